@@ -1,0 +1,1 @@
+"""From config to estimator, one job, its record and its scores."""

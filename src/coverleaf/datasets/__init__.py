@@ -1,0 +1,1 @@
+"""Downloads, readers, features and splits. Nothing here knows a learner."""

@@ -1,0 +1,165 @@
+"""Raw text, or word counts, to sparse rows of unit length."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import Stemmer
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.feature_selection import VarianceThreshold
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import normalize
+from sklearn.utils.validation import check_is_fitted
+
+from coverleaf.errors import InputError
+
+# Each recipe's blocks of terms. Blocks are scaled apart, so that they weigh the same.
+RECIPES = {
+    "paper": ("paper",),
+    "words": ("words",),
+    "pairs": ("pairs",),
+    "characters": ("characters",),
+    "mixed": ("words", "characters"),
+}
+
+
+class TextFeatures(TransformerMixin, BaseEstimator):
+    """Turn strings into sparse rows of unit length.
+
+    recipe: "paper" counts Porter stems without English stop words, as Seeger (2008) did. The
+        others are tf-idf with logarithmic counts: of stems ("words"), of stems and neighbouring
+        pairs of them ("pairs"), of runs of two to four characters ("characters", which needs no
+        spaces between words), or of both stems and runs ("mixed").
+    language: the Snowball stemmer to use, or None for no stemming. "paper" ignores it.
+
+    A missing text, or one with no term seen in training, gives a row of zeros.
+    """
+
+    def __init__(self, recipe: str = "words", language: str | None = "english") -> None:
+        self.recipe = recipe
+        self.language = language
+
+    def fit(self, X: Any, y: Any = None) -> TextFeatures:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> sparse.csr_matrix:
+        self._check_params()
+        texts = _strings(X)
+        vectorisers = [self._vectoriser(block) for block in RECIPES[self.recipe]]
+        if not all(any(map(each.analyzer, texts)) for each in vectorisers):
+            raise InputError(f"No text has a term that the recipe {self.recipe!r} can use.")
+        blocks = [each.fit_transform(texts) for each in vectorisers]
+        self.terms_ = [each.get_feature_names_out().tolist() for each in vectorisers]
+        self.idf_ = [each.idf_ for each in vectorisers if each.use_idf]
+        return _joined(blocks)
+
+    def transform(self, X: Any) -> sparse.csr_matrix:
+        check_is_fitted(self)
+        texts = _strings(X)
+        if not texts:
+            return sparse.csr_matrix((0, sum(map(len, self.terms_))))
+        blocks = []
+        for place, block in enumerate(RECIPES[self.recipe]):
+            # A stemmer neither pickles nor goes into a model file, so only the terms are kept.
+            vectoriser = self._vectoriser(block, self.terms_[place])
+            if vectoriser.use_idf:
+                vectoriser.idf_ = self.idf_[place]
+                blocks.append(vectoriser.transform(texts))
+            else:
+                blocks.append(vectoriser.fit_transform(texts))  # given terms, it learns nothing
+        return _joined(blocks)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Each column's term. Runs of characters are in brackets."""
+        check_is_fitted(self)
+        names = [
+            f"[{term}]" if block == "characters" else term
+            for block, terms in zip(RECIPES[self.recipe], self.terms_, strict=True)
+            for term in terms
+        ]
+        return np.array(names, dtype=object)
+
+    def _check_params(self) -> None:
+        if self.recipe not in RECIPES:
+            raise InputError(f"Unknown recipe {self.recipe!r}: choose from {', '.join(RECIPES)}.")
+        if self.language is not None and self.language not in Stemmer.algorithms():
+            known = ", ".join(Stemmer.algorithms())
+            raise InputError(f"No stemmer for {self.language!r}: choose None or one of {known}.")
+
+    def _vectoriser(self, block: str, terms: list[str] | None = None) -> TfidfVectorizer:
+        weighted = block != "paper"
+        return TfidfVectorizer(
+            analyzer=_analyser(block, self.language),
+            vocabulary=terms,
+            use_idf=weighted,
+            sublinear_tf=weighted,
+        )
+
+    def _to_state(self) -> dict[str, Any]:
+        return {**self.get_params(), "terms": self.terms_, "idf": self.idf_}
+
+    @classmethod
+    def _from_state(cls, state: Mapping[str, Any]) -> TextFeatures:
+        features = cls(state["recipe"], state["language"])
+        features._check_params()
+        features.terms_ = [list(terms) for terms in state["terms"]]
+        features.idf_ = [np.asarray(idf, dtype=float) for idf in state["idf"]]
+        return features
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+def count_features() -> Pipeline:
+    """tf-idf rows from word counts, without the columns that never vary in the training rows."""
+    return make_pipeline(VarianceThreshold(), TfidfTransformer(sublinear_tf=True))
+
+
+def _analyser(block: str, language: str | None) -> Callable[[str], list[str]]:
+    if block == "characters":
+        runs = CountVectorizer(preprocessor=_folded, analyzer="char_wb", ngram_range=(2, 4))
+        return runs.build_analyzer()
+    paper = block == "paper"
+    # One letter can be the whole difference, as in "hepatitis B".
+    words = CountVectorizer(
+        preprocessor=_folded, token_pattern=r"\w+", stop_words="english" if paper else None
+    ).build_analyzer()
+    algorithm = "porter" if paper else language
+    stem = Stemmer.Stemmer(algorithm).stemWords if algorithm else list
+
+    def terms(text: str) -> list[str]:
+        stems = stem(words(text))
+        return stems + [" ".join(pair) for pair in pairwise(stems)] if block == "pairs" else stems
+
+    return terms
+
+
+def _folded(text: str) -> str:
+    """One spelling for letter case, composed accents, ligatures and full-width forms."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _strings(X: Any) -> list[str]:
+    """One string a row. The columns of a table are joined."""
+    if isinstance(X, str | bytes) or sparse.issparse(X):
+        raise InputError(f"Expected a list or a column of texts, got one {type(X).__name__}.")
+    cells = np.asarray(X if hasattr(X, "shape") else list(X), dtype=object)
+    rows = np.where(pd.isna(cells), "", cells)
+    return [" ".join(map(str, row)) if rows.ndim > 1 else str(row) for row in rows]
+
+
+def _joined(blocks: list[Any]) -> sparse.csr_matrix:
+    rows = normalize(sparse.csr_matrix(sparse.hstack(blocks)))
+    rows.sort_indices()
+    return rows

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+
+from coverleaf.bench.recipes import _left_out_labels, choose_recipe
+from coverleaf.errors import InputError
+
+
+def test_the_closed_form_equals_refitting_without_each_row():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(30, 40)), rng.integers(4, size=30)
+    slow = cross_val_predict(Ridge(fit_intercept=False), X, np.eye(4)[y], cv=LeaveOneOut())
+    assert _left_out_labels(sparse.csr_matrix(X), y).tolist() == slow.argmax(axis=1).tolist()
+
+
+def test_word_order_calls_for_pairs():
+    recipe, accuracy = choose_recipe(["truck hit wall", "wall hit truck"] * 10, ["a", "b"] * 10)
+    assert (recipe, accuracy["pairs"]) == ("pairs", 100)
+    assert accuracy["words"] <= 50
+
+
+def test_text_without_spaces_calls_for_characters():
+    texts = [f"{stem}{number}" for number in range(10) for stem in ("から転落", "指を挟む")]
+    assert choose_recipe(texts, ["fall", "caught"] * 10)[0] == "characters"
+
+
+def test_a_tie_goes_to_the_cheapest_recipe():
+    recipe, accuracy = choose_recipe(["the ladder fell", "the oven burned"] * 5, ["a", "b"] * 5)
+    assert set(accuracy.values()) == {100}
+    assert recipe == "paper"
+
+
+def test_recipes_that_find_no_term_are_passed_over():
+    assert "paper" not in choose_recipe(["above", "below"] * 5, ["a", "b"] * 5)[1]
+    with pytest.raises(InputError, match="empty"):
+        choose_recipe(["", " "], ["a", "b"])

@@ -1,0 +1,96 @@
+"""Refuse a target that cannot be learned, and warn of columns that would mislead."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from coverleaf.datasets.tables.limits import check_limit
+from coverleaf.datasets.tables.numbers import GAPS, Readings
+from coverleaf.errors import InputError
+
+FEW = 20  # fewer rows or values than this are no evidence of anything
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
+
+
+def check_target(labels: pd.Series, are_codes: bool) -> list[str]:
+    """Return warnings. `are_codes` says that numeric labels are known to be classes."""
+    classes = labels.unique()
+    where = f"the target {labels.name!r}"
+    if len(classes) < 2:
+        found = f"only the class {classes[0]!r}" if len(classes) else "no values"
+        raise InputError(f"{where} has {found}; at least two classes are needed")
+    if not are_codes and len(classes) > FEW:
+        values = Readings.of(labels).values.min(axis=1)
+        share = len(classes) / len(labels)
+        if values.notna().all() and share > (0.05 if (values % 1 > 0).any() else 0.5):
+            raise InputError(
+                f"{where} looks continuous, with {len(classes)} different numbers in {len(labels)} "
+                "rows; bin it, or name it in --categorical if these are class codes"
+            )
+    check_limit("classes", len(classes), where)
+    if len(classes) == len(labels) > 2:
+        raise InputError(f"{where} differs in every row, so there is nothing to learn")
+    notes = [
+        f"The label {label!r} is taken as a class; if it means no label, give --missing."
+        for label in sorted(GAPS.intersection(classes))
+    ]
+    spellings = pd.Series(classes).groupby([_plain(label) for label in classes]).agg(list)
+    notes += [
+        f"The labels {' and '.join(map(repr, alike))} are taken as different classes."
+        for alike in spellings[spellings.map(len) > 1][:5]
+    ]
+    return notes
+
+
+def doubt_columns(X: pd.DataFrame, y: np.ndarray) -> list[str]:
+    notes = []
+    for name, column in X.items():
+        known = column.notna().to_numpy()
+        values, labels = column[known], y[known]
+        if len(values) < FEW:
+            continue
+        if _is_id(name, values):
+            notes.append(f"Column {name!r} looks like an id or free text; consider --drop.")
+        elif _gives_away(values, labels):
+            notes.append(f"Column {name!r} gives the target away; consider --drop.")
+    return notes
+
+
+def doubt_texts(texts: np.ndarray, y: np.ndarray) -> list[str]:
+    notes = []
+    if empty := int((texts == "").sum()):
+        notes.append(f"The text is empty in {empty} of {len(texts)} rows, which are kept.")
+    quoted = np.mean(
+        [len(label) > 2 and label in text for text, label in zip(texts, y, strict=True)]
+    )
+    if len(y) >= FEW and quoted > 0.95:
+        notes.append("Nearly every text contains its own label, which gives the target away.")
+    return notes
+
+
+def _plain(label: str) -> str:
+    return re.sub(r"(?<=\d)\.0$", "", " ".join(label.casefold().split()))
+
+
+def _is_id(name: str, values: pd.Series) -> bool:
+    distinct = values.nunique() / len(values)
+    if not pd.api.types.is_numeric_dtype(values):
+        return distinct > 0.9
+    if (values % 1 != 0).any() or distinct < 0.9:
+        return False
+    counts_rows = values.is_unique and np.ptp(values) < 1.2 * len(values)
+    return bool(counts_rows or values.is_monotonic_increasing or ID_NAME.search(name))
+
+
+def _gives_away(values: pd.Series, labels: np.ndarray) -> bool:
+    """Whether each value goes with one class, or each class has a stretch of the number line."""
+    n_classes = len(set(labels))
+    pairs = pd.DataFrame({"value": values.to_numpy(), "label": labels}).drop_duplicates()
+    if n_classes < 2 or not pairs["value"].is_unique:
+        return False
+    if len(pairs) <= len(values) / 2:
+        return True
+    in_order = pairs.sort_values("value")["label"].to_numpy()
+    changes = (in_order[1:] != in_order[:-1]).sum()
+    return pd.api.types.is_numeric_dtype(values) and changes == n_classes - 1

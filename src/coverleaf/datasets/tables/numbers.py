@@ -1,0 +1,115 @@
+"""Tell numeric columns from categorical ones, and read numbers however they are spelt."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from coverleaf.datasets.tables.cells import Cells
+from coverleaf.errors import InputError
+
+GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"})
+# Among numbers these are gaps too, while among categories "None" or "-" may be a level.
+NUMBER_GAPS = frozenset(map(str.casefold, GAPS)) | {"none", "n.a.", "-", "--", "–", "—", "."}
+MOSTLY = 0.8  # a column with this share of numbers is numeric, and its other cells are mistakes
+
+_CURRENCY = re.compile(r"^([-+(]?)\s*[$€£¥₹]\s*|\s*[$€£¥₹](?=\)?$)")
+_SPELLINGS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} \u202f'’]\d{{2,3}})*[{group} \u202f'’]\d{{3}})"
+        rf"(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?",
+        re.ASCII,
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+def parse_number(cell: str, decimal: str) -> float:
+    """The value of 1234.5, 1,234.5, $12, (12) or 12%, given the decimal mark; or else NaN."""
+    cell = _CURRENCY.sub(r"\1", cell.replace("−", "-"))
+    if cell.startswith("(") and cell.endswith(")"):
+        cell = f"-{cell[1:-1]}"
+    digits = cell.removesuffix("%").rstrip()
+    if not _SPELLINGS[decimal].fullmatch(digits):
+        return np.nan
+    value = float(re.sub(rf"[^-+\deE{decimal}]", "", digits).replace(",", "."))
+    return np.nan if np.isinf(value) else value / 100 if cell.endswith("%") else value
+
+
+@dataclass(frozen=True)
+class Readings:
+    """A column's distinct cells, gaps apart, with their value under each decimal mark."""
+
+    cells: pd.Series
+    values: pd.DataFrame
+
+    @classmethod
+    def of(cls, cells: pd.Series) -> "Readings":
+        distinct = [cell for cell in cells.unique() if cell.casefold() not in NUMBER_GAPS]
+        values = {mark: [parse_number(cell, mark) for cell in distinct] for mark in ".,"}
+        return cls(cells, pd.DataFrame(values, index=pd.Index(distinct, dtype=object), dtype=float))
+
+    def are_numbers(self) -> bool:
+        is_number = self.values.notna().any(axis=1)
+        has_codes = any(re.fullmatch(r"0\d+", cell) for cell in self.values.index)
+        share = self.cells.map(is_number).dropna().astype(float).mean()
+        return bool(share >= MOSTLY) and not has_codes
+
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell can only be read with."""
+        readable = self.values.notna()
+        return {mark for mark in ".," if (readable[mark] & ~readable.all(axis=1)).any()}
+
+    def place(self, cells: Collection[str], file: str) -> str:
+        line = self.cells.isin(cells).idxmax()
+        return f"{file}, line {line}: {self.cells[line][:40]!r} in column {self.cells.name!r}"
+
+
+def read_columns(table: Cells, numeric: Mapping[str, bool | None]) -> pd.DataFrame:
+    """Read each named column as numbers (True), as categories (False) or as it looks (None)."""
+    numbers = {}
+    for name, is_numeric in numeric.items():
+        if is_numeric is not False:
+            readings = Readings.of(table.column(name))
+            if is_numeric or readings.are_numbers():
+                numbers[name] = readings
+    marks = set().union(*(readings.marks() for readings in numbers.values()))
+    columns = {}
+    for name in numeric:
+        if name in numbers:
+            columns[name] = _numbers(numbers[name], marks, table, guessed=numeric[name] is None)
+        else:
+            cells = table.column(name)
+            columns[name] = cells.mask(cells.isin(GAPS))
+    return pd.DataFrame(columns).reset_index(drop=True)
+
+
+def _numbers(readings: Readings, file_marks: set[str], table: Cells, guessed: bool) -> pd.Series:
+    values = readings.values[table.form.decimal or _decimal(readings, file_marks, table)]
+    if values.isna().any():
+        wrong = values.index[values.isna()]
+        cure = ", or read the column as categories with --categorical" if guessed else ""
+        raise InputError(
+            f"{readings.place(wrong, table.file)} is not a number like the others; "
+            f"correct it, or declare it a gap with --missing{cure}"
+        )
+    return readings.cells.map(values).astype(float)
+
+
+def _decimal(readings: Readings, file_marks: set[str], table: Cells) -> str:
+    """The column's own evidence decides, then that of the other columns."""
+    values = readings.values
+    if readings.marks():
+        return str(values.notna().sum().idxmax())
+    doubtful = values.index[(values["."] - values[","]).abs() > 0]
+    if len(file_marks) == 1:
+        return next(iter(file_marks))
+    has_comma = any("," in cell for cell in doubtful)
+    if len(doubtful) and (has_comma or table.form.separator == ";"):
+        raise InputError(
+            f"{readings.place(doubtful, table.file)} may hold a decimal mark or a thousands "
+            "separator; give --decimal . or --decimal ,"
+        )
+    return "."

@@ -95,3 +95,8 @@ def test_counts_keep_only_the_words_of_the_training_rows():
     counts = sparse.csr_matrix(([1.0, 3, 2, 5], ([0, 1, 2, 2], [7, 900, 7, 55])), shape=(3, 1000))
     rows = count_features().fit(counts[:2]).transform(counts)
     assert_allclose(rows.toarray(), [[1, 0], [0, 1], [1, 0]])
+
+
+def test_a_pair_needs_two_texts_and_a_word_one():
+    features = TextFeatures("pairs").fit(["wet floor", "wet floor", "hot oil hot oil"])
+    assert features.get_feature_names_out().tolist() == ["floor", "hot", "oil", "wet", "wet floor"]

@@ -10,6 +10,9 @@ from coverleaf.errors import InputError
 
 # The judge inverts a matrix of this many rows and columns for each recipe.
 MAX_ROWS = 4000
+# Long texts share many runs of characters, which makes that matrix slow to form: take fewer.
+MAX_CHARACTERS = 1_000_000
+MIN_ROWS = 300
 
 
 def choose_recipe(texts: Any, y: Any, seed: int = 0) -> tuple[str, dict[str, float]]:
@@ -22,6 +25,8 @@ def choose_recipe(texts: Any, y: Any, seed: int = 0) -> tuple[str, dict[str, flo
     """
     rows = np.random.default_rng(seed).permutation(len(y))[:MAX_ROWS]
     texts, y = np.asarray(texts, dtype=object)[rows], np.asarray(y)[rows]
+    affordable = np.searchsorted(np.cumsum([len(str(text)) for text in texts]), MAX_CHARACTERS)
+    texts, y = texts[: max(affordable, MIN_ROWS)], y[: max(affordable, MIN_ROWS)]
     correct, terms = {}, {}
     for recipe in RECIPES:
         try:

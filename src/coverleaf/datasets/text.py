@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -34,9 +35,9 @@ class TextFeatures(TransformerMixin, BaseEstimator):
     """Turn strings into sparse rows of unit length.
 
     recipe: "paper" counts Porter stems without English stop words, as Seeger (2008) did. The
-        others are tf-idf with logarithmic counts: of stems ("words"), of stems and neighbouring
-        pairs of them ("pairs"), of runs of two to four characters ("characters", which needs no
-        spaces between words), or of both stems and runs ("mixed").
+        others are tf-idf with logarithmic counts: of stems ("words"), of stems and those pairs of
+        neighbouring stems that two texts or more have ("pairs"), of runs of two to four characters
+        ("characters", which needs no spaces between words), or of both stems and runs ("mixed").
     language: the Snowball stemmer to use, or None for no stemming. "paper" ignores it.
 
     A missing text, or one with no term seen in training, gives a row of zeros.
@@ -53,9 +54,13 @@ class TextFeatures(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Any, y: Any = None) -> sparse.csr_matrix:
         self._check_params()
         texts = _strings(X)
-        vectorisers = [self._vectoriser(block) for block in RECIPES[self.recipe]]
-        if not all(any(map(each.analyzer, texts)) for each in vectorisers):
-            raise InputError(f"No text has a term that the recipe {self.recipe!r} can use.")
+        vectorisers = []
+        for block in RECIPES[self.recipe]:
+            analyser = _analyser(block, self.language)
+            if not any(map(analyser, texts)):
+                raise InputError(f"No text has a term that the recipe {self.recipe!r} can use.")
+            terms = _without_lone_pairs(map(analyser, texts)) if block == "pairs" else None
+            vectorisers.append(self._vectoriser(block, terms))
         blocks = [each.fit_transform(texts) for each in vectorisers]
         self.terms_ = [each.get_feature_names_out().tolist() for each in vectorisers]
         self.idf_ = [each.idf_ for each in vectorisers if each.use_idf]
@@ -143,6 +148,12 @@ def _analyser(block: str, language: str | None) -> Callable[[str], list[str]]:
         return stems + [" ".join(pair) for pair in pairwise(stems)] if block == "pairs" else stems
 
     return terms
+
+
+def _without_lone_pairs(texts: Iterable[list[str]]) -> list[str]:
+    """Most pairs occur in one text only, and would more than double the columns for no gain."""
+    counts = Counter(term for terms in texts for term in set(terms))
+    return sorted(term for term, count in counts.items() if count > 1 or " " not in term)
 
 
 def _folded(text: str) -> str:

@@ -19,6 +19,7 @@ class _Layout:
     values: dict[str, str] = field(default_factory=dict)
     separator: str = ","
     drop_contradictions: bool = False
+    logarithms: bool = False  # for counts and frequencies, whose long tails would rule distances
     train_rows: int | None = None
 
 
@@ -35,7 +36,7 @@ _LAYOUTS = {
     "haberman": _Layout(classes={"1": "survived", "2": "died"}, drop_contradictions=True),
     "usvotes": _Layout(target=0, values={"y": "1", "n": "-1", "?": "0"}),
     "satimage": _Layout(separator=" "),
-    "spambase": _Layout(),
+    "spambase": _Layout(logarithms=True),
     "magic": _Layout(),
     "letter": _Layout(target=0, train_rows=16000),
 }
@@ -65,9 +66,10 @@ def read_uci(path: Path, test: Path | None = None, *, name: str) -> Dataset:
         notes.append(f"{np.sum(~clear)} rows whose features occur with both labels are left out.")
         keep = keep & clear
 
+    X = cells[keep].apply(_as_numbers).reset_index(drop=True)
     train_rows = len(parts[0]) if test else layout.train_rows
     return Dataset(
-        X=cells[keep].apply(_as_numbers).reset_index(drop=True),
+        X=np.log1p(X) if layout.logarithms else X,
         y=y[keep],
         kind="table",
         is_test=None if train_rows is None else (np.arange(len(y)) >= train_rows)[keep],

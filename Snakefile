@@ -1,0 +1,32 @@
+# snakemake --cores all [SUITE] [--config mirror=DIR only=DATASET[/METHOD]]
+from pathlib import Path
+
+
+configfile: Path(workflow.basedir) / "config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/fit.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    localrule: True
+    input:
+        suite_files("quick"),
+    message:
+        "The report is reports/quick/index.html"
+
+
+for suite in plan.config["suites"]:
+
+    rule:
+        name:
+            suite
+        localrule: True
+        input:
+            suite_files(suite),
+        message:
+            f"The report is reports/{suite}/index.html"

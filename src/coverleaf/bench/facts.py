@@ -1,0 +1,55 @@
+"""Size, bounds and chosen parameters, read from a fitted model.
+
+Models are told apart by their attributes. Importing their classes would tie every job to every
+learner's code, and an edit to one learner would then rerun them all.
+"""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+_ATTRIBUTES = {
+    "converged_": "converged",
+    "n_products_": "products",
+    "n_evaluations_": "evaluations",
+    "final_fit_seconds_": "final_fit_seconds",
+    "cv_fold_seconds_": "cv_fold_seconds",
+    "temperature_": "temperature",
+    "variance_": "variance",
+    "width_": "width",
+}
+
+
+def facts(search: Any, model: Any) -> dict[str, float]:
+    """Metrics of `model`, which is `search` itself or the estimator that it chose."""
+    best = getattr(search, "best_params_", {})
+    found = {name.split("__")[-1]: v for name, v in best.items() if isinstance(v, Real)}
+    for attribute, metric in _ATTRIBUTES.items():
+        if getattr(model, attribute, None) is not None and np.size(getattr(model, attribute)):
+            found[metric] = np.median(np.asarray(getattr(model, attribute), dtype=float))
+    if hasattr(model, "n_support_"):
+        found["support_vectors"] = model.n_support_.sum()
+    if hasattr(model, "risk_bounds"):
+        found.pop("max_balls", None)
+        found |= _covering(model)
+    return {name: float(value) for name, value in found.items()}
+
+
+def _covering(model: Any) -> dict[str, float]:
+    found: dict[str, float] = {"balls": len(model.balls_)}
+    bounds = model.risk_bounds()
+    found |= {f"bound_{name}": 100 * bound for name, bound in bounds.items()}
+    if bounds:
+        found["bound"] = 100 * model.risk_bound()
+    if "kind" in getattr(model, "best_params_", {}):
+        found["disjunction"] = model.best_params_["kind"] == "disjunction"
+
+    grid = getattr(model, "cv_results_", {})
+    if "error" in grid and len(np.unique(grid["margin"])) > 1:
+        for margin in np.unique(grid["margin"]):
+            at = np.flatnonzero(grid["margin"] == margin)
+            best = at[np.lexsort((grid["balls"][at], grid["error"][at]))[0]]
+            found[f"balls@{margin:g}"] = grid["balls"][best]
+            found[f"cv_error@{margin:g}"] = 100 * grid["error"][best]
+    return found

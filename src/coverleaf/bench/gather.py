@@ -1,0 +1,64 @@
+"""Score a suite's records, and write the three files that its report is made from."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import joblib
+import pandas as pd
+
+from coverleaf.bench.manifest import manifest
+from coverleaf.bench.record import Record
+from coverleaf.bench.scores import score
+from coverleaf.bench.split import Split
+from coverleaf.files import atomic
+
+_KEYS = ["experiment", "dataset", "method", "repeat"]
+_ROW_COLUMNS = [*_KEYS, "row", "correct", "confidence", "is_probability"]
+_WITHOUT_ROWS = ("covering", "guarantees", "speed")
+
+
+def gather(spec: dict[str, Any], folder: Path) -> None:
+    run = manifest(spec)
+    results, test_rows = [], []
+    for cell, shown in zip(spec["cells"], run["cells"], strict=True):
+        record = Record.read(Path(cell["record"]))
+        experiment, dataset, method = (shown[key] for key in _KEYS[:3])
+        results += [(experiment, *row) for row in record.rows]
+        for split, metrics, said in _runs(record, cell["prepared"]):
+            key = (experiment, dataset, method, split.seed)
+            for metric, value in (score(split, said) | metrics).items():
+                is_void = metric.startswith("bound") and run["datasets"][dataset]["void"]
+                results.append((*key, f"nominal_{metric}" if is_void else metric, value))
+            if run["experiments"][experiment]["section"] not in _WITHOUT_ROWS:
+                correct = (said["predicted"] == split.y_test).astype(int)
+                columns = (
+                    split.test_rows,
+                    correct,
+                    said["confidence"],
+                    int(said["is_probability"]),
+                )
+                test_rows.append(pd.DataFrame(dict(zip(_ROW_COLUMNS, key + columns, strict=True))))
+
+    with atomic(folder / "results.csv") as scratch:
+        table = pd.DataFrame(results, columns=[*_KEYS, "metric", "value"]).astype({"value": float})
+        table.to_csv(scratch, index=False, float_format="%.8g")
+    with atomic(folder / "rows.csv.gz") as scratch:
+        table = pd.concat(test_rows) if test_rows else pd.DataFrame(columns=_ROW_COLUMNS)
+        table.to_csv(scratch, index=False, compression={"method": "gzip", "compresslevel": 1})
+    with atomic(folder / "run.json") as scratch:
+        scratch.write_text(json.dumps(run, indent=1, ensure_ascii=False), encoding="utf-8")
+
+
+def _runs(record: Record, prepared: str) -> Iterator[tuple[Split, dict, dict]]:
+    for run in record.runs:
+        prefix = f"{run['seed']}/"
+        said = {n.removeprefix(prefix): a for n, a in record.arrays.items() if n.startswith(prefix)}
+        yield _splits(prepared)[run["seed"]], run["metrics"], said
+
+
+@lru_cache(maxsize=1)
+def _splits(prepared: str) -> dict[int, Split]:
+    return {split.seed: split for split in joblib.load(prepared)}

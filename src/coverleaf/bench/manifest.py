@@ -1,0 +1,86 @@
+"""run.json: what a suite ran, on which data, and how each job ended."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from coverleaf.bench import provenance
+from coverleaf.bench.record import Record
+
+FORMAT = 1
+
+
+def manifest(spec: dict[str, Any]) -> dict[str, Any]:
+    """Data sets and methods appear under their roles."""
+    config = spec["config"]
+    experiments = {
+        name: {
+            "title": entry.get("title", name),
+            "section": entry.get("section", "generic"),
+            "repeats": entry.get("repeats", 1),
+            "datasets": [],
+            "methods": [],
+            "notes": entry.get("notes", []),
+            "comparisons": entry.get("comparisons", []),
+        }
+        for name, entry in config["experiments"].items()
+    }
+    datasets: dict[str, Any] = {}
+    methods, cells = {}, []
+    for cell in spec["cells"]:
+        record = Record.read(Path(cell["record"]), arrays=False)
+        data, method = (
+            config["datasets"].get(cell["dataset"], {}),
+            config["methods"][cell["method"]],
+        )
+        pair = data.get("role", cell["dataset"]), method.get("role", cell["method"])
+        methods[pair[1]] = {"title": method.get("title", pair[1]), "notes": method.get("notes", [])}
+        if cell["prepared"]:
+            datasets[pair[0]] = _dataset(pair[0], data, cell["prepared"], datasets.get(pair[0], {}))
+
+        # A study names its own data sets and methods.
+        for names in [row[:2] for row in record.rows] or [pair]:
+            for part, name in zip(("datasets", "methods"), names, strict=True):
+                if name not in experiments[cell["experiment"]][part]:
+                    experiments[cell["experiment"]][part].append(name)
+        cells.append(
+            {
+                "experiment": cell["experiment"],
+                "dataset": pair[0],
+                "method": pair[1],
+                "repeats": cell["repeats"],
+                "status": record.status,
+                "message": record.message,
+                "commit": record.origin["commit"],
+            }
+        )
+
+    # On a cluster, the machine that fitted is not the one that gathers.
+    origin = record.origin | {"commit": provenance.commit()}
+    seconds = [float((Path(folder) / "seconds").read_text()) for folder in spec["compiled"]]
+    return {
+        "format": FORMAT,
+        "suite": spec["suite"],
+        "only": spec["only"],
+        "provenance": origin | {"compile_seconds": sum(seconds)},
+        "config": config,
+        "experiments": experiments,
+        "datasets": datasets,
+        "absent": spec["absent"],
+        "methods": methods,
+        "cells": cells,
+    }
+
+
+def _dataset(name: str, entry: dict, prepared: str, so_far: dict) -> dict[str, Any]:
+    found = json.loads(Path(prepared).with_suffix(".json").read_bytes())
+    recipes = sorted({*found["recipes"], *(so_far.get("recipe") or "").split(", ")} - {""})
+    same = ("rows", "features", "classes", "nodes", "kind", "fixed_test", "checksums")
+    return {key: found[key] for key in same} | {
+        "title": entry.get("title", name),
+        "published": entry.get("published"),
+        "credit": entry.get("credit", ""),
+        "void": entry.get("void") or found["void"],
+        "recipe": ", ".join(recipes) or None,
+        "notes": [*entry.get("notes", []), *found["notes"]],
+    }

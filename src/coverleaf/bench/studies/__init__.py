@@ -1,0 +1,1 @@
+"""Measurements that are not one fit on one split. Each yields rows of results.csv."""

@@ -1,0 +1,57 @@
+import inspect
+
+import pytest
+
+from coverleaf.bench import launch
+from coverleaf.bench.config import checked, load
+from coverleaf.bench.names import resolve
+from coverleaf.bench.plan import Plan
+from coverleaf.errors import InputError
+
+
+def merged(tmp_path, text):
+    (tmp_path / "own.yaml").write_text(text, encoding="utf-8")
+    return checked(load([tmp_path / "own.yaml"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("mirorr: x", "'mirorr'. Did you mean 'mirror'"),
+        ("methods: {scm: {parms: {}}}", "methods.scm has the unknown key 'parms'. Did you mean"),
+        ("methods: {new: {mak: a.b}}", "unknown key 'mak'. Did you mean 'make'"),
+        ("datasets: {bupa: {split: {trian: 9}}}", "'trian'. Did you mean 'train'"),
+        ("datasets: {new: {target: y}}", "exactly one of `path`"),
+        ("datasets: {new: {url: 'http://127.0.0.1/a.csv'}}", "sha256"),
+        ("experiments: {uci: {methods: [scn]}}", "'scn'. Did you mean 'scm'"),
+        ("experiments: {uci: {repeats: 0}}", "uci.repeats"),
+        ("experiments: {uci: {methods: [svm, svm-letter]}}", "one role"),
+        ("suites: {mine: [ucl]}", "'ucl'. Did you mean 'uci'"),
+        ("suites: {fit: [uci]}", "name of a rule"),
+        ("methods: [", "Cannot read"),
+        ("", "must hold keys"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        merged(tmp_path, text)
+
+
+def test_exponents_are_numbers_and_a_byte_order_mark_is_nothing(tmp_path):
+    config = merged(tmp_path, "\ufeffmethods:\r\n  linear-svc: {grid: {C: [1e-3, 1E2]}}\r\n")
+    assert config["methods"]["linear-svc"]["grid"] == {"C": [0.001, 100]}
+
+
+@pytest.mark.parametrize("name", load()["methods"])
+def test_each_shipped_method_takes_its_parameters(name):
+    method = load()["methods"][name]
+    accepted = inspect.signature(resolve(method.get("make") or method["study"])).parameters
+    assert {*method.get("params", ()), *method.get("grid", ())} <= set(accepted)
+
+
+def test_init_writes_a_working_config_and_overwrites_nothing(tmp_path):
+    launch.init(tmp_path / "own.yaml")
+    cells = Plan(load([tmp_path / "own.yaml"])).gather("mine").spec["cells"]
+    assert [cell["method"] for cell in cells] == ["scm", "svm", "forest"]
+    with pytest.raises(InputError, match="exists"):
+        launch.init(tmp_path / "own.yaml")

@@ -1,0 +1,98 @@
+"""From a table to scores, in one process."""
+
+import json
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
+
+from coverleaf.bench import estimators, fit, jobs, predictions
+from coverleaf.bench.config import load
+from coverleaf.bench.peers import TunedSVM
+from coverleaf.bench.prepare import prepare
+from coverleaf.bench.record import Record
+from coverleaf.bench.scores import score
+from coverleaf.bench.split import Split
+from coverleaf.errors import InputError
+
+
+def prepared(tmp_path, **entry):
+    config = load()
+    config["datasets"]["d"] = {"path": "examples:glass.csv", "target": "type"} | entry
+    prepare(jobs.prepare_job(config, "d", [0], 3).spec, tmp_path / "d.joblib")
+    return joblib.load(tmp_path / "d.joblib")[0], json.loads((tmp_path / "d.json").read_bytes())
+
+
+def test_scaling_sees_no_test_row_and_voids_the_guarantee(tmp_path):
+    table = pd.DataFrame({"x": np.arange(20) % 11, "type": ["a", "b"] * 10})
+    table.to_csv(tmp_path / "train.csv", index=False)
+    table.assign(x=100).to_csv(tmp_path / "test.csv", index=False)
+    files = {"path": str(tmp_path / "train.csv"), "test": str(tmp_path / "test.csv")}
+    split, description = prepared(tmp_path, **files, scale="range")
+    assert (split.X_train.max(), description["fixed_test"]) == (1, True)
+    assert description["void"]
+    split, description = prepared(tmp_path, **files, ranges={"x": [0, 100]})
+    assert (split.X_train.max(), description["void"]) == (pytest.approx(0.1), None)
+
+
+def test_a_grid_is_searched_on_the_shared_folds_and_nested_seeds_are_set(tmp_path):
+    split, _ = prepared(tmp_path)
+    method = {"make": "sklearn.ensemble.BaggingClassifier", "grid": {"n_estimators": [1, 2]}}
+    search = estimators.build(method, split)
+    assert (search.cv, search.estimator.random_state) == (split.folds, split.seed)
+    assert estimators.build({"make": "coverleaf.bench.peers.TunedSVM"}, split).cv is split.folds
+
+
+def test_held_out_confidence_equals_scikit_learns(tmp_path):
+    split, _ = prepared(tmp_path, scale="standard")
+    model = LogisticRegression()
+    expected = cross_val_predict(
+        model, split.X_train, split.y_train, cv=split.folds, method="predict_proba"
+    )
+    assert predictions.held_out(model, split)["cv_confidence"] == pytest.approx(expected.max(1))
+
+
+def test_the_svm_grid_does_not_depend_on_units(tmp_path):
+    split, _ = prepared(tmp_path)
+    small, large = (
+        TunedSVM(costs=[1, 10], cv=split.folds).fit(unit * split.X_train, split.y_train)
+        for unit in (1, 1024)
+    )
+    assert np.array_equal(small.predict(split.X_test), large.predict(1024 * split.X_test))
+
+
+def test_a_record_keeps_its_predictions_and_says_when_a_fit_stopped_early(tmp_path):
+    split, _ = prepared(tmp_path)
+    method = {"make": "sklearn.linear_model.LogisticRegression", "params": {"max_iter": 1}}
+    spec = {"method": method, "compiled": {}, "prepared": tmp_path / "d.joblib", "coding": False}
+    fit.run(spec).write(tmp_path / "record.npz")
+    record = Record.read(tmp_path / "record.npz")
+    assert record.status == "not converged"
+    assert np.array_equal(record.arrays["0/test_rows"], split.test_rows)
+    assert record.arrays["0/scores"].shape == (len(split.test_rows), 2)
+
+
+def test_a_newer_record_is_refused(tmp_path):
+    np.savez(tmp_path / "record.npz", header=np.frombuffer(b'{"format": 2}', np.uint8))
+    with pytest.raises(InputError, match="newer"):
+        Record.read(tmp_path / "record.npz")
+
+
+def test_scores_on_a_worked_case_with_a_label_that_training_lacks():
+    y_train, y_test = np.array(["a", "a", "b"]), np.array(["a", "b", "b", "c"])
+    said = {
+        "predicted": np.array(["a", "b", "a", "a"]),
+        "classes": np.array(["a", "b"]),
+        "scores": np.array([[0.9, 0.1], [0.2, 0.8], [0.6, 0.4], [0.7, 0.3]]),
+        "confidence": np.array([0.9, 0.8, 0.6, 0.7]),
+        "is_probability": np.array(True),
+        "cv_confidence": np.array([0.95, 0.65, 0.55]),
+        "cv_correct": np.array([True, True, False]),
+    }
+    found = score(Split(0, None, None, None, y_train, None, y_test, [], None), said)
+    assert (found["errors"], found["error"], found["majority_error"]) == (2, 50, 75)
+    assert found["log_loss"] == pytest.approx(-np.log(0.9 * 0.8 * 0.4) / 3)
+    assert (found["coded_90"], found["coded_90_accuracy"]) == (75, pytest.approx(200 / 3))

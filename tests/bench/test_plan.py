@@ -1,0 +1,106 @@
+import shutil
+
+import pytest
+
+from coverleaf.bench import fingerprint
+from coverleaf.bench.config import load
+from coverleaf.bench.plan import Plan
+from coverleaf.errors import InputError
+from coverleaf.files import PACKAGE
+
+
+def records(config, suite="quick"):
+    for cached in (
+        fingerprint._reach,
+        fingerprint._locate,
+        fingerprint._parse,
+        fingerprint.checksum,
+    ):
+        cached.cache_clear()
+    cells = Plan(config).gather(suite).spec["cells"]
+    return {cell["record"]: cell["method"] for cell in cells}
+
+
+def rerun(before, after):
+    return {after[record] for record in after.keys() - before.keys()}
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    copy = shutil.copytree(PACKAGE, tmp_path / "coverleaf", ignore=lambda *_: ["__pycache__"])
+    monkeypatch.setattr(fingerprint, "PACKAGE", copy)
+    yield copy
+    monkeypatch.undo()
+    records(load())
+
+
+@pytest.mark.parametrize(
+    ("folder", "line", "methods"),
+    [
+        ("covering", "EDIT = 1", {"scm", "scm-pb", "scm-pb-fixed"}),
+        (
+            "kernel",
+            "EDIT = 1",
+            {"mc-sep", "mc-semi", "mc-tied", "1rest", "F1", "F2", "H1", "H2", "H1-v1"},
+        ),
+        ("kernel", "# a comment", set()),
+        ("report", "EDIT = 1", set()),
+    ],
+)
+def test_edited_code_reruns_what_depends_on_it(package, folder, line, methods):
+    before = records(load())
+    for file in (package / folder).rglob("[a-z]*.py"):
+        file.write_text(f"{file.read_text()}\n{line}\n")
+    assert rerun(before, records(load())) == methods
+
+
+def test_an_edited_grid_reruns_one_method_and_a_title_none():
+    config = load()
+    before = records(config)
+    config["methods"]["linear-svc"]["grid"] = {"C": [1]}
+    config["methods"]["scm"]["title"] = "Another"
+    assert rerun(before, records(config)) == {"linear-svc"}
+
+
+def test_a_users_module_is_followed_into_its_imports(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("from deeper import build\n")
+    (tmp_path / "deeper.py").write_text("build = 1\n")
+    config = load()
+    config["methods"]["mine"] = {"make": "mine.build", "experiments": ["uci-quick"]}
+    before = records(config)
+    (tmp_path / "deeper.py").write_text("build = 2\n")
+    assert rerun(before, records(config)) == {"mine"}
+
+
+def test_an_edited_table_reruns_its_jobs(tmp_path):
+    config = load()
+    config["datasets"]["mine"] = {"path": str(tmp_path / "a.csv"), "experiments": ["uci-quick"]}
+    (tmp_path / "a.csv").write_text("1")
+    before = records(config)
+    (tmp_path / "a.csv").write_text("2")
+    changed = records(config).keys() - before.keys()
+    assert {record.split("/")[2] for record in changed} == {"mine"}
+
+
+@pytest.mark.parametrize(("only", "count"), [("glass", 4), ("scm", 5), ("glass/scm", 1)])
+def test_only_takes_a_data_set_a_method_or_both(only, count):
+    assert len(records(load() | {"only": only})) == count
+
+
+def test_only_that_matches_nothing_is_an_error():
+    with pytest.raises(InputError, match="only=glas matches no"):
+        records(load() | {"only": "glas"})
+
+
+def test_the_wipo_collection_is_optional(tmp_path):
+    without = Plan(load()).gather("paper").spec
+    assert "registration" in without["absent"]["wipo-alpha-A"]
+    given = Plan(load() | {"wipo_alpha": str(tmp_path)}).gather("paper").spec
+    assert not given["absent"]
+    assert len(given["cells"]) == len(without["cells"]) + 8 * 6
+
+
+def test_a_cluster_job_finds_its_spec_from_its_output_alone():
+    cell = Plan(load()).gather("quick").spec["cells"][-1]
+    assert Plan(load()).job(cell["record"], cell["dataset"]).spec["prepared"] == cell["prepared"]

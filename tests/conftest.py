@@ -1,0 +1,52 @@
+import threading
+from collections import defaultdict
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+
+class Server(ThreadingHTTPServer):
+    """Serves `files` on loopback. `faults[path]` lists how its next requests go wrong."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.files = {}
+        self.faults = defaultdict(list)
+        self.requests = []
+        self.stalled = threading.Event()
+        self.closing = threading.Event()
+
+    def url(self, path):
+        return f"http://127.0.0.1:{self.server_port}{path}"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server = self.server
+        server.requests.append(self.path)
+        fault = server.faults[self.path].pop(0) if server.faults[self.path] else None
+        if self.path not in server.files or fault in (404, 503):
+            self.send_error(fault or 404)
+            return
+        body = server.files[self.path]
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        half = body[: len(body) // 2]
+        self.wfile.write({None: body, "corrupt": body[::-1], "cut": half, "stall": half}[fault])
+        if fault == "stall":
+            server.stalled.set()
+            server.closing.wait(60)
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Server() as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.closing.set()
+        server.shutdown()

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.splits import make_folds, split_rows
+from coverleaf.errors import InputError
+
+Y = np.repeat(["a", "b"], [80, 20])
+
+
+def dataset(y=Y, **columns):
+    return Dataset(np.zeros((len(y), 1)), y, "vectors", **columns)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_split_is_a_seeded_stratified_partition(seed):
+    train, test = split_rows(dataset(), seed, train=50)
+    assert sorted([*train, *test]) == list(range(100))
+    assert np.sum(Y[train] == "b") == 10
+    assert np.array_equal(train, split_rows(dataset(), seed, train=50)[0])
+    assert not np.array_equal(train, split_rows(dataset(), seed + 1, train=50)[0])
+
+
+def test_classes_of_one_row_can_be_split_and_folded():
+    y = np.arange(10).astype(str)
+    assert [len(part) for part in split_rows(dataset(y), 0)] == [7, 3]
+    assert sorted(np.concatenate([held for _, held in make_folds(y, None, 5, 0)])) == [*range(10)]
+
+
+def test_a_group_stays_on_one_side():
+    groups = np.arange(100) % 13
+    for train, test in [split_rows(dataset(groups=groups), 0), *make_folds(Y, groups, 5, 0)]:
+        assert set(groups[train]).isdisjoint(groups[test])
+
+
+def test_ordered_rows_test_on_the_latest():
+    order = np.arange(100)[::-1] // 8
+    train, test = split_rows(dataset(order=order), 0)
+    assert order[train].max() < order[test].min()
+
+
+def test_a_fixed_split_keeps_one_subsample():
+    data = dataset(is_test=np.arange(100) % 4 == 0)
+    (train, test), (again, _) = (split_rows(data, seed, keep=30) for seed in (0, 1))
+    assert len(train) == 30
+    assert np.array_equal(train, again)
+    assert np.array_equal(test, np.arange(0, 100, 4))
+
+
+def test_too_many_training_rows_are_refused():
+    with pytest.raises(InputError, match="100 of 100"):
+        split_rows(dataset(), 0, train=100)

@@ -1,0 +1,153 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: Coverleaf's config. docs/config.md explains each key.
+type: object
+additionalProperties: false
+required: [downloads, datasets, methods, experiments, suites]
+properties:
+  mirror: {type: [string, "null"]}
+  only: {type: [string, "null"]}
+  wipo_alpha: {type: [string, "null"]}
+  downloads:
+    type: object
+    propertyNames: {pattern: "^([\\w-][\\w.-]*/)*[\\w-][\\w.-]*$"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [urls, sha256]
+      properties:
+        urls: {type: array, items: {$ref: "#/$defs/url"}}
+        sha256: {$ref: "#/$defs/sha256"}
+  datasets:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/dataset"}
+  methods:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/method"}
+  experiments:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/experiment"}
+  suites:
+    type: object
+    propertyNames:
+      $ref: "#/$defs/name"
+      description: a suite cannot have the name of a rule of the workflow
+      not: {enum: [all, download, prepare, compile, fit, gather, report, check, reference]}
+    additionalProperties: {$ref: "#/$defs/strings"}
+
+$defs:
+  name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
+  dotted: {type: string, pattern: "^\\w+(\\.\\w+)+$"}
+  strings: {type: array, items: {type: string}}
+  url: {type: string, pattern: "^https?://"}
+  sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$"}
+  count: {type: integer, minimum: 1}
+
+  dataset:
+    type: object
+    additionalProperties: false
+    description: give exactly one of `path`, `url`, `files` and `folder`
+    oneOf: [{required: [path]}, {required: [url]}, {required: [files]}, {required: [folder]}]
+    dependentRequired: {url: [sha256], folder: [absent]}
+    properties:
+      path: {type: string}
+      url: {$ref: "#/$defs/url"}
+      sha256: {$ref: "#/$defs/sha256"}
+      files: {$ref: "#/$defs/strings"}
+      folder: {enum: [wipo_alpha]}
+      absent: {type: string}
+      reader: {$ref: "#/$defs/dotted"}
+      options: {type: object}
+      target: {type: string}
+      text: {type: [string, array], items: {type: string}}
+      test: {type: string}
+      taxonomy:
+        type: [string, object]
+        pattern: ^prefixes$
+        additionalProperties: false
+        properties: {levels: {$ref: "#/$defs/strings"}, parents: {type: string}}
+      names:
+        type: object
+        additionalProperties: false
+        properties: {column: {type: string}, file: {type: string}}
+      groups: {type: string}
+      order: {type: string}
+      drop: {$ref: "#/$defs/strings"}
+      categorical: {$ref: "#/$defs/strings"}
+      missing: {type: array}
+      encoding: {type: string}
+      separator: {type: string}
+      decimal: {type: string}
+      sheet: {type: string}
+      header: {type: integer}
+      date_format: {type: string}
+      features: {type: string}
+      scale: {enum: [none, range, standard]}
+      ranges: {type: object, additionalProperties: {type: array}}
+      split:
+        type: object
+        additionalProperties: false
+        properties:
+          train: {$ref: "#/$defs/count"}
+          test: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+          keep: {$ref: "#/$defs/count"}
+      experiments: {$ref: "#/$defs/strings"}
+      role: {$ref: "#/$defs/name"}
+      title: {type: string}
+      credit: {type: string}
+      published: {type: string}
+      void: {type: string}
+      notes: {$ref: "#/$defs/strings"}
+
+  method:
+    type: object
+    additionalProperties: false
+    description: give exactly one of `make` and `study`
+    oneOf: [{required: [make]}, {required: [study]}]
+    dependentRequired: {needs: [absent]}
+    properties:
+      make: {$ref: "#/$defs/dotted"}
+      study: {$ref: "#/$defs/dotted"}
+      params: {type: object}
+      grid: {type: object, additionalProperties: {type: array, minItems: 1}}
+      scoring: {type: string}
+      jobs: {$ref: "#/$defs/count"}
+      timeout: {type: number, exclusiveMinimum: 0}
+      needs: {type: string}
+      absent: {type: string}
+      experiments: {$ref: "#/$defs/strings"}
+      role: {$ref: "#/$defs/name"}
+      title: {type: string}
+      notes: {$ref: "#/$defs/strings"}
+
+  experiment:
+    type: object
+    additionalProperties: false
+    required: [methods]
+    properties:
+      datasets: {$ref: "#/$defs/strings"}
+      methods: {$ref: "#/$defs/strings"}
+      repeats: {$ref: "#/$defs/count"}
+      repeats_per_job: {$ref: "#/$defs/count"}
+      folds: {type: integer, minimum: 2}
+      coding: {type: boolean}
+      timing: {type: boolean}
+      suites: {$ref: "#/$defs/strings"}
+      section:
+        enum: [generic, covering, satimage, hierarchy, guarantees, text, simulation, speed, limits, scaling]
+      title: {type: string}
+      notes: {$ref: "#/$defs/strings"}
+      comparisons:
+        type: array
+        items:
+          type: object
+          additionalProperties: false
+          required: [title, ours, peers, target]
+          properties:
+            title: {type: string}
+            ours: {type: string}
+            peers: {$ref: "#/$defs/strings"}
+            target: {type: number}
+            pooled: {type: boolean}

@@ -1,0 +1,108 @@
+"""Check the four estimators' parameters, and read them as one grid."""
+
+from collections.abc import Callable, Iterable
+from math import isfinite
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from coverleaf.covering.grid import KINDS, Grid
+from coverleaf.covering.space import METRICS
+from coverleaf.covering.step import AT_ROW, MIDDLE, SOFT
+
+Rule = tuple[Callable[[Any], bool], str]
+_FORMS = {"middle": MIDDLE, "row": AT_ROW}
+
+
+def _one_of(*options: str) -> Rule:
+    return lambda v: isinstance(v, str) and v in options, " or ".join(map(repr, options))
+
+
+def _number(test: Callable[[Any], bool], wanted: str, kind: type = Real) -> Rule:
+    return lambda v: isinstance(v, kind) and isfinite(v) and test(v), wanted  # type: ignore[arg-type]
+
+
+def _either(*rules: Rule) -> Rule:
+    return lambda v: any(test(v) for test, _ in rules), " or ".join(text for _, text in rules)
+
+
+_NONE: Rule = (lambda v: v is None, "None")
+_POSITIVE = _number(lambda v: v > 0, "a finite number above 0")
+_COUNT = _number(lambda v: v >= 1, "a whole number from 1 up", Integral)
+_SHARE = _number(lambda v: 0 < v < 1, "a number strictly between 0 and 1")
+_RULES: dict[str, Rule] = {
+    "kind": _one_of(*KINDS),
+    "penalty": _POSITIVE,
+    "margin": _number(lambda v: v >= 0, "a finite number from 0 up"),
+    "max_balls": _number(lambda v: v >= 0, "a whole number from 0 up", Integral),
+    "metric": _one_of(*METRICS),
+    "max_features": _either(_COUNT, _NONE),
+    "refine": (lambda v: isinstance(v, bool | np.bool_), "True or False"),
+    "radius": _one_of(*_FORMS),
+    "radius_limit": _either(_POSITIVE, _NONE),
+    "centres": _one_of("one", "both"),
+    "max_centres": _either(_COUNT, _one_of("auto"), _NONE),
+    "holdout": _either(_SHARE, _NONE),
+    "class_weight": _either((lambda v: isinstance(v, dict), "a dict"), _one_of("balanced"), _NONE),
+    "select_by": _one_of("cv", "bound"),
+    "delta": _SHARE,
+}
+# The parameters of the CV forms that take a list, and the plain parameter that each one varies.
+_AXES = {
+    "kinds": "kind",
+    "penalties": "penalty",
+    "margins": "margin",
+    "metric": "metric",
+    "max_features": "max_features",
+}
+
+
+def read_grid(params: dict[str, Any]) -> Grid:
+    """The grid that the parameters describe; that of a plain estimator has one setting."""
+    selects = "select_by" in params
+    rules = _RULES | {"max_balls": _COUNT} if selects else _RULES
+    values: dict[str, tuple[Any, ...]] = {}
+    for name, value in params.items():
+        is_axis = selects and name in _AXES
+        key = _AXES[name] if is_axis else name
+        if key not in rules:
+            continue
+        several = is_axis and isinstance(value, Iterable) and not isinstance(value, str)
+        items = list(value) if several else [value]
+        test, wanted = rules[key]
+        if not items or not all(map(test, items)):
+            listed = ", or a list of such" if is_axis else ""
+            raise ValueError(f"{name} must be {wanted}{listed}; got {value!r}.")
+        values[key] = tuple(item.item() if isinstance(item, np.generic) else item for item in items)
+    spaces = values["metric"], values["max_features"]
+    if "precomputed" in spaces[0] and (not isinstance(params["metric"], str) or any(spaces[1])):
+        raise ValueError("metric='precomputed' stands alone: not in a list, nor with max_features.")
+    return Grid(
+        metrics=values["metric"],
+        feature_counts=values["max_features"],
+        kinds=values["kind"],
+        margins=tuple(map(float, values.get("margin", [0]))),
+        penalties=tuple(map(float, values["penalty"])),
+        max_balls=int(params["max_balls"]),
+        refine=bool(params.get("refine", True)),
+        form=_FORMS[params["radius"]] if "radius" in params else SOFT,
+        both=params["centres"] == "both",
+        max_centres=params["max_centres"],
+    )
+
+
+def read_bounds(params: dict[str, Any], grid: Grid) -> tuple[list[str], str]:
+    """The bounds that apply, and the default. Both are settled before any data are seen."""
+    applies = {
+        "holdout": params["holdout"] is not None,
+        # A fixed width is a share of the mean distance, which no few rows can rebuild.
+        "compression": grid.refine,
+        "paper": grid.form == SOFT,
+    }
+    methods = [method for method in applies if applies[method]]
+    bound = params.get("bound") or methods[0]
+    if bound not in methods:
+        known = " or ".join(map(repr, methods))
+        raise ValueError(f"With these parameters, bound must be None or {known}; got {bound!r}.")
+    return methods, bound

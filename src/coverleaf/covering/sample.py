@@ -1,0 +1,61 @@
+"""The training rows, as the search and the bounds see them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.utils.class_weight import compute_sample_weight
+
+
+@dataclass(frozen=True)
+class Sample:
+    """All m rows, and which of them the search may see."""
+
+    X: np.ndarray  # (m, features), or (m, m) distances
+    y: np.ndarray  # (m,) class numbers
+    n_classes: int
+    weight: np.ndarray  # (m,) sample weights; 0 on held-out rows
+    cost: np.ndarray  # (m,) sample weights times class weights
+    search: np.ndarray  # the rows that the search sees, in the order that breaks ties
+    held_out: np.ndarray  # the rows kept back for a hold-out bound
+    seed: int  # of the subsample of centres
+
+    @property
+    def targets(self) -> range:
+        """The classes that get a machine of their own, against the rest."""
+        return range(1, 2) if self.n_classes == 2 else range(self.n_classes)
+
+
+def make_sample(
+    X: np.ndarray,
+    y: np.ndarray,
+    classes: np.ndarray,
+    *,
+    weight: np.ndarray,
+    class_weight: Any,
+    holdout: float | None,
+    precomputed: bool,
+    random: np.random.RandomState,
+) -> Sample:
+    """Set the held-out rows aside, and let nothing that steers the search depend on them."""
+    held_out = np.empty(0, dtype=np.intp)
+    if holdout is not None:
+        # Not stratified: the binomial tail needs a split that has not looked at the labels.
+        count = min(max(round(holdout * len(y)), 1), len(y) - 1)
+        held_out = np.sort(random.permutation(len(y))[:count])
+    weight = weight.copy()
+    weight[held_out] = 0.0
+    if isinstance(class_weight, str):
+        totals = np.bincount(y, weight)
+        cost = np.divide(weight, totals[y], out=np.zeros(len(y)), where=weight > 0)
+    else:
+        cost = weight * compute_sample_weight(class_weight, classes[y]) if class_weight else weight
+    if (cost < 0).any():
+        raise ValueError("Class weights must not be negative.")
+    search = np.flatnonzero(cost > 0)
+    if not len(search):
+        raise ValueError("Every row that the search may use has zero weight.")
+    if not precomputed:
+        # Sorting by coordinates makes every later tie-break blind to the order of the rows.
+        search = search[np.lexsort((y[search], *X[search].T[::-1]))]
+    return Sample(X, y, len(classes), weight, cost, search, held_out, random.randint(2**31 - 1))

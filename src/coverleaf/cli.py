@@ -1,0 +1,51 @@
+"""The `coverleaf` command. Only the chosen subcommand is imported, so that --help is quick."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from coverleaf.commands.arguments import build_parser
+from coverleaf.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one subcommand and return its exit code. A mistake is one line, not a traceback."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    extra: list[str] = []
+    if "--" in words and words[0] in ("run", "compare"):
+        words, extra = words[: words.index("--")], words[words.index("--") + 1 :]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # for terminals that lack a character
+    args = build_parser().parse_args(words)
+    args.extra = extra
+    module, function = args.action.split(":")
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _warn
+            code = getattr(import_module(f"coverleaf.commands.{module}"), function)(args)
+        sys.stdout.flush()
+        return code or 0
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would flush again on leaving.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, OSError) as error:
+        return _fail(str(error), 1)
+    except MemoryError:
+        return _fail("out of memory; try fewer rows or columns", 1)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"coverleaf: {' '.join(message.splitlines())}", file=sys.stderr)
+    return code
+
+
+def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"Warning: {message}", file=sys.stderr)

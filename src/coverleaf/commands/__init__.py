@@ -1,0 +1,1 @@
+"""What each subcommand of `coverleaf` does, and the model file that they share."""

@@ -1,0 +1,173 @@
+"""The command line's grammar. It imports nothing slow."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+AGAIN: dict[str, Any] = {"action": "append", "default": []}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later option shares its start.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+class Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"coverleaf {version('coverleaf')}")
+        parser.exit()
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="coverleaf",
+        description="Set covering machines and kernel logistic regression over a taxonomy: "
+        "reproduce their papers, or try them on your own data.",
+    )
+    parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, action: str, purpose: str) -> Parser:
+        own = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        own.set_defaults(action=action)
+        return own
+
+    _run(command("run", "suites:run", "run a suite and write its report"))
+    init = command("init", "suites:init", "write a config to edit")
+    init.add_argument("path", nargs="?", default="coverleaf.yaml", help="default: %(default)s")
+    verify = command("verify", "suites:verify", "compare a finished suite with the reference")
+    verify.add_argument("suite", nargs="?", default="quick", help="default: %(default)s")
+    publish = command("publish", "suites:publish", "make a finished suite's report the reference")
+    publish.add_argument("suite")
+    _compare(command("compare", "compare:compare", "compare the methods on your table"))
+    _fit(command("fit", "fit:fit", "fit a model to your table and save it"))
+    _predict(command("predict", "predict:predict", "add a saved model's predictions to a table"))
+    show = command("show", "show:show", "print a model's rules and bound, or its kernel and tree")
+    show.add_argument("model", type=Path, metavar="MODEL")
+    show.add_argument("--depth", type=_count(1), default=2, metavar="N", help="tree levels (2)")
+    return parser
+
+
+def _run(parser: Parser) -> None:
+    add = parser.add_argument
+    add("suite", nargs="?", help="quick (default), smoke, paper, extended, speed, or your own")
+    add("--mirror", metavar="DIR", help="take the downloads from this folder")
+    add("--only", metavar="DATASET[/METHOD]", help="run just this part")
+    _workflow(parser)
+
+
+def _workflow(parser: Parser) -> None:
+    parser.epilog = "Arguments after -- go to Snakemake."
+    _configfile(parser)
+    parser.add_argument("--cores", type=_cores, default="all", metavar="N", help="default: all")
+    parser.add_argument("--profile", metavar="NAME", help="slurm, or a Snakemake profile's folder")
+
+
+def _configfile(parser: Parser) -> None:
+    parser.add_argument(
+        "--configfile", **AGAIN, type=Path, metavar="FILE", help="merge this into the config"
+    )
+
+
+def _compare(parser: Parser) -> None:
+    _training(parser)
+    add = parser.add_argument
+    add("--out", type=Path, default=Path("comparison"), metavar="DIR", help="default: comparison")
+    add("--methods", **MANY, metavar="NAME", help="methods of the config, in place of the usual")
+    add("--repeats", type=_count(1), metavar="N", help="splits (5; 1 for fixed test rows or text)")
+    _workflow(parser)
+    add = parser.add_argument_group("the test rows").add_argument
+    add("--test", type=Path, metavar="FILE", help="a second table with the same columns")
+    add("--groups", metavar="COL", help="keep rows with one value on one side of every split")
+    add("--order", metavar="COL", help="test on the last rows by this number or date")
+    add("--date-format", metavar="FORMAT", help="of the --order column, such as %%d/%%m/%%Y")
+    add("--test-share", type=_share, default=0.3, metavar="P", help="default: 0.3")
+
+
+def _fit(parser: Parser) -> None:
+    _training(parser)
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="MODEL", help="the model file to write")
+    add(
+        "--method",
+        metavar="NAME",
+        help="kernel-logistic (default), scm, scm-pb, scm-bound, ...; "
+        "for text, hierarchical (default with a taxonomy) or flat",
+    )
+    add("--groups", metavar="COL", help="keep rows with one value in one cross-validation fold")
+    add("--seed", type=_count(0), default=0, metavar="N", help="of the folds (default: 0)")
+    _configfile(parser)
+
+
+def _predict(parser: Parser) -> None:
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL")
+    add("table", type=Path, metavar="TABLE", help="rows with the columns that the model reads")
+    add("--out", type=Path, metavar="FILE", help=".csv, .tsv or .xlsx (default: print CSV)")
+    add("--top", type=_count(1), metavar="K", help="add the K most probable classes")
+    add("--back-off", type=_share, metavar="P", help="add the deepest node with probability P")
+    add("--accuracy", type=_share, metavar="P", help="mark rows to review so the rest reach P")
+    add("--verbatim", action="store_true", help="put no ' before CSV cells that look like formulas")
+    _format(parser)
+
+
+def _training(parser: Parser) -> None:
+    parser.add_argument("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or libsvm")
+    add = parser.add_argument_group("the columns").add_argument
+    add("--target", metavar="COL", help="the class to predict (libsvm files need none)")
+    add("--text", **AGAIN, metavar="COL", help="learn from this text alone; repeat to join several")
+    add("--drop", **MANY, metavar="COL", help="leave these out")
+    add("--categorical", **MANY, metavar="COL", help="these numbers are codes")
+    add("--features", default="auto", metavar="RECIPE", help="for text: auto, words, mixed, ...")
+    add("--scale", choices=("none", "range", "standard"), help="for numbers (default: standard)")
+    add("--range", **MANY, metavar="COL=LOW:HIGH", help="scale by a range known in advance")
+    group = parser.add_argument_group("the taxonomy")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--prefix-codes", action="store_true", help="a code's prefixes are its ancestors")
+    add("--levels", **MANY, metavar="COL", help="one column a level, from the top")
+    add("--parents", type=Path, metavar="FILE", help="a table of child, parent")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--names", metavar="COL", help="the column with each class's name")
+    add("--names-file", type=Path, metavar="FILE", help="a table of code, name")
+    _format(parser)
+
+
+def _format(parser: Parser) -> None:
+    add = parser.add_argument_group("how the file was saved").add_argument
+    add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
+    add("--separator", metavar="CHAR", help="such as ';' or tab")
+    add("--decimal", metavar="MARK", help="the decimal mark, '.' or ','")
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--header", type=_count(0), metavar="LINE", help="the header's line, or 0 for none")
+    add("--missing", **MANY, metavar="VALUE", help="further values that stand for a gap")
+
+
+def _count(least: int) -> Callable[[str], int]:
+    def count(word: str) -> int:
+        if not word.isdecimal() or not least <= int(word) < 2**31:
+            raise argparse.ArgumentTypeError(f"{word!r} is not a whole number from {least} up")
+        return int(word)
+
+    return count
+
+
+def _cores(word: str) -> str | int:
+    return word if word == "all" else _count(1)(word)
+
+
+def _share(word: str) -> float:
+    try:
+        share = float(word[:-1]) / 100 if word.endswith("%") else float(word)
+    except ValueError:
+        share = 0
+    if not 0 < share < 1:
+        raise argparse.ArgumentTypeError(f"{word!r} is not a share between 0 and 1, as 0.9 or 90%")
+    return share

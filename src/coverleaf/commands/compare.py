@@ -1,0 +1,129 @@
+"""`compare`: describe a user's table in a config, run the workflow on it, and rank the methods."""
+
+import re
+import unicodedata
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from coverleaf.bench import launch
+from coverleaf.bench.config import load, require
+from coverleaf.commands import training
+from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.splits import has_fixed_test, make_folds, split_rows
+from coverleaf.datasets.tables import load_table
+from coverleaf.errors import InputError
+from coverleaf.files import atomic
+
+SUITE = "compare"
+BANNER = "# Written by `coverleaf compare`, which replaces this file on every run.\n"
+MANY_CLASSES = 20  # a covering machine fits one machine a class, which is then no longer readable
+SHOWN = {
+    "accuracy": ("accuracy %", "{:.1f}"),
+    "spread": ("± sd", "{:.1f}"),
+    "taxo": ("taxo loss", "{:.3f}"),
+    "log_loss": ("log loss", "{:.3f}"),
+    "balls": ("balls", "{:.1f}"),
+    "bound": ("risk bound %", "{:.1f}"),
+    "fit_seconds": ("fit seconds", "{:.1f}"),
+}
+
+
+def compare(args: Namespace) -> int:
+    options = training.reader_options(args)
+    data = load_table(args.table, **options)
+    training.describe(data)
+    config = _config(args, options, data)
+    own = args.out / launch.OWN_CONFIG
+    if own.exists() and not own.read_bytes().startswith(BANNER.encode()):
+        raise InputError(f"{own} is your own config; choose another --out")
+    with atomic(own) as scratch:
+        scratch.write_bytes((BANNER + yaml.safe_dump(config, sort_keys=False)).encode())
+
+    report = args.out / "reports" / SUITE
+    page, results = report / "index.html", report / "results.csv"
+    before = page.stat().st_mtime_ns if page.exists() else None
+    code = launch.run(
+        SUITE,
+        configfiles=[*args.configfile, own],
+        cores=args.cores,
+        profile=args.profile,
+        directory=args.out,
+        extra=args.extra,
+    )
+    # After a failure, a report that was not written anew belongs to an earlier run.
+    is_current = page.exists() and (code == 0 or page.stat().st_mtime_ns != before)
+    if is_current and not {"-n", "--dry-run", "--dryrun"}.intersection(args.extra):
+        print(f"\n{ranking(results)}\n\nReport: {page}")
+    return code
+
+
+def _config(args: Namespace, options: dict[str, Any], data: Dataset) -> dict[str, Any]:
+    known = load(args.configfile)
+    methods = list(dict.fromkeys(args.methods)) or _methods_for(data)
+    require(methods, known["methods"], "there is no method")
+    train, test = split_rows(data, 0, test=args.test_share)
+    if len(set(data.y[train])) < 2:
+        raise InputError("the training rows all have one class; split the rows another way")
+    is_table = data.kind == "table"
+    folds = 5 if is_table else 3
+    make_folds(data.y[train], None if data.groups is None else data.groups[train], folds, 0)
+    repeats = args.repeats or (5 if is_table and not has_fixed_test(data) else 1)
+    training.show_field("Splits", f"{repeats}, with {len(train):,} to train, {len(test):,} to test")
+    training.show_field("Methods", ", ".join(methods))
+
+    name = _name(args.table, known["datasets"])
+    dataset = {"path": str(args.table.resolve()), "title": args.table.name, **options}
+    dataset |= training.feature_options(args, data) | {"split": {"test": args.test_share}}
+    experiment = {
+        "title": f"Methods compared on {args.table.name}",
+        "section": "generic",
+        "datasets": [name],
+        "methods": methods,
+        "repeats": repeats,
+        "folds": folds,
+        "coding": not is_table,
+    }
+    return {
+        "datasets": {name: dataset},
+        "experiments": {SUITE: experiment},
+        "suites": {SUITE: [SUITE]},
+    }
+
+
+def _methods_for(data: Dataset) -> list[str]:
+    if data.kind != "table":
+        return ["flat", *(["hierarchical"] if training.has_hierarchy(data) else []), "linear-svc"]
+    covering = ["scm", "scm-pb-fixed"] if len(set(data.y)) <= MANY_CLASSES else []
+    return [*covering, "kernel-logistic", "svm"]
+
+
+def _name(table: Path, taken: dict[str, Any]) -> str:
+    """A name that is safe in a path, and will not be merged with a shipped data set's entry."""
+    letters = unicodedata.normalize("NFKD", table.name.split(".")[0]).encode("ascii", "ignore")
+    name = re.sub(r"[^A-Za-z0-9]+", "-", letters.decode())[:40].strip("-") or "table"
+    while name in taken:
+        name = f"my-{name}"
+    return name
+
+
+def ranking(results: Path) -> str:
+    """The methods by mean test accuracy, with whichever other scores they have."""
+    rows = pd.read_csv(
+        results, dtype={"method": str}, keep_default_na=False, na_values={"value": ""}
+    )
+    if not (rows["metric"] == "accuracy").any():
+        return "No method finished."
+    scores = rows.pivot_table(index="method", columns="metric", values="value")
+    scores["spread"] = rows[rows["metric"] == "accuracy"].groupby("method")["value"].std()
+    scores = scores.sort_values("accuracy", ascending=False, kind="stable")
+    shown = {
+        title: scores[metric].map(form.format, na_action="ignore").fillna("")
+        for metric, (title, form) in SHOWN.items()
+        if metric in scores and scores[metric].notna().any()
+    }
+    table = pd.DataFrame(shown).rename_axis(None).to_string()
+    return f"{table}\nThe commonest class alone gets {100 - scores['majority_error'].mean():.1f}%."

@@ -1,0 +1,115 @@
+"""The data set that `compare` and `fit` are given, and what they say they understood of it."""
+
+import sys
+import textwrap
+from argparse import Namespace
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from coverleaf.datasets.columns import TableFeatures
+from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.tables.header import name_key
+from coverleaf.datasets.text import RECIPES
+from coverleaf.errors import InputError
+
+AS_GIVEN = (
+    *("target", "text", "groups", "order", "date_format", "drop", "categorical", "missing"),
+    *("encoding", "separator", "decimal", "sheet", "header"),
+)
+
+
+def reader_options(args: Namespace) -> dict[str, Any]:
+    """The options of `load_table`, which are also a data set's keys in a config."""
+    options = {name: getattr(args, name, None) for name in AS_GIVEN}
+    if getattr(args, "test", None):
+        options["test"] = str(args.test.resolve())
+    if args.prefix_codes:
+        options["taxonomy"] = "prefixes"
+    if args.levels:
+        options["taxonomy"] = {"levels": args.levels}
+    if args.parents:
+        options["taxonomy"] = {"parents": str(args.parents.resolve())}
+    if args.names:
+        options["names"] = {"column": args.names}
+    if args.names_file:
+        options["names"] = {"file": str(args.names_file.resolve())}
+    return {name: value for name, value in options.items() if value not in (None, [])}
+
+
+def feature_options(args: Namespace, data: Dataset) -> dict[str, Any]:
+    """A data set's keys that say how its rows become features."""
+    if data.kind != "table" and (args.scale or args.range):
+        raise InputError("--scale and --range apply to tables, not to text or sparse rows")
+    if data.kind != "text" and args.features != "auto":
+        raise InputError("--features applies to text; name its column with --text")
+    if args.features not in ("auto", *RECIPES):
+        raise InputError(f"--features must be one of auto, {', '.join(RECIPES)}")
+    if data.kind != "table":
+        return {"features": args.features} if data.kind == "text" else {}
+    ranges = dict(_range(word, data.X.columns) for word in args.range)
+    # Columns with a stated range span 0 to 1, so the others should too.
+    options = {"scale": args.scale or ("range" if ranges else "standard"), "ranges": ranges}
+    TableFeatures(**options).fit(data.X)  # a wrong range is named now, not inside a job
+    return options
+
+
+def _range(word: str, columns: Iterable[str]) -> tuple[str, list[float]]:
+    name, _, interval = word.rpartition("=")
+    try:
+        low, high = map(float, interval.split(":"))
+    except ValueError:
+        raise InputError(f"--range {word!r} must look like age=0:120") from None
+    spellings = {name_key(own): own for own in columns} | {own: own for own in columns}
+    return spellings.get(name, spellings.get(name_key(name), name)), [low, high]
+
+
+def describe(data: Dataset) -> None:
+    """Print the rows, column types, classes and tree, then the reader's notes."""
+    rows = f"{len(data.y):,}"
+    if data.is_test is not None:
+        rows += f", of which {data.is_test.sum():,} are in the test file"
+    if data.groups is not None:
+        rows += f", in {len(set(data.groups)):,} groups"
+    show_field("Rows", rows)
+    if data.kind == "table":
+        is_number = data.X.dtypes.map(pd.api.types.is_numeric_dtype).astype(bool)
+        show_field("Numbers", some(data.X.columns[is_number]))
+        levels = data.X.loc[:, ~is_number].nunique()
+        show_field("Categories", some(f"{name} ({n} levels)" for name, n in levels.items()))
+        gaps = data.X.isna().sum()
+        show_field("Gaps", some(f"{name} ({n})" for name, n in gaps[gaps > 0].items()))
+    elif data.kind == "text":
+        show_field("Text", f"{np.median(list(map(len, data.X))):.0f} characters a row (median)")
+    else:
+        show_field("Features", f"{data.X.shape[1]:,}, sparse")
+    counts = pd.Series(data.y).value_counts()
+    sizes = some((f"{label} ({n:,})" for label, n in counts.items()), 6)
+    show_field("Classes", f"{len(counts):,}: {sizes}")
+    if (tree := data.taxonomy) is not None:
+        widths = ", ".join(map(str, np.bincount(tree.depth)[1:]))
+        show_field("Tree", f"{len(tree.labels):,} leaves; nodes at each depth: {widths}")
+    warn(data.notes)
+
+
+def show_field(name: str, value: str) -> None:
+    if value:
+        indents = {"initial_indent": f"{name + ':':<12}", "subsequent_indent": " " * 12}
+        print(textwrap.TextWrapper(100, **indents).fill(value), flush=True)  # type: ignore[arg-type]
+
+
+def some(names: Iterable[str], limit: int = 30) -> str:
+    names = list(names)
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
+
+
+def warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Warning: {note}", file=sys.stderr)
+
+
+def has_hierarchy(data: Dataset) -> bool:
+    return data.taxonomy is not None and bool(data.taxonomy.depth.max() > 1)

@@ -1,0 +1,108 @@
+"""Ψ, the negative log likelihood of held-out rows, and its gradient in the kernel's parameters.
+
+With g = π − y on a fold's held-out rows, and f the solution of (I + WK) f = g, the derivative
+is Σ_folds f·(dK α). Its cost does not grow with the number of parameters.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy import ndarray as Array
+
+from coverleaf.kernel import passes
+from coverleaf.kernel.newton import Targets, conjugate_gradients, dot, minimise
+from coverleaf.kernel.operator import Kernel
+from coverleaf.kernel.threads import over_rows
+
+WIDE = 1024  # columns beyond which more folds in one product only cost memory
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Ψ at one setting of the kernel."""
+
+    value: float
+    gradient: Array  # in the log variances, then the log widths
+    noise: float  # the standard error of `value`
+    mass: Array  # |d(α·Kα)|: how much of the fit each parameter governs
+    logits: Array  # of the held-out rows, in the order of `Criterion.held_out`
+    alpha: Array  # the folds' mean, a start for the fit to all rows
+    converged: bool
+
+
+class Criterion:
+    """Evaluates Ψ at the kernel's present parameters, starting each fold where it last ended."""
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        targets: Targets,
+        weights: Array,
+        folds: list[tuple[Array, Array]],
+        max_steps: int,
+    ) -> None:
+        self.kernel, self.targets, self.max_steps = kernel, targets, max_steps
+        rows, classes = len(weights), len(kernel.prior.tree[1])
+        # A fold is a weight of zero on the rows it holds out, so all folds share one kernel.
+        train, test = (
+            np.column_stack([weights * np.bincount(fold[k], minlength=rows) for fold in folds])
+            for k in (0, 1)
+        )
+        if not test.any():
+            raise ValueError("cv holds out no row with a positive weight.")
+        together = max(1, (WIDE if kernel.bases else 64) // classes)
+        batches = [slice(k, k + together) for k in range(0, len(folds), together)]
+        self.train = [np.ascontiguousarray(train[:, batch]) for batch in batches]
+        self.test = [np.ascontiguousarray(test[:, batch]) for batch in batches]
+        self.held = [np.zeros(part.shape, bool) for part in self.test]
+        for k, (_, held_rows) in enumerate(folds):
+            self.held[k // together][held_rows, k % together] = True
+        self.held_out = np.concatenate([np.nonzero(mask)[0] for mask in self.held])
+        self.held_weights = np.concatenate(
+            [part[mask] for part, mask in zip(self.test, self.held, strict=True)]
+        )
+        self.uses = np.maximum(np.count_nonzero(train, axis=1), 1)
+        self.alpha = [np.zeros((*part.shape, classes), kernel.dtype) for part in self.train]
+        self.adjoint = [np.zeros_like(alpha) for alpha in self.alpha]
+
+    def __call__(self, tol: float) -> Evaluation:
+        """Ψ and its gradient, from fits and linear systems solved to the relative `tol`."""
+        parts = [self._batch(k, tol) for k in range(len(self.alpha))]
+        values, gradients, masses, losses, logits, converged = zip(*parts, strict=True)
+        loss, weights = np.concatenate(losses), self.held_weights
+        noise = np.sqrt(weights @ (loss - np.average(loss, weights=weights)) ** 2)
+        alpha = sum(part.sum(axis=1, keepdims=True) for part in self.alpha)
+        alpha /= self.uses[:, None, None]
+        return Evaluation(
+            sum(values),
+            np.sum(gradients, axis=0),
+            float(noise),
+            np.abs(np.sum(masses, axis=0)),
+            np.concatenate(logits),
+            alpha,
+            all(converged),
+        )
+
+    def _batch(self, k: int, tol: float) -> tuple[float, Array, Array, Array, Array, bool]:
+        kernel, train, test = self.kernel, self.train[k], self.test[k]
+        fit = minimise(kernel.multiply, self.targets, train, self.alpha[k], tol, self.max_steps)
+        self.alpha[k] = fit.alpha
+        res = np.empty_like(fit.alpha)
+        over_rows(passes.misfit, fit.proba, -test, self.targets, res)
+        Kres = kernel.multiply(res, np.empty_like(res))
+        goal = tol * dot(res, Kres)
+        f = self.adjoint[k]
+        Kf = np.zeros_like(f)
+        if f.any():
+            kernel.multiply(f, Kf)
+            mean = np.einsum("ibc,ibc->ib", fit.proba, Kf)[:, :, None]
+            res -= f + (train[:, :, None] * fit.proba * (Kf - mean)).astype(f.dtype)
+            kernel.multiply(res, Kres)
+        step, Kstep = conjugate_gradients(kernel.multiply, fit.proba, train, res, Kres, goal)
+        f += step
+        Kf += Kstep
+        # Kf·r is what the Newton step that was not taken would have added to Ψ.
+        value = float(np.sum(test * fit.losses) + dot(Kf, fit.residual).sum())
+        gradient, mass = kernel.slopes(f, fit.alpha)
+        held = self.held[k]
+        return value, gradient, mass, fit.losses[held], fit.u[held], fit.converged

@@ -1,0 +1,75 @@
+"""The linear kernel's product X(Xᵀa), which never forms a matrix of rows by rows."""
+
+from typing import Any
+
+import numpy as np
+from numpy import ndarray as Array
+from scipy import sparse
+
+from coverleaf.kernel.threads import SMALL, available, compiled, each
+
+BLOCK = 64  # columns at a time, so that the sums of the common words stay in the cache
+
+Rows = tuple[Array, Array, Array, Array]  # a CSR matrix's three arrays, and a diagonal to add
+
+
+class DenseLinear:
+    """X Xᵀ for a dense X."""
+
+    def __init__(self, X: Array, dtype: np.dtype) -> None:
+        self.X = np.ascontiguousarray(X, dtype)
+
+    def multiply(self, a: Array, out: Array) -> None:
+        columns, result = a.reshape(len(a), -1), out.reshape(len(a), -1)
+        parts = [slice(k, k + 4 * BLOCK) for k in range(0, columns.shape[1], 4 * BLOCK)]
+        each(lambda k: np.matmul(self.X, self.X.T @ columns[:, k], out=result[:, k]), parts)
+
+
+class SparseLinear:
+    """X Xᵀ for a sparse X. A word that only one row has adds to the diagonal and nothing else."""
+
+    def __init__(self, X: Any, dtype: np.dtype) -> None:
+        X = sparse.csr_array(X)
+        words, index, counts = np.unique(X.indices, return_inverse=True, return_counts=True)
+        X = sparse.csr_array((X.data, index, X.indptr), shape=(X.shape[0], len(words)))
+        common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 1)]
+        shared, alone = X[:, common], X[:, np.flatnonzero(counts == 1)]
+        self.words = len(common)
+        self.rows: Rows = (
+            shared.indptr.astype(np.int64),
+            shared.indices.astype(np.uint32),
+            shared.data.astype(dtype),
+            alone.power(2).sum(axis=1).astype(dtype),
+        )
+
+    def multiply(self, a: Array, out: Array) -> None:
+        columns, result = a.reshape(len(a), -1), out.reshape(len(a), -1)
+        starts = np.arange(0, columns.shape[1], BLOCK)
+        parts = np.array_split(starts, min(available(), len(starts)) if a.size >= SMALL else 1)
+        each(lambda part: _multiply_blocks(self.rows, self.words, columns, part, result), parts)
+
+
+@compiled
+def _multiply_blocks(rows: Rows, words: int, a: Array, starts: Array, out: Array) -> None:
+    pointers, indices, values, diagonal = rows
+    sums, row = np.empty((words, BLOCK), a.dtype), np.zeros(BLOCK, a.dtype)
+    for start in starts:
+        first, width = np.uint64(start), np.uint64(min(BLOCK, a.shape[1] - start))
+        sums[:] = 0
+        for i in range(len(a)):
+            for c in range(width):
+                row[c] = a[i, first + c]
+            for k in range(pointers[i], pointers[i + 1]):
+                word, value = indices[k], values[k]
+                for c in range(sums.shape[1]):
+                    sums[word, c] += value * row[c]
+        for i in range(len(a)):
+            own = diagonal[i]
+            for c in range(width):
+                row[c] = own * a[i, first + c]
+            for k in range(pointers[i], pointers[i + 1]):
+                word, value = indices[k], values[k]
+                for c in range(sums.shape[1]):
+                    row[c] += value * sums[word, c]
+            for c in range(width):
+                out[i, first + c] = row[c]

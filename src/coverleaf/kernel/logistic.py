@@ -1,0 +1,86 @@
+"""Kernel logistic regression with given kernel parameters."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from coverleaf.kernel.base import KernelClassifier
+from coverleaf.kernel.threads import serial_blas
+from coverleaf.taxonomy import Taxonomy
+
+
+class KernelLogistic(KernelClassifier):
+    """Multi-class kernel logistic regression, flat or over a taxonomy.
+
+    Parameters
+    ----------
+    kernel : "rbf" or "linear"
+        exp(−width · ‖x − x′‖² / 2), or x·x′. Both take dense or sparse rows.
+    variance : float, or one for each group of `variances`
+        The prior variance v of a node's function. Larger values fit the rows more closely.
+    width : float, one for each class, or None
+        The RBF kernel's w. None is one over the sum of the features' variances.
+    intercept_variance : float
+        The prior variance σ² of each class's intercept.
+    variances : "shared", "class", "level" or "subtree"
+        Which nodes share an entry of `variance`.
+    taxonomy : Taxonomy or None
+        With one, `classes_` holds all its labels, those with no rows included.
+    structure : "tree" or "flat"
+        "flat" keeps the classes independent, and uses the taxonomy only to group variances.
+    tol : float
+        The fit ends when the objective is certainly within this share of its minimum.
+    max_iter : int
+        The most Newton steps. Reaching it gives a `ConvergenceWarning`.
+    memory_mb : float
+        Room for the RBF kernel. Past it, one of low rank is used, with a warning.
+    random_state : int, RandomState or None
+        Draws the low-rank kernel's landmarks.
+    verbose : bool
+        Write progress to standard error.
+
+    Attributes
+    ----------
+    classes_, taxonomy_, variance_, variance_names_, width_ : the model, as fitted
+    rank_ : the low-rank kernel's rank, or None for an exact kernel
+    objective_, converged_, n_iter_, n_products_, product_seconds_ : how the fit went
+    """
+
+    def __init__(
+        self,
+        kernel: str = "rbf",
+        *,
+        variance: Any = 10.0,
+        width: Any = None,
+        intercept_variance: float = 1.0,
+        variances: str = "shared",
+        taxonomy: Taxonomy | None = None,
+        structure: str = "tree",
+        tol: float = 1e-6,
+        max_iter: int = 100,
+        memory_mb: float = 1024,
+        random_state: Any = 0,
+        verbose: bool = False,
+    ) -> None:
+        self.kernel = kernel
+        self.variance = variance
+        self.width = width
+        self.intercept_variance = intercept_variance
+        self.variances = variances
+        self.taxonomy = taxonomy
+        self.structure = structure
+        self.tol = tol
+        self.max_iter = max_iter
+        self.memory_mb = memory_mb
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit to labels, or to soft targets: a y of (rows, classes) whose rows sum to 1."""
+        X, labels, weights = self._read(X, y, sample_weight)
+        with serial_blas():
+            kernel, variance, width = self._kernel(X, labels, weights, np.size(self.width) > 1)
+            kernel.set(variance, width)
+            start = np.zeros((len(weights), 1, len(labels.classes)), kernel.dtype)
+            self._fit_all(kernel, labels, weights, start)
+        return self

@@ -1,0 +1,142 @@
+"""Newton's method for Φ(α) = Σ weight · (logsumexp(u) − y·u) + ½ α·u, where u = Kα.
+
+The kernel K is known only as a function that multiplies. Every fold is a problem of its own,
+with its own weights and step lengths; the folds share nothing but the products.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy import ndarray as Array
+
+from coverleaf.kernel import passes
+from coverleaf.kernel.threads import over_rows
+
+Product = Callable[[Array, Array], Array]  # (a, out) -> out, filled with Ka
+Targets = tuple[Array, Array, Array]  # a distribution a row, as the three arrays of a CSR matrix
+
+FORCING = 0.04  # a Newton system is solved until its squared residual has shrunk by this factor
+MAX_CG_STEPS = 500
+MAX_LINE_STEPS = 30
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Where Newton's method stopped. `gap` bounds Φ − min Φ; both have an entry a fold."""
+
+    alpha: Array
+    u: Array
+    proba: Array
+    losses: Array  # (rows, folds), unweighted, so also those of rows with no weight
+    residual: Array  # weight · (y − π) − α
+    objective: Array
+    gap: Array
+    steps: int
+    converged: bool
+
+
+def dot(x: Array, y: Array) -> Array:
+    """x·y for each fold."""
+    rows = np.empty(x.shape[:2])
+    over_rows(passes.inner, x, y, rows)
+    return np.einsum("ib->b", rows)
+
+
+def ratio(top: Array, bottom: Array) -> Array:
+    """top / bottom, or 0 for a fold that has nothing left to solve."""
+    return np.divide(top, bottom, out=np.zeros_like(top), where=(top > 0) & (bottom > 0))
+
+
+def conjugate_gradients(
+    multiply: Product, proba: Array, weights: Array, res: Array, Kres: Array, goal: Array
+) -> tuple[Array, Array]:
+    """Solve (I + WK) s = res until res·Kres ≤ goal; return s and Ks. Overwrites res and Kres.
+
+    The operator is symmetric and positive in the inner product aᵀKb. Working in that one costs
+    a product a step, and makes every truncated solution a direction of descent.
+    """
+    s, Ks, p, Kp = (np.zeros(res.shape, res.dtype) for _ in range(4))
+    means, rows = np.empty(weights.shape, res.dtype), np.empty(weights.shape)
+    size = dot(res, Kres)
+    keep = np.zeros_like(size)
+    for _ in range(MAX_CG_STEPS):
+        if size.sum() <= goal.sum():
+            break
+        over_rows(passes.turn, p, Kp, res, Kres, keep, proba, weights, means, rows)
+        length = ratio(size, np.einsum("ib->b", rows))
+        over_rows(passes.advance, s, Ks, res, p, Kp, length, proba, weights, means)
+        previous, size = size, dot(res, multiply(res, Kres))
+        keep = ratio(size, previous)
+    return s, Ks
+
+
+class _Point:
+    """α, with u = Kα and the probabilities kept in step, so that moving needs no product."""
+
+    def __init__(self, like: Array, targets: Targets, weights: Array) -> None:
+        self.alpha, self.u, self.proba = (np.zeros(like.shape, like.dtype) for _ in range(3))
+        self.targets, self.weights = targets, weights
+        self.rows = np.empty((3, *weights.shape))
+        self.loss = weights.sum(axis=0) * np.log(like.shape[2])
+        self.penalty = np.zeros_like(self.loss)
+
+    def descend(self, s: Array, Ks: Array) -> None:
+        """Move near the minimum of Φ along s, by Newton steps kept inside a bracket."""
+        linear, square = dot(self.alpha, Ks), np.maximum(dot(s, Ks), 0)
+        length = np.ones_like(linear)
+        low, high = np.zeros_like(linear), np.full_like(linear, np.inf)
+        for attempt in range(MAX_LINE_STEPS):
+            over_rows(passes.likelihood, self.u, Ks, length, self.targets, self.proba, self.rows)
+            loss, slope, bend = np.einsum("kib,ib->kb", self.rows, self.weights)
+            rise = length * (linear + length * square / 2)
+            slope, bend = slope + linear + length * square, bend + square
+            gain = self.loss - loss - rise
+            # Done if one more step would add little to the gain, or less than rounding does.
+            rest = ratio(slope**2, 2 * bend)
+            done = rest <= 0.02 * gain + 1e-12 * self.loss
+            if done.all() or attempt == MAX_LINE_STEPS - 1:
+                break
+            low, high = np.where(slope < 0, length, low), np.where(slope < 0, high, length)
+            guess = length - np.sign(slope) * ratio(np.abs(slope), bend)
+            inside = (low < guess) & (guess < high)
+            guess = np.where(inside, guess, low + (np.minimum(high, 4 * length) - low) / 3)
+            length = np.where(done, length, guess)
+        over_rows(passes.add_scaled, self.alpha, length, s)
+        over_rows(passes.add_scaled, self.u, length, Ks)
+        self.loss, self.penalty = loss, self.penalty + rise
+
+
+def minimise(
+    multiply: Product,
+    targets: Targets,
+    weights: Array,
+    start: Array,
+    tol: float,
+    max_steps: int,
+    report: Callable[[int, float, float], None] | None = None,
+) -> Solution:
+    """Descend from the best multiple of `start` until ½ r·Kr ≤ tol · Φ, summed over folds.
+
+    ½ r·Kr bounds Φ − min Φ. Nothing else counts as convergence: a small change may be a stall.
+    """
+    point = _Point(start, targets, weights)
+    res, Kres = np.empty_like(start), np.zeros(start.shape, start.dtype)
+    point.descend(start, multiply(start, Kres) if start.any() else Kres)
+    steps = 0
+    while True:
+        over_rows(passes.misfit, point.proba, weights, targets, res)
+        res -= point.alpha
+        gap = np.abs(dot(res, multiply(res, Kres))) / 2
+        objective = point.loss + point.penalty
+        if not np.isfinite(gap + objective).all():
+            raise ValueError("The fit overflowed: scale the features, or lower the variance.")
+        if report:
+            report(steps, objective.sum(), gap.sum())
+        converged = bool(gap.sum() <= tol * objective.sum())
+        if converged or steps == max_steps:
+            state = point.alpha, point.u, point.proba, point.rows[0], res
+            return Solution(*state, objective, gap, steps, converged)
+        goal = np.maximum(2 * FORCING * gap, tol * objective)
+        point.descend(*conjugate_gradients(multiply, point.proba, weights, res, Kres, goal))
+        steps += 1

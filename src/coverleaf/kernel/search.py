@@ -1,0 +1,93 @@
+"""Minimise Ψ over log parameters in few evaluations: BFGS inside a box that limits each step.
+
+A line search would follow Ψ's long, nearly flat slope towards huge variances, where each fit
+costs many times more. Here no step leaves the box, and the search ends once the gain on offer is
+small against the noise in Ψ.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy import ndarray as Array
+from scipy.optimize import minimize
+
+from coverleaf.kernel.criterion import Evaluation
+
+MAX_STEP = 1.5  # in any one log parameter
+BEND = 0.1  # the first guess at Ψ's curvature in a parameter, as a share of its mass
+LOOSE, TIGHT = 1e-2, 1e-3  # the fits' tolerance, far from the minimum and near it
+
+
+@dataclass(frozen=True)
+class Found:
+    """The best point that was evaluated. `converged` is false if the evaluations ran out."""
+
+    point: Array
+    evaluation: Evaluation
+    converged: bool
+
+
+class _Model:
+    """A quadratic model of Ψ: a diagonal first guess, and BFGS updates kept as vectors."""
+
+    def __init__(self, mass: Array, pairs: list[tuple[Array, Array]]) -> None:
+        self.diagonal = BEND * np.maximum(mass, 1e-3 * mass.max() + 1e-12)
+        self.terms: list[tuple[float, Array]] = []
+        for step, change in pairs:
+            expected = self.times(step)
+            bend, seen = step @ expected, step @ change
+            if seen < 0.2 * bend:  # Powell's damping keeps the model convex
+                share = 0.8 * bend / (bend - seen)
+                change = share * change + (1 - share) * expected
+            self.terms += [(-1 / bend, expected), (1 / (step @ change), change)]
+
+    def times(self, step: Array) -> Array:
+        return self.diagonal * step + sum(scale * (v @ step) * v for scale, v in self.terms)
+
+    def best_step(self, gradient: Array, low: Array, high: Array) -> tuple[Array, float]:
+        """The model's minimum between `low` and `high`, and the gain that it promises."""
+        unit = 1 / np.sqrt(self.diagonal)
+
+        def model(scaled: Array) -> tuple[float, Array]:
+            step = scaled * unit
+            curved = self.times(step)
+            return step @ (gradient + curved / 2), (gradient + curved) * unit
+
+        bounds = np.column_stack([low / unit, high / unit])
+        result = minimize(model, np.zeros_like(gradient), jac=True, bounds=bounds)
+        return result.x * unit, -float(result.fun)
+
+
+def search(
+    evaluate: Callable[[Array, float], Evaluation],
+    start: Array,
+    low: Array,
+    high: Array,
+    min_gain: float,
+    max_evaluations: int,
+) -> Found:
+    """Descend from `start` until a step promises under `min_gain` standard errors of Ψ."""
+    point, best = start, evaluate(start, LOOSE)
+    pairs: list[tuple[Array, Array]] = []
+    radius, gained = MAX_STEP, np.inf
+    for used in range(1, max_evaluations + 1):
+        step, promised = _Model(best.mass, pairs).best_step(
+            best.gradient, np.maximum(low - point, -radius), np.minimum(high - point, radius)
+        )
+        enough = min_gain * best.noise + 1e-9 * abs(best.value)
+        # The model is trusted to call the end only after a step that gained little.
+        if promised <= enough * (1 if gained <= 10 * enough else 0.1):
+            return Found(point, best, True)
+        if used == max_evaluations:
+            break
+        trial = evaluate(point + step, float(np.clip(promised / best.value, TIGHT, LOOSE)))
+        pairs.append((step, trial.gradient - best.gradient))
+        gained = best.value - trial.value
+        if gained < 0.1 * promised:
+            radius = np.abs(step).max() / 2
+        elif gained > 0.7 * promised:
+            radius = min(2 * radius, MAX_STEP)
+        if gained > 0:
+            point, best = point + step, trial
+    return Found(point, best, False)

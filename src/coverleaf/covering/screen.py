@@ -7,6 +7,7 @@ vector. The result only decides which centres `step.py` scores exactly, so it mu
 low, and otherwise has no effect on the machine.
 """
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,11 @@ from numba.extending import intrinsic, models, register_model
 
 #: Five folds times seven penalties fit in one vector, which fits in AVX2's registers.
 LANES = 40
+_STRETCH = 32  # events between checks that some run can still gain
 _ROUNDING = 2.0**-24
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+# LLVM splits a vector of 40 into scalars, so it is held as five registers of eight.
+_REGISTER = ir.VectorType(ir.FloatType(), 8)
+_VECTOR = ir.ArrayType(_REGISTER, LANES // 8)
 
 
 # Numba keeps a loop's arrays in memory; only a vector type keeps the running sums in registers.
@@ -33,6 +37,11 @@ register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     data = context.make_array(signature.args[0])(context, builder, args[0]).data
     return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [args[1]])
+
+
+def _by_register(builder: Any, operation: Any, *vectors: Any) -> Any:
+    registers = zip(*(cgutils.unpack_tuple(builder, each) for each in vectors), strict=True)
+    return cgutils.pack_array(builder, [operation(*operands) for operands in registers])
 
 
 @intrinsic
@@ -60,10 +69,14 @@ def _add_scaled(_: Any, total: Any, vector: Any, factor: Any) -> Any:
     """total + vector * factor."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), args[2], cgutils.int32_t(0))
-        spread = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(None))
-        product = builder.fmul(args[1], spread, flags=["contract"])
-        return builder.fadd(args[0], product, flags=["contract"])
+        first = builder.insert_element(_REGISTER(None), args[2], cgutils.int32_t(0))
+        spread = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, 8)(None))
+
+        def fused(total: Any, vector: Any) -> Any:
+            product = builder.fmul(vector, spread, flags=["contract"])
+            return builder.fadd(total, product, flags=["contract"])
+
+        return _by_register(builder, fused, args[0], args[1])
 
     return _lanes(_lanes, _lanes, types.float32), emit
 
@@ -73,9 +86,24 @@ def _maximum(_: Any, left: Any, right: Any) -> Any:
     """The larger, lane by lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", *args), *args)
+        def larger(*pair: Any) -> Any:
+            return builder.select(builder.fcmp_ordered(">", *pair), *pair)
+
+        return _by_register(builder, larger, *args)
 
     return _lanes(_lanes, _lanes), emit
+
+
+@intrinsic
+def _all_below(_: Any, left: Any, right: Any) -> Any:
+    """Whether left < right in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pairs = zip(*(cgutils.unpack_tuple(builder, each) for each in args), strict=True)
+        below = reduce(builder.and_, (builder.fcmp_ordered("<", *pair) for pair in pairs))
+        return builder.icmp_signed("==", builder.bitcast(below, cgutils.int8_t), cgutils.int8_t(-1))
+
+    return types.boolean(_lanes, _lanes), emit
 
 
 @njit(cache=True, nogil=True)
@@ -88,7 +116,7 @@ def list_events(
     """
     n_centres, n = order.shape
     rows = np.empty((n_centres, 2 * n), np.uint32)
-    signs = np.empty((n_centres, 2 * n), np.int8)
+    signs = np.empty((n_centres, 2 * n), np.float32)
     strides = np.empty((n_centres, 2 * n), np.float32)
     for centre in range(n_centres):
         near = distance[centre]
@@ -108,6 +136,20 @@ def list_events(
     return rows, signs, strides
 
 
+@njit(cache=True, nogil=True, fastmath={"reassoc", "nsz"})
+def _round_up(weight: np.ndarray, units: np.ndarray) -> tuple[float, float, float]:
+    """Round up to whole units, few enough for float32 to add exactly: unit, gain and total."""
+    mass = gain = total = 0.0
+    for row in range(len(weight)):
+        mass += abs(weight[row])
+    unit = 2.0 ** np.ceil(np.log2(mass) - 23)
+    for row in range(len(weight)):
+        whole = np.ceil(weight[row] * (1 / unit))
+        units[row] = whole
+        gain, total = gain + (whole + abs(whole)) / 2, total + whole
+    return unit, gain, total
+
+
 @njit(cache=True, nogil=True)
 def ceilings(
     events: tuple[np.ndarray, np.ndarray, np.ndarray],
@@ -119,37 +161,36 @@ def ceilings(
     """Set ceiling[run, centre] to at least the centre's best utility, if that is positive."""
     rows, signs, strides = events
     n = weights.shape[1]
-    table = np.zeros((n, LANES), np.float32)
-    start = np.zeros((2, LANES), np.float32)  # of an inside ball, and of an outside ball
-    slack = np.zeros((2, LANES))
-    unit = np.zeros(LANES)
-    result = np.zeros((1, LANES), np.float32)
     for first in range(0, len(runs), LANES):
         block = runs[first : first + LANES]
+        units, unit = np.zeros((LANES, n), np.float32), np.zeros(LANES)
+        # Row 0 of these is for balls that cut away their inside, and row 1 their outside.
+        start, slack = np.zeros((2, LANES), np.float32), np.zeros((2, LANES))
+        hopeless = np.full((2, LANES), np.inf, np.float32)
         for lane, run in enumerate(block):
-            # Weights are rounded up to whole units, so few that float32 adds them exactly.
-            mass = 0.0
-            for row in range(n):
-                mass += abs(weights[run, row])
-            unit[lane] = 2.0 ** np.ceil(np.log2(mass) - 23)
-            gain = total = 0.0
-            for row in range(n):
-                units = np.ceil(weights[run, row] * (1 / unit[lane]))
-                table[row, lane] = units
-                gain, total = gain + max(units, 0.0), total + units
+            unit[lane], gain, total = _round_up(weights[run], units[lane])
             start[1, lane] = total
             # Each event rounds the utility once. On the way to a positive value, an inside
             # ball's utility is never further from 0 than the negatives' whole weight.
             slack[0, lane] = (2 * n + 16) * _ROUNDING * gain
             slack[1, lane] = (2 * n + 16) * _ROUNDING * (2 * gain - total)
+            hopeless[0, lane], hopeless[1, lane] = -gain - slack[0, lane], -np.inf
+        table = np.ascontiguousarray(units.T)
+        found = np.empty((len(rows), LANES), np.float32)
         for centre in range(len(rows)):
             side = int(outside[centre])
             slope = _load(start, 0)
             best = utility = _load(start, side)
-            for event in range(2 * n):
-                utility = _add_scaled(utility, slope, strides[centre, event])
-                best = _maximum(best, utility)
-                slope = _add_scaled(slope, _load(table, rows[centre, event]), signs[centre, event])
-            _store(result, 0, best)
-            for lane, run in enumerate(block):
-                ceiling[run, centre] = (result[0, lane] + slack[side, lane]) * unit[lane]
+            for begin in range(0, 2 * n, _STRETCH):
+                for event in range(np.uint64(begin), np.uint64(min(begin + _STRETCH, 2 * n))):
+                    utility = _add_scaled(utility, slope, strides[centre, event])
+                    best = _maximum(best, utility)
+                    weight = _load(table, rows[centre, event])
+                    slope = _add_scaled(slope, weight, signs[centre, event])
+                if _all_below(utility, _load(hopeless, side)):
+                    break
+            _store(found, centre, best)
+        for lane, run in enumerate(block):
+            for centre in range(len(rows)):
+                error = slack[int(outside[centre]), lane]
+                ceiling[run, centre] = (found[centre, lane] + error) * unit[lane]

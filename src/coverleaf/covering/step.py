@@ -14,6 +14,15 @@ from coverleaf.covering.space import TOLERANCE
 SOFT, MIDDLE, AT_ROW = range(3)
 
 
+@njit(cache=True, nogil=True, fastmath={"reassoc", "nsz"})
+def _sums(weight: np.ndarray) -> tuple[float, float]:
+    """The weight of the negative rows, and that of all rows."""
+    gain = total = 0.0
+    for row in range(len(weight)):
+        gain, total = gain + (weight[row] + abs(weight[row])) / 2, total + weight[row]
+    return gain, total
+
+
 @njit(cache=True, nogil=True)
 def _best_gap(
     order: np.ndarray,
@@ -127,10 +136,8 @@ def add_balls(
     margin, refine, form = shape
     going = np.zeros(len(runs), np.bool_)
     for turn, run in enumerate(runs):
-        weight, gain, total = weights[run], 0.0, 0.0
-        for here in weight:
-            gain, total = gain + max(here, 0.0), total + here
-        totals = gain, total, tolerances[run]
+        weight = weights[run]
+        totals = (*_sums(weight), tolerances[run])
         for centre in range(len(centres)):
             if not free[run, centres[centre]]:
                 ceiling[run, centre] = -np.inf
@@ -162,18 +169,17 @@ def add_balls(
             if t == 0.0:
                 free[run, row] = False
         free[run, centres[centre]] = False
-        for here in weight:
-            if here > tolerances[run]:
-                going[turn] = True
-                break
+        going[turn] = _sums(weight)[0] > tolerances[run]
     return runs[going]
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, fastmath={"reassoc", "nsz"})
 def weighted_errors(votes: np.ndarray, positive: np.ndarray, cost: np.ndarray) -> np.ndarray:
     """The cost of the rows that each run's conjunction gets wrong."""
     errors = np.zeros(len(votes))
     for run in range(len(votes)):
+        total = 0.0
         for row in range(len(positive)):
-            errors[run] += cost[run, row] * ((votes[run, row] > 0.5 + TOLERANCE) != positive[row])
+            total += cost[run, row] * ((votes[run, row] > 0.5 + TOLERANCE) != positive[row])
+        errors[run] = total
     return errors

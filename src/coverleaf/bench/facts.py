@@ -18,16 +18,17 @@ _ATTRIBUTES = {
     "temperature_": "temperature",
     "variance_": "variance",
     "width_": "width",
+    "rank_": "rank",
 }
 
 
 def facts(search: Any, model: Any) -> dict[str, float]:
     """Metrics of `model`, which is `search` itself or the estimator that it chose."""
     best = getattr(search, "best_params_", {})
-    found = {name.split("__")[-1]: v for name, v in best.items() if isinstance(v, Real)}
+    found = {name.split("__")[-1]: float(v) for name, v in best.items() if isinstance(v, Real)}
     for attribute, metric in _ATTRIBUTES.items():
         if getattr(model, attribute, None) is not None and np.size(getattr(model, attribute)):
-            found[metric] = np.median(np.asarray(getattr(model, attribute), dtype=float))
+            found[metric] = float(np.median(np.asarray(getattr(model, attribute), dtype=float)))
     if hasattr(model, "n_support_"):
         found["support_vectors"] = model.n_support_.sum()
     if hasattr(model, "risk_bounds"):

@@ -33,7 +33,8 @@ def run(spec: dict[str, Any]) -> Record:
         converged = all(row[-1] for row in rows if row[-2] == "converged")
         return Record("done" if converged else "not converged", rows=rows, checksums=checksums)
 
-    runs, arrays = [], {}
+    runs = []
+    arrays: dict[str, Any] = {}
     for split in splits:
         entry, own = _fit_split(method, split, spec["coding"])
         runs.append(entry)

@@ -49,7 +49,7 @@ def prepare_job(config: Config, name: str, repeats: list[int], folds: int) -> Jo
     code = fingerprint.code("coverleaf.bench.prepare", reader)
     settings = deepcopy(entry)
 
-    places = [(entry, "path"), (entry, "test")]
+    places: list[tuple[Any, str]] = [(entry, "path"), (entry, "test")]
     places += [(entry.get("taxonomy"), "parents"), (entry.get("names"), "file")]
     for holder, key in places:
         if isinstance(holder, dict) and key in holder:

@@ -1,13 +1,19 @@
 """Time and memory of a fit."""
 
+import multiprocessing
+import re
 import resource
 import sys
 import time
 import warnings
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import psutil
 from sklearn.exceptions import ConvergenceWarning
+
+from coverleaf.bench.warmup import warm_up
 
 
 def timed_fit(model: Any, X: Any, y: Any) -> dict[str, float]:
@@ -27,9 +33,23 @@ def timed_fit(model: Any, X: Any, y: Any) -> dict[str, float]:
     }
 
 
+def isolated_fit(model: Any, X: Any, y: Any, *learners: str) -> tuple[Any, dict[str, float]]:
+    """`timed_fit` in a new process, so that the peak memory is that of this fit alone."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_warm_fit, model, X, y, learners).result()
+
+
+def _warm_fit(model: Any, X: Any, y: Any, learners: tuple[str, ...]) -> tuple[Any, dict]:
+    for learner in learners:
+        warm_up(learner)
+    return model, timed_fit(model, X, y)
+
+
 def peak_memory_mb() -> float:
     """The peak of this process so far, plus what its workers hold of their own."""
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    if sys.platform == "linux":  # where getrusage would count the parent's peak as well
+        peak = 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+    else:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     workers = psutil.Process().children(recursive=True)
     return (peak + sum(worker.memory_full_info().uss for worker in workers)) / 2**20

@@ -40,7 +40,8 @@ class Plan:
         config = self.config
         require([suite], config["suites"], "There is no suite")
         joined = [name for name, e in config["experiments"].items() if suite in e.get("suites", ())]
-        experiments, cells, absent = {}, [], {}
+        experiments, cells = {}, []
+        absent: dict[str, str] = {}
         for name in dict.fromkeys([*config["suites"][suite], *joined]):
             datasets, methods = self._members(name, "datasets"), self._members(name, "methods")
             absent |= {d: config["datasets"][d]["absent"] for d in datasets if self._lacks_data(d)}

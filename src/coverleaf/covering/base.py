@@ -19,7 +19,7 @@ class CoveringClassifier(ClassifierMixin, BaseEstimator):
     """The fitted side of the four estimators."""
 
     classes_: np.ndarray
-    metric: Any
+    metric: str
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each row. This is the classifier that `risk_bound` speaks of."""
@@ -44,7 +44,7 @@ class CoveringClassifier(ClassifierMixin, BaseEstimator):
     def risk_bound(self, delta: float = 0.05, method: str | None = None) -> float:
         """A bound on the error rate of `predict` on new rows, true with probability 1 - delta.
 
-        `method` is "compression", "paper" or "holdout", and by default `bound_method_`.
+        `method` is "compression", "paper", "holdout" or "prior"; by default `bound_method_`.
         Raises ValueError if that bound does not apply, or if the guarantee is void.
         """
         check_is_fitted(self)
@@ -121,7 +121,7 @@ class CoveringClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        precomputed = isinstance(self.metric, str) and self.metric == "precomputed"
+        precomputed = self.metric == "precomputed"
         tags.input_tags.pairwise = tags.input_tags.positive_only = precomputed
         return tags
 

@@ -45,7 +45,6 @@ class Auditor:
     """Gathers the evidence for a model at each of its sizes. Errors are never weighted."""
 
     sample: Sample
-    metrics: int  # how many were searched
     subsets: bool  # whether columns could be left out
     radius_limit: float | None
 
@@ -53,7 +52,7 @@ class Auditor:
         """Errors on the rows that are neither centres nor borders. `wrong` is (sizes, m)."""
         m, sizes = len(self.sample.y), np.arange(len(wrong))
         needed_from = np.full(m, len(wrong))
-        cost = np.full(len(wrong), self._space_cost(model))
+        cost = np.full(len(wrong), self._columns_cost(model))
         for machine in model.machines:
             rows = np.column_stack([machine.rows, machine.borders])
             np.minimum.at(needed_from, rows, np.arange(1, len(rows) + 1)[:, None])
@@ -70,26 +69,28 @@ class Auditor:
             positive = (self.sample.y == machine.target) != machine.disjunction
             loss = np.where(positive, 1 - votes, votes)
             errors = loss.sum(axis=1) - np.tril(loss[:, machine.rows], -1).sum(axis=1)
-            cost = self._space_cost(model) + _centres_cost(m, balls) + self._radii_cost(machine)
+            cost = self._columns_cost(model) + _centres_cost(m, balls) + self._radii_cost(machine)
             sizes = np.arange(model.size + 1).clip(max=len(machine.rows))
             parts.append(np.stack([errors, m - balls, cost])[:, sizes])
         return Evidence(*np.stack(parts, axis=-1))
 
-    def holdout(self, wrong: np.ndarray) -> Evidence:
-        """Errors on the rows that the search never saw."""
+    def holdout(self, wrong: np.ndarray, ranks: np.ndarray | None = None) -> Evidence:
+        """Errors on the rows that the search never saw.
+
+        If those rows chose among ranked models, the one of rank k has the prior 1/(k(k + 1)).
+        """
         errors = wrong[:, self.sample.held_out].sum(axis=1)[:, None]
         rows = np.full_like(errors, len(self.sample.held_out))
-        return Evidence(errors, rows, np.zeros(errors.shape))
+        cost = np.zeros(len(wrong)) if ranks is None else np.log(ranks * (ranks + 1.0))
+        return Evidence(errors, rows, cost[: len(wrong), None])
 
-    def _space_cost(self, model: Model) -> float:
-        cost, n_features = log(self.metrics), self.sample.X.shape[1]
-        if self.subsets:
-            # Half of the prior for "all columns"; the rest by the number kept, then evenly.
-            cost += log(2)
-            if model.space.columns is not None:
-                kept = len(model.space.columns)
-                cost += log(kept * (kept + 1)) + float(_log_choose(n_features, np.array(kept)))
-        return cost
+    def _columns_cost(self, model: Model) -> float:
+        """Half of the prior is for all columns; the rest goes by the number kept, then evenly."""
+        if model.space.columns is None:
+            return log(2) if self.subsets else 0.0
+        kept = len(model.space.columns)
+        subsets = _log_choose(self.sample.X.shape[1], np.array(kept))
+        return log(2 * kept * (kept + 1)) + float(subsets)
 
     def _radii_cost(self, machine: Machine) -> np.ndarray:
         """KL from the radii's prior, uniform on [0, R], plus the price of R; at each size."""

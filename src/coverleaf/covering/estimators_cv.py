@@ -21,18 +21,19 @@ class SetCoveringMachineCV(CoveringClassifier):
     select_by : "cv" for the least held-out error, or "bound" for the least risk bound,
         which needs no folds. Ties go to fewer balls.
     kinds, penalties : the values to search. Every size up to `max_balls` is scored.
-    metric, max_features : one value, or a list to search. The bounds pay for the choice.
+    max_features : one value, or a list to search. The bounds pay for the choice.
     scoring : a scikit-learn scorer or its name, in place of the error. Much slower.
+    smooth : average each fold score with its neighbours in the grid before choosing.
     bound : the default method of `risk_bound`, which select_by="bound" minimises. None means
-        the first that applies of "holdout", "compression" and "paper". Held-out rows choose
-        nothing: for "holdout", the next of those bounds chooses, on the other rows.
+        "compression" where it applies, else "paper". With `holdout` it means "holdout", or
+        under select_by="bound", where the held-out rows make the choice, "prior".
     delta : the δ of the bound that is minimised.
 
     Attributes
     ----------
     best_params_ : the choice, as parameters of the plain estimator.
     cv_results_ : arrays with an entry for each setting and size: "kind", "penalty", "margin",
-        "balls", any other axis searched, and "error" (with "score") or "bound".
+        "balls", "max_features" if searched, and "error" (with "score") or "bound".
 
     The other parameters and attributes are those of `SetCoveringMachine`.
     """
@@ -45,9 +46,10 @@ class SetCoveringMachineCV(CoveringClassifier):
         kinds: Any = KINDS,
         penalties: Any = PENALTIES,
         max_balls: int = 20,
-        metric: Any = "euclidean",
+        metric: str = "euclidean",
         max_features: Any = None,
         scoring: Any = None,
+        smooth: bool = False,
         bound: str | None = None,
         delta: float = 0.05,
         radius: str = "middle",
@@ -65,6 +67,7 @@ class SetCoveringMachineCV(CoveringClassifier):
         self.metric = metric
         self.max_features = max_features
         self.scoring = scoring
+        self.smooth = smooth
         self.bound = bound
         self.delta = delta
         self.radius = radius
@@ -96,9 +99,10 @@ class PacBayesSCMCV(GibbsClassifier):
         penalties: Any = PENALTIES,
         margins: Any = MARGINS,
         max_balls: int = 20,
-        metric: Any = "euclidean",
+        metric: str = "euclidean",
         max_features: Any = None,
         scoring: Any = None,
+        smooth: bool = False,
         bound: str | None = None,
         delta: float = 0.05,
         refine: bool = True,
@@ -118,6 +122,7 @@ class PacBayesSCMCV(GibbsClassifier):
         self.metric = metric
         self.max_features = max_features
         self.scoring = scoring
+        self.smooth = smooth
         self.bound = bound
         self.delta = delta
         self.refine = refine

@@ -52,13 +52,18 @@ class Fitted:
 
 
 def audit(
-    model: Model, auditor: Auditor, methods: list[str], bound: str, centres: tuple[int, int]
+    model: Model,
+    auditor: Auditor,
+    methods: list[str],
+    centres: tuple[int, int],
+    ranks: np.ndarray | None = None,
 ) -> Fitted:
     """Run the finished model over the training rows, by the same code as `predict`."""
     y, distances = auditor.sample.y, model.distances(auditor.sample.X)
     wrong = model.staged_classes(distances) != y
     gather = {
         "holdout": lambda: auditor.holdout(wrong),
+        "prior": lambda: auditor.holdout(wrong, ranks),
         "compression": lambda: auditor.compression(model, wrong),
         "paper": lambda: auditor.paper(model, distances),
     }
@@ -68,6 +73,6 @@ def audit(
         tallies=[tally(machine, distance, y) for machine, distance in pairs],
         errors=wrong.mean(axis=1),
         evidence={method: gather[method]() for method in methods},
-        bound=bound,
+        bound=methods[0],
         centres=centres,
     )

@@ -10,62 +10,76 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_non_negative, validate_data
 
-from coverleaf.covering import selection
+from coverleaf.covering import by_bound, by_folds
 from coverleaf.covering.bounds import Auditor
-from coverleaf.covering.fitted import audit
-from coverleaf.covering.grid import Grid, Search
+from coverleaf.covering.choice import Choice, choose
+from coverleaf.covering.fitted import Fitted, audit
+from coverleaf.covering.grid import FIRST, Grid
 from coverleaf.covering.machine import Model
 from coverleaf.covering.parameters import read_bounds, read_grid
 from coverleaf.covering.sample import Sample, make_sample
+from coverleaf.covering.search import Search
 
 
 def fit_plain(estimator: Any, X: Any, y: Any, sample_weight: Any) -> None:
     """Grow the one machine that the parameters describe."""
-    grid = read_grid(estimator.get_params(deep=False))
-    methods, bound = read_bounds(estimator.get_params(deep=False), grid)
-    sample = _read_sample(estimator, grid, X, y, sample_weight)
-    search = _search_all_rows(sample, grid)
-    auditor = _auditor(estimator, sample, grid)
-    estimator._adopt(audit(search.model((0,) * 5), auditor, methods, bound, search.centres))
+    grid, methods, auditor = _read(estimator, X, y, sample_weight)
+    search = _search_all_rows(auditor.sample, grid)
+    estimator._adopt(audit(search.model(FIRST), auditor, methods, search.centres))
 
 
 def fit_selected(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
-    """Search the grid, and keep the best setting's machine on all the rows."""
+    """Search the grid, and keep the best setting's machine."""
+    grid, methods, auditor = _read(estimator, X, y, sample_weight)
+    if estimator.select_by == "bound":
+        choice, fitted = _select_by_bound(grid, methods, auditor, estimator.delta)
+    else:
+        choice = _select_by_folds(estimator, grid, auditor.sample, sample_weight, groups)
+        search = _search_all_rows(auditor.sample, grid.only(choice.setting, choice.size))
+        fitted = audit(search.model(FIRST), auditor, methods, search.centres)
+    estimator.best_params_, estimator.cv_results_ = choice.params, choice.results
+    estimator._adopt(fitted)
+
+
+def _select_by_bound(
+    grid: Grid, methods: list[str], auditor: Auditor, delta: float
+) -> tuple[Choice, Fitted]:
+    search = _search_all_rows(auditor.sample, grid)
+    models, ranks = by_bound.list_models(search), None
+    if methods[0] == "prior":
+        ranks = by_bound.prior_ranks(models, grid, auditor, methods[1], delta)
+        loss = by_bound.prior_bounds(models, grid, auditor, ranks, delta)
+    else:
+        loss = by_bound.bounds(models, grid, auditor, methods[0], delta)
+    choice = choose(grid, loss, {"bound": loss}, smallest=0)
+    model = search.model(choice.setting).first(choice.size)
+    own = None if ranks is None else ranks[choice.setting]
+    return choice, audit(model, auditor, methods, search.centres, own)
+
+
+def _select_by_folds(
+    estimator: Any, grid: Grid, sample: Sample, sample_weight: Any, groups: Any
+) -> Choice:
+    train, test = by_folds.fold_costs(sample, estimator.cv, groups)
+    search = Search(sample, grid, train, test)
+    loss = by_folds.cv_errors(search, test)[..., 1:]
+    columns = {"error": loss}
+    if estimator.scoring is not None:
+        score = _scorer(estimator, sample, weighted=sample_weight is not None)
+        columns["score"] = by_folds.cv_scores(search, test, score)[..., 1:]
+        loss = -columns["score"]
+    if estimator.smooth:
+        loss = by_folds.smoothed(grid, loss)
+    return choose(grid, loss, columns, smallest=1)
+
+
+def _read(estimator: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Grid, list[str], Auditor]:
     params = estimator.get_params(deep=False)
     grid = read_grid(params)
-    methods, bound = read_bounds(params, grid)
+    methods = read_bounds(params, grid)
     sample = _read_sample(estimator, grid, X, y, sample_weight)
-    auditor = _auditor(estimator, sample, grid)
-    if estimator.select_by == "bound":
-        search = _search_all_rows(sample, grid)
-        # Held-out rows may take no part in the choice, so the next bound makes it without them.
-        method = methods[1] if bound == "holdout" else bound
-        loss = selection.bounds(search, auditor, method, estimator.delta)
-        results, setting, size = selection.tabulate(grid, loss, smallest=0)
-        results["bound"] = loss.ravel()
-        model = search.model(setting).first(size)
-    else:
-        train, test = selection.fold_costs(sample, estimator.cv, groups)
-        search = Search(sample, grid, train, test)
-        loss = errors = selection.cv_errors(search, test)
-        if estimator.scoring is not None:
-            score = _scorer(estimator, sample, weighted=sample_weight is not None)
-            loss = -selection.cv_scores(search, test, score)
-        results, setting, size = selection.tabulate(grid, loss, smallest=1)
-        results["error"] = errors[..., 1:].ravel()
-        if estimator.scoring is not None:
-            results["score"] = -loss[..., 1:].ravel()
-        search = _search_all_rows(sample, grid.only(setting, size))
-        model = search.model((0,) * 5)
-
-    best = {name: axis[at] for (name, axis), at in zip(grid.axes.items(), setting, strict=True)}
-    for optional in ("metric", "max_features"):
-        if len(grid.axes[optional]) == 1:
-            del best[optional], results[optional]
-    if "margins" not in params:
-        del best["margin"]
-    estimator.best_params_, estimator.cv_results_ = {**best, "max_balls": size}, results
-    estimator._adopt(audit(model, auditor, methods, bound, search.centres))
+    subsets = any(count is not None and count < sample.X.shape[1] for count in grid.feature_counts)
+    return grid, methods, Auditor(sample, subsets, params.get("radius_limit"))
 
 
 def _read_sample(estimator: Any, grid: Grid, X: Any, y: Any, sample_weight: Any) -> Sample:
@@ -74,7 +88,7 @@ def _read_sample(estimator: Any, grid: Grid, X: Any, y: Any, sample_weight: Any)
     classes, y = np.unique(y, return_inverse=True)
     if len(classes) < 2:
         raise ValueError(f"y holds one class, {classes.tolist()[0]!r}; two or more are needed.")
-    precomputed = grid.metrics == ("precomputed",)
+    precomputed = grid.metric == "precomputed"
     if precomputed:
         check_non_negative(X, "a precomputed metric")
         if X.shape[0] != X.shape[1]:
@@ -94,11 +108,6 @@ def _read_sample(estimator: Any, grid: Grid, X: Any, y: Any, sample_weight: Any)
 
 def _search_all_rows(sample: Sample, grid: Grid) -> Search:
     return Search(sample, grid, sample.cost[None], sample.cost[None])
-
-
-def _auditor(estimator: Any, sample: Sample, grid: Grid) -> Auditor:
-    subsets = any(count is not None and count < sample.X.shape[1] for count in grid.feature_counts)
-    return Auditor(sample, len(grid.metrics), subsets, getattr(estimator, "radius_limit", None))
 
 
 def _scorer(estimator: Any, sample: Sample, weighted: bool) -> Callable[[Model, np.ndarray], float]:

@@ -1,6 +1,7 @@
 """The classifier itself: a conjunction or disjunction of balls for each class against the rest."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -72,6 +73,14 @@ class Model:
     def size(self) -> int:
         """The most balls in any one machine."""
         return max(len(machine.rows) for machine in self.machines)
+
+    @property
+    def identity(self) -> tuple[Any, ...]:
+        """Equal for two models of one fit that are the same classifier, ball for ball."""
+        return self.space, *(
+            (each.disjunction, each.rows.tobytes(), each.inner.tobytes(), each.outer.tobytes())
+            for each in self.machines
+        )
 
     def first(self, size: int) -> "Model":
         """The model whose machines keep their first `size` balls."""

@@ -28,6 +28,7 @@ def _either(*rules: Rule) -> Rule:
 
 
 _NONE: Rule = (lambda v: v is None, "None")
+_FLAG: Rule = (lambda v: isinstance(v, bool | np.bool_), "True or False")
 _POSITIVE = _number(lambda v: v > 0, "a finite number above 0")
 _COUNT = _number(lambda v: v >= 1, "a whole number from 1 up", Integral)
 _SHARE = _number(lambda v: 0 < v < 1, "a number strictly between 0 and 1")
@@ -38,7 +39,8 @@ _RULES: dict[str, Rule] = {
     "max_balls": _number(lambda v: v >= 0, "a whole number from 0 up", Integral),
     "metric": _one_of(*METRICS),
     "max_features": _either(_COUNT, _NONE),
-    "refine": (lambda v: isinstance(v, bool | np.bool_), "True or False"),
+    "refine": _FLAG,
+    "smooth": _FLAG,
     "radius": _one_of(*_FORMS),
     "radius_limit": _either(_POSITIVE, _NONE),
     "centres": _one_of("one", "both"),
@@ -53,7 +55,6 @@ _AXES = {
     "kinds": "kind",
     "penalties": "penalty",
     "margins": "margin",
-    "metric": "metric",
     "max_features": "max_features",
 }
 
@@ -75,11 +76,10 @@ def read_grid(params: dict[str, Any]) -> Grid:
             listed = ", or a list of such" if is_axis else ""
             raise ValueError(f"{name} must be {wanted}{listed}; got {value!r}.")
         values[key] = tuple(item.item() if isinstance(item, np.generic) else item for item in items)
-    spaces = values["metric"], values["max_features"]
-    if "precomputed" in spaces[0] and (not isinstance(params["metric"], str) or any(spaces[1])):
-        raise ValueError("metric='precomputed' stands alone: not in a list, nor with max_features.")
+    if params["metric"] == "precomputed" and any(values["max_features"]):
+        raise ValueError("max_features needs columns, which a precomputed metric does not have.")
     return Grid(
-        metrics=values["metric"],
+        metric=params["metric"],
         feature_counts=values["max_features"],
         kinds=values["kind"],
         margins=tuple(map(float, values.get("margin", [0]))),
@@ -92,17 +92,20 @@ def read_grid(params: dict[str, Any]) -> Grid:
     )
 
 
-def read_bounds(params: dict[str, Any], grid: Grid) -> tuple[list[str], str]:
-    """The bounds that apply, and the default. Both are settled before any data are seen."""
+def read_bounds(params: dict[str, Any], grid: Grid) -> list[str]:
+    """The bounds that apply, the default first. They are settled before any data are seen."""
+    holds_out, by_bound = params["holdout"] is not None, params.get("select_by") == "bound"
     applies = {
-        "holdout": params["holdout"] is not None,
+        "holdout": holds_out and not by_bound,
+        "prior": holds_out and by_bound,
         # A fixed width is a share of the mean distance, which no few rows can rebuild.
         "compression": grid.refine,
         "paper": grid.form == SOFT,
     }
     methods = [method for method in applies if applies[method]]
+    allowed = ["prior"] if applies["prior"] else methods
     bound = params.get("bound") or methods[0]
-    if bound not in methods:
-        known = " or ".join(map(repr, methods))
+    if bound not in allowed:
+        known = " or ".join(map(repr, allowed))
         raise ValueError(f"With these parameters, bound must be None or {known}; got {bound!r}.")
-    return methods, bound
+    return sorted(methods, key=lambda method: method != bound)

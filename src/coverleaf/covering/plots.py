@@ -1,0 +1,85 @@
+"""Pictures of a fitted machine."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from coverleaf.covering.machine import Model
+from coverleaf.covering.space import Space
+
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = "o^sDvP"
+
+
+def draw_balls(
+    model: Model,
+    X: np.ndarray,
+    members: np.ndarray,
+    features: Sequence[str],
+    classes: Sequence[str],
+    ax: Axes | None,
+) -> Axes:
+    """Rows by class (`members` is classes × rows), the predicted regions, and each ball."""
+    columns = list(model.space.columns or range(X.shape[1]))
+    if model.space.metric == "precomputed" or len(columns) != 2:
+        raise ValueError("Balls can be drawn only where distances are over exactly two columns.")
+    ax = ax or plt.subplots(layout="constrained")[1]
+    points, plane = X[:, columns], Space(model.space.metric)
+    colours = [COLOURS[number % len(COLOURS)] for number in range(len(classes))]
+    dots = [
+        ax.scatter(*points[member].T, s=14, color=colour, marker=marker, linewidths=0, zorder=3)
+        for member, colour, marker in zip(members, colours, cycle(MARKERS))
+    ]
+
+    pad = 0.08 * (np.ptp(points, axis=0).max() or 1.0)
+    low, high = points.min(axis=0) - pad, points.max(axis=0) + pad
+    across, up = np.meshgrid(*np.linspace(low, high, 400).T)
+    mesh = np.column_stack([across.ravel(), up.ravel()])
+    distances = [plane.distances(m.centres[:, columns], m.rows, mesh) for m in model.machines]
+    regions = model.staged_classes(distances)[-1].reshape(across.shape)
+    for number in np.unique(regions):
+        ax.contourf(across, up, regions == number, [0.5, 1.5], colors=[colours[number]], alpha=0.1)
+
+    angles = np.linspace(0, 2 * np.pi, 361)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    unit = circle / plane.distances(np.zeros((1, 2)), np.zeros(1, int), circle).T
+    balls = [(machine, ball) for machine in model.machines for ball in range(len(machine.rows))]
+    for number, (machine, ball) in enumerate(balls):
+        centre = machine.centres[ball, columns]
+        inner, outer = machine.inner[ball], machine.outer[ball]
+        ring = np.vstack([centre + outer * unit, centre + inner * unit[::-1]])
+        ax.add_patch(Polygon(ring, facecolor="0.3", alpha=0.2, linewidth=0))
+        ax.plot(*(centre + (inner + outer) / 2 * unit).T, color="0.2", linewidth=1)
+        ax.scatter(*centre, s=150, color="white", edgecolors="0.2", zorder=4)
+        ax.annotate(str(number), centre, ha="center", va="center_baseline", size=8, zorder=5)
+
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+    # Users' names are text, even with a dollar sign in them.
+    ax.set_xlabel(features[columns[0]], parse_math=False)
+    ax.set_ylabel(features[columns[1]], parse_math=False)
+    legend = ax.legend(dots, classes, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    return ax
+
+
+def draw_sizes(
+    errors: dict[str, np.ndarray], bounds: dict[str, np.ndarray], ax: Axes | None
+) -> Axes:
+    """Errors (solid) and bounds (dashed) of the machines made of the first 0, 1, 2, … balls."""
+    ax = ax or plt.subplots(layout="constrained")[1]
+    lines = [(name, values, "-") for name, values in errors.items()]
+    lines += [(f"{name} bound", values, "--") for name, values in bounds.items()]
+    for (name, values, style), colour, marker in zip(lines, COLOURS, MARKERS, strict=False):
+        ax.plot(values, linestyle=style, color=colour, marker=marker, markersize=4, label=name)
+    ax.set(xlabel="balls", ylabel="error", ylim=(0, None))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(frameon=False)
+    return ax

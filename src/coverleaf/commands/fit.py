@@ -1,7 +1,6 @@
 """`fit`: learn a whole pipeline from all of a table's rows, and save it."""
 
 from argparse import Namespace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +48,6 @@ def fit(args: Namespace) -> None:
         raise InputError(f"{name} cannot be fitted to these rows: {why}") from why
 
     about = {
-        "coverleaf": version("coverleaf"),
         "method": name,
         "file": args.table.name,
         "rows": len(rows),

@@ -46,8 +46,8 @@ def _check(args: Namespace, model: Model) -> None:
         raise InputError(f"--out {args.out} is a folder; name the file")
     if args.back_off and model.taxonomy is None:
         raise InputError("--back-off needs a model that was fitted with a taxonomy")
-    if (args.back_off or args.top) and not model.has_probabilities:
-        raise InputError("--top and --back-off need probabilities, which a covering machine lacks")
+    if args.back_off and not model.has_probabilities:
+        raise InputError("--back-off needs probabilities, which a covering machine lacks")
 
 
 def _answers(model: Model, rows: Any, args: Namespace) -> pd.DataFrame:
@@ -65,7 +65,8 @@ def _answers(model: Model, rows: Any, args: Namespace) -> pd.DataFrame:
         best = np.argsort(-scores, axis=1, kind="stable")[:, : args.top]
         for rank, column in enumerate(best.T, start=1):
             added[f"top_{rank}"] = classes[column]
-            added[f"top_{rank}_confidence"] = scores[np.arange(len(scores)), column]
+            if model.has_probabilities:
+                added[f"top_{rank}_confidence"] = scores[np.arange(len(scores)), column]
     if args.back_off and tree is not None:
         nodes = tree.back_off(scores, classes, confidence=args.back_off)
         added["node"] = nodes["code"]

@@ -6,6 +6,7 @@ import difflib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -32,9 +33,8 @@ class Cells:
 
     def find(self, name: str) -> str:
         """The file's spelling of a column's name."""
-        found = [own for own in self.names if own == name] or [
-            own for own in self.names if own and name_key(own) == name_key(name)
-        ]
+        alike = self._spellings.get(name_key(name), [])
+        found = [own for own in alike if own == name] or alike
         if len(found) > 1:
             raise InputError(f"{self.file} has {len(found)} columns called {name!r}; rename one")
         if not found:
@@ -54,10 +54,16 @@ class Cells:
         note = f"Left out {lines_of(self.frame.index[unwanted], self.file)}: {why}."
         return replace(self, frame=self.frame[~unwanted], notes=(*self.notes, note))
 
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for name in filter(None, self.names):
+            spellings.setdefault(name_key(name), []).append(name)
+        return spellings
+
     def _hint(self, name: str) -> str:
-        spellings = {name_key(own): own for own in self.names if own}
-        if nearest := difflib.get_close_matches(name_key(name), spellings, n=1):
-            return f"did you mean {spellings[nearest[0]]!r}?"
+        if nearest := difflib.get_close_matches(name_key(name), self._spellings, n=1):
+            return f"did you mean {self._spellings[nearest[0]][0]!r}?"
         shown = ", ".join(repr(own[:40]) for own in self.names[:12])
         more = ", ..." if len(self.names) > 12 else ""
         return f"it has {shown}{more} (if that is no header, give --header or --separator)"
@@ -75,7 +81,7 @@ def read_cells(path: Path, wanted: Sequence[str], form: Format) -> Cells:
             notes.append(f"Took line {rows[start][0]} of {path.name} as the header.")
         names = [" ".join(tidy(name).split()) for name in rows[start][1]]
         rows = rows[start + 1 :]
-    while not names[-1]:
+    while len(names) > 1 and not names[-1]:
         names.pop()
     check_limit("columns", len(names), path.name)
     frame = pd.DataFrame(

@@ -18,7 +18,7 @@ def split_rows(text: str, name: str, wanted: Sequence[str], form: Format) -> tup
     """Return the rows that are not empty, and the separator."""
     csv.field_size_limit(LIMITS["bytes"])
 
-    def fit(separator: str) -> tuple[int, float, int]:
+    def fit(separator: str) -> tuple[float, ...]:
         head = islice(_rows(text, name, separator, strict=False), HEAD)
         return fitness(list(head), wanted, form.header)
 

@@ -1,6 +1,8 @@
 """Refuse a target that cannot be learned, and warn of columns that would mislead."""
 
 import re
+import unicodedata
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
@@ -35,19 +37,19 @@ def check_target(labels: pd.Series, are_codes: bool) -> list[str]:
         f"The label {label!r} is taken as a class; if it means no label, give --missing."
         for label in sorted(GAPS.intersection(classes))
     ]
-    spellings = pd.Series(classes).groupby([_plain(label) for label in classes]).agg(list)
-    notes += [
-        f"The labels {' and '.join(map(repr, alike))} are taken as different classes."
-        for alike in spellings[spellings.map(len) > 1][:5]
+    return notes + [
+        f"The labels {alike} are taken as different classes." for alike in _alike(classes)
     ]
-    return notes
 
 
-def doubt_columns(X: pd.DataFrame, y: np.ndarray) -> list[str]:
+def doubt_columns(X: pd.DataFrame, y: np.ndarray, stated: Collection[str]) -> list[str]:
+    """`stated` are the columns that the user has called categorical."""
     notes = []
     for name, column in X.items():
         known = column.notna().to_numpy()
         values, labels = column[known], y[known]
+        if not pd.api.types.is_numeric_dtype(values) and name not in stated:
+            notes += _doubt_levels(name, values.unique())
         if len(values) < FEW:
             continue
         if _is_id(name, values):
@@ -59,6 +61,8 @@ def doubt_columns(X: pd.DataFrame, y: np.ndarray) -> list[str]:
 
 def doubt_texts(texts: np.ndarray, y: np.ndarray) -> list[str]:
     notes = []
+    if not any(texts):
+        raise InputError("the text is empty in every row")
     if empty := int((texts == "").sum()):
         notes.append(f"The text is empty in {empty} of {len(texts)} rows, which are kept.")
     quoted = np.mean(
@@ -69,8 +73,24 @@ def doubt_texts(texts: np.ndarray, y: np.ndarray) -> list[str]:
     return notes
 
 
-def _plain(label: str) -> str:
-    return re.sub(r"(?<=\d)\.0$", "", " ".join(label.casefold().split()))
+def _doubt_levels(name: str, levels: Collection[str]) -> list[str]:
+    numeric = [level for level in levels if re.match(r"[^\w\s]{0,2}\d", level)]
+    if len(numeric) <= max(FEW / 2, len(levels) / 2):
+        return [f"Column {name!r} has {alike} as different levels." for alike in _alike(levels)[:1]]
+    odd = min(levels, key=lambda level: bool(re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", level)))
+    return [
+        f"Column {name!r} is read as categories, since {odd!r} is no plain number. If it holds "
+        "quantities, correct such cells or declare them gaps with --missing."
+    ]
+
+
+def _alike(names: Iterable[str]) -> list[str]:
+    """A few sets of names that differ only as slips of typing or saving do, each as a phrase."""
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+        spellings.setdefault(re.sub(r"\.0?$", "", plain), []).append(repr(name))
+    return [" and ".join(alike) for alike in spellings.values() if len(alike) > 1][:5]
 
 
 def _is_id(name: str, values: pd.Series) -> bool:

@@ -43,12 +43,13 @@ def find_header(rows: list[Row], wanted: Sequence[str], line: int | None) -> int
     )
 
 
-def fitness(rows: list[Row], wanted: Sequence[str], line: int | None) -> tuple[int, float, int]:
+def fitness(rows: list[Row], wanted: Sequence[str], line: int | None) -> tuple[float, ...]:
     """How much these rows look like the wanted table, to choose a separator or a sheet."""
     if not rows:
-        return -1, 0.0, 0
+        return (-1,)
     start = find_header(rows, wanted, line)
     names = rows[start][1]
     body = rows[start:HEAD] or rows[start:]
-    regular = sum(len(cells) == len(names) > 1 for _, cells in body) / len(body)
-    return matches(names, wanted), regular, len(names)
+    regular = sum(len(cells) == len(names) for _, cells in body) / len(body)
+    # A wrong separator gives a perfectly regular single column, so that counts last.
+    return matches(names, wanted), regular * (len(names) > 1), len(names), regular

@@ -76,7 +76,7 @@ def load_table(
         notes += doubts.doubt_texts(X[:n_train], y[:n_train])
     else:
         X, left_out = _features(tables, unused, forced)
-        notes += left_out + doubts.doubt_columns(X[:n_train], y[:n_train])
+        notes += left_out + doubts.doubt_columns(X[:n_train], y[:n_train], forced)
     row_titles = list(first.column(titles[0])) + [""] * (len(y) - n_train) if titles else []
     return Dataset(
         X,
@@ -110,7 +110,8 @@ def _labelled(table: Cells, target: str, levels: list[str]) -> Cells:
     if table.frame.empty:
         raise InputError(f"{table.file} has no row with a value for {target!r}")
     # A spreadsheet's last row may sum the others, with its caption where a label would be.
-    is_total = table.frame[0].str.strip(" :").str.casefold().isin(TOTALS)
+    first_named = next(place for place, name in enumerate(table.names) if name)
+    is_total = table.frame[first_named].str.strip(" :").str.casefold().isin(TOTALS)
     is_last = is_total.sum() == 1 and is_total.iloc[-1]
     return table.without(is_total & is_last, "a row of totals")
 

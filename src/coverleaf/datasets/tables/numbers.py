@@ -15,6 +15,8 @@ GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NU
 NUMBER_GAPS = frozenset(map(str.casefold, GAPS)) | {"none", "n.a.", "-", "--", "–", "—", "."}
 MOSTLY = 0.8  # a column with this share of numbers is numeric, and its other cells are mistakes
 
+_PLAIN = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")  # nearly every cell, so it goes first
+_ASCII = str.maketrans("０１２３４５６７８９．，＋－％−–", "0123456789.,+-%--")
 _CURRENCY = re.compile(r"^([-+(]?)\s*[$€£¥₹]\s*|\s*[$€£¥₹](?=\)?$)")
 _SPELLINGS = {
     mark: re.compile(
@@ -27,10 +29,14 @@ _SPELLINGS = {
 
 
 def parse_number(cell: str, decimal: str) -> float:
-    """The value of 1234.5, 1,234.5, $12, (12) or 12%, given the decimal mark; or else NaN."""
-    cell = _CURRENCY.sub(r"\1", cell.replace("−", "-"))
+    """The value of 1234.5, 1,234.5, $12, (12), 12- or 12%, given the decimal mark; or else NaN."""
+    if _PLAIN.fullmatch(cell) and (decimal == "." or "." not in cell):
+        return float(cell)
+    cell = _CURRENCY.sub(r"\1", cell.translate(_ASCII))
     if cell.startswith("(") and cell.endswith(")"):
         cell = f"-{cell[1:-1]}"
+    elif cell.endswith("-"):
+        cell = f"-{cell[:-1]}"
     digits = cell.removesuffix("%").rstrip()
     if not _SPELLINGS[decimal].fullmatch(digits):
         return np.nan

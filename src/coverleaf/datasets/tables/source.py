@@ -63,9 +63,9 @@ def read_text(path: Path, encoding: str) -> str:
             f"{path.name} is not {encoding} text ({why}); give --encoding, such as cp1252 for "
             "a CSV from Windows or utf-16 for Excel's Unicode Text"
         ) from why
-    if "\0" in text:
-        raise InputError(f"{path.name} is not {encoding} text; try --encoding utf-16-le")
-    return text
+    if "\0" in text[:8]:
+        raise InputError(f"{path.name} is not {encoding} text; for UTF-16, give --encoding")
+    return text.replace("\0", "")  # fixed-width exports pad their cells with it
 
 
 def _member(path: Path) -> Any:

@@ -15,7 +15,7 @@ import openpyxl
 
 from coverleaf.datasets.tables.header import HEAD, Row, fitness, name_key
 from coverleaf.datasets.tables.limits import check_limit
-from coverleaf.datasets.tables.source import Format
+from coverleaf.datasets.tables.source import Format, read_bytes
 from coverleaf.errors import InputError
 
 SUFFIXES = (".xlsx", ".xlsm")
@@ -23,6 +23,8 @@ SUFFIXES = (".xlsx", ".xlsm")
 
 def workbook_rows(path: Path, wanted: Sequence[str], form: Format) -> list[Row]:
     """The rows that are not empty, from the sheet that was named or that has the wanted columns."""
+    if not read_bytes(path):
+        return []
     try:
         with zipfile.ZipFile(path) as archive:
             check_limit("bytes", sum(entry.file_size for entry in archive.infolist()), path.name)

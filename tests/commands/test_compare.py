@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from coverleaf.bench import launch
+from coverleaf.bench.config import checked, load
+from coverleaf.commands.compare import ranking
+
+
+@pytest.fixture
+def failing_workflow(monkeypatch):
+    monkeypatch.setattr(launch, "run", lambda *_, **__: 1)
+
+
+def test_a_table_goes_through_the_workflow(coverleaf, discs):
+    table = discs.rename("a; b {c} 50%_$x.csv")
+    result = coverleaf(
+        *("compare", table, "--target", "kind", "--methods", "scm", "--repeats", 2),
+        *("--cores", 1, "--out", "my results"),
+    )
+    assert result.code == 0
+    assert "Numbers:    x, y\nCategories: shade (2 levels)\n" in result.out
+    scores = pd.read_csv("my results/reports/compare/results.csv").groupby("metric")["value"].mean()
+    assert scores["accuracy"] > 75
+    assert f" {scores['accuracy']:.1f} " in result.out
+    assert Path(result.out.split("Report: ")[1].strip()).is_file()
+
+
+@pytest.mark.parametrize(
+    ("options", "methods"),
+    [
+        ("--drop title", ["scm", "scm-pb-fixed", "kernel-logistic", "svm"]),
+        ("--text story", ["flat", "linear-svc"]),
+        ("--text story --prefix-codes --names title", ["flat", "hierarchical", "linear-svc"]),
+    ],
+)
+def test_the_methods_suit_the_data(coverleaf, stories, failing_workflow, options, methods):
+    coverleaf("compare", stories.rename("soc.csv"), "--target", "code", *options.split())
+    config = checked(load([Path("comparison/coverleaf.yaml")]))
+    assert config["experiments"]["compare"]["methods"] == methods
+    # The shipped data set called soc must lend the user's file none of its options.
+    assert "credit" not in config["datasets"][config["experiments"]["compare"]["datasets"][0]]
+
+
+def test_an_earlier_report_is_not_passed_off_as_a_failed_run_s(coverleaf, discs, failing_workflow):
+    Path("comparison/reports/compare").mkdir(parents=True)
+    Path("comparison/reports/compare/index.html").touch()
+    result = coverleaf("compare", discs, "--target", "kind")
+    assert result.code == 1
+    assert "Report:" not in result.out
+
+
+def test_a_user_s_own_config_is_kept(coverleaf, discs):
+    Path("coverleaf.yaml").write_text("suites: {}")
+    assert "own config" in coverleaf("compare", discs, "--target", "kind", "--out", ".").err
+    assert Path("coverleaf.yaml").read_text() == "suites: {}"
+
+
+def test_the_ranking_is_by_mean_accuracy_and_shows_no_nominal_bound(tmp_path):
+    rows = ["a,accuracy,60", "a,accuracy,90", "NA,accuracy,80", "NA,accuracy,80"]
+    rows += ["a,nominal_bound,12", "a,majority_error,45"]
+    (tmp_path / "r.csv").write_text("\n".join(["method,metric,value", *rows]))
+    assert [line.split() for line in ranking(tmp_path / "r.csv").splitlines()[1:]] == [
+        ["NA", "80.0", "0.0"],
+        ["a", "75.0", "21.2"],
+        ["The", "commonest", "class", "alone", "gets", "55.0%."],
+    ]

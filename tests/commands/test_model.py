@@ -1,0 +1,75 @@
+"""Model files. Those in models/ were written by `coverleaf fit` and must never be regenerated."""
+
+import csv
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from coverleaf.commands.archive import VERSION, read_archive, write_archive
+from coverleaf.commands.model import Model
+from coverleaf.errors import InputError
+
+KEPT = Path(__file__).parent / "models"
+
+
+@pytest.mark.parametrize("path", sorted(KEPT.glob("*.model")), ids=lambda path: path.stem)
+def test_a_kept_file_still_gives_its_answers(coverleaf, path):
+    answers = path.with_suffix(".csv")
+    expected = list(csv.DictReader(answers.read_text().splitlines()))
+    rows = coverleaf("predict", path, answers).rows
+    assert len(rows) == len(expected) > 0
+    for row, then in zip(rows, expected, strict=True):
+        assert row["prediction_2"] == then["prediction"]
+        assert float(row["confidence_2"]) == pytest.approx(float(then["confidence"]), abs=2e-4)
+    assert coverleaf("show", path).code == 0
+
+
+def test_every_version_has_a_kept_file():
+    kept = {path.name.split("-")[0] for path in KEPT.glob("*.model")}
+    assert kept == {f"v{version + 1}" for version in range(VERSION)}
+
+
+def test_a_state_comes_back_whole(tmp_path):
+    write_archive(tmp_path / "m", {"a": [np.array(["é"]), np.int64(3)], "b": {"c": -np.inf}})
+    assert read_archive(tmp_path / "m") == {"a": [np.array(["é"]), 3], "b": {"c": -np.inf}}
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    write_archive(tmp_path / "m", {"a": 1})
+    with pytest.raises(ValueError, match="pickle"):
+        write_archive(tmp_path / "m", {"a": np.array([object()])})
+    assert read_archive(tmp_path / "m") == {"a": 1}
+    assert [path.name for path in tmp_path.iterdir()] == ["m"]
+
+
+def test_a_file_cut_anywhere_says_so(tmp_path):
+    whole = (KEPT / "v1-scm.model").read_bytes()
+    for size in range(0, len(whole), 97):
+        (tmp_path / "m").write_bytes(whole[:size])
+        with pytest.raises(InputError, match="cut off"):
+            Model.load(tmp_path / "m")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": VERSION + 1}, "upgrade Coverleaf"),
+        ({"format": "another program's"}, "not a Coverleaf model"),
+        ({"state": {"class": "TextFeatures"}}, "unknown estimator"),
+        ({"state": {}}, "damaged"),
+        ({"state": {"$array": "objects.npy"}}, "allow_pickle"),
+    ],
+)
+def test_newer_and_foreign_files_are_refused(tmp_path, change, message):
+    objects = io.BytesIO()
+    np.save(objects, np.array([{}]))
+    with zipfile.ZipFile(tmp_path / "m", "w") as archive:
+        index = {"format": "coverleaf model", "version": VERSION} | change
+        archive.writestr("model.json", json.dumps(index))
+        archive.writestr("objects.npy", objects.getvalue())
+    with pytest.raises(InputError, match=message):
+        Model.load(tmp_path / "m")

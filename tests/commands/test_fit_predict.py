@@ -53,7 +53,7 @@ def test_a_bound_is_shown_only_where_it_holds(coverleaf, discs, options, holds):
 
 def test_text_is_coded_backed_off_and_marked_for_review(coverleaf, stories):
     assert coverleaf("fit", stories, *TEXT, "--names", "title", "--out", "m").code == 0
-    Path("new.csv").write_text("Story\nburned, on the roof\nfell\nunheard of\n")
+    Path("new.csv").write_text("Story\nburned, on the roof\nfell\n" + '""\n')
     result = coverleaf(
         "predict", "m", "new.csv", "--top", 2, "--back-off", 0.8, "--accuracy", "95%"
     )

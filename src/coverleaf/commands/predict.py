@@ -54,7 +54,7 @@ def _answers(model: Model, rows: Any, args: Namespace) -> pd.DataFrame:
     X = rows if model.features is None else model.features.transform(rows)
     said = predictions.predict(model.estimator, X)
     tree, classes, scores = model.taxonomy, said["classes"], said["scores"].astype(float)
-    added = {"prediction": said["predicted"]}
+    added: dict[str, Any] = {"prediction": said["predicted"]}
     if tree is not None and model.about["has_names"]:
         added["prediction_name"] = [tree.name(leaf) for leaf in tree.leaves(said["predicted"])]
     confidence = said["confidence"].astype(float)

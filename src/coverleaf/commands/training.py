@@ -51,7 +51,10 @@ def feature_options(args: Namespace, data: Dataset) -> dict[str, Any]:
         return {"features": args.features} if data.kind == "text" else {}
     ranges = dict(_range(word, data.X.columns) for word in args.range)
     # Columns with a stated range span 0 to 1, so the others should too.
-    options = {"scale": args.scale or ("range" if ranges else "standard"), "ranges": ranges}
+    options: dict[str, Any] = {
+        "scale": args.scale or ("range" if ranges else "standard"),
+        "ranges": ranges,
+    }
     TableFeatures(**options).fit(data.X)  # a wrong range is named now, not inside a job
     return options
 

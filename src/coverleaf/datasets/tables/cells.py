@@ -44,8 +44,9 @@ class Cells:
     def column(self, name: str) -> pd.Series:
         """A column's cells without stray spaces, and empty where `missing` says so."""
         own = self.find(name)
-        values = self.frame[self.names.index(own)].map(tidy).astype(object).rename(own)
-        return values.mask(values.isin(list(self.form.missing)), "")
+        cells = map(tidy, self.frame[self.names.index(own)].tolist())
+        values = ["" if cell in self.form.missing else cell for cell in cells]
+        return pd.Series(values, index=self.frame.index, name=own, dtype=object)
 
     def without(self, unwanted: pd.Series, why: str) -> Cells:
         """Leave rows out, and say so."""
@@ -83,6 +84,8 @@ def read_cells(path: Path, wanted: Sequence[str], form: Format) -> Cells:
         rows = rows[start + 1 :]
     while len(names) > 1 and not names[-1]:
         names.pop()
+    if len(names) > 1:
+        rows = [row for row in rows if row[1] != [""]]
     check_limit("columns", len(names), path.name)
     frame = pd.DataFrame(
         [(cells + [""] * len(names))[: len(names)] for _, cells in rows],
@@ -111,7 +114,7 @@ def read_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list[Row
         rows, separator = workbook.workbook_rows(path, wanted, form), None
     else:
         rows, separator = split_rows(read_text(path, form.encoding), path.name, wanted, form)
-    if not rows:
+    if not any(filled(cells) for _, cells in rows):
         raise InputError(f"{path.name} is empty")
     return rows, replace(form, separator=separator)
 
@@ -138,6 +141,7 @@ def _repeats_header(table: Cells) -> pd.Series:
     """Files that were joined end to end repeat their header."""
     same = pd.Series(len(table.names) > 1 and table.form.header != 0, index=table.frame.index)
     for place, name in enumerate(table.names):
-        if same.any():
-            same &= table.frame[place].map(tidy) == name
+        if not same.any():
+            break
+        same &= table.frame[place].map(tidy) == name
     return same

@@ -60,7 +60,8 @@ def _rows(
     line, count = 1, 0
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            # A lone "" is how a table of one column writes a row with an empty value.
+            if any(map(str.strip, cells)) or cells == [""]:
                 check_limit("rows", count, name)
                 count += 1
                 yield line, cells

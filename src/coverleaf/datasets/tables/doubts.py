@@ -23,9 +23,9 @@ def check_target(labels: pd.Series, are_codes: bool) -> list[str]:
         found = f"only the class {classes[0]!r}" if len(classes) else "no values"
         raise InputError(f"{where} has {found}; at least two classes are needed")
     if not are_codes and len(classes) > FEW:
-        values = Readings.of(labels).values.min(axis=1)
+        values = Readings.of(labels).either()
         share = len(classes) / len(labels)
-        if values.notna().all() and share > (0.05 if (values % 1 > 0).any() else 0.5):
+        if np.isfinite(values).all() and share > (0.05 if (values % 1 > 0).any() else 0.5):
             raise InputError(
                 f"{where} looks continuous, with {len(classes)} different numbers in {len(labels)} "
                 "rows; bin it, or name it in --categorical if these are class codes"
@@ -45,11 +45,12 @@ def check_target(labels: pd.Series, are_codes: bool) -> list[str]:
 def doubt_columns(X: pd.DataFrame, y: np.ndarray, stated: Collection[str]) -> list[str]:
     """`stated` are the columns that the user has called categorical."""
     notes = []
+    classes = pd.factorize(y)[0]
     for name, column in X.items():
         known = column.notna().to_numpy()
-        values, labels = column[known], y[known]
-        if not pd.api.types.is_numeric_dtype(values) and name not in stated:
-            notes += _doubt_levels(name, values.unique())
+        values, labels = column.to_numpy()[known], classes[known]
+        if values.dtype == object and name not in stated:
+            notes += _doubt_levels(name, pd.unique(values))
         if len(values) < FEW:
             continue
         if _is_id(name, values):
@@ -93,24 +94,23 @@ def _alike(names: Iterable[str]) -> list[str]:
     return [" and ".join(alike) for alike in spellings.values() if len(alike) > 1][:5]
 
 
-def _is_id(name: str, values: pd.Series) -> bool:
-    distinct = values.nunique() / len(values)
-    if not pd.api.types.is_numeric_dtype(values):
-        return distinct > 0.9
-    if (values % 1 != 0).any() or distinct < 0.9:
+def _is_id(name: str, values: np.ndarray) -> bool:
+    distinct = len(pd.unique(values)) / len(values)
+    if distinct < 0.9 or values.dtype == object:
+        return distinct >= 0.9
+    if (values % 1 != 0).any():
         return False
-    counts_rows = values.is_unique and np.ptp(values) < 1.2 * len(values)
-    return bool(counts_rows or values.is_monotonic_increasing or ID_NAME.search(name))
+    counts_rows = distinct == 1 and np.ptp(values) < 1.2 * len(values)
+    return bool(counts_rows or (np.diff(values) >= 0).all() or ID_NAME.search(name))
 
 
-def _gives_away(values: pd.Series, labels: np.ndarray) -> bool:
+def _gives_away(values: np.ndarray, labels: np.ndarray) -> bool:
     """Whether each value goes with one class, or each class has a stretch of the number line."""
-    n_classes = len(set(labels))
-    pairs = pd.DataFrame({"value": values.to_numpy(), "label": labels}).drop_duplicates()
-    if n_classes < 2 or not pairs["value"].is_unique:
+    codes, distinct = pd.factorize(values, sort=True)
+    label_of = np.empty(len(distinct), dtype=int)
+    label_of[codes] = labels
+    n_classes = len(np.unique(labels))
+    if n_classes < 2 or (label_of[codes] != labels).any():
         return False
-    if len(pairs) <= len(values) / 2:
-        return True
-    in_order = pairs.sort_values("value")["label"].to_numpy()
-    changes = (in_order[1:] != in_order[:-1]).sum()
-    return pd.api.types.is_numeric_dtype(values) and changes == n_classes - 1
+    in_stretches = values.dtype != object and np.count_nonzero(np.diff(label_of)) == n_classes - 1
+    return bool(len(distinct) <= len(values) / 2 or in_stretches)

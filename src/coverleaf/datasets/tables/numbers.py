@@ -1,7 +1,7 @@
 """Tell numeric columns from categorical ones, and read numbers however they are spelt."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ NUMBER_GAPS = frozenset(map(str.casefold, GAPS)) | {"none", "n.a.", "-", "--", "
 MOSTLY = 0.8  # a column with this share of numbers is numeric, and its other cells are mistakes
 
 _PLAIN = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")  # nearly every cell, so it goes first
+_CODE = re.compile(r"0\d+")
 _ASCII = str.maketrans("０１２３４５６７８９．，＋－％−–", "0123456789.,+-%--")
 _CURRENCY = re.compile(r"^([-+(]?)\s*[$€£¥₹]\s*|\s*[$€£¥₹](?=\)?$)")
 _SPELLINGS = {
@@ -30,8 +31,11 @@ _SPELLINGS = {
 
 def parse_number(cell: str, decimal: str) -> float:
     """The value of 1234.5, 1,234.5, $12, (12), 12- or 12%, given the decimal mark; or else NaN."""
-    if _PLAIN.fullmatch(cell) and (decimal == "." or "." not in cell):
-        return float(cell)
+    if plain := _PLAIN.fullmatch(cell):
+        if decimal == "." or not plain[1]:
+            return float(cell)
+        if len(plain[1]) != len(".000"):
+            return np.nan
     cell = _CURRENCY.sub(r"\1", cell.translate(_ASCII))
     if cell.startswith("(") and cell.endswith(")"):
         cell = f"-{cell[1:-1]}"
@@ -46,30 +50,38 @@ def parse_number(cell: str, decimal: str) -> float:
 
 @dataclass(frozen=True)
 class Readings:
-    """A column's distinct cells, gaps apart, with their value under each decimal mark."""
+    """A column's distinct cells, and their values (or NaN) under each decimal mark."""
 
     cells: pd.Series
-    values: pd.DataFrame
+    distinct: np.ndarray
+    codes: np.ndarray  # each row's place in `distinct`
+    is_gap: np.ndarray
+    values: dict[str, np.ndarray]
 
     @classmethod
     def of(cls, cells: pd.Series) -> "Readings":
-        distinct = [cell for cell in cells.unique() if cell.casefold() not in NUMBER_GAPS]
-        values = {mark: [parse_number(cell, mark) for cell in distinct] for mark in ".,"}
-        return cls(cells, pd.DataFrame(values, index=pd.Index(distinct, dtype=object), dtype=float))
+        codes, distinct = pd.factorize(cells.to_numpy())
+        is_gap = np.array([cell.casefold() in NUMBER_GAPS for cell in distinct])
+        values = {mark: np.array([parse_number(cell, mark) for cell in distinct]) for mark in ".,"}
+        return cls(cells, distinct, codes, is_gap, values)
+
+    def either(self) -> np.ndarray:
+        """A value of each distinct cell, for questions that do not turn on the decimal mark."""
+        return np.fmin(self.values["."], self.values[","])
 
     def are_numbers(self) -> bool:
-        is_number = self.values.notna().any(axis=1)
-        has_codes = any(re.fullmatch(r"0\d+", cell) for cell in self.values.index)
-        share = self.cells.map(is_number).dropna().astype(float).mean()
-        return bool(share >= MOSTLY) and not has_codes
+        numbers = np.isfinite(self.either())[self.codes].sum()
+        is_mostly = numbers > 0 and numbers >= MOSTLY * (~self.is_gap[self.codes]).sum()
+        return bool(is_mostly) and not any(map(_CODE.fullmatch, self.distinct))
 
     def marks(self) -> set[str]:
         """The decimal marks that some cell can only be read with."""
-        readable = self.values.notna()
-        return {mark for mark in ".," if (readable[mark] & ~readable.all(axis=1)).any()}
+        point, comma = np.isfinite(self.values["."]), np.isfinite(self.values[","])
+        return {mark for mark, only in ((".", point > comma), (",", comma > point)) if only.any()}
 
-    def place(self, cells: Collection[str], file: str) -> str:
-        line = self.cells.isin(cells).idxmax()
+    def place(self, wrong: np.ndarray, file: str) -> str:
+        """Where the first of some distinct cells is."""
+        line = self.cells.index[wrong[self.codes].argmax()]
         return f"{file}, line {line}: {self.cells[line][:40]!r} in column {self.cells.name!r}"
 
 
@@ -88,32 +100,31 @@ def read_columns(table: Cells, numeric: Mapping[str, bool | None]) -> pd.DataFra
             columns[name] = _numbers(numbers[name], marks, table, guessed=numeric[name] is None)
         else:
             cells = table.column(name)
-            columns[name] = cells.mask(cells.isin(GAPS))
-    return pd.DataFrame(columns).reset_index(drop=True)
+            columns[name] = cells.mask(cells.isin(GAPS)).reset_index(drop=True)
+    return pd.DataFrame(columns)
 
 
-def _numbers(readings: Readings, file_marks: set[str], table: Cells, guessed: bool) -> pd.Series:
+def _numbers(readings: Readings, file_marks: set[str], table: Cells, guessed: bool) -> np.ndarray:
     values = readings.values[table.form.decimal or _decimal(readings, file_marks, table)]
-    if values.isna().any():
-        wrong = values.index[values.isna()]
+    if (wrong := np.isnan(values) & ~readings.is_gap).any():
         cure = ", or read the column as categories with --categorical" if guessed else ""
         raise InputError(
             f"{readings.place(wrong, table.file)} is not a number like the others; "
             f"correct it, or declare it a gap with --missing{cure}"
         )
-    return readings.cells.map(values).astype(float)
+    return values[readings.codes]
 
 
 def _decimal(readings: Readings, file_marks: set[str], table: Cells) -> str:
     """The column's own evidence decides, then that of the other columns."""
     values = readings.values
     if readings.marks():
-        return str(values.notna().sum().idxmax())
-    doubtful = values.index[(values["."] - values[","]).abs() > 0]
+        return max(values, key=lambda mark: np.isfinite(values[mark]).sum())
     if len(file_marks) == 1:
         return next(iter(file_marks))
-    has_comma = any("," in cell for cell in doubtful)
-    if len(doubtful) and (has_comma or table.form.separator == ";"):
+    doubtful = np.abs(values["."] - values[","]) > 0
+    has_comma = any("," in cell for cell in readings.distinct[doubtful])
+    if doubtful.any() and (has_comma or table.form.separator == ";"):
         raise InputError(
             f"{readings.place(doubtful, table.file)} may hold a decimal mark or a thousands "
             "separator; give --decimal . or --decimal ,"

@@ -17,7 +17,7 @@ def rank_rows(table: Cells, name: str, date_format: str | None) -> np.ndarray:
     cells = table.column(name)
     if (gaps := cells.isin(GAPS)).any():
         raise InputError(f"{table.file}, line {gaps.idxmax()}: no {name!r} to order the row by")
-    if date_format is None and Readings.of(cells).values.notna().any(axis=1).all():
+    if date_format is None and np.isfinite(Readings.of(cells).either()).all():
         return _ranks(read_columns(table, {name: True})[name])
     formats = [date_format] if date_format else _formats(cells.iloc[0])
     try:

@@ -40,6 +40,7 @@ def test_labels_stay_text_in_spreadsheets(coverleaf, discs):
         ((), False),
         (("--range", "x=0:10"), False),
         (("--range", "X=0:10", "y=-1:10"), True),
+        (("--range", "0:10"), True),
         (("--scale", "none"), True),
         (("--scale", "none", "--groups", "y"), False),
     ],
@@ -72,6 +73,12 @@ def test_libsvm_rows(coverleaf, far):
     Path("new.txt").write_text(f"0 {far}:1.4 9000:1\n1:1.4\n")
     assert coverleaf("fit", "t.svm", "--out", "m").code == 0
     assert column(coverleaf("predict", "m", "new.txt"), "prediction") == ["-1", "+1"]
+
+
+def test_a_class_of_one_row_still_gives_a_machine(coverleaf):
+    Path("t.csv").write_text("x,k\n99,rare\n" + "".join(f"{n % 7},usual\n" for n in range(29)))
+    assert coverleaf("fit", "t.csv", "--target", "k", "--method", "scm", "--out", "m").code == 0
+    assert set(column(coverleaf("predict", "m", "t.csv"), "prediction")[1:]) == {"usual"}
 
 
 def test_predicting_twice_replaces_no_column(coverleaf, discs):

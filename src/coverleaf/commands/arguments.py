@@ -128,7 +128,7 @@ def _training(parser: Parser) -> None:
     add("--categorical", **MANY, metavar="COL", help="these numbers are codes")
     add("--features", default="auto", metavar="RECIPE", help="for text: auto, words, mixed, ...")
     add("--scale", choices=("none", "range", "standard"), help="for numbers (default: standard)")
-    add("--range", **MANY, metavar="COL=LOW:HIGH", help="scale by a range known in advance")
+    add("--range", **MANY, metavar="COL=LOW:HIGH", help="known in advance; no COL means all")
     group = parser.add_argument_group("the taxonomy")
     add = group.add_mutually_exclusive_group().add_argument
     add("--prefix-codes", action="store_true", help="a code's prefixes are its ancestors")

@@ -28,7 +28,7 @@ SHOWN = {
     "log_loss": ("log loss", "{:.3f}"),
     "balls": ("balls", "{:.1f}"),
     "bound": ("risk bound %", "{:.1f}"),
-    "fit_seconds": ("fit seconds", "{:.1f}"),
+    "fit_seconds": ("fit seconds", "{:.2f}"),
 }
 
 
@@ -125,5 +125,7 @@ def ranking(results: Path) -> str:
         for metric, (title, form) in SHOWN.items()
         if metric in scores and scores[metric].notna().any()
     }
-    table = pd.DataFrame(shown).rename_axis(None).to_string()
+    table = (
+        pd.DataFrame(shown).rename_axis(None).to_string(col_space={t: len(t) + 2 for t in shown})
+    )
     return f"{table}\nThe commonest class alone gets {100 - scores['majority_error'].mean():.1f}%."

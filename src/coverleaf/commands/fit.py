@@ -1,6 +1,8 @@
 """`fit`: learn a whole pipeline from all of a table's rows, and save it."""
 
+import warnings
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -110,7 +112,11 @@ def _features(
 
 
 def _held_out(estimator: Any, split: Split) -> dict[str, np.ndarray]:
-    found = predictions.held_out(estimator, split)
+    # A fold may take the other class's only row with it. Its rows then count as mistakes.
+    folds = [fold for fold in split.folds if len(set(split.y_train[fold[0]])) > 1]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # these refits would repeat the main fit's warnings
+        found = predictions.held_out(estimator, replace(split, folds=folds))
     confidence, correct = found["cv_confidence"], found["cv_correct"]
     if hasattr(estimator, "predict_proba"):
         return {"confidence": confidence, "correct": correct}

@@ -50,6 +50,9 @@ def feature_options(args: Namespace, data: Dataset) -> dict[str, Any]:
     if data.kind != "table":
         return {"features": args.features} if data.kind == "text" else {}
     ranges = dict(_range(word, data.X.columns) for word in args.range)
+    if "" in ranges:
+        common = ranges.pop("")
+        ranges = {name: list(common) for name in data.X.select_dtypes("number")} | ranges
     # Columns with a stated range span 0 to 1, so the others should too.
     options: dict[str, Any] = {
         "scale": args.scale or ("range" if ranges else "standard"),

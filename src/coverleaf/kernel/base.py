@@ -20,7 +20,7 @@ from coverleaf.kernel.describe import describe
 from coverleaf.kernel.expansion import Expansion
 from coverleaf.kernel.labels import Labels, read_labels
 from coverleaf.kernel.newton import minimise
-from coverleaf.kernel.operator import Kernel
+from coverleaf.kernel.product import Kernel
 from coverleaf.kernel.prior import build_prior
 from coverleaf.taxonomy import Taxonomy
 
@@ -116,7 +116,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         dtype = settings.storage_type(X, self.kernel, largest, self.tol)
         width, landmarks = np.empty(0), None
         if self.kernel == "rbf":
-            if by_class and len(prior.tree[2]) > 1:
+            if by_class and not prior.is_flat:
                 raise ValueError('A tree has one width. For one a class, set structure="flat".')
             width = settings.default_width(X, weights) if self.width is None else self.width
             width = settings.positive("width", width, len(labels.classes) if by_class else 1)

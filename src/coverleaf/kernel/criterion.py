@@ -11,7 +11,7 @@ from numpy import ndarray as Array
 
 from coverleaf.kernel import passes
 from coverleaf.kernel.newton import Targets, conjugate_gradients, dot, minimise
-from coverleaf.kernel.operator import Kernel
+from coverleaf.kernel.product import Kernel
 from coverleaf.kernel.threads import over_rows
 
 WIDE = 1024  # columns beyond which more folds in one product only cost memory
@@ -42,7 +42,8 @@ class Criterion:
         max_steps: int,
     ) -> None:
         self.kernel, self.targets, self.max_steps = kernel, targets, max_steps
-        rows, classes = len(weights), len(kernel.prior.tree[1])
+        self.weights = weights
+        rows, classes = len(weights), kernel.prior.classes
         # A fold is a weight of zero on the rows it holds out, so all folds share one kernel.
         train, test = (
             np.column_stack([weights * np.bincount(fold[k], minlength=rows) for fold in folds])
@@ -67,6 +68,8 @@ class Criterion:
 
     def __call__(self, tol: float) -> Evaluation:
         """Ψ and its gradient, from fits and linear systems solved to the relative `tol`."""
+        if not self.alpha[0].any():
+            self._start(tol)
         parts = [self._batch(k, tol) for k in range(len(self.alpha))]
         values, gradients, masses, losses, logits, converged = zip(*parts, strict=True)
         loss, weights = np.concatenate(losses), self.held_weights
@@ -83,6 +86,14 @@ class Criterion:
             all(converged),
         )
 
+    def _start(self, tol: float) -> None:
+        """Far from the minimum Newton's steps are poor: take them once, for all rows together."""
+        weights = self.weights[:, None].copy()
+        start = np.zeros_like(self.alpha[0][:, :1], order="C")
+        fit = minimise(self.kernel.multiply, self.targets, weights, start, 10 * tol, self.max_steps)
+        for alpha, train in zip(self.alpha, self.train, strict=True):
+            np.multiply(fit.alpha, (train > 0)[:, :, None], out=alpha)
+
     def _batch(self, k: int, tol: float) -> tuple[float, Array, Array, Array, Array, bool]:
         kernel, train, test = self.kernel, self.train[k], self.test[k]
         fit = minimise(kernel.multiply, self.targets, train, self.alpha[k], tol, self.max_steps)
@@ -95,8 +106,9 @@ class Criterion:
         Kf = np.zeros_like(f)
         if f.any():
             kernel.multiply(f, Kf)
-            mean = np.einsum("ibc,ibc->ib", fit.proba, Kf)[:, :, None]
-            res -= f + (train[:, :, None] * fit.proba * (Kf - mean)).astype(f.dtype)
+            curved = fit.proba * (Kf - np.einsum("ibc,ibc->ib", fit.proba, Kf)[:, :, None])
+            curved *= train[:, :, None].astype(f.dtype)
+            res -= np.add(curved, f, out=curved)
             kernel.multiply(res, Kres)
         step, Kstep = conjugate_gradients(kernel.multiply, fit.proba, train, res, Kres, goal)
         f += step

@@ -7,8 +7,11 @@ from numpy import ndarray as Array
 from scipy import sparse
 
 from coverleaf.kernel.threads import SMALL, available, compiled, each
+from coverleaf.kernel.vectors import prefetch, row_adder
 
 BLOCK = 64  # columns at a time, so that the sums of the common words stay in the cache
+AHEAD = 4  # rows
+_add = row_adder(BLOCK)
 
 Rows = tuple[Array, Array, Array, Array]  # a CSR matrix's three arrays, and a diagonal to add
 
@@ -33,10 +36,10 @@ class SparseLinear:
         words, index, counts = np.unique(X.indices, return_inverse=True, return_counts=True)
         X = sparse.csr_array((X.data, index, X.indptr), shape=(X.shape[0], len(words)))
         common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 1)]
-        shared, alone = X[:, common], X[:, np.flatnonzero(counts == 1)]
+        shared, alone = X[:, common].sorted_indices(), X[:, np.flatnonzero(counts == 1)]
         self.words = len(common)
         self.rows: Rows = (
-            shared.indptr.astype(np.int64),
+            shared.indptr.astype(np.uint64),
             shared.indices.astype(np.uint32),
             shared.data.astype(dtype),
             alone.power(2).sum(axis=1).astype(dtype),
@@ -52,24 +55,23 @@ class SparseLinear:
 @compiled
 def _multiply_blocks(rows: Rows, words: int, a: Array, starts: Array, out: Array) -> None:
     pointers, indices, values, diagonal = rows
-    sums, row = np.empty((words, BLOCK), a.dtype), np.zeros(BLOCK, a.dtype)
+    sums, row = np.empty((words, BLOCK), a.dtype), np.zeros((1, BLOCK), a.dtype)
     for start in starts:
         first, width = np.uint64(start), np.uint64(min(BLOCK, a.shape[1] - start))
-        sums[:] = 0
+        sums.fill(0)
         for i in range(len(a)):
+            prefetch(a, i + AHEAD, start, BLOCK)
             for c in range(width):
-                row[c] = a[i, first + c]
+                row[0, c] = a[i, first + c]
             for k in range(pointers[i], pointers[i + 1]):
-                word, value = indices[k], values[k]
-                for c in range(sums.shape[1]):
-                    sums[word, c] += value * row[c]
+                _add(sums, indices[k], values[k], row, 0)
         for i in range(len(a)):
+            prefetch(a, i + AHEAD, start, BLOCK)
+            prefetch(out, i + AHEAD, start, BLOCK)
             own = diagonal[i]
             for c in range(width):
-                row[c] = own * a[i, first + c]
+                row[0, c] = own * a[i, first + c]
             for k in range(pointers[i], pointers[i + 1]):
-                word, value = indices[k], values[k]
-                for c in range(sums.shape[1]):
-                    row[c] += value * sums[word, c]
+                _add(row, 0, values[k], sums, indices[k])
             for c in range(width):
-                out[i, first + c] = row[c]
+                out[i, first + c] = row[0, c]

@@ -17,6 +17,7 @@ Product = Callable[[Array, Array], Array]  # (a, out) -> out, filled with Ka
 Targets = tuple[Array, Array, Array]  # a distribution a row, as the three arrays of a CSR matrix
 
 FORCING = 0.04  # a Newton system is solved until its squared residual has shrunk by this factor
+EW = 0.1
 MAX_CG_STEPS = 500
 MAX_LINE_STEPS = 30
 
@@ -137,6 +138,8 @@ def minimise(
         if converged or steps == max_steps:
             state = point.alpha, point.u, point.proba, point.rows[0], res
             return Solution(*state, objective, gap, steps, converged)
-        goal = np.maximum(2 * FORCING * gap, tol * objective)
+        # Near the minimum the system is trustworthy, and one long solve beats several restarts.
+        forcing = np.minimum(FORCING, np.sqrt(ratio(gap, objective)) * EW)
+        goal = np.maximum(2 * forcing * gap, tol * objective)
         point.descend(*conjugate_gradients(multiply, point.proba, weights, res, Kres, goal))
         steps += 1

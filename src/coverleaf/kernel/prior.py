@@ -14,25 +14,24 @@ from coverleaf.taxonomy import Taxonomy
 class Prior:
     """The classes' covariance: the sum of the variances on the part of two paths they share."""
 
-    tree: sweeps.Tree
-    group: Array  # the variance's index for each class, then each inner node; -1 for the root
+    parent: Array  # of the root, the inner nodes and the classes, as `sweeps` numbers them
+    group: Array  # each node's index among the variances; −1 for the root, which has none
     names: list[str]  # of the variances
+    classes: int
 
-    def node_variances(self, variance: Array, dtype: np.dtype) -> tuple[Array, Array]:
-        """The variances of the classes' own nodes, and of the inner nodes."""
-        values = np.append(variance, 0)[self.group].astype(dtype)
-        classes = len(self.tree[1])
-        return values[:classes], values[classes:]
+    @property
+    def is_flat(self) -> bool:
+        return len(self.parent) == self.classes + 1
 
     def mix(self, x: Array, variance: Array, shift: Array) -> Array:
         """Multiply each row of x by the covariance and add `shift`, in place."""
-        leaf, inner = self.node_variances(variance, x.dtype)
-        over_rows(sweeps.mix, x, self.tree, leaf, inner, shift.astype(x.dtype))
+        by_node = np.append(variance, 0)[self.group].astype(x.dtype)
+        over_rows(sweeps.mix, x, self.parent, by_node, shift.astype(x.dtype))
         return x
 
     def slopes(self, x: Array, y: Array, variance: Array) -> Array:
         """The derivative of x·mix(y) in the logarithm of each variance."""
-        by_node = sweeps.node_products(x, y, self.tree)
+        by_node = sweeps.node_products(x, y, self.parent)
         return variance * np.bincount(self.group + 1, by_node)[1:]
 
 
@@ -52,7 +51,6 @@ def build_prior(taxonomy: Taxonomy | None, classes: Array, structure: str, shari
     if structure == "flat":
         parent = np.minimum(parent, 0)
     inner = np.unique(parent[1:])
-    above = np.searchsorted(inner, parent[leaves])
 
     nodes = np.concatenate([leaves, inner[1:]])
     keys = {"shared": 0 * nodes, "level": depth[nodes], "subtree": top[nodes], "class": nodes}
@@ -66,11 +64,6 @@ def build_prior(taxonomy: Taxonomy | None, classes: Array, structure: str, shari
     else:
         names = [" > ".join(map(str, paths[node])) for node in kinds]
 
-    by_parent = np.argsort(above, kind="stable")
-    sibling_rank = np.arange(len(above)) - np.searchsorted(above[by_parent], above[by_parent])
-    order = by_parent[np.argsort(sibling_rank, kind="stable")]
-    # Unsigned indices spare the compiled loops a test for negative ones.
-    order, above, parent = (
-        index.astype(np.uint32) for index in (order, above, np.searchsorted(inner, parent[inner]))
-    )
-    return Prior((order, above, parent), np.insert(group, len(leaves), -1), names)
+    above = np.searchsorted(inner, parent[np.concatenate([inner, leaves])])
+    group = np.append(-1, np.roll(group, len(inner) - 1))
+    return Prior(above, group, names, len(leaves))

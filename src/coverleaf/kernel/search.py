@@ -15,8 +15,8 @@ from scipy.optimize import minimize
 from coverleaf.kernel.criterion import Evaluation
 
 MAX_STEP = 1.5  # in any one log parameter
-BEND = 0.1  # the first guess at Ψ's curvature in a parameter, as a share of its mass
-LOOSE, TIGHT = 1e-2, 1e-3  # the fits' tolerance, far from the minimum and near it
+BEND = 0.05  # the first guess at Ψ's curvature in a parameter, as a share of its mass
+LOOSE, TIGHT = 1e-2, 3e-3  # the fits' tolerance, far from the minimum and near it
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,9 @@ class _Model:
     def __init__(self, mass: Array, pairs: list[tuple[Array, Array]]) -> None:
         self.diagonal = BEND * np.maximum(mass, 1e-3 * mass.max() + 1e-12)
         self.terms: list[tuple[float, Array]] = []
+        if pairs:  # the first step shows by what factor the guess was off
+            step, change = pairs[0]
+            self.diagonal *= np.clip(step @ change / (step @ self.times(step)), 0.25, 4)
         for step, change in pairs:
             expected = self.times(step)
             bend, seen = step @ expected, step @ change
@@ -70,24 +73,20 @@ def search(
     """Descend from `start` until a step promises under `min_gain` standard errors of Ψ."""
     point, best = start, evaluate(start, LOOSE)
     pairs: list[tuple[Array, Array]] = []
-    radius, gained = MAX_STEP, np.inf
+    radius = MAX_STEP
     for used in range(1, max_evaluations + 1):
         step, promised = _Model(best.mass, pairs).best_step(
             best.gradient, np.maximum(low - point, -radius), np.minimum(high - point, radius)
         )
-        enough = min_gain * best.noise + 1e-9 * abs(best.value)
-        # The model is trusted to call the end only after a step that gained little.
-        if promised <= enough * (1 if gained <= 10 * enough else 0.1):
+        # Until it has seen a step, the model's curvature is a guess, and is trusted less.
+        if promised <= min_gain * best.noise * (1 if pairs else 0.2) + 1e-9 * abs(best.value):
             return Found(point, best, True)
         if used == max_evaluations:
             break
         trial = evaluate(point + step, float(np.clip(promised / best.value, TIGHT, LOOSE)))
         pairs.append((step, trial.gradient - best.gradient))
-        gained = best.value - trial.value
-        if gained < 0.1 * promised:
-            radius = np.abs(step).max() / 2
-        elif gained > 0.7 * promised:
-            radius = min(2 * radius, MAX_STEP)
+        gained, length = best.value - trial.value, np.abs(step).max()
+        radius = length / 2 if gained < 0.1 * promised else np.clip(2 * length, 0.5, MAX_STEP)
         if gained > 0:
             point, best = point + step, trial
     return Found(point, best, False)

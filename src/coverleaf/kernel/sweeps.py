@@ -1,65 +1,71 @@
-"""Sweeps up and down the tree, for each row of a (rows, folds, classes) array.
+"""Sweeps up and down the tree, for each row and fold of a (rows, folds, classes) array.
 
-A tree is `(order, above, parent)`. `above[c]` is the inner node above class c, and `parent[p]`
-the one above inner node p. Inner node 0 is the root, and a parent comes before its children.
-`order` lists the classes with siblings far apart, so that one sum need not wait for the last.
+`parent` numbers the root 0, then the inner nodes with a parent before its children, and last the
+classes in their order. Rows are swept a tile at a time, so that each step is a vector operation.
 """
 
 import numpy as np
 from numpy import ndarray as Array
 
 from coverleaf.kernel.threads import compiled
+from coverleaf.kernel.vectors import row_adder
 
-Tree = tuple[Array, Array, Array]
-
-
-@compiled
-def _sum_up(tree: Tree, x: Array, i: int, b: int, sums: Array) -> None:
-    order, above, parent = tree
-    sums[:] = 0
-    if len(parent) > 1:
-        for c in order:
-            sums[above[c]] += x[i, b, c]
-        for p in range(len(parent) - 1, 0, -1):
-            sums[parent[p]] += sums[p]
+TILE = 16
+_add = row_adder(TILE)
 
 
 @compiled
-def mix(
-    start: int, stop: int, x: Array, tree: Tree, leaf: Array, inner: Array, shift: Array
-) -> None:
+def _sum_up(parent: Array, x: Array, first: int, height: int, b: int, sums: Array) -> None:
+    """sums[node, r] = x[first + r, b] summed over the node's classes."""
+    inner = len(parent) - x.shape[2]
+    leaves = sums[inner:]
+    sums[: inner if height == TILE else len(sums)] = 0
+    for r in range(height):
+        for c in range(x.shape[2]):
+            leaves[c, r] = x[first + r, b, c]
+    for node in range(len(parent) - 1, 0, -1):
+        _add(sums, parent[node], 1, sums, node)
+
+
+@compiled
+def mix(start: int, stop: int, x: Array, parent: Array, variance: Array, shift: Array) -> None:
     """In place: sum x up the tree, scale each node by its variance, sum down, add `shift`."""
-    _, above, parent = tree
-    sums = np.empty(len(parent), x.dtype)
-    for i in range(start, stop):
+    classes = x.shape[2]
+    if len(parent) == classes + 1:
+        for i in range(start, stop):
+            for b in range(x.shape[1]):
+                for c in range(classes):
+                    x[i, b, c] = variance[c + 1] * x[i, b, c] + shift[b, c]
+        return
+    up, down = np.empty((len(parent), TILE), x.dtype), np.empty((len(parent), TILE), x.dtype)
+    leaves = down[len(parent) - classes :]
+    for first in range(start, stop, TILE):
+        height = min(TILE, stop - first)
         for b in range(x.shape[1]):
-            if len(parent) == 1:
-                for c in range(x.shape[2]):
-                    x[i, b, c] = leaf[c] * x[i, b, c] + shift[b, c]
-                continue
-            _sum_up(tree, x, i, b, sums)
-            sums[0] = 0
-            for p in range(1, len(parent)):
-                sums[p] = inner[p] * sums[p] + sums[parent[p]]
-            for c in range(x.shape[2]):
-                x[i, b, c] = leaf[c] * x[i, b, c] + sums[above[c]] + shift[b, c]
+            _sum_up(parent, x, first, height, b, up)
+            down.fill(0)
+            for node in range(1, len(parent)):
+                _add(down, node, variance[node], up, node)
+                _add(down, node, 1, down, parent[node])
+            for r in range(height):
+                for c in range(classes):
+                    x[first + r, b, c] = leaves[c, r] + shift[b, c]
 
 
 @compiled
-def node_products(x: Array, y: Array, tree: Tree) -> Array:
-    """For each class and then each inner node, (x summed over its leaves)·(y summed likewise)."""
-    classes, nodes = x.shape[2], len(tree[2])
-    out = np.zeros(classes + nodes)
-    x_sums, y_sums = np.empty(nodes, x.dtype), np.empty(nodes, x.dtype)
-    for i in range(x.shape[0]):
+def node_products(x: Array, y: Array, parent: Array) -> Array:
+    """For each node, (x summed over its classes)·(y summed over its classes)."""
+    shape = len(parent), TILE
+    x_sums, y_sums, out = np.empty(shape, x.dtype), np.empty(shape, x.dtype), np.zeros(shape)
+    left, right, total = x_sums.ravel(), y_sums.ravel(), out.ravel()
+    for first in range(0, len(x), TILE):
+        height = min(TILE, len(x) - first)
         for b in range(x.shape[1]):
-            _sum_up(tree, x, i, b, x_sums)
-            _sum_up(tree, y, i, b, y_sums)
-            for c in range(classes):
-                out[c] += x[i, b, c] * y[i, b, c]
-            for p in range(nodes):
-                out[classes + p] += x_sums[p] * y_sums[p]
-    return out
+            _sum_up(parent, x, first, height, b, x_sums)
+            _sum_up(parent, y, first, height, b, y_sums)
+            for k in range(len(total)):
+                total[k] += left[k] * right[k]
+    return out.sum(axis=1)
 
 
 @compiled

@@ -1,0 +1,1 @@
+"""From gathered result files to a report. Nothing here fits a model."""

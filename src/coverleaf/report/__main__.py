@@ -1,0 +1,19 @@
+"""`python -m coverleaf.report GATHERED_DIR OUT_DIR`, as the workflow calls it."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from coverleaf.errors import InputError
+from coverleaf.report.build import build
+
+parser = argparse.ArgumentParser(
+    prog="python -m coverleaf.report", description="Write a report from gathered results."
+)
+parser.add_argument("gathered", type=Path, help="folder with results.csv, rows.csv.gz, run.json")
+parser.add_argument("out", type=Path, help="folder for the report")
+arguments = parser.parse_args()
+try:
+    build(arguments.gathered, arguments.out)
+except InputError as error:
+    sys.exit(str(error))

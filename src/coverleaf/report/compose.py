@@ -1,0 +1,98 @@
+"""The order of a report: verdicts, then each experiment, then what limits them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from coverleaf.report.document import Block, Document, Picture, Section, Table
+from coverleaf.report.figures.speed import ratios
+from coverleaf.report.numbers import counted
+from coverleaf.report.run import Experiment
+from coverleaf.report.sections import closing, covering, generic, kernel, studies
+from coverleaf.report.tables import introduce
+from coverleaf.report.verdicts.judge import claims_section
+from coverleaf.report.verdicts.ranking import ranking
+from coverleaf.report.verdicts.targets import targets_section
+
+_BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
+    "covering": covering.covering,
+    "guarantees": covering.guarantees,
+    "satimage": kernel.satimage,
+    "hierarchy": kernel.hierarchy,
+    "text": kernel.text,
+    "simulation": studies.simulation,
+    "speed": studies.speed,
+    "limits": studies.limits,
+    "scaling": studies.scaling,
+    "generic": generic.generic,
+}
+
+
+def _lead(run: dict[str, Any], experiments: list[Experiment], *, from_papers: bool) -> list[str]:
+    papers = (
+        "This report tests two papers: Laviolette, Marchand and Shah, “A PAC-Bayes approach to the "
+        "Set Covering Machine” (NIPS 2005), and Seeger, “Cross-Validation Optimization for Large "
+        "Scale Structured Classification Kernel Methods” (JMLR 9, 2008; first at NIPS 2006). "
+    )
+    lead = [(papers if from_papers else "") + "Every result and verdict is computed from this run."]
+    if run.get("only"):
+        lead.append(f"This is a partial run, of {run['only']} only.")
+    if troubled := closing.troubled_cells(experiments):
+        lead.append(
+            f"{counted(len(troubled), 'job')} failed, timed out or did not converge: see “Missing "
+            "and unconverged results”."
+        )
+    return lead
+
+
+def _body(experiment: Experiment, *, ranked: bool) -> Section:
+    blocks = _BODIES[experiment.section](experiment)
+    # A section's opening words come before the key to its names.
+    words = 1 if blocks and isinstance(blocks[0], str) else 0
+    order = ranking(experiment) if experiment.section == "generic" and not ranked else []
+    blocks[words:words] = [*introduce(experiment), *order]
+    return Section(experiment.name, experiment.title, blocks)
+
+
+def _with_file_names(sections: list[Section]) -> list[Section]:
+    """Give sections, tables and figures names that are safe and distinct as anchors and files."""
+    taken: set[tuple[type, str]] = set()
+
+    def unique(item: Section | Table | Picture, *words: str) -> str:
+        stem = "-".join(re.findall("[a-z0-9]+", " ".join(words).lower()))[:80] or "section"
+        names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+        name = next(name for name in names if (type(item), name) not in taken)
+        taken.add((type(item), name))
+        return name
+
+    named = []
+    for section in sections:
+        name = unique(section, section.name)
+        blocks = [
+            replace(b, name=unique(b, name, b.name)) if isinstance(b, Table | Picture) else b
+            for b in section.blocks
+        ]
+        named.append(Section(name, section.title, blocks))
+    return named
+
+
+def compose(run: dict[str, Any], experiments: list[Experiment]) -> Document:
+    experiments = [experiment for experiment in experiments if experiment.pairs]
+    claims, targets = claims_section(experiments), targets_section(experiments)
+    for section in targets:
+        section.blocks.extend(ratios(experiments))
+    opening = [*claims, *targets]
+    ranked = not opening
+    if ranked and (order := [b for e in experiments if e.section == "generic" for b in ranking(e)]):
+        opening = [Section("ranking", "Ranking", order)]
+    sections = [
+        *opening,
+        *closing.gaps(run, experiments),
+        *(_body(experiment, ranked=ranked) for experiment in experiments),
+        *closing.differences(run, from_papers=bool(claims)),
+        closing.provenance(run),
+    ]
+    lead = _lead(run, experiments, from_papers=bool(claims))
+    return Document(f"Coverleaf report: {run['suite']}", lead, _with_file_names(sections))

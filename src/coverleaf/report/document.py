@@ -1,0 +1,93 @@
+"""What a report is made of. Every string here is plain text, which each format escapes."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A table cell.
+
+    `parts` holds what the CSV gives in place of `text`, by the suffix of its column's name,
+    so that a spreadsheet gets numbers. `tone` ("good", "bad" or "unsure") marks a verdict.
+    """
+
+    text: str
+    parts: dict[str, float | str] = field(default_factory=dict)
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """`cards` marks a table of sentences, whose rows are stacked on a narrow screen."""
+
+    name: str
+    caption: str
+    header: list[str]
+    rows: list[list[Cell]]
+    cards: bool = False
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds numbers."""
+        return [any(cell.parts for cell in cells) for cells in zip(*self.rows, strict=True)]
+
+    def shown_rows(self) -> list[list[Cell]]:
+        """The rows as a reader sees them: a group of rows is named once, at its top."""
+        if self.cards or self.header[0] not in ("Data set", "Claim"):
+            return self.rows
+        above = [None, *(row[0] for row in self.rows)]
+        return [
+            [Cell("") if row[0] == first else row[0], *row[1:]]
+            for row, first in zip(self.rows, above, strict=False)
+        ]
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    caption: str
+    png: bytes
+    pdf: bytes
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: list[str]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Verbatim text, folded under its title."""
+
+    title: str
+    text: str
+
+
+Block = str | Table | Picture | Bullets | Listing
+
+
+@dataclass(frozen=True)
+class Section:
+    """`name` is the section's anchor, and starts the names of its files."""
+
+    name: str
+    title: str
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    lead: list[str]
+    sections: list[Section]
+
+
+def table(
+    name: str, caption: str, records: list[dict[str, Cell | str]], *, cards: bool = False
+) -> list[Block]:
+    """A table from one dict a row, without its empty columns; no block at all if it has no rows."""
+    columns = dict.fromkeys(key for record in records for key in record)
+    header = [key for key in columns if any(record.get(key) for record in records)]
+    cells = [[record.get(key, "") for key in header] for record in records]
+    rows = [[cell if isinstance(cell, Cell) else Cell(cell) for cell in row] for row in cells]
+    return [Table(name, caption, header, rows, cards)] if rows else []

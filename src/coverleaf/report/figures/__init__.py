@@ -1,0 +1,1 @@
+"""The report's figures, in one style."""

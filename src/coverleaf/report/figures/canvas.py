@@ -1,0 +1,139 @@
+"""What all figures share: the style, a look for each method, panels, and repeatable bytes."""
+
+import io
+import math
+from collections.abc import Callable, Sequence
+from textwrap import fill
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+from PIL import Image
+
+from coverleaf.report.document import Block, Picture
+from coverleaf.report.run import Experiment
+
+_WIDTH = 8.0  # inches
+_STYLE: Any = {
+    "text.parse_math": False,  # A name such as $x$ stays text.
+    "font.size": 8.5,
+    "axes.titlesize": 9,
+    "axes.titleweight": "bold",
+    "axes.titley": 1.0,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e6e9ec",
+    "figure.labelsize": 9,
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 5,
+    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
+}
+
+# Okabe and Ito's colours, then Tol's. Methods that meet in a figure differ in marker too.
+_LOOKS = [
+    ("#D55E00", "s"), ("#0072B2", "o"), ("#009E73", "^"), ("#CC79A7", "v"), ("#56B4E9", "P"),
+    ("#E69F00", "X"), ("#332288", "*"), ("#999933", "<"), ("#882255", ">"), ("#555555", "p"),
+    ("#44AA99", "h"), ("#AA4499", "8"),
+]  # fmt: skip
+_FAMILIES = [
+    "svm scm scm-pb scm-pb-fixed scm-bound scm-pb-bound scm-tight scm-holdout scm-plus boosting",
+    "svm mc-sep 1rest mc-semi mc-tied",
+    "linear-svc H1 F1 F2 H2 H1-v1 H1-plus logistic hiclass",
+]
+_KNOWN = {method: i for family in _FAMILIES for i, method in enumerate(family.split())}
+
+PAPER: dict[str, Any] = {"marker": "D", "linestyle": "", "markerfacecolor": "none", "zorder": 3}
+GUIDE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8}
+
+
+def look(experiment: Experiment, method: str) -> dict[str, Any]:
+    """A method's colour and marker. Users' methods take those that the run leaves free."""
+    named = dict.fromkeys([*experiment.run["methods"], *experiment.methods, method])
+    taken = {_KNOWN[name] for name in named if name in _KNOWN}
+    spare = sorted(range(len(_LOOKS)), key=taken.__contains__)
+    others = [name for name in named if name not in _KNOWN]
+    index = _KNOWN[method] if method in _KNOWN else spare[others.index(method) % len(spare)]
+    return dict(zip(("color", "marker"), _LOOKS[index], strict=True))
+
+
+def log_ticks(axis: Axis) -> None:
+    """Plain numbers on a log axis; call it after drawing."""
+    low, high = axis.get_view_interval()
+    steps = (1, 2, 5) if high / low < 100 else (1,)
+    axis.set_major_locator(MaxNLocator(4) if high / low < 4 else LogLocator(subs=steps))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter("{x:g}")
+
+
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
+    """Make the vertical axis a list of names from the top down, at 0, 1, ..."""
+    axes.set_yticks(range(len(names)), [fill(name, 36) for name in names])
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    spec = axes.get_subplotspec()
+    axes.tick_params(labelleft=spec is None or spec.is_first_col())
+
+
+def picture(
+    name: str,
+    caption: str,
+    panels: Sequence[str],
+    draw: Callable[[Axes, str], None],
+    *,
+    x: str = "",
+    y: str = "",
+    height: float = 2.3,
+) -> list[Block]:
+    """A figure with one panel for each of `panels`, drawn by `draw`; no block if there are none."""
+    if not panels:
+        return []
+    rows = math.ceil(len(panels) / 4)
+    columns = math.ceil(len(panels) / rows)
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()  # A user's matplotlibrc must not change the bytes.
+        matplotlib.rcParams.update(_STYLE)
+        figure = Figure((_WIDTH, rows * height + 0.6), dpi=150, layout="constrained")
+        keys = {}
+        for index, panel in enumerate(panels):
+            axes = figure.add_subplot(rows, columns, index + 1)
+            axes.set_title(fill(panel, 80 // columns))
+            axes.locator_params(nbins=4 if columns > 2 else 7)
+            draw(axes, panel)
+            # Matplotlib would leave out a name that starts with _, so lines are keyed by their gid.
+            keys |= {gid: line for line in axes.lines if (gid := line.get_gid())}
+        if keys:
+            legend = figure.legend(
+                keys.values(),
+                ["-"] * len(keys),
+                loc="outside upper center",
+                ncols=min(len(keys), 5),
+            )
+            for text, key in zip(legend.get_texts(), keys, strict=True):
+                text.set_text(fill(key, 28))
+        if x:
+            figure.supxlabel(x)
+        if y:
+            figure.supylabel(y)
+        return [Picture(name, caption, *_encode(figure))]
+
+
+def _encode(figure: Figure) -> tuple[bytes, bytes]:
+    png, pdf = io.BytesIO(), io.BytesIO()
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    image = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
+    # A palette makes the file a third of the size, and the page carries every figure.
+    image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(png, "PNG")
+    figure.set_layout_engine(None)
+    figure.savefig(
+        pdf, format="pdf", metadata=dict.fromkeys(["CreationDate", "Creator", "Producer"])
+    )
+    return png.getvalue(), pdf.getvalue()

@@ -1,0 +1,94 @@
+"""Figures of any method's scores and confidence."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from coverleaf.report import published
+from coverleaf.report.document import Block
+from coverleaf.report.figures.canvas import GUIDE, PAPER, look, name_rows, picture
+from coverleaf.report.intervals import reject_curve
+from coverleaf.report.numbers import heading, mean_and_spread
+from coverleaf.report.run import Experiment
+
+BARS = "Bars are one standard deviation over repeats, where there are several."
+
+
+def dots(
+    experiment: Experiment, name: str, caption: str, metrics: list[str], *, paper: bool = False
+) -> list[Block]:
+    """A row for each method, in a panel for each data set and metric."""
+    wanted = [(d, m) for d in experiment.datasets for m in metrics if experiment.having(m, d)]
+    panels = {d if len(metrics) == 1 else f"{d}: {heading(m)}": (d, m) for d, m in wanted}
+    methods = experiment.methods
+
+    def draw(axes: Axes, panel: str) -> None:
+        dataset, metric = panels[panel]
+        for row, method in enumerate(methods):
+            if values := experiment.values(dataset, method, metric):
+                mean, spread = mean_and_spread(values.values())
+                axes.errorbar(mean, row, xerr=spread, **look(experiment, method))
+            theirs = published.figure(experiment, dataset, method, metric)
+            if paper and theirs is not None:
+                axes.plot(theirs, row, color="black", gid="published", **PAPER)
+        name_rows(axes, methods)
+
+    x = heading(metrics[0]) if len(metrics) == 1 else ""
+    height = 0.6 + 0.24 * len(methods)
+    return picture(name, f"{caption} {BARS}", list(panels), draw, x=x, height=height)
+
+
+def _with_confidence(experiment: Experiment, *, probability: bool) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for dataset, method in experiment.pairs:
+        rows = experiment.test_rows.get((dataset, method))
+        if rows is None or rows.confidence.nunique() < 2 or rows.confidence.isna().any():
+            continue
+        if rows.is_probability.all() or not probability:
+            found.setdefault(dataset, []).append(method)
+    return found
+
+
+def error_reject(experiment: Experiment, most: float) -> list[Block]:
+    """The error on the rows kept, as up to the share `most` of them is rejected."""
+    methods = _with_confidence(experiment, probability=False)
+    shares = np.linspace(0, most, 41)
+
+    def draw(axes: Axes, dataset: str) -> None:
+        for method in methods[dataset]:
+            repeats = experiment.test_rows[dataset, method].groupby("repeat")
+            curves = np.array([reject_curve(rows, shares) for _, rows in repeats])
+            style, mean = look(experiment, method), curves.mean(axis=0)
+            label = experiment.label(dataset, method)
+            axes.plot(100 * shares, mean, markevery=8, markersize=4, gid=label, **style)
+            if len(curves) > 1:
+                spread = curves.std(axis=0, ddof=1)
+                band = {"color": style["color"], "alpha": 0.12, "linewidth": 0}
+                axes.fill_between(100 * shares, mean - spread, mean + spread, **band)
+
+    caption = (
+        "Error against the share of test rows rejected, least confident first. The faster a curve "
+        "falls, the better the method knows when it is wrong. Bands are one standard deviation "
+        "over repeats, where there are several."
+    )
+    x, y = "Rows rejected (%)", "Error on the rows kept (%)"
+    return picture("error-reject", caption, list(methods), draw, x=x, y=y, height=2.8)
+
+
+def calibration(experiment: Experiment) -> list[Block]:
+    methods = _with_confidence(experiment, probability=True)
+
+    def draw(axes: Axes, dataset: str) -> None:
+        axes.plot([0, 100], [0, 100], gid="perfect calibration", **GUIDE)
+        for method in methods[dataset]:
+            rows = experiment.test_rows[dataset, method].sort_values("confidence", kind="stable")
+            tenths = rows.groupby(np.arange(len(rows)) * 10 // len(rows))
+            said, right = 100 * tenths.confidence.mean(), 100 * tenths.correct.mean()
+            label = experiment.label(dataset, method)
+            axes.plot(said, right, markersize=3, gid=label, **look(experiment, method))
+
+    caption = (
+        "Calibration of the methods that give probabilities. Each point is a tenth of the test "
+        "rows, by confidence. Under the diagonal, a method is surer than it should be."
+    )
+    x, y = "Probability given to the prediction (%)", "Predictions that are right (%)"
+    return picture("calibration", caption, list(methods), draw, x=x, y=y, height=2.8)

@@ -1,0 +1,1 @@
+"""A document as Markdown and HTML, and its tables as CSV and LaTeX."""

@@ -1,0 +1,55 @@
+"""A document as Markdown for GitHub."""
+
+import re
+
+from coverleaf.report.document import Block, Bullets, Cell, Document, Listing, Picture, Table
+
+# What opens markup anywhere, an emoji's code, and what opens a list or a rule at a line's start.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#]|:(?=[\w+-]+:)|^[-+=]")
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
+
+
+def escape(text: str) -> str:
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def _cell(cell: Cell) -> str:
+    text = escape(cell.text)
+    if cell.parts or cell.tone:
+        text = text.replace(" ", "\N{NO-BREAK SPACE}")
+    return f"**{text}**" if cell.tone in ("good", "bad") else text
+
+
+def _table(table: Table) -> str:
+    lines = [
+        [escape(title) for title in table.header],
+        ["--:" if numeric else ":--" for numeric in table.numeric],
+        *([_cell(cell) for cell in row] for row in table.shown_rows()),
+    ]
+    body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    links = f"[CSV](tables/{table.name}.csv), [LaTeX](tables/{table.name}.tex)"
+    return f"{escape(table.caption)} ({links})\n\n{body}"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Table():
+            return _table(block)
+        case Picture(name, caption):
+            image = f"![{escape(caption.split('. ')[0])}](figures/{name}.png)"
+            return f"{image}\n\n{escape(caption)} ([PDF](figures/{name}.pdf))"
+        case Bullets(items):
+            return "\n".join(f"- {escape(item)}" for item in items)
+        case Listing(title, text):
+            fence = "`" * (3 + max(map(len, re.findall("`+", text)), default=0))
+            return f"<details><summary>{title}</summary>\n\n{fence}\n{text}\n{fence}\n\n</details>"
+    return escape(block)
+
+
+def to_markdown(document: Document) -> str:
+    contents = " · ".join(f"[{escape(s.title)}](#{s.name})" for s in document.sections)
+    parts = [f"# {escape(document.title)}", *map(escape, document.lead), f"Contents: {contents}"]
+    for section in document.sections:
+        parts += [f'<a id="{section.name}"></a>', f"## {escape(section.title)}"]
+        parts += map(_block, section.blocks)
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,100 @@
+"""The name of each metric in a report, and how its numbers are written."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from coverleaf.report.document import Cell
+
+# metric: (heading, decimals). Without decimals, three significant digits are shown.
+_METRICS: dict[str, tuple[str, int | None]] = {
+    "error": ("Test error (%)", 2),
+    "errors": ("Test errors", 1),
+    "accuracy": ("Accuracy (%)", 1),
+    "majority_error": ("Majority-class error (%)", 1),
+    "log_loss": ("Log loss", 3),
+    "calibration_error": ("Calibration error (%)", 1),
+    "fit_seconds": ("Time (s)", None),
+    "fit_cpu_seconds": ("CPU time (s)", None),
+    "peak_memory_mb": ("Peak memory (MB)", 0),
+    "final_fit_seconds": ("Final fit (s)", None),
+    "cv_fold_seconds": ("One CV fold (s)", None),
+    "width": ("Width", None),
+    "support_vectors": ("Support vectors", 1),
+    "products": ("Kernel products", 0),
+    "evaluations": ("CV evaluations", 0),
+    "balls": ("Balls", 1),
+    "margin": ("Margin γ", None),
+    "cv_error": ("CV error (%)", 1),
+    "bound": ("Default bound (%)", 1),
+    "bound_paper": ("Paper's Bayes bound (%)", 1),
+    "bound_holdout": ("Hold-out bound (%)", 1),
+    "prec": ("Prec (%)", 1),
+    "taxo": ("Taxo loss", 3),
+    "taxo_argmax": ("Taxo, top leaf", 3),
+    "pacc": ("Parent acc. (%)", 1),
+    "pacc_argmax": ("Parent acc., top leaf (%)", 1),
+    "coded_90": ("Coded at 90% (%)", 1),
+    "coded_90_accuracy": ("Right among them, 90% (%)", 1),
+    "coded_95": ("Coded at 95% (%)", 1),
+    "coded_95_accuracy": ("Right among them, 95% (%)", 1),
+    "objective": ("Objective", 2),
+    "mean_bound": ("Mean bound (%)", 1),
+    "mean_risk": ("Mean true risk (%)", 1),
+    "product_gflops": ("Our product (GFLOP/s)", None),
+    "sgemm_gflops": ("sgemm (GFLOP/s)", None),
+    "outside_products_percent": ("Time outside products (%)", 1),
+}
+
+
+def _style(metric: str) -> tuple[str, int | None]:
+    if metric not in _METRICS and metric.startswith("bound_"):
+        return f"{metric.removeprefix('bound_').replace('_', ' ').capitalize()} bound (%)", 1
+    return _METRICS.get(metric, (metric[:1].upper() + metric[1:].replace("_", " "), None))
+
+
+def heading(metric: str) -> str:
+    return _style(metric)[0]
+
+
+def decimals(metric: str) -> int | None:
+    return _style(metric)[1]
+
+
+def written(value: float, places: int | None = None, *, signed: bool = False) -> str:
+    if places is None:
+        places = 0 if abs(value) >= 100 else None
+    sign = "+" if signed else ""
+    return format(value, f"{sign}z.3g" if places is None else f"{sign}z.{places}f").replace(
+        "-", "−"
+    )
+
+
+def number(value: float, places: int | None = None, *, signed: bool = False) -> Cell | str:
+    """One number; an empty cell for NaN."""
+    return "" if math.isnan(value) else Cell(written(value, places, signed=signed), {"": value})
+
+
+def mean_and_spread(values: Collection[float]) -> tuple[float, float]:
+    """The mean and the standard deviation, which is zero for one value."""
+    array = np.fromiter(values, float)
+    finite = len(array) > 1 and np.isfinite(array).all()
+    return float(array.mean()), float(array.std(ddof=1)) if finite else 0.0
+
+
+def summary(values: Collection[float], metric: str) -> Cell | str:
+    """Mean ± standard deviation over repeats; the median for what is picked from a grid."""
+    if not values:
+        return ""
+    if metric in ("C", "width", "margin"):
+        return number(float(np.median(list(values))))
+    mean, spread = mean_and_spread(values)
+    places = decimals(metric)
+    if len(values) == 1 or not places:
+        return number(mean, places)
+    return Cell(f"{written(mean, places)} ± {written(spread, places)}", {"": mean, " sd": spread})
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

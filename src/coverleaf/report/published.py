@@ -1,0 +1,74 @@
+"""The papers' own figures, from data/published, under our names for methods and metrics."""
+
+import math
+from functools import cache
+
+import pandas as pd
+
+from coverleaf.files import SHIPPED
+from coverleaf.report.run import Experiment
+
+SATIMAGE_ROWS = 4435 + 2000
+
+# None stands for a column that the paper prints and our copy of it lacks.
+_UCI_COLUMNS = {
+    "svm": {
+        "C": "svm_c",
+        "width": None,
+        "support_vectors": "svm_support_vectors",
+        "errors": "svm_errors",
+    },
+    "scm": {"balls": "scm_balls", "errors": "scm_errors"},
+    "scm-pb": {"balls": "scm_pb_balls", "margin": None, "errors": None},
+}
+_WIPO_NAMES = {
+    "acc": "accuracy",
+    "final_fit_s": "final_fit_seconds",
+    "cv_fold_s": "cv_fold_seconds",
+}
+
+
+@cache
+def table(name: str) -> pd.DataFrame:
+    return pd.read_csv(SHIPPED / "data" / "published" / f"{name}.csv")
+
+
+@cache
+def _figures() -> dict[tuple[str, str], dict[str, float]]:
+    figures = {}
+    for row in table("scm_uci").to_dict("records"):
+        for method, columns in _UCI_COLUMNS.items():
+            found = {metric: row[name] if name else math.nan for metric, name in columns.items()}
+            found["error"] = 100 * found["errors"] / row["test"]
+            figures[row["dataset"], method] = found
+    for row in table("satimage").itertuples():
+        method = "svm" if row.method.startswith("svm-best") else row.method
+        figures["satimage", method] = {"error": row.test_error_percent, "error_spread": row.spread}
+    for (section, method), row in table("wipo").set_index(["section", "method"]).iterrows():
+        figures[section, method] = row.dropna().rename(_WIPO_NAMES).to_dict()
+    return figures
+
+
+def figure(experiment: Experiment, dataset: str, method: str, metric: str) -> float | None:
+    """The published figure: None if the paper has none, NaN if our copy lacks it."""
+    key = experiment.about(dataset).get("published") or ""
+    return _figures().get((key, method), {}).get(metric)
+
+
+def papers_datasets(experiment: Experiment) -> list[str]:
+    """The experiment's data sets that one of the papers used."""
+    return [name for name in experiment.datasets if experiment.about(name).get("published")]
+
+
+def stand_in(experiment: Experiment, dataset: str) -> str:
+    """How a data set stands in for the paper's, or nothing if it is the paper's."""
+    about = experiment.about(dataset)
+    if not about.get("published"):
+        return "stand-in data"
+    if experiment.section == "hierarchy" and about.get("kind") != "text":
+        return "stand-in features"
+    method = next(iter(experiment.having("train_rows", dataset)), "")
+    used = sum(experiment.mean(dataset, method, part) for part in ("train_rows", "test_rows"))
+    if about["published"] == "satimage" and used < SATIMAGE_ROWS:
+        return "stand-in: a subsample"
+    return ""

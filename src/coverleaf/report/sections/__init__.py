@@ -1,0 +1,1 @@
+"""The body of a report: one function for each kind of experiment."""

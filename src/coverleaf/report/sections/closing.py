@@ -1,0 +1,103 @@
+"""What a reader must know to trust a report: gaps, differences from the papers, provenance."""
+
+from typing import Any
+
+import yaml
+
+from coverleaf.report.document import Block, Bullets, Cell, Listing, Section, table
+from coverleaf.report.numbers import written
+from coverleaf.report.run import Experiment
+
+
+def troubled_cells(experiments: list[Experiment]) -> list[dict[str, Cell | str]]:
+    """One record for each job that failed, timed out or did not converge."""
+    records: list[dict[str, Cell | str]] = []
+    for experiment in experiments:
+        for dataset, method in experiment.pairs:
+            jobs = [
+                (job["status"], job["repeats"], job.get("message") or "")
+                for job in experiment.cells
+                if (job["dataset"], job["method"]) == (dataset, method) and job["status"] != "done"
+            ]
+            flags = experiment.values(dataset, method, "converged")
+            named = {repeat for _, repeats, _ in jobs for repeat in repeats}
+            if stalled := [r for r, converged in flags.items() if not converged and r not in named]:
+                jobs.append(("not converged", stalled, ""))
+            records += [
+                {
+                    "Cell": f"{experiment.name}: {dataset} / {method}",
+                    "Status": Cell(status, tone="bad"),
+                    "Job's repeats": ", ".join(map(str, repeats)),
+                    "Message": message,
+                }
+                for status, repeats, message in jobs
+            ]
+    return records
+
+
+def _grouped(notes: list[tuple[str, str]]) -> list[Block]:
+    """Each note once, after the names of all that it is about."""
+    owners: dict[str, dict[str, None]] = {}
+    for name, note in notes:
+        owners.setdefault(note, {})[name] = None
+    return (
+        [Bullets([f"{', '.join(names)}: {note}" for note, names in owners.items()])]
+        if notes
+        else []
+    )
+
+
+def gaps(run: dict[str, Any], experiments: list[Experiment]) -> list[Section]:
+    caption = (
+        "Jobs that did not end well. Failed and timed-out repeats are left out of every mean. "
+        "Unconverged fits are counted, and marked in the tables."
+    )
+    blocks = table("cells", caption, troubled_cells(experiments), cards=True)
+    if absent := list(run.get("absent", {}).items()):
+        blocks += ["Not run, for want of a file or a package:", *_grouped(absent)]
+    return [Section("gaps", "Missing and unconverged results", blocks)] if blocks else []
+
+
+def differences(run: dict[str, Any], *, from_papers: bool) -> list[Section]:
+    blocks: list[Block] = []
+    for key, title in (("datasets", "Data"), ("experiments", "Protocol"), ("methods", "Methods")):
+        notes = [(name, note) for name, spec in run[key].items() for note in spec.get("notes", [])]
+        if key == "datasets":
+            voids = [(name, spec["void"]) for name, spec in run[key].items() if spec.get("void")]
+            notes += [(name, f"no risk bound is a guarantee here: {why}") for name, why in voids]
+        if notes:
+            blocks += [f"{title}:", *_grouped(notes)]
+    title = "Differences from the papers" if from_papers else "Notes on the data and protocol"
+    return [Section("differences", title, blocks)] if blocks else []
+
+
+def provenance(run: dict[str, Any]) -> Section:
+    source = run["provenance"]
+    hardware = source.get("hardware", {})
+    units = {"cpu": "{}", "cores": "{} cores", "memory_gb": "{} GB", "system": "{}"}
+    others = {cell.get("commit") for cell in run["cells"]} - {source.get("commit"), None}
+    compiling = source.get("compile_seconds")
+    facts = {
+        "Commit": source.get("commit") or "unknown",
+        "Results kept from earlier commits": ", ".join(sorted(others)),
+        "Hardware": ", ".join(
+            form.format(hardware[k]) for k, form in units.items() if hardware.get(k)
+        ),
+        "Versions": ", ".join(f"{name} {v}" for name, v in source.get("versions", {}).items()),
+        "Compilation, left out of all times": f"{written(compiling)} s" if compiling else "",
+    }
+    datasets = run["datasets"].items()
+    credits = [(name, spec["credit"]) for name, spec in datasets if spec.get("credit")]
+    sums = {file: sha for _, spec in datasets for file, sha in spec.get("checksums", {}).items()}
+    blocks: list[Block] = [
+        Bullets([f"{fact}: {value}" for fact, value in facts.items() if value]),
+        *(["The data are the work of:", *_grouped(credits)] if credits else []),
+        "Beside this page, results.csv holds every measurement and run.json describes the run.",
+    ]
+    if sums:
+        lines = "\n".join(f"{sha}  {file}" for file, sha in sums.items())
+        blocks.append(Listing("SHA-256 of the data files", lines))
+    config = yaml.safe_dump(
+        run["config"], allow_unicode=True, sort_keys=False, default_flow_style=None
+    )
+    return Section("provenance", "Provenance", [*blocks, Listing("Config", config.rstrip())])

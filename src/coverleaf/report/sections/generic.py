@@ -1,0 +1,36 @@
+"""Any methods on any data, with whichever scores they have."""
+
+from coverleaf.report.document import Block
+from coverleaf.report.figures.scores import calibration, dots, error_reject
+from coverleaf.report.run import Experiment
+from coverleaf.report.sections.covering import bounds
+from coverleaf.report.sections.kernel import TREE_KEY, TREE_SCORES, coding
+from coverleaf.report.tables import SPREAD, scores
+from coverleaf.report.verdicts.ranking import across_datasets
+
+_METRICS = [
+    "error", "majority_error", "log_loss", "calibration_error", "balls", "support_vectors",
+    "fit_seconds", "peak_memory_mb",
+]  # fmt: skip
+
+
+def generic(experiment: Experiment) -> list[Block]:
+    caption = (
+        f"Scores on the test rows; lower is better throughout. {SPREAD} The majority-class error "
+        "is that of always giving the commonest class. Time includes all learning or tuning."
+    )
+    blocks = [
+        *scores(experiment, "scores", caption, _METRICS),
+        *dots(experiment, "errors", "Test error by method. Left is better.", ["error"]),
+    ]
+    if "taxo" in experiment.metrics:
+        caption = f"The taxonomy's scores. {SPREAD}"
+        blocks += [*TREE_KEY, *scores(experiment, "taxonomy", caption, TREE_SCORES)]
+    return [
+        *blocks,
+        *error_reject(experiment, 0.75),
+        *calibration(experiment),
+        *coding(experiment),
+        *bounds(experiment),
+        *across_datasets(experiment),
+    ]

@@ -1,0 +1,99 @@
+"""Measurements that are not scores: the simulation of the bounds, speed, limits and scaling."""
+
+from coverleaf.report.document import Block, Cell, table
+from coverleaf.report.figures.speed import growth
+from coverleaf.report.numbers import decimals, heading, number
+from coverleaf.report.run import Experiment
+from coverleaf.report.tables import SPREAD, score, scores
+from coverleaf.report.verdicts.timing import curve, exponent, races
+
+Record = dict[str, Cell | str]
+
+
+def simulation(experiment: Experiment) -> list[Block]:
+    records: list[Record] = []
+    for pair in experiment.pairs:
+        trials, failures, delta = (
+            experiment.mean(*pair, m) for m in ("trials", "failures", "delta")
+        )
+        if trials > 0:
+            records.append(
+                {"Distribution": pair[0], "Machine / bound": experiment.label(*pair)}
+                | {"Trials": number(trials, 0), "Failures": number(failures, 0)}
+                | {
+                    "Failed (%)": number(100 * failures / trials, 1),
+                    "δ (%)": number(100 * delta, 1),
+                }
+                | {heading(m): score(experiment, *pair, m) for m in ("mean_bound", "mean_risk")}
+            )
+    return [
+        "Each trial draws a fresh training set from a distribution whose true risk can be "
+        "computed, fits a machine, and asks whether its true risk exceeds its bound. A valid bound "
+        "fails in at most a share δ of trials. A loose one never fails, so read the mean bound "
+        "beside the mean risk.",
+        *table("failures", "How often each bound fails.", records),
+    ]
+
+
+def speed(experiment: Experiment) -> list[Block]:
+    records: list[Record] = [
+        {
+            "Work": race.title,
+            "On": race.where,
+            "Ours": race.ours,
+            "Our time (s)": number(race.our_seconds),
+            "Fastest peer": ", ".join(dict.fromkeys(race.peers)),
+            "Its time (s)": number(race.peer_seconds),
+            "Ratio": number(race.ratio, 2),
+            "Target": number(race.target),
+        }
+        for race in races(experiment)
+    ]
+    metrics = ["fit_seconds", "fit_cpu_seconds", "peak_memory_mb", "error", "objective", "products"]
+    return [
+        *table("ratios", "Wall time on the same rows. Above 1, ours is the faster.", records),
+        *scores(
+            experiment, "runs",
+            "Time beside memory and score, since speed bought with accuracy does not count. "
+            f"{SPREAD}",
+            metrics,
+        ),
+    ]  # fmt: skip
+
+
+def limits(experiment: Experiment) -> list[Block]:
+    caption = (
+        "How much speed is left to gain. A kernel product can hardly outrun this machine's plain "
+        "matrix product (sgemm), and time spent outside products is overhead."
+    )
+    return scores(experiment, "rates", caption, experiment.metrics)
+
+
+def scaling(experiment: Experiment) -> list[Block]:
+    measured = ["fit_seconds", "peak_memory_mb"]
+    others = [metric for metric in experiment.metrics if metric not in ("size", *measured)]
+    points: list[Record] = []
+    slopes: list[Record] = []
+    for name, axis in experiment.pairs:
+        start: Record = {"Curve": name, "Growing": experiment.label(name, axis)}
+        found = {m: experiment.values(name, axis, m) for m in ("size", *measured, *others)}
+        points += [
+            start
+            | {
+                heading(m): number(v[point], decimals(m)) if point in v else ""
+                for m, v in found.items()
+            }
+            for point in sorted(set().union(*found.values()))
+        ]
+        time, memory = (number(exponent(curve(experiment, name, axis, m)), 2) for m in measured)
+        if time:
+            slopes.append(start | {"Time exponent": time, "Memory exponent": memory})
+    caption = (
+        "The exponent k of the best fit of size to the power k: 1 is linear, 2 quadratic. Memory "
+        "includes the interpreter and its libraries, which lowers its exponent."
+    )
+    return [
+        *table("exponents", caption, slopes),
+        *(block for metric in measured for block in growth(experiment, metric)),
+        *table("points", "Each measured point.", points),
+    ]

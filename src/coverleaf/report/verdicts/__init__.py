@@ -1,0 +1,1 @@
+"""What the results say: the papers' claims, the project's targets, and rankings."""

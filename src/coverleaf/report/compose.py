@@ -12,9 +12,9 @@ from coverleaf.report.numbers import counted
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections import closing, covering, generic, kernel, studies
 from coverleaf.report.tables import introduce
+from coverleaf.report.targets.summary import targets_section
 from coverleaf.report.verdicts.judge import claims_section
 from coverleaf.report.verdicts.ranking import ranking
-from coverleaf.report.verdicts.targets import targets_section
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "covering": covering.covering,

@@ -43,7 +43,8 @@ _METRICS: dict[str, tuple[str, int | None]] = {
     "mean_bound": ("Mean bound (%)", 1),
     "mean_risk": ("Mean true risk (%)", 1),
     "product_gflops": ("Our product (GFLOP/s)", None),
-    "sgemm_gflops": ("sgemm (GFLOP/s)", None),
+    "sgemm_same_shape_gflops": ("sgemm, same shape (GFLOP/s)", None),
+    "sgemm_gflops": ("sgemm, square (GFLOP/s)", None),
     "outside_products_percent": ("Time outside products (%)", 1),
 }
 

@@ -11,7 +11,7 @@ from coverleaf.report.run import Experiment
 SATIMAGE_ROWS = 4435 + 2000
 
 # None stands for a column that the paper prints and our copy of it lacks.
-_UCI_COLUMNS = {
+_UCI_COLUMNS: dict[str, dict[str, str | None]] = {
     "svm": {
         "C": "svm_c",
         "width": None,

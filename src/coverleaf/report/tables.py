@@ -25,16 +25,18 @@ def introduce(experiment: Experiment) -> list[Block]:
             for title, metric in (("Training rows", "train_rows"), ("Test rows", "test_rows"))
         } | {key.capitalize(): about.get(key) for key in ("features", "classes", "nodes")}
         kind = "run" if about.get("fixed_test") else "split"
+        described = about.get("title", dataset)
         same = ", fixed test rows" if about.get("fixed_test") else ""
         records.append(
-            {"Data set": dataset, "What it is": about.get("title") or ""}
+            {"Data set": dataset, "What it is": "" if described == dataset else described}
             | {title: number(size, 0) if size else "" for title, size in sizes.items()}
             | {"Repeats": counted(max(repeats), kind) + same if repeats else ""}
             | {"Text recipe": about.get("recipe") or ""}
         )
-    titles = {m: experiment.run["methods"].get(m, {}).get("title") for m in experiment.methods}
-    named = [f"{method}: {title}" for method, title in titles.items() if title and title != method]
-    return [*table("data", "The data.", records), *(["Methods:", Bullets(named)] if named else [])]
+    titles = {m: experiment.run["methods"].get(m, {}).get("title", m) for m in experiment.methods}
+    named = [f"{m}: {title}" for m, title in titles.items() if title.lower() != m.lower()]
+    key: list[Block] = ["Methods:", Bullets(named)] if named else []
+    return [*table("data", "The data.", records), *key]
 
 
 def score(experiment: Experiment, dataset: str, method: str, metric: str) -> Cell | str:

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from PIL import Image
 
@@ -101,7 +102,7 @@ def picture(
         matplotlib.rcdefaults()  # A user's matplotlibrc must not change the bytes.
         matplotlib.rcParams.update(_STYLE)
         figure = Figure((_WIDTH, rows * height + 0.6), dpi=150, layout="constrained")
-        keys = {}
+        keys: dict[str, Line2D] = {}
         for index, panel in enumerate(panels):
             axes = figure.add_subplot(rows, columns, index + 1)
             axes.set_title(fill(panel, 80 // columns))
@@ -111,7 +112,7 @@ def picture(
             keys |= {gid: line for line in axes.lines if (gid := line.get_gid())}
         if keys:
             legend = figure.legend(
-                keys.values(),
+                list(keys.values()),
                 ["-"] * len(keys),
                 loc="outside upper center",
                 ncols=min(len(keys), 5),

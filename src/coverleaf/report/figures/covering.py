@@ -48,27 +48,21 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
     """`metric` of the best machine at each margin, the margins evenly spaced."""
     names = [name for name in experiment.metrics if name.startswith(f"{metric}@")]
     names.sort(key=lambda name: float(name.partition("@")[2]))
-    # SCM has no margin to vary, and so no curve.
-    curves = {
-        (dataset, method): points
-        for dataset, method in experiment.pairs
-        if len(
-            points := [
-                (place, *mean_and_spread(values.values()))
-                for place, name in enumerate(names)
-                if (values := experiment.values(dataset, method, name))
-            ]
-        )
-        > 1
-    }
+    curves = {}
+    for pair in experiment.pairs:
+        found = enumerate(experiment.values(*pair, name) for name in names)
+        points = [(place, *mean_and_spread(values.values())) for place, values in found if values]
+        if len(points) > 1:  # SCM has no margin to vary, and so no curve.
+            curves[pair] = points
 
     def draw(axes: Axes, dataset: str) -> None:
         methods = [m for d, m in curves if d == dataset]
         for shift, method in enumerate(methods):
             places, means, spreads = np.transpose(curves[dataset, method])
             places += 0.15 * (shift - (len(methods) - 1) / 2)
-            style = look(experiment, method) | {"markersize": 3.5, "elinewidth": 0.6}
-            axes.errorbar(places, means, yerr=spreads, **style).lines[0].set_gid(method)
+            style = look(experiment, method)
+            bars = axes.errorbar(places, means, spreads, markersize=3.5, elinewidth=0.6, **style)
+            bars.lines[0].set_gid(method)
         margins = [f"{float(name.partition('@')[2]):g}" for name in names]
         axes.set_xticks(range(len(names)), margins, fontsize=7)
 

@@ -6,7 +6,7 @@ from coverleaf.report.document import Block
 from coverleaf.report.figures.canvas import GUIDE, log_ticks, look, name_rows, picture
 from coverleaf.report.numbers import heading
 from coverleaf.report.run import Experiment
-from coverleaf.report.verdicts.timing import curve, races
+from coverleaf.report.timing import curve, races
 
 
 def ratios(experiments: list[Experiment]) -> list[Block]:
@@ -32,20 +32,18 @@ def ratios(experiments: list[Experiment]) -> list[Block]:
 
 def growth(experiment: Experiment, metric: str) -> list[Block]:
     curves = {
-        dataset: (axis, points)
-        for dataset, axis in experiment.pairs
-        if len(points := curve(experiment, dataset, axis, metric)) > 1
+        f"{name}, by {axis}": (axis, points)
+        for name, axis in experiment.pairs
+        if len(points := curve(experiment, name, axis, metric)) > 1
     }
 
-    def draw(axes: Axes, dataset: str) -> None:
-        axes.set(xscale="log", yscale="log")
-        for axis in experiment.having(metric, dataset):
-            if points := curve(experiment, dataset, axis, metric):
-                sizes, values = zip(*points, strict=True)
-                axes.plot(sizes, values, "o-", color="#0072B2", gid="measured")
-                linear = [values[-1] * size / sizes[-1] for size in sizes]
-                axes.plot(sizes, linear, gid="linear growth", **GUIDE)
-        axes.set_xlabel(curves[dataset][0].capitalize())
+    def draw(axes: Axes, panel: str) -> None:
+        axis, points = curves[panel]
+        sizes, values = zip(*points, strict=True)
+        axes.set(xscale="log", yscale="log", xlabel=axis.capitalize())
+        axes.plot(sizes, values, "o-", color="#0072B2", gid="measured")
+        linear = [values[-1] * size / sizes[-1] for size in sizes]
+        axes.plot(sizes, linear, gid="linear growth", **GUIDE)
         log_ticks(axes.xaxis)
         log_ticks(axes.yaxis)
 

@@ -5,7 +5,7 @@ import re
 from coverleaf.report.document import Block, Bullets, Cell, Document, Listing, Picture, Table
 
 # What opens markup anywhere, an emoji's code, and what opens a list or a rule at a line's start.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#]|:(?=[\w+-]+:)|^[-+=]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#]|:(?=[\w+-]+:)|^[-+](?![\w.])")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 

@@ -62,9 +62,6 @@ def differences(run: dict[str, Any], *, from_papers: bool) -> list[Section]:
     blocks: list[Block] = []
     for key, title in (("datasets", "Data"), ("experiments", "Protocol"), ("methods", "Methods")):
         notes = [(name, note) for name, spec in run[key].items() for note in spec.get("notes", [])]
-        if key == "datasets":
-            voids = [(name, spec["void"]) for name, spec in run[key].items() if spec.get("void")]
-            notes += [(name, f"no risk bound is a guarantee here: {why}") for name, why in voids]
         if notes:
             blocks += [f"{title}:", *_grouped(notes)]
     title = "Differences from the papers" if from_papers else "Notes on the data and protocol"

@@ -5,7 +5,7 @@ from coverleaf.report.figures.speed import growth
 from coverleaf.report.numbers import decimals, heading, number
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import SPREAD, score, scores
-from coverleaf.report.verdicts.timing import curve, exponent, races
+from coverleaf.report.timing import curve, exponent, races
 
 Record = dict[str, Cell | str]
 

@@ -1,1 +1,1 @@
-"""What the results say: the papers' claims, the project's targets, and rankings."""
+"""What the results say about the papers' claims, and about which method is best."""

@@ -63,4 +63,5 @@ def exponent(points: list[tuple[float, float]]) -> float:
     """The k of the best fit value ∝ size^k; NaN with fewer than two sizes."""
     if len({size for size, _ in points}) < 2:
         return math.nan
-    return float(np.polyfit(*np.log(points).T, deg=1)[0])
+    sizes, values = np.log(points).T
+    return float(np.polyfit(sizes, values, 1)[0])

@@ -2,13 +2,16 @@
 
 import math
 import operator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from coverleaf.report.document import Cell
 from coverleaf.report.numbers import written
+from coverleaf.report.run import Experiment
 
 MET, MISSED, UNMEASURED = "met", "missed", "not measured"
 _TONES = {MET: "good", MISSED: "bad", UNMEASURED: "unsure"}
+GB = 1024
 _RELATIONS = {
     "at least": operator.ge,
     "at most": operator.le,
@@ -51,3 +54,19 @@ class Target:
             "On": self.where,
             "Remark": self.remark,
         }
+
+
+def mean_of(values: Iterable[float]) -> float:
+    found = list(values)
+    return sum(found) / len(found) if found else math.nan
+
+
+def troubles(experiment: Experiment, datasets: list[str], methods: Iterable[str]) -> list[str]:
+    marked = [(d, m) for m in methods for d in datasets if experiment.trouble(d, m)]
+    return list(dict.fromkeys(f"{m} {experiment.trouble(d, m)}" for d, m in marked))
+
+
+def memory(experiment: Experiment, text: str, dataset: str, methods: list[str], gb: int) -> Target:
+    peaks = [p for m in methods for p in experiment.values(dataset, m, "peak_memory_mb").values()]
+    remark = "; ".join(troubles(experiment, [dataset], methods))
+    return Target(text, dataset, max(peaks, default=math.nan) / GB, "at most", gb, 2, " GB", remark)

@@ -95,11 +95,12 @@ class Auditor:
     def _radii_cost(self, machine: Machine) -> np.ndarray:
         """KL from the radii's prior, uniform on [0, R], plus the price of R; at each size."""
         cost = [0.0]
-        narrowness = -np.log(machine.outer - machine.inner).cumsum()
+        with np.errstate(divide="ignore"):
+            narrowness = -np.log(machine.outer - machine.inner).cumsum()
         for ball, reach in enumerate(np.maximum.accumulate(machine.outer).tolist()):
             if self.radius_limit is None:
                 # Below 1, a larger R than is needed may have a cheaper prior.
-                least = ceil(log2(reach))
+                least = ceil(log2(reach or 1.0))
                 limit = min(
                     (ball + 1) * k * log(2) + log((abs(k) + 1) ** 2 * (pi**2 / 3 - 1))
                     for k in {least, max(least, 0)}

@@ -34,7 +34,7 @@ class GibbsClassifier(CoveringClassifier):
             radii = random.uniform(machine.inner[:, None], machine.outer[:, None], distance.shape)
             unit = np.ones(len(radii))
             machines.append(replace(machine, inner=unit, outer=unit))
-            relative.append(distance / radii)
+            relative.append(np.divide(distance, radii, out=2.0 * (distance > 0), where=radii > 0))
         drawn = Model(self._model.space, tuple(machines))
         return self.classes_[drawn.staged_classes(relative)[-1]]
 

@@ -6,8 +6,11 @@ import numpy as np
 
 from coverleaf.covering.neighbours import Neighbours
 from coverleaf.covering.screen import ceilings, list_events
-from coverleaf.covering.space import TOLERANCE
 from coverleaf.covering.step import add_balls, weighted_errors
+
+#: Utilities within this share of the negatives' weight are tied. It is coarser than the tolerance
+#: on distances, because a soft utility divides distances by the margin.
+UTILITY_TOLERANCE = 1e-7
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ def grow(
     test = np.repeat(test, len(penalties), axis=0)
     free = weights != 0
     votes = np.ones_like(weights)
-    tolerances = TOLERANCE * np.maximum(weights, 0).sum(axis=1)
+    tolerances = UTILITY_TOLERANCE * np.maximum(weights, 0).sum(axis=1)
     runs = np.flatnonzero(tolerances > 0)
 
     width = margin * table.scale

@@ -33,7 +33,7 @@ def draw_balls(
     points, plane = X[:, columns], Space(model.space.metric)
     colours = [COLOURS[number % len(COLOURS)] for number in range(len(classes))]
     dots = [
-        ax.scatter(*points[member].T, s=14, color=colour, marker=marker, linewidths=0, zorder=3)
+        ax.plot(*points[member].T, marker, color=colour, markersize=3.5, markeredgewidth=0)[0]
         for member, colour, marker in zip(members, colours, cycle(MARKERS))
     ]
 
@@ -56,8 +56,8 @@ def draw_balls(
         ring = np.vstack([centre + outer * unit, centre + inner * unit[::-1]])
         ax.add_patch(Polygon(ring, facecolor="0.3", alpha=0.2, linewidth=0))
         ax.plot(*(centre + (inner + outer) / 2 * unit).T, color="0.2", linewidth=1)
-        ax.scatter(*centre, s=150, color="white", edgecolors="0.2", zorder=4)
-        ax.annotate(str(number), centre, ha="center", va="center_baseline", size=8, zorder=5)
+        ax.plot(*centre, "o", markersize=12, color="white", markeredgecolor="0.2", zorder=4)
+        ax.annotate(str(number), tuple(centre), ha="center", va="center_baseline", size=8, zorder=5)
 
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     # Users' names are text, even with a dollar sign in them.

@@ -44,7 +44,8 @@ def _best_gap(
         gap = distance[place] - distance[last] if place < n else distance[last]
         utility = total - held if outside else held
         wins_tie = utility >= best - tolerance and gap > width * (1 + TOLERANCE)
-        if gap > 0 and (utility > best + tolerance or wins_tie):
+        # The last gap is empty only if every row left is a copy of the centre.
+        if (gap > 0 or place == n) and (utility > best + tolerance or wins_tie):
             best, width, low, high = utility, gap, last, place if place < n else last
         held, gained, last = held + here, gained + max(here, 0.0), place
         if gain - gained + (0.0 if outside else held) < max(floor, best - tolerance):

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+from coverleaf import SetCoveringMachine, SetCoveringMachineCV
+from coverleaf.bench.studies.bounds import lattice, simulate, true_risk
+
+
+def figures(metric, **params):
+    return {row[:2]: row[4] for row in simulate(**params) if row[3] == metric}
+
+
+def test_true_risk_is_the_error_on_many_fresh_rows():
+    points, distributions = lattice()
+    random = np.random.default_rng(0)
+    drawn = random.integers(len(points), size=100_000)
+    for chance in distributions.values():
+        X, y = points[drawn], random.random(len(drawn)) < chance[drawn]
+        machine = SetCoveringMachine().fit(X[:80], y[:80])
+        risk = true_risk(machine.predict(points), chance)
+        assert risk == pytest.approx(1 - machine.score(X[80:], y[80:]), abs=0.005)
+
+
+def test_every_bound_fails_rarely():
+    failures = figures("failures", trials=40, rows=100, delta=0.2)
+    bounds = {method.split("/")[1] for _, method in failures}
+    assert bounds == {"compression", "paper", "gibbs", "holdout", "prior"}
+    # 15 or more failures of 40 at a rate of 0.2 has a chance under 1%.
+    assert max(failures.values()) < 15
+
+
+def test_a_false_bound_is_caught(monkeypatch):
+    def training_error(self, delta):
+        return {"training": self._fitted.errors[-1]}
+
+    monkeypatch.setattr(SetCoveringMachineCV, "risk_bounds", training_error)
+    assert figures("failures", trials=10, rows=60)["noisy slope", "scm-row/training"] >= 5
+
+
+def test_the_simulation_is_seeded():
+    assert list(simulate(2)) == list(simulate(2)) != list(simulate(2, seed=1))

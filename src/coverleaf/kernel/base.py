@@ -20,8 +20,8 @@ from coverleaf.kernel.describe import describe
 from coverleaf.kernel.expansion import Expansion
 from coverleaf.kernel.labels import Labels, read_labels
 from coverleaf.kernel.newton import minimise
-from coverleaf.kernel.product import Kernel
 from coverleaf.kernel.prior import build_prior
+from coverleaf.kernel.product import Kernel
 from coverleaf.taxonomy import Taxonomy
 
 POSITIVE = Interval(Real, 0, None, closed="neither")
@@ -91,7 +91,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         return self._expansion(X) / self.temperature_
 
     def _read(self, X: Any, y: Any, sample_weight: Any) -> tuple[Any, Labels, Array]:
-        vars(self).pop("_expansion", None)  # a fit that fails must not leave half of two models
+        if self.__sklearn_is_fitted__():
+            del self._expansion  # a fit that fails must not leave half of two models
         self._validate_params()
         if y is None:
             raise ValueError("This classifier requires y to be passed, but the target y is None.")
@@ -118,8 +119,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         if self.kernel == "rbf":
             if by_class and not prior.is_flat:
                 raise ValueError('A tree has one width. For one a class, set structure="flat".')
-            width = settings.default_width(X, weights) if self.width is None else self.width
-            width = settings.positive("width", width, len(labels.classes) if by_class else 1)
+            given = settings.default_width(X, weights) if self.width is None else self.width
+            width = settings.positive("width", given, len(labels.classes) if by_class else 1)
             entries = self.memory_mb * 2**20 / dtype.itemsize / len(width)
             landmarks = settings.choose_landmarks(weights, entries, self.random_state)
         if landmarks is not None:

@@ -96,12 +96,14 @@ class Criterion:
 
     def _batch(self, k: int, tol: float) -> tuple[float, Array, Array, Array, Array, bool]:
         kernel, train, test = self.kernel, self.train[k], self.test[k]
-        fit = minimise(kernel.multiply, self.targets, train, self.alpha[k], tol, self.max_steps)
+        # A width's derivative is the more sensitive to errors in f, a variance's to errors in α.
+        fit_tol, f_tol = (4 * tol, tol / 5) if kernel.bases else (tol, tol)
+        fit = minimise(kernel.multiply, self.targets, train, self.alpha[k], fit_tol, self.max_steps)
         self.alpha[k] = fit.alpha
         res = np.empty_like(fit.alpha)
         over_rows(passes.misfit, fit.proba, -test, self.targets, res)
         Kres = kernel.multiply(res, np.empty_like(res))
-        goal = tol * dot(res, Kres)
+        goal = f_tol * dot(res, Kres)
         f = self.adjoint[k]
         Kf = np.zeros_like(f)
         if f.any():

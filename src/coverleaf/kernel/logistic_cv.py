@@ -76,7 +76,7 @@ class KernelLogisticCV(KernelClassifier):
         intercept_variance: float = 1.0,
         calibrate: bool = False,
         max_variance: float = 1e4,
-        min_gain: float = 0.05,
+        min_gain: float = 0.08,
         max_evaluations: int = 40,
         tol: float = 1e-6,
         max_iter: int = 100,

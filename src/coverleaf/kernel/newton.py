@@ -17,7 +17,6 @@ Product = Callable[[Array, Array], Array]  # (a, out) -> out, filled with Ka
 Targets = tuple[Array, Array, Array]  # a distribution a row, as the three arrays of a CSR matrix
 
 FORCING = 0.04  # a Newton system is solved until its squared residual has shrunk by this factor
-EW = 0.1
 MAX_CG_STEPS = 500
 MAX_LINE_STEPS = 30
 
@@ -134,12 +133,14 @@ def minimise(
             raise ValueError("The fit overflowed: scale the features, or lower the variance.")
         if report:
             report(steps, objective.sum(), gap.sum())
-        converged = bool(gap.sum() <= tol * objective.sum())
+        # Under a weak kernel even α = 0 is near the minimum, so a loose tol must shrink with α.
+        allowed = np.clip(4 * tol * point.penalty, min(tol, 1e-6) * objective, tol * objective)
+        converged = bool(gap.sum() <= allowed.sum())
         if converged or steps == max_steps:
             state = point.alpha, point.u, point.proba, point.rows[0], res
             return Solution(*state, objective, gap, steps, converged)
         # Near the minimum the system is trustworthy, and one long solve beats several restarts.
-        forcing = np.minimum(FORCING, np.sqrt(ratio(gap, objective)) * EW)
-        goal = np.maximum(2 * forcing * gap, tol * objective)
+        forcing = np.minimum(FORCING, np.sqrt(ratio(gap, objective)) / 10)
+        goal = np.maximum(2 * forcing * gap, allowed)
         point.descend(*conjugate_gradients(multiply, point.proba, weights, res, Kres, goal))
         steps += 1

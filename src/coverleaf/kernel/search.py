@@ -16,7 +16,7 @@ from coverleaf.kernel.criterion import Evaluation
 
 MAX_STEP = 1.5  # in any one log parameter
 BEND = 0.05  # the first guess at Ψ's curvature in a parameter, as a share of its mass
-LOOSE, TIGHT = 1e-2, 3e-3  # the fits' tolerance, far from the minimum and near it
+LOOSE = 1e-2  # the fits' tolerance while the gain on offer is large
 
 
 @dataclass(frozen=True)
@@ -78,14 +78,19 @@ def search(
         step, promised = _Model(best.mass, pairs).best_step(
             best.gradient, np.maximum(low - point, -radius), np.minimum(high - point, radius)
         )
+        length = np.abs(step).max()
         # Until it has seen a step, the model's curvature is a guess, and is trusted less.
-        if promised <= min_gain * best.noise * (1 if pairs else 0.2) + 1e-9 * abs(best.value):
+        enough = min_gain * best.noise * (1 if pairs else 0.2)
+        # Ψ is also flat where the kernel is far too weak, but there its slope is growing.
+        if length > MAX_STEP / 2 and (not pairs or pairs[-1][0] @ pairs[-1][1] < 0):
+            enough = 0
+        if promised <= enough + 1e-9 * abs(best.value):
             return Found(point, best, True)
         if used == max_evaluations:
             break
-        trial = evaluate(point + step, float(np.clip(promised / best.value, TIGHT, LOOSE)))
+        trial = evaluate(point + step, min(max(promised / (1 + best.value), min_gain / 10), LOOSE))
         pairs.append((step, trial.gradient - best.gradient))
-        gained, length = best.value - trial.value, np.abs(step).max()
+        gained = best.value - trial.value
         radius = length / 2 if gained < 0.1 * promised else np.clip(2 * length, 0.5, MAX_STEP)
         if gained > 0:
             point, best = point + step, trial

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.spatial.distance import cdist
+
+from coverleaf.kernel.linear import DenseLinear, SparseLinear
+from coverleaf.kernel.lowrank import JITTER, LowRankRBF
+from coverleaf.kernel.rbf import ExactRBF
+
+rng = np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("sharing", ["shared", "level", "subtree", "class"])
+@pytest.mark.parametrize(
+    ("base", "structure", "widths"),
+    [("sparse", "tree", 0), ("dense", "flat", 0), ("rbf", "tree", 1), ("rbf", "flat", 5)],
+)
+def test_product_equals_the_explicit_tree_matrix(
+    make_kernel, twin, rows, tree, base, structure, widths, sharing, dtype
+):
+    kernel = make_kernel(base, structure, sharing, widths, dtype)
+    variances = dict(zip(kernel.prior.names, kernel.variance, strict=True))
+    covariance = twin.covariance(tree, structure, sharing, variances)
+    K = twin.matrix(rows[0], rows[0], covariance, kernel.width, 0.7)
+    a = rng.normal(size=(45, 3, 5))
+    a = (a - a.mean(axis=2, keepdims=True)).astype(dtype)
+    product = kernel.multiply(a, np.empty_like(a))
+    for fold in range(3):
+        expected = K @ a[:, fold].ravel()
+        slack = 50 * np.finfo(dtype).eps * np.abs(expected).max()
+        np.testing.assert_allclose(product[:, fold].ravel(), expected, atol=slack)
+
+
+@pytest.mark.parametrize("n", [1, 7, 128, 643])
+@pytest.mark.parametrize("columns", [1, 5, 25])
+def test_half_stored_rbf_equals_the_whole_matrix(n, columns):
+    X, a = rng.normal(size=(n, 3)), rng.normal(size=(n, columns))
+    exponent = -0.4 * cdist(X, X, "sqeuclidean") / 2
+    base = ExactRBF(X, 0.4, np.dtype(float))
+    np.testing.assert_allclose(base.multiply(a), np.exp(exponent) @ a, atol=1e-10)
+    np.testing.assert_allclose(base.slope(a), (exponent * np.exp(exponent)) @ a, atol=1e-10)
+
+
+def test_far_rows_leave_no_denormals():
+    base = ExactRBF(np.arange(200.0)[:, None], 1.0, np.dtype(np.float32))
+    assert min(strip.min() for strip in base.strips) > 1e-20
+
+
+def test_low_rank_product_equals_the_nystrom_matrix():
+    X, a, landmarks = rng.normal(size=(5000, 3)), rng.normal(size=(5000, 2)), np.arange(30)
+    B = np.exp(-0.4 * cdist(X, X[landmarks], "sqeuclidean") / 2)
+    expected = B @ np.linalg.solve(B[landmarks] + JITTER * np.eye(30), B.T @ a)
+    product = LowRankRBF(X, landmarks, 0.4, np.dtype(float)).multiply(a)
+    np.testing.assert_allclose(product, expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("density", [0, 0.005, 0.2])
+@pytest.mark.parametrize("classes", [2, 64, 333])
+def test_linear_products_equal_the_gram_matrix(density, classes):
+    X = sparse.random_array((200, 300), density=density, rng=rng).toarray()
+    a = rng.normal(size=(200, 1, classes))
+    for base in SparseLinear(sparse.csr_array(X), a.dtype), DenseLinear(X, a.dtype):
+        out = np.full_like(a, np.nan)
+        base.multiply(a, out)
+        np.testing.assert_allclose(out[:, 0], X @ X.T @ a[:, 0], atol=1e-10)

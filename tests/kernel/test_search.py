@@ -1,0 +1,45 @@
+import numpy as np
+
+from coverleaf.kernel.criterion import Evaluation
+from coverleaf.kernel.search import MAX_STEP, search
+
+
+def run(function, min_gain, limit=50, high=20.0):
+    visited = []
+
+    def evaluate(point, tol):
+        visited.append(point)
+        value, gradient = function(point)
+        return Evaluation(value, gradient, 1.0, np.full(2, 50.0), point, point, True)
+
+    found = search(evaluate, np.zeros(2), np.full(2, -20.0), np.full(2, high), min_gain, limit)
+    return found, np.array(visited)
+
+
+def valley(point):
+    offset = point - [4, -3]
+    gradient = np.array([[10, 8], [8, 10]]) @ offset
+    return 100 + offset @ gradient / 2, gradient
+
+
+def test_it_follows_a_valley_in_limited_steps():
+    found, visited = run(valley, 1e-6)
+    assert found.converged
+    np.testing.assert_allclose(found.point, [4, -3], atol=0.01)
+    for k in range(1, len(visited)):
+        assert np.abs(visited[:k] - visited[k]).max(axis=1).min() <= MAX_STEP + 1e-9
+
+
+def test_it_leaves_an_endless_slope_once_the_gain_is_noise():
+    found, visited = run(lambda x: (100 + 20 * np.exp(-x).sum(), -20 * np.exp(-x)), 0.1)
+    assert found.converged
+    assert 3 < visited.max() < 8
+
+
+def test_limits_hold():
+    found, visited = run(valley, 1e-6, limit=2)
+    assert not found.converged
+    assert len(visited) == 2
+    found, visited = run(valley, 1e-6, high=1.0)
+    assert found.converged
+    assert visited.max() <= 1 + 1e-12

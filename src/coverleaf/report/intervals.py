@@ -91,6 +91,8 @@ def difference(
         else experiment.values(dataset, method, metric)
         for method, metric in (first, second)
     )
+    if log and first[1] == "balls":  # A machine of no balls counts as one, to have a logarithm.
+        a = {repeat: max(balls, 1) for repeat, balls in a.items()}
     repeats = [r for r in sorted(a.keys() & b.keys()) if not log or min(a[r], b[r]) > 0]
     if not repeats:
         return None

@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -52,23 +53,23 @@ class Experiment:
     scores: dict[tuple[str, str], dict[str, dict[int, float]]]
     test_rows: dict[tuple[str, str], pd.DataFrame]
 
-    @property
+    @cached_property
     def spec(self) -> dict[str, Any]:
         return self.run["experiments"][self.name]
 
-    @property
+    @cached_property
     def title(self) -> str:
         return self.spec.get("title") or self.name
 
-    @property
+    @cached_property
     def section(self) -> str:
         return self.spec.get("section", "generic")
 
-    @property
+    @cached_property
     def cells(self) -> list[dict[str, Any]]:
         return [cell for cell in self.run["cells"] if cell["experiment"] == self.name]
 
-    @property
+    @cached_property
     def pairs(self) -> list[tuple[str, str]]:
         """Every (data set, method) that has results or failed, in the config's order."""
         failed = [(c["dataset"], c["method"]) for c in self.cells if c["status"] != "done"]
@@ -77,16 +78,16 @@ class Experiment:
         methods = list(dict.fromkeys([*self.spec["methods"], *(m for _, m in found)]))
         return [(d, m) for d in datasets for m in methods if (d, m) in found]
 
-    @property
+    @cached_property
     def datasets(self) -> list[str]:
         return list(dict.fromkeys(dataset for dataset, _ in self.pairs))
 
-    @property
+    @cached_property
     def methods(self) -> list[str]:
         found = [method for _, method in self.pairs]
         return [m for m in dict.fromkeys([*self.spec["methods"], *found]) if m in found]
 
-    @property
+    @cached_property
     def metrics(self) -> list[str]:
         return list(dict.fromkeys(metric for cell in self.scores.values() for metric in cell))
 

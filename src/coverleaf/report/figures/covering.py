@@ -24,6 +24,7 @@ def error_against_size(experiment: Experiment) -> list[Block]:
 
     def draw(axes: Axes, dataset: str) -> None:
         axes.set_xscale("log")
+        in_paper = False
         for method in (m for d, m in sizes if d == dataset):
             size, style = sizes[dataset, method], look(experiment, method)
             mean, spread = mean_and_spread(experiment.values(dataset, method, "error").values())
@@ -32,7 +33,9 @@ def error_against_size(experiment: Experiment) -> list[Block]:
             x, y = (published.figure(experiment, dataset, method, m) for m in (size, "error"))
             if x and y and not math.isnan(y):
                 axes.plot(x, y, color=style["color"], **PAPER)
-                axes.plot([], [], color="black", gid="published", **PAPER)
+                in_paper = True
+        if in_paper:
+            axes.plot([], [], color="black", gid="published", **PAPER)
         log_ticks(axes.xaxis)
 
     caption = (

@@ -4,7 +4,7 @@ from coverleaf.report import published
 from coverleaf.report.document import Block, Bullets, Cell, table
 from coverleaf.report.figures.scores import calibration, dots, error_reject
 from coverleaf.report.intervals import reject_errors
-from coverleaf.report.numbers import heading, number, summary
+from coverleaf.report.numbers import heading, number, summary, written
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import SPREAD, scores
 from coverleaf.report.verdicts.judge import claims_by_dataset
@@ -45,6 +45,17 @@ def _rejects(experiment: Experiment) -> list[Block]:
     return table("reject", caption, records)
 
 
+def _distance_from_paper(experiment: Experiment) -> list[Block]:
+    gaps = [
+        f"{method} {written(experiment.mean(dataset, method, 'error') - paper, 2, signed=True)}"
+        for dataset in experiment.datasets
+        for method in experiment.having("error", dataset)
+        if (paper := published.figure(experiment, dataset, method, "error"))
+    ]
+    see = "“Differences from the papers” lists what may explain a gap."
+    return [f"Our error minus the paper's, in points: {'; '.join(gaps)}. {see}"] if gaps else []
+
+
 def satimage(experiment: Experiment) -> list[Block]:
     metrics = ["error", "log_loss", "calibration_error", "fit_seconds", "evaluations"]
     caption = (
@@ -60,6 +71,7 @@ def satimage(experiment: Experiment) -> list[Block]:
         "likelihood. mc-tied has one kernel for all classes, mc-semi a variance for each class, "
         "and mc-sep a variance and a width for each. 1rest fits each class against the rest.",
         *scores(experiment, "scores", caption, metrics, paper=["error"]),
+        *_distance_from_paper(experiment),
         f"The paper quotes its SVM errors, of which the table has the best. They are {theirs}.",
         *dots(
             experiment,
@@ -125,7 +137,7 @@ def hierarchy(experiment: Experiment) -> list[Block]:
             "Our scores by method. See whether the hierarchical models (H) lie right of the flat "
             "ones (F), or left for taxo loss. Much of the spread is shared by the methods, which "
             "the paired claims remove.",
-            ["accuracy", "prec", "taxo", "pacc"],
+            ["accuracy", "prec", "taxo", "pacc"] if len(remarks) < 3 else ["taxo"],
         ),
         *_sections_not_run(experiment),
         *claims_by_dataset(experiment),

@@ -74,11 +74,10 @@ def simulation_targets(experiment: Experiment) -> Iterator[Target]:
     if not pairs:
         yield Target(text, where, math.nan, "at most", math.nan)
         return
-    worst = max(pairs, key=lambda pair: rates[pair] - experiment.mean(*pair, "delta"))
-    distribution, bound = worst
-    delta = experiment.mean(distribution, bound, "delta")
-    remark = f"the worst: {bound} on {distribution}"
-    yield Target(text, where, 100 * rates[worst], "at most", 100 * delta, 1, "%", remark)
+    deltas = {pair: experiment.mean(*pair, "delta") for pair in pairs}
+    worst = max(pairs, key=lambda pair: rates[pair] - deltas[pair])
+    remark = f"the worst: {worst[1]} on {worst[0]}"
+    yield Target(text, where, 100 * rates[worst], "at most", 100 * deltas[worst], 1, "%", remark)
     yield Target(
         "At least 1000 trials of each bound", where, min(trials.values()), "at least", 1000, 0
     )

@@ -59,8 +59,8 @@ _BEATS_FLAT, _LEAST_LOSS = "Hierarchical beats flat", "Least expected loss beats
 CLAIMS = {
     "covering": [
         Claim("Covering machines are far sparser than the SVM",
-              "scm's balls − svm's support vectors",
-              ("scm", "balls"), ("svm", "support_vectors"), below=0, each=True),
+              "scm's balls ÷ svm's support vectors",
+              ("scm", "balls"), ("svm", "support_vectors"), below=1, ratio=True, each=True),
         _between("SCM is about as accurate as the SVM (our reading of Table 1)",
                  "scm", "svm", "error", _ERROR, above=-2, below=2),
         _between("SCM-PB gives up sparsity to gain margin",

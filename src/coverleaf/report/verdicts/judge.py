@@ -38,14 +38,15 @@ class Finding:
         return self.claim.verdict(*map(self._shown, self.estimate.interval))
 
     def cells(self) -> dict[str, Cell | str]:
-        places = 3 if self.claim.first[1] == "taxo" else 2
+        small = self.claim.first[1] == "taxo" or self.claim.second[1] == "support_vectors"
+        places = 3 if small else 2
         signed = not self.claim.ratio
         low, high = map(self._shown, self.estimate.interval)
         return {
             "Verdict": Cell(self.verdict, tone=_TONES[self.verdict]),
             "Our estimate": number(self._shown(self.estimate.value), places, signed=signed),
             INTERVAL: interval_cell(low, high, places, signed=signed),
-            "In the paper": number(self._shown(self.paper), 2, signed=signed),
+            "In the paper": number(self._shown(self.paper), places, signed=signed),
         }
 
 
@@ -108,7 +109,7 @@ def claims_section(experiments: list[Experiment]) -> list[Section]:
     blocks: list[Block] = [
         f"Verdicts on {counted(len(records), 'claim')}: "
         + "; ".join(f"“{verdict}” for {tally[verdict]}" for verdict in _TONES)
-        + ".",
+        + ". The methods are described in their sections below.",
         *table("verdicts", "The papers' claims, tested on our results.", records, cards=True),
         f"A claim holds when its whole {INTERVAL} meets the condition, and does not hold when none "
         "of it does. “Cannot tell” means that these runs are too few or too noisy to decide; it is "

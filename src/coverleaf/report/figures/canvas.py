@@ -68,7 +68,7 @@ def look(experiment: Experiment, method: str) -> dict[str, Any]:
 def log_ticks(axis: Axis) -> None:
     """Plain numbers on a log axis; call it after drawing."""
     low, high = axis.get_view_interval()
-    steps = (1, 2, 5) if high / low < 100 else (1,)
+    steps = (1, 2, 5) if high / low < 20 else (1, 3) if high / low < 500 else (1,)
     axis.set_major_locator(MaxNLocator(4) if high / low < 4 else LogLocator(subs=steps))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter("{x:g}")

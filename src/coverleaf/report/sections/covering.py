@@ -16,7 +16,8 @@ _BOUNDS = (
     "A bound is a ceiling on the true error, computed without the test rows, which holds with "
     "probability 95% over the draw of the training rows. Each holds on its own: picking the "
     "smallest afterwards is not covered. It says something only where it is under the "
-    "majority-class error."
+    "majority-class error. The default bound is the one that a machine reports unless asked for "
+    "another: the same figure as one of the named bounds."
 )
 
 

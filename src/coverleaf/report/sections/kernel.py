@@ -135,8 +135,8 @@ def hierarchy(experiment: Experiment) -> list[Block]:
         *dots(
             experiment, "scores",
             "Our scores by method. See whether the hierarchical models (H) lie right of the flat "
-            "ones (F), or left for taxo loss. Much of the spread is shared by the methods, which "
-            "the paired claims remove.",
+            "ones (F), or left for taxo loss. The claims compare methods split by split, so they "
+            "can separate two whose bars overlap.",
             ["accuracy", "prec", "taxo", "pacc"] if len(remarks) < 3 else ["taxo"],
         ),
         *_sections_not_run(experiment),

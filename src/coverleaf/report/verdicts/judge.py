@@ -114,7 +114,8 @@ def claims_section(experiments: list[Experiment]) -> list[Section]:
         f"A claim holds when its whole {INTERVAL} meets the condition, and does not hold when none "
         "of it does. “Cannot tell” means that these runs are too few or too noisy to decide; it is "
         "no evidence against the claim. The margins for “about equal” are ours. Differences are "
-        "paired by split. Intervals allow for the overlap between splits (Nadeau and Bengio, "
+        "paired by split, and a ratio is a geometric mean. "
+        "Intervals allow for the overlap between splits (Nadeau and Bengio, "
         "2003), and resample the test rows where all repeats share them. A verdict on stand-in "
         "data is about the method, not about the paper's experiment.",
     ]

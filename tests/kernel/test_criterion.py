@@ -62,5 +62,4 @@ def test_folds_one_by_one_equal_folds_together(make_kernel, targets, monkeypatch
     monkeypatch.setattr("coverleaf.kernel.criterion.WIDE", 1)
     apart = Criterion(make_kernel("rbf"), targets, WEIGHTS, FOLDS, 100)(1e-13)
     np.testing.assert_allclose(apart.gradient, together.gradient, atol=1e-4)
-    np.testing.assert_allclose(apart.alpha, together.alpha, atol=1e-4)
     assert apart.noise == pytest.approx(together.noise, rel=1e-4)

@@ -91,3 +91,16 @@ def test_settings_that_cannot_work_are_refused(rows, tree):
 def test_a_poor_start_is_left_behind(rows, start):
     usual = KernelLogisticCV().fit(*rows).cv_log_loss_
     assert KernelLogisticCV(**start).fit(*rows).cv_log_loss_ < usual + 0.1
+
+
+def test_a_long_table_is_first_learned_on_a_sample(monkeypatch, capsys):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 2))
+    y = np.sin(3 * X[:, 0]) + 0.3 * rng.normal(size=600) > X[:, 1]
+    direct = KernelLogisticCV().fit(X, y)
+    monkeypatch.setattr("coverleaf.kernel.pilot.MIN_ROWS", 0)
+    monkeypatch.setattr("coverleaf.kernel.pilot.MIN_WORK", 0)
+    sampled = KernelLogisticCV(verbose=True).fit(X, y)
+    assert "150 of the rows" in capsys.readouterr().err
+    assert sampled.cv_log_loss_ == pytest.approx(direct.cv_log_loss_, abs=0.01)
+    assert not np.isnan(sampled.cv_proba_).any()

@@ -10,7 +10,7 @@ def run(function, min_gain, limit=50, high=20.0):
     def evaluate(point, tol):
         visited.append(point)
         value, gradient = function(point)
-        return Evaluation(value, gradient, 1.0, np.full(2, 50.0), point, point, True)
+        return Evaluation(value, gradient, 1.0, np.full(2, 50.0))
 
     found = search(evaluate, np.zeros(2), np.full(2, -20.0), np.full(2, high), min_gain, limit)
     return found, np.array(visited)

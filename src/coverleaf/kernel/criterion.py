@@ -10,9 +10,11 @@ import numpy as np
 from numpy import ndarray as Array
 
 from coverleaf.kernel import passes
-from coverleaf.kernel.newton import Targets, conjugate_gradients, dot, minimise
+from coverleaf.kernel.newton import Solution, Targets, conjugate_gradients, dot, minimise
 from coverleaf.kernel.product import Kernel
 from coverleaf.kernel.threads import over_rows
+
+Folds = list[tuple[Array, Array]]  # training rows and held-out rows
 
 WIDE = 1024  # columns beyond which more folds in one product only cost memory
 
@@ -25,7 +27,15 @@ class Evaluation:
     gradient: Array  # in the log variances, then the log widths
     noise: float  # the standard error of `value`
     mass: Array  # |d(α·Kα)|: how much of the fit each parameter governs
-    logits: Array  # of the held-out rows, in the order of `Criterion.held_out`
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """The folds' predictions, with an entry for each time that a row is held out."""
+
+    rows: Array
+    weights: Array
+    logits: Array
     alpha: Array  # the folds' mean, a start for the fit to all rows
     converged: bool
 
@@ -38,7 +48,7 @@ class Criterion:
         kernel: Kernel,
         targets: Targets,
         weights: Array,
-        folds: list[tuple[Array, Array]],
+        folds: Folds,
         max_steps: int,
     ) -> None:
         self.kernel, self.targets, self.max_steps = kernel, targets, max_steps
@@ -58,7 +68,6 @@ class Criterion:
         self.held = [np.zeros(part.shape, bool) for part in self.test]
         for k, (_, held_rows) in enumerate(folds):
             self.held[k // together][held_rows, k % together] = True
-        self.held_out = np.concatenate([np.nonzero(mask)[0] for mask in self.held])
         self.held_weights = np.concatenate(
             [part[mask] for part, mask in zip(self.test, self.held, strict=True)]
         )
@@ -71,20 +80,23 @@ class Criterion:
         if not self.alpha[0].any():
             self._start(tol)
         parts = [self._batch(k, tol) for k in range(len(self.alpha))]
-        values, gradients, masses, losses, logits, converged = zip(*parts, strict=True)
+        values, gradients, masses, losses = zip(*parts, strict=True)
         loss, weights = np.concatenate(losses), self.held_weights
         noise = np.sqrt(weights @ (loss - np.average(loss, weights=weights)) ** 2)
+        mass = np.abs(np.sum(masses, axis=0))
+        return Evaluation(sum(values), np.sum(gradients, axis=0), float(noise), mass)
+
+    def predictions(self, tol: float) -> HeldOut:
+        """What the folds predict for the rows that they hold out."""
+        logits, converged = [], True
+        for k, held in enumerate(self.held):
+            fit = self._fit(k, tol)
+            logits.append(fit.u[held])
+            converged &= fit.converged
         alpha = sum(part.sum(axis=1, keepdims=True) for part in self.alpha)
         alpha /= self.uses[:, None, None]
-        return Evaluation(
-            sum(values),
-            np.sum(gradients, axis=0),
-            float(noise),
-            np.abs(np.sum(masses, axis=0)),
-            np.concatenate(logits),
-            alpha,
-            all(converged),
-        )
+        rows = np.concatenate([np.nonzero(held)[0] for held in self.held])
+        return HeldOut(rows, self.held_weights, np.concatenate(logits), alpha, converged)
 
     def _start(self, tol: float) -> None:
         """Far from the minimum Newton's steps are poor: take them once, for all rows together."""
@@ -94,16 +106,21 @@ class Criterion:
         for alpha, train in zip(self.alpha, self.train, strict=True):
             np.multiply(fit.alpha, (train > 0)[:, :, None], out=alpha)
 
-    def _batch(self, k: int, tol: float) -> tuple[float, Array, Array, Array, Array, bool]:
-        kernel, train, test = self.kernel, self.train[k], self.test[k]
+    def _fit(self, k: int, tol: float) -> Solution:
         # A width's derivative is the more sensitive to errors in f, a variance's to errors in α.
-        fit_tol, f_tol = (4 * tol, tol / 5) if kernel.bases else (tol, tol)
-        fit = minimise(kernel.multiply, self.targets, train, self.alpha[k], fit_tol, self.max_steps)
+        tol *= 4 if self.kernel.bases else 1
+        start, steps = self.alpha[k], self.max_steps
+        fit = minimise(self.kernel.multiply, self.targets, self.train[k], start, tol, steps)
         self.alpha[k] = fit.alpha
+        return fit
+
+    def _batch(self, k: int, tol: float) -> tuple[float, Array, Array, Array]:
+        kernel, train, test = self.kernel, self.train[k], self.test[k]
+        fit = self._fit(k, tol)
         res = np.empty_like(fit.alpha)
         over_rows(passes.misfit, fit.proba, -test, self.targets, res)
         Kres = kernel.multiply(res, np.empty_like(res))
-        goal = f_tol * dot(res, Kres)
+        goal = (tol / 5 if kernel.bases else tol) * dot(res, Kres)
         f = self.adjoint[k]
         Kf = np.zeros_like(f)
         if f.any():
@@ -118,5 +135,4 @@ class Criterion:
         # Kf·r is what the Newton step that was not taken would have added to Ψ.
         value = float(np.sum(test * fit.losses) + dot(Kf, fit.residual).sum())
         gradient, mass = kernel.slopes(f, fit.alpha)
-        held = self.held[k]
-        return value, gradient, mass, fit.losses[held], fit.u[held], fit.converged
+        return value, gradient, mass, fit.losses[self.held[k]]

@@ -22,8 +22,8 @@ class Learner:
         self.max_variance, self.min_gain, self.say = max_variance, min_gain, say
         self.seconds: list[float] = []  # of each evaluation
 
-    def learn(self, variance: Array, width: Array, evaluations: int) -> tuple[Evaluation, bool]:
-        """The criterion at the best point, and whether the search ended before its limit."""
+    def learn(self, variance: Array, width: Array, evaluations: int) -> bool:
+        """Search from these values, and say whether the search ended before its limit."""
         count = len(variance)
         point = np.log(np.append(np.minimum(variance, self.max_variance), width))
         low, high = point - REACH, point + REACH
@@ -35,7 +35,7 @@ class Learner:
             point = np.append(found.point[:count], np.full(len(width), found.point[-1]))
         found = self._search(point, low, high, count, evaluations - len(self.seconds))
         self._set(found.point, count)
-        return found.evaluation, found.converged
+        return found.converged
 
     def _set(self, point: Array, count: int) -> None:
         values = np.exp(point)

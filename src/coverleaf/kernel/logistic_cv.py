@@ -12,10 +12,13 @@ from sklearn.model_selection import KFold, check_cv
 from sklearn.utils._param_validation import StrOptions
 
 from coverleaf.kernel.base import COUNT, POSITIVE, KernelClassifier
-from coverleaf.kernel.criterion import Criterion
+from coverleaf.kernel.criterion import Criterion, Folds
 from coverleaf.kernel.held_out import best_temperature, held_out_proba
 from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.learning import Learner
+from coverleaf.kernel.pilot import pilot_problem
+from coverleaf.kernel.product import Kernel
+from coverleaf.kernel.search import LOOSE
 from coverleaf.kernel.threads import serial_blas
 from coverleaf.taxonomy import Taxonomy
 
@@ -110,31 +113,51 @@ class KernelLogisticCV(KernelClassifier):
         with serial_blas():
             by_class = self.widths == "class"
             kernel, variance, width = self._kernel(X, labels, weights, by_class, self.max_variance)
-            criterion = Criterion(kernel, labels.targets, weights, folds, self.max_iter)
-            learner = Learner(criterion, self.max_variance, self.min_gain, self._say)
-            best, finished = learner.learn(variance, width, self.max_evaluations)
-            rows, row_weights, seconds = criterion.held_out, criterion.held_weights, learner.seconds
-            del criterion, learner  # the folds' arrays make room for the last fit
+            problem = kernel, labels, weights, folds
+            variance, width = self._better_start(variance, width, problem)
+            learner = self._learner(*problem)
+            finished = learner.learn(variance, width, self.max_evaluations)
+            # Fits that are cut short would bias the temperature.
+            loosest = LOOSE / 10 if self.calibrate else LOOSE
+            held = learner.criterion.predictions(min(self.min_gain / 8, loosest))
+            self.n_evaluations_ = len(learner.seconds)
+            self.cv_fold_seconds_ = float(np.mean(learner.seconds)) / len(folds)
+            del learner  # the folds' arrays make room for the last fit
             began = perf_counter()
-            self._fit_all(kernel, labels, weights, best.alpha)
+            self._fit_all(kernel, labels, weights, held.alpha)
             self.final_fit_seconds_ = perf_counter() - began
-        self.n_evaluations_ = len(seconds)
-        self.cv_fold_seconds_ = float(np.mean(seconds)) / len(folds)
 
-        shares = labels.shares[rows]
+        shares = labels.shares[held.rows]
         if self.calibrate:
-            self.temperature_ = best_temperature(best.logits, shares, row_weights)
+            self.temperature_ = best_temperature(held.logits, shares, held.weights)
         self.cv_proba_, self.cv_log_loss_ = held_out_proba(
-            best.logits / self.temperature_, shares, row_weights, rows, len(weights)
+            held.logits / self.temperature_, shares, held.weights, held.rows, len(weights)
         )
-        if not (finished and best.converged):
+        if not (finished and held.converged):
             self.converged_ = False
             limit = "max_iter" if finished else "max_evaluations"
             message = f"Learning the kernel was cut short by {limit}={getattr(self, limit)}."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
-    def _folds(self, X: Any, labels: Labels, groups: Any) -> list[tuple[Array, Array]]:
+    def _learner(self, kernel: Kernel, labels: Labels, weights: Array, folds: Folds) -> Learner:
+        criterion = Criterion(kernel, labels.targets, weights, folds, self.max_iter)
+        return Learner(criterion, self.max_variance, self.min_gain, self._say)
+
+    def _better_start(
+        self, variance: Array, width: Array, problem: tuple[Kernel, Labels, Array, Folds]
+    ) -> tuple[Array, Array]:
+        count = len(variance) + len(width)
+        sample = pilot_problem(*problem, count, self.random_state) if len(width) else None
+        if sample is None:
+            return variance, width
+        self._say(f"Learning on {len(sample[2])} of the rows first")
+        learner = self._learner(*sample)
+        learner.learn(variance, width, self.max_evaluations)
+        self._say("Learning on all rows")
+        return learner.kernel.variance, learner.kernel.width
+
+    def _folds(self, X: Any, labels: Labels, groups: Any) -> Folds:
         cv = 5 if self.cv is None else self.cv
         if isinstance(cv, Integral):
             if groups is not None:

@@ -24,7 +24,6 @@ class Found:
     """The best point that was evaluated. `converged` is false if the evaluations ran out."""
 
     point: Array
-    evaluation: Evaluation
     converged: bool
 
 
@@ -85,7 +84,7 @@ def search(
         if length > MAX_STEP / 2 and (not pairs or pairs[-1][0] @ pairs[-1][1] < 0):
             enough = 0
         if promised <= enough + 1e-9 * abs(best.value):
-            return Found(point, best, True)
+            return Found(point, True)
         if used == max_evaluations:
             break
         trial = evaluate(point + step, min(max(promised / (1 + best.value), min_gain / 10), LOOSE))
@@ -94,4 +93,4 @@ def search(
         radius = length / 2 if gained < 0.1 * promised else np.clip(2 * length, 0.5, MAX_STEP)
         if gained > 0:
             point, best = point + step, trial
-    return Found(point, best, False)
+    return Found(point, False)

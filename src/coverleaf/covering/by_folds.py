@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.ndimage import convolve1d
-from sklearn.model_selection import KFold, check_cv
+from sklearn.model_selection import KFold, PredefinedSplit, check_cv
 
 from coverleaf.covering.grid import Grid
 from coverleaf.covering.machine import Model
@@ -21,9 +21,9 @@ def fold_costs(sample: Sample, cv: Any, groups: Any) -> tuple[np.ndarray, np.nda
     rows = np.delete(np.arange(m), sample.held_out)
     if len(rows) < 2:
         return sample.cost[None], sample.cost[None]
-    if len(rows) < m and isinstance(cv, Iterable):
+    if len(rows) < m and isinstance(cv, Iterable | PredefinedSplit):
         # Ready-made folds may have been stratified on the held-out rows' labels.
-        cv = max(len(list(cv)), 2)
+        cv = max(check_cv(cv).get_n_splits(), 2)
     if isinstance(cv, int | np.integer) and np.bincount(sample.y[rows]).max() < cv:
         cv = KFold(min(int(cv), len(rows)))
     splitter = check_cv(cv, sample.y[rows], classifier=True)

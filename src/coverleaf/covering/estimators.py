@@ -23,7 +23,7 @@ class SetCoveringMachine(CoveringClassifier):
         apart on their own. The bounds pay for the choice.
     centres : rows of "one" class, as in the paper's experiments, or of "both".
     max_centres : past this many candidate centres, a seeded sample of them is searched.
-        "auto" keeps centres × rows within ten million; None searches all.
+        "auto" keeps centres × rows within five million; None searches all.
     holdout : the share of rows to keep from the search, for the hold-out bound.
     class_weight : a dict from label to weight, or "balanced".
     random_state : seeds the sample of centres and the held-out rows.

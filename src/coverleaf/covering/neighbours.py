@@ -8,8 +8,8 @@ from numba import njit
 from coverleaf.covering.sample import Sample
 from coverleaf.covering.space import TOLERANCE, Space
 
-#: With max_centres="auto", centres × rows stays within this. A pair takes about 30 bytes.
-PAIR_BUDGET = 10_000_000
+#: With max_centres="auto", centres × rows stays within this. A pair takes 24 bytes, and 24 a thread.
+PAIR_BUDGET = 5_000_000
 FEWEST_CENTRES = 20
 
 

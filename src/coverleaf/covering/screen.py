@@ -18,7 +18,7 @@ from numba.extending import intrinsic, models, register_model
 
 #: Five folds times seven penalties fit in one vector, which fits in AVX2's registers.
 LANES = 40
-_STRETCH = 32  # events between checks that some run can still gain
+_STRETCH = 64  # events summed apart, between checks that some run can still gain
 _ROUNDING = 2.0**-24
 # LLVM splits a vector of 40 into scalars, so it is held as five registers of eight.
 _REGISTER = ir.VectorType(ir.FloatType(), 8)
@@ -139,10 +139,11 @@ def list_events(
 @njit(cache=True, nogil=True, fastmath={"reassoc", "nsz"})
 def _round_up(weight: np.ndarray, units: np.ndarray) -> tuple[float, float, float]:
     """Round up to whole units, few enough for float32 to add exactly: unit, gain and total."""
-    mass = gain = total = 0.0
+    mass = net = gain = total = 0.0
     for row in range(len(weight)):
-        mass += abs(weight[row])
-    unit = 2.0 ** np.ceil(np.log2(mass) - 23)
+        mass, net = mass + abs(weight[row]), net + weight[row]
+    heavier_class = (mass + abs(net)) / 2
+    unit = 2.0 ** np.ceil(np.log2(heavier_class / (2**24 - len(weight))))
     for row in range(len(weight)):
         whole = np.ceil(weight[row] * (1 / unit))
         units[row] = whole
@@ -170,23 +171,27 @@ def ceilings(
         for lane, run in enumerate(block):
             unit[lane], gain, total = _round_up(weights[run], units[lane])
             start[1, lane] = total
-            # Each event rounds the utility once. On the way to a positive value, an inside
-            # ball's utility is never further from 0 than the negatives' whole weight.
-            slack[0, lane] = (2 * n + 16) * _ROUNDING * gain
-            slack[1, lane] = (2 * n + 16) * _ROUNDING * (2 * gain - total)
+            # On the way to a positive value, an inside ball's utility rises by at most `gain`
+            # and falls by less; an outside ball's moves by at most the sum of all |weights|.
+            # Each stretch rounds the utility once, and each event the stretch's own movement.
+            rounding = (2 * n / _STRETCH + 2 * _STRETCH + 16) * _ROUNDING
+            slack[0, lane], slack[1, lane] = rounding * gain, rounding * (2 * gain - total)
             hopeless[0, lane], hopeless[1, lane] = -gain - slack[0, lane], -np.inf
         table = np.ascontiguousarray(units.T)
         found = np.empty((len(rows), LANES), np.float32)
         for centre in range(len(rows)):
             side = int(outside[centre])
-            slope = _load(start, 0)
+            slope = zero = _load(start, 0)
             best = utility = _load(start, side)
             for begin in range(0, 2 * n, _STRETCH):
+                rise = peak = zero
                 for event in range(np.uint64(begin), np.uint64(min(begin + _STRETCH, 2 * n))):
-                    utility = _add_scaled(utility, slope, strides[centre, event])
-                    best = _maximum(best, utility)
+                    rise = _add_scaled(rise, slope, strides[centre, event])
+                    peak = _maximum(peak, rise)
                     weight = _load(table, rows[centre, event])
                     slope = _add_scaled(slope, weight, signs[centre, event])
+                best = _maximum(best, _add_scaled(utility, peak, np.float32(1)))
+                utility = _add_scaled(utility, rise, np.float32(1))
                 if _all_below(utility, _load(hopeless, side)):
                     break
             _store(found, centre, best)

@@ -69,7 +69,7 @@ class Search:
 
         branches = list(product(range(len(tables)), range(len(grid.margins))))
         # Each thread holds a list of events as large as its table.
-        room = 4 * PAIR_BUDGET // max(1, *(table.order.size for table in tables))
+        room = 8 * PAIR_BUDGET // max(1, *(table.order.size for table in tables))
         return dict(zip(branches, _in_threads(run, branches, room), strict=True))
 
     def model(self, setting: Setting, fold: int = 0) -> Model:

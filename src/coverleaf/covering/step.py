@@ -101,17 +101,23 @@ def _best_centre(
     tolerance = totals[2]
     chosen, best, width, low, high = -1, 0.0, np.inf, 0, 0
     floor = tolerance
-    # The most promising centre goes first, only to raise the floor that the others must reach.
-    for turn in range(-1, len(ceiling)):
-        centre = turn if turn >= 0 else int(np.argmax(ceiling))
+
+    def score(centre: int, floor: float) -> tuple[float, float, int, int]:
+        around = order[centre], distance[centre], weight, outside[centre], totals, floor
+        return _best_window(*around, margin) if margin > 0 else _best_gap(*around)
+
+    # The most promising centre is scored first, to raise the floor that the others must reach.
+    favourite = int(np.argmax(ceiling))
+    ahead = score(favourite, floor)
+    floor = max(floor, ahead[0] - tolerance) if ceiling[favourite] >= floor else np.inf
+    for centre in range(len(ceiling)):
         if ceiling[centre] < floor:
             continue
-        around = order[centre], distance[centre], weight, outside[centre], totals, floor
-        found = _best_window(*around, margin) if margin > 0 else _best_gap(*around)
+        found = ahead if centre == favourite else score(centre, floor)
         if found[0] < floor:
             continue
         floor = max(floor, found[0] - tolerance)
-        if turn >= 0 and (found[0] > best + tolerance or found[1] > width * (1 + TOLERANCE)):
+        if found[0] > best + tolerance or found[1] > width * (1 + TOLERANCE):
             chosen = centre
             best, width, low, high = found
     return chosen, low, high

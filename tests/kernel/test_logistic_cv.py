@@ -98,9 +98,26 @@ def test_a_long_table_is_first_learned_on_a_sample(monkeypatch, capsys):
     X = rng.normal(size=(600, 2))
     y = np.sin(3 * X[:, 0]) + 0.3 * rng.normal(size=600) > X[:, 1]
     direct = KernelLogisticCV().fit(X, y)
-    monkeypatch.setattr("coverleaf.kernel.pilot.MIN_ROWS", 0)
-    monkeypatch.setattr("coverleaf.kernel.pilot.MIN_WORK", 0)
+    monkeypatch.setattr("coverleaf.kernel.problem.PILOT_ROWS", (0, 5000))
+    monkeypatch.setattr("coverleaf.kernel.problem.PILOT_WORK", 0)
     sampled = KernelLogisticCV(verbose=True).fit(X, y)
-    assert "150 of the rows" in capsys.readouterr().err
+    assert "on 150 rows" in capsys.readouterr().err
     assert sampled.cv_log_loss_ == pytest.approx(direct.cv_log_loss_, abs=0.01)
     assert not np.isnan(sampled.cv_proba_).any()
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_learning_on_some_rows_still_fits_all(rows, kernel):
+    model = KernelLogisticCV(kernel, max_cv_rows=30).fit(*rows)
+    used = ~np.isnan(model.cv_proba_[:, 0])
+    assert used.sum() == 30
+    assert model.cv_log_loss_ == pytest.approx(log_loss(rows[1][used], model.cv_proba_[used]))
+    fixed = KernelLogistic(kernel, variance=model.variance_, width=model.width_).fit(*rows)
+    assert model.objective_ == pytest.approx(fixed.objective_, 1e-4)
+
+
+def test_a_sample_of_a_low_rank_problem_keeps_to_the_budget():
+    X = np.random.default_rng(0).normal(size=(600, 2))
+    with pytest.warns(UserWarning, match="memory_mb"):
+        model = KernelLogisticCV(memory_mb=0.1, max_cv_rows=400).fit(X, np.hypot(*X.T) > 1.2)
+    assert model.score(X, np.hypot(*X.T) > 1.2) > 0.97

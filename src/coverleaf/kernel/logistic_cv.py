@@ -12,12 +12,11 @@ from sklearn.model_selection import KFold, check_cv
 from sklearn.utils._param_validation import StrOptions
 
 from coverleaf.kernel.base import COUNT, POSITIVE, KernelClassifier
-from coverleaf.kernel.criterion import Criterion, Folds
+from coverleaf.kernel.criterion import Folds, HeldOut
 from coverleaf.kernel.held_out import best_temperature, held_out_proba
 from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.learning import Learner
-from coverleaf.kernel.pilot import pilot_problem
-from coverleaf.kernel.product import Kernel
+from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.search import LOOSE
 from coverleaf.kernel.threads import serial_blas
 from coverleaf.taxonomy import Taxonomy
@@ -46,6 +45,8 @@ class KernelLogisticCV(KernelClassifier):
         Learning ends when a step promises less than this many standard errors of the criterion.
     max_evaluations : int
         The most evaluations of the criterion. Reaching it gives a `ConvergenceWarning`.
+    max_cv_rows : int or None
+        Learn the kernel on a random sample of at most this many rows. The last fit uses all.
 
     Attributes
     ----------
@@ -63,6 +64,7 @@ class KernelLogisticCV(KernelClassifier):
         "max_variance": [POSITIVE],
         "min_gain": [POSITIVE],
         "max_evaluations": [COUNT],
+        "max_cv_rows": [COUNT, None],
     }
 
     def __init__(
@@ -81,6 +83,7 @@ class KernelLogisticCV(KernelClassifier):
         max_variance: float = 1e4,
         min_gain: float = 0.08,
         max_evaluations: int = 40,
+        max_cv_rows: int | None = None,
         tol: float = 1e-6,
         max_iter: int = 100,
         memory_mb: float = 1024,
@@ -100,6 +103,7 @@ class KernelLogisticCV(KernelClassifier):
         self.max_variance = max_variance
         self.min_gain = min_gain
         self.max_evaluations = max_evaluations
+        self.max_cv_rows = max_cv_rows
         self.tol = tol
         self.max_iter = max_iter
         self.memory_mb = memory_mb
@@ -113,25 +117,23 @@ class KernelLogisticCV(KernelClassifier):
         with serial_blas():
             by_class = self.widths == "class"
             kernel, variance, width = self._kernel(X, labels, weights, by_class, self.max_variance)
-            problem = kernel, labels, weights, folds
-            variance, width = self._better_start(variance, width, problem)
-            learner = self._learner(*problem)
-            finished = learner.learn(variance, width, self.max_evaluations)
-            # Fits that are cut short would bias the temperature.
-            loosest = LOOSE / 10 if self.calibrate else LOOSE
-            held = learner.criterion.predictions(min(self.min_gain / 8, loosest))
-            self.n_evaluations_ = len(learner.seconds)
-            self.cv_fold_seconds_ = float(np.mean(learner.seconds)) / len(folds)
-            del learner  # the folds' arrays make room for the last fit
+            problem = Problem(kernel, labels, weights, folds, np.arange(len(weights)))
+            if self.max_cv_rows is not None and self.max_cv_rows < len(weights):
+                problem = problem.sample(self.max_cv_rows, self.random_state)
+            held, finished = self._learn(problem, variance, width)
             began = perf_counter()
-            self._fit_all(kernel, labels, weights, held.alpha)
+            kernel.set(problem.kernel.variance, problem.kernel.width)
+            start = np.zeros((len(weights), 1, len(labels.classes)), kernel.dtype)
+            start[problem.rows] = held.alpha
+            self._fit_all(kernel, labels, weights, start)
             self.final_fit_seconds_ = perf_counter() - began
 
-        shares = labels.shares[held.rows]
+        rows = problem.rows[held.rows]
+        shares = labels.shares[rows]
         if self.calibrate:
             self.temperature_ = best_temperature(held.logits, shares, held.weights)
         self.cv_proba_, self.cv_log_loss_ = held_out_proba(
-            held.logits / self.temperature_, shares, held.weights, held.rows, len(weights)
+            held.logits / self.temperature_, shares, held.weights, rows, len(weights)
         )
         if not (finished and held.converged):
             self.converged_ = False
@@ -140,22 +142,20 @@ class KernelLogisticCV(KernelClassifier):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
-    def _learner(self, kernel: Kernel, labels: Labels, weights: Array, folds: Folds) -> Learner:
-        criterion = Criterion(kernel, labels.targets, weights, folds, self.max_iter)
-        return Learner(criterion, self.max_variance, self.min_gain, self._say)
-
-    def _better_start(
-        self, variance: Array, width: Array, problem: tuple[Kernel, Labels, Array, Folds]
-    ) -> tuple[Array, Array]:
+    def _learn(self, problem: Problem, variance: Array, width: Array) -> tuple[HeldOut, bool]:
+        """Set the problem's kernel to the best parameters found, and predict with its folds."""
         count = len(variance) + len(width)
-        sample = pilot_problem(*problem, count, self.random_state) if len(width) else None
-        if sample is None:
-            return variance, width
-        self._say(f"Learning on {len(sample[2])} of the rows first")
-        learner = self._learner(*sample)
-        learner.learn(variance, width, self.max_evaluations)
-        self._say("Learning on all rows")
-        return learner.kernel.variance, learner.kernel.width
+        pilot = problem.pilot(count, self.random_state) if len(width) else None
+        for stage in (problem,) if pilot is None else (pilot, problem):
+            self._say(f"Learning the kernel on {len(stage.rows)} rows")
+            criterion = stage.criterion(self.max_iter)
+            learner = Learner(criterion, self.max_variance, self.min_gain, self._say)
+            finished = learner.learn(variance, width, self.max_evaluations)
+            variance, width = stage.kernel.variance, stage.kernel.width
+        self.n_evaluations_ = len(learner.seconds)
+        self.cv_fold_seconds_ = float(np.mean(learner.seconds)) / len(problem.folds)
+        # The search corrects Ψ for its loose fits, but single predictions need better ones.
+        return criterion.predictions(min(self.min_gain, LOOSE) / 10), finished
 
     def _folds(self, X: Any, labels: Labels, groups: Any) -> Folds:
         cv = 5 if self.cv is None else self.cv

@@ -8,7 +8,8 @@ from numba import njit
 from coverleaf.covering.sample import Sample
 from coverleaf.covering.space import TOLERANCE, Space
 
-#: With max_centres="auto", centres × rows stays within this. A pair takes 24 bytes, and 24 a thread.
+#: With max_centres="auto", centres × rows stays within this.
+#: A pair takes 24 bytes, and 24 more in each thread.
 PAIR_BUDGET = 5_000_000
 FEWEST_CENTRES = 20
 

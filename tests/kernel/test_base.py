@@ -52,7 +52,7 @@ def test_threads_change_nothing(kernel, classes, monkeypatch):
     monkeypatch.setattr(threads, "SMALL", 0)
     for count in 1, 3:
         monkeypatch.setattr(threads, "THREADS", count)
-        results.append(KernelLogisticCV(kernel, cv=2).fit(X, y).predict_proba(X))
+        results.append(KernelLogisticCV(kernel, cv=4).fit(X, y).predict_proba(X))
     np.testing.assert_array_equal(*results)
 
 

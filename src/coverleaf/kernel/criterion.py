@@ -4,7 +4,9 @@ With g = π − y on a fold's held-out rows, and f the solution of (I + WK) f = 
 is Σ_folds f·(dK α). Its cost does not grow with the number of parameters.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy import ndarray as Array
@@ -12,11 +14,12 @@ from numpy import ndarray as Array
 from coverleaf.kernel import passes
 from coverleaf.kernel.newton import Solution, Targets, conjugate_gradients, dot, minimise
 from coverleaf.kernel.product import Kernel
-from coverleaf.kernel.threads import over_rows
+from coverleaf.kernel.threads import available, each, over_rows
 
 Folds = list[tuple[Array, Array]]  # training rows and held-out rows
 
 WIDE = 1024  # columns beyond which more folds in one product only cost memory
+SIDE_BY_SIDE = 6_000_000  # entries in a batch, up to which each thread takes a batch of its own
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ class Criterion:
         """Ψ and its gradient, from fits and linear systems solved to the relative `tol`."""
         if not self.alpha[0].any():
             self._start(tol)
-        parts = [self._batch(k, tol) for k in range(len(self.alpha))]
+        parts = self._each_batch(lambda k: self._batch(k, tol))
         values, gradients, masses, losses = zip(*parts, strict=True)
         loss, weights = np.concatenate(losses), self.held_weights
         noise = np.sqrt(weights @ (loss - np.average(loss, weights=weights)) ** 2)
@@ -88,15 +91,22 @@ class Criterion:
 
     def predictions(self, tol: float) -> HeldOut:
         """What the folds predict for the rows that they hold out."""
-        logits, converged = [], True
-        for k, held in enumerate(self.held):
+
+        def predict(k: int) -> tuple[Array, bool]:
             fit = self._fit(k, tol)
-            logits.append(fit.u[held])
-            converged &= fit.converged
+            return fit.u[self.held[k]], fit.converged
+
+        logits, converged = zip(*self._each_batch(predict), strict=True)
         alpha = sum(part.sum(axis=1, keepdims=True) for part in self.alpha)
         alpha /= self.uses[:, None, None]
         rows = np.concatenate([np.nonzero(held)[0] for held in self.held])
-        return HeldOut(rows, self.held_weights, np.concatenate(logits), alpha, converged)
+        return HeldOut(rows, self.held_weights, np.concatenate(logits), alpha, all(converged))
+
+    def _each_batch(self, task: Callable[[int], Any]) -> list[Any]:
+        """Short passes share out badly, so threads take whole batches, and share those left over."""
+        count = len(self.alpha)
+        whole = count - count % available() if self.alpha[0].size <= SIDE_BY_SIDE else 0
+        return each(task, range(whole)) + [task(k) for k in range(whole, count)]
 
     def _start(self, tol: float) -> None:
         """Far from the minimum Newton's steps are poor: take them once, for all rows together."""

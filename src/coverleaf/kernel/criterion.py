@@ -103,7 +103,7 @@ class Criterion:
         return HeldOut(rows, self.held_weights, np.concatenate(logits), alpha, all(converged))
 
     def _each_batch(self, task: Callable[[int], Any]) -> list[Any]:
-        """Short passes share out badly, so threads take whole batches, and share those left over."""
+        """Short passes share out badly, so threads take whole batches, and share the rest."""
         count = len(self.alpha)
         whole = count - count % available() if self.alpha[0].size <= SIDE_BY_SIDE else 0
         return each(task, range(whole)) + [task(k) for k in range(whole, count)]

@@ -8,7 +8,7 @@ suites:
   extended: [text, guarantees, guarantees-large, simulation, letter]
   speed:
     [speed-uci, speed-spambase, speed-satimage, speed-objective, speed-text, speed-dmoz,
-     limits, scaling]
+     limits, scaling, largest]
 
 experiments:
   uci: &uci
@@ -25,6 +25,8 @@ experiments:
       - The SCM's bound is a sample-compression bound with the exact binomial tail, since the one
         published in 2002 is wrong (Hussain et al., JMLR 2007). Every bound also pays for the
         choice between conjunction and disjunction, and SCM-PB's for its limit on the radii.
+      - &stratified The bounds assume independently drawn rows, which stratified splits only
+        approximate.
   satimage: &satimage
     title: Learned kernels on satimage
     section: satimage
@@ -32,10 +34,11 @@ experiments:
     methods: [mc-sep, 1rest, mc-semi, mc-tied, svm-satimage]
     repeats: 10
     repeats_per_job: 1
-    notes: &solver-notes
-      - Our solver runs Newton steps to a certified distance from the optimum, where the paper
-        runs a fixed number. Learning stops when its gain is small against its noise.
-      - Times are of one thread, while other jobs share the machine. The speed suite compares times.
+    notes:
+      - &solver Our solver runs Newton steps to a certified distance from the optimum, where the paper
+        runs a fixed number. Learning takes quasi-Newton steps of limited length, and stops when its
+        gain is small against its noise.
+      - &one-thread Times are of one thread, while other jobs share the machine. The speed suite compares times.
   wipo: &wipo
     title: Flat against hierarchical models on patents
     section: hierarchy
@@ -43,15 +46,24 @@ experiments:
       [wipo-d, wipo-alpha-A, wipo-alpha-B, wipo-alpha-C, wipo-alpha-D, wipo-alpha-E, wipo-alpha-F,
        wipo-alpha-G, wipo-alpha-H]
     methods: [F1, H1, F2, H2, H1-v1, linear-svc]
-    repeats: 3
-    notes: *solver-notes
+    repeats: 10
+    repeats_per_job: 5
+    notes:
+      - The paper uses three splits, which are too few to tell the methods apart.
+      - *solver
+      - *one-thread
 
   uci-quick:
     <<: *uci
     datasets: [breastw-example, bupa-example, glass-example, heart-example, haberman-example]
-    repeats: 5
+    repeats: 10
   satimage-quick: {<<: *satimage, datasets: [satimage-example], repeats: 2, repeats_per_job: 2}
-  soc-quick: {<<: *wipo, title: Flat against hierarchical models on job titles, datasets: [soc-example]}
+  soc-quick:
+    <<: *wipo
+    title: Flat against hierarchical models on job titles
+    datasets: [soc-example]
+    repeats: 5
+    notes: [*solver, *one-thread]
 
   smoke-table: {section: covering, datasets: [glass-example], methods: [svm, scm], repeats: 2}
   smoke-text: {section: text, datasets: [soc-tiny], methods: [H1-v1, linear-svc], folds: 2, coding: true}
@@ -71,6 +83,7 @@ experiments:
     methods:
       [svm, scm, scm-pb, scm-pb-fixed, scm-bound, scm-pb-bound, scm-tight, scm-holdout, scm-plus]
     repeats: 20
+    notes: [*stratified]
   guarantees-large:
     <<: *guarantees
     title: Covering machines on larger tables
@@ -84,7 +97,7 @@ experiments:
   letter:
     title: Letter recognition
     datasets: [letter]
-    methods: [kernel-logistic, svm-letter]
+    methods: [kernel-logistic-letter, svm-letter]
     folds: 3
 
   speed-uci: &speed
@@ -118,7 +131,7 @@ experiments:
     methods: [same-objective]
     repeats: 1
     comparisons:
-      - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, newton-cg], target: 10}
+      - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, saga], target: 10}
   speed-text: &speed-text
     <<: *speed
     title: H1 on job titles and injury reports
@@ -144,6 +157,12 @@ experiments:
     timing: true
     datasets: [wipo-b-synthetic]
     methods: [growth]
+  largest:
+    title: Learning the paper's largest task
+    section: speed
+    timing: true
+    datasets: [wipo-b-synthetic]
+    methods: [H1]
 
 methods:
   scm: {title: SCM, make: coverleaf.SetCoveringMachineCV}
@@ -153,11 +172,27 @@ methods:
     make: coverleaf.PacBayesSCMCV
     params: {refine: false}
     notes: [Not in the paper. It keeps the margin that the search chose and skips the refining step.]
-  scm-bound: {title: SCM by bound, make: coverleaf.SetCoveringMachineCV, params: {select_by: bound}}
-  scm-pb-bound: {title: SCM-PB by bound, make: coverleaf.PacBayesSCMCV, params: {select_by: bound}}
-  scm-tight: {title: "SCM, tightest bound", make: coverleaf.SetCoveringMachineCV}
-  scm-holdout: {title: "SCM, hold-out bound", make: coverleaf.SetCoveringMachineCV}
-  scm-plus: {title: SCM with our additions, make: coverleaf.SetCoveringMachineCV}
+  scm-bound:
+    title: SCM by bound
+    make: coverleaf.SetCoveringMachineCV
+    params: {select_by: bound, radius: row}
+  scm-pb-bound:
+    title: SCM-PB by the paper's bound
+    make: coverleaf.PacBayesSCMCV
+    params: {select_by: bound, bound: paper}
+  scm-tight:
+    title: SCM by the prior bound
+    make: coverleaf.SetCoveringMachineCV
+    params: {select_by: bound, holdout: 0.7, max_features: &subsets [1, 2, 4, 8, 16, null]}
+    notes: &developed
+      - Our additions were developed on the training rows of the first splits of the seven small
+        sets, and on five other sets. Those rows are test rows of other splits.
+  scm-holdout: {title: SCM with a hold-out, make: coverleaf.SetCoveringMachineCV, params: {holdout: 0.5}}
+  scm-plus:
+    title: SCM-PB with our additions
+    make: coverleaf.PacBayesSCMCV
+    params: {max_balls: 10, max_features: *subsets, smooth: true}
+    notes: *developed
 
   mc-tied:
     make: coverleaf.KernelLogisticCV
@@ -165,7 +200,16 @@ methods:
   mc-semi: {make: coverleaf.KernelLogisticCV, params: {<<: *rbf, variances: class}}
   mc-sep: {make: coverleaf.KernelLogisticCV, params: {<<: *rbf, variances: class, widths: class}}
   1rest: {make: coverleaf.bench.one_against_rest.OneAgainstRest, params: {settings: *rbf}}
-  kernel-logistic: {title: Kernel logistic, make: coverleaf.KernelLogisticCV}
+  kernel-logistic:
+    title: Kernel logistic
+    make: coverleaf.KernelLogisticCV
+    params: {max_cv_rows: 8000}
+  kernel-logistic-letter:
+    role: kernel-logistic
+    title: Kernel logistic
+    make: coverleaf.KernelLogisticCV
+    params: {max_cv_rows: 8000, tol: 0.001}
+    notes: [The kernel is learned on 8000 of the training rows. The last fit uses them all.]
 
   F1:
     make: coverleaf.KernelLogisticCV
@@ -204,16 +248,18 @@ methods:
   linear-svc: &linear-svc
     title: LinearSVC
     make: sklearn.svm.LinearSVC
+    params: {dual: true, max_iter: 5000}
     grid: {C: [0.1, 0.3, 1, 3, 10]}
   linear-svc-2-jobs: {<<: *linear-svc, title: "LinearSVC, two jobs", jobs: 2}
   logistic:
     title: LogisticRegression
     make: sklearn.linear_model.LogisticRegression
-    params: {solver: newton-cg}
-    grid: {C: [3, 30, 300]}
+    params: {solver: saga, tol: 0.01, max_iter: 200}
+    grid: {C: [10, 30, 300], fit_intercept: [true, false]}
+    notes: ["It is tuned for accuracy, as all peers are. Another C may give it a better log loss."]
   hiclass:
-    make: coverleaf.bench.text_peers.hiclass_peer
-    grid: {C: [3, 30, 300]}
+    make: coverleaf.bench.text_peers.HiclassPeer
+    grid: {C: [10, 30, 300]}
     needs: hiclass
     absent: hiclass is not installed. Install Coverleaf with its `peers` extra to add that row.
 

@@ -98,7 +98,8 @@ def test_the_wipo_collection_is_optional(tmp_path):
     assert "registration" in without["absent"]["wipo-alpha-A"]
     given = Plan(load() | {"wipo_alpha": str(tmp_path)}).gather("paper").spec
     assert not given["absent"]
-    assert len(given["cells"]) == len(without["cells"]) + 8 * 6
+    added = {c["dataset"] for c in given["cells"]} - {c["dataset"] for c in without["cells"]}
+    assert added == {f"wipo-alpha-{section}" for section in "ABCDEFGH"}
 
 
 def test_a_cluster_job_finds_its_spec_from_its_output_alone():

@@ -75,8 +75,3 @@ class HiclassPeer(ClassifierMixin, BaseEstimator):
             nodes = np.where(tree.depth[nodes] > depth, tree.parent[nodes], nodes)
             levels.append(nodes)
         return np.column_stack(levels[::-1]).astype(str)
-
-
-def hiclass_peer(taxonomy: Taxonomy | None = None, **params: Any) -> HiclassPeer:
-    """The hierarchical peer, for a config's `make`. A grid may tune its `C`."""
-    return HiclassPeer(taxonomy, **params)

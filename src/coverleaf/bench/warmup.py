@@ -21,6 +21,7 @@ def warm_up(learner: str) -> None:
         fits = [
             (package.SetCoveringMachineCV(), X, y == "11"),
             (package.PacBayesSCMCV(), X, y == "11"),
+            (package.PacBayesSCMCV(refine=False), X, y == "11"),
             (package.PacBayesSCMCV(select_by="bound"), X, y == "11"),
         ]
     else:

@@ -16,7 +16,7 @@ def race(
     dataset: str,
     splits: list[Split],
     variance: float,
-    solvers: Sequence[str] = ("lbfgs", "newton-cg"),
+    solvers: Sequence[str] = ("lbfgs", "saga"),
 ) -> Iterator[tuple[str, str, int, str, float]]:
     """Each solver runs to its default tolerance. Ours must reach the lowest of their objectives.
 
@@ -28,6 +28,7 @@ def race(
         fits = {}
         for solver in solvers:
             peer = LogisticRegression(C=variance, solver=solver, fit_intercept=False, max_iter=5000)
+            peer.set_params(random_state=split.seed)
             peer, measured = isolated_fit(peer, X, y)
             fits[solver] = peer, measured | {"objective": objective(peer, X, y)}
         goal = min(measured["objective"] for _, measured in fits.values())

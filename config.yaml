@@ -131,7 +131,7 @@ experiments:
     methods: [same-objective]
     repeats: 1
     comparisons:
-      - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, saga], target: 10}
+      - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, newton-cg, saga], target: 10}
   speed-text: &speed-text
     <<: *speed
     title: H1 on job titles and injury reports

@@ -16,7 +16,7 @@ def race(
     dataset: str,
     splits: list[Split],
     variance: float,
-    solvers: Sequence[str] = ("lbfgs", "saga"),
+    solvers: Sequence[str] = ("lbfgs", "newton-cg", "saga"),
 ) -> Iterator[tuple[str, str, int, str, float]]:
     """Each solver runs to its default tolerance. Ours must reach the lowest of their objectives.
 

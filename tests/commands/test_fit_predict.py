@@ -3,6 +3,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from coverleaf.commands.model import Model
+
 TEXT = ("--target", "code", "--text", "story", "--prefix-codes", "--features", "words")
 
 
@@ -24,6 +26,18 @@ def test_a_saved_model_predicts_rows_by_column_name(coverleaf, discs, method):
     ranked = coverleaf("predict", "m", discs, "--top", 5)
     assert column(ranked, "top_1") == column(ranked, "prediction")
     assert "top_3" not in ranked.rows[0]
+
+
+def test_a_kernel_learned_on_a_sample_is_judged_on_that_sample(coverleaf, discs):
+    Path("c.yaml").write_text("methods: {kernel-logistic: {params: {max_cv_rows: 80}}}")
+    assert (
+        coverleaf("fit", discs, "--target", "kind", "--configfile", "c.yaml", "--out", "m").code
+        == 0
+    )
+    correct = Model.load(Path("m")).held_out["correct"]
+    assert len(correct) == 80
+    assert correct.mean() > 0.8
+    assert "no" in column(coverleaf("predict", "m", discs, "--accuracy", 0.9), "review")
 
 
 def test_labels_stay_text_in_spreadsheets(coverleaf, discs):

@@ -37,10 +37,11 @@ def predict(model: Any, X: Any) -> dict[str, np.ndarray]:
 
 
 def held_out(model: Any, split: Split) -> dict[str, np.ndarray]:
-    """Confidence and correctness of each training row, under a fit that did not see it."""
+    """Confidence and correctness of training rows, each under a fit that did not see it."""
     if hasattr(model, "cv_proba_"):
-        predicted = model.classes_[model.cv_proba_.argmax(axis=1)]
-        confidence, correct = model.cv_proba_.max(axis=1), predicted == split.y_train
+        rows = ~np.isnan(model.cv_proba_[:, 0])  # a kernel may be learned on a sample
+        proba, truth = model.cv_proba_[rows], split.y_train[rows]
+        confidence, correct = proba.max(axis=1), model.classes_[proba.argmax(axis=1)] == truth
     else:
         confidence, correct = np.zeros(len(split.y_train)), np.zeros(len(split.y_train), bool)
         for train, held in split.folds:

@@ -26,7 +26,7 @@ FEATURES: dict[str, Any] = {"table": TableFeatures, "text": TextFeatures}
 class Model:
     """`about` is plain JSON: how the training file was read, and what `show` says of the fit.
 
-    `held_out` has the cross-validated `confidence` and `correct` of each training row. For an
+    `held_out` has the cross-validated `confidence` and `correct` of training rows. For an
     estimator without probabilities it also has `lead` and `chance`, a rising curve from the lead of
     the best class's score to the share of such held-out rows that were right.
     """

@@ -32,6 +32,22 @@ def test_product_equals_the_explicit_tree_matrix(
         np.testing.assert_allclose(product[:, fold].ravel(), expected, atol=slack)
 
 
+@pytest.mark.parametrize("sharing", ["shared", "level", "subtree", "class"])
+@pytest.mark.parametrize("structure", ["tree", "flat"])
+def test_carried_coefficients_keep_their_probabilities(make_kernel, twin, tree, structure, sharing):
+    prior = make_kernel("dense", structure, sharing, 0, np.float64).prior
+    variances = np.exp(2 * rng.normal(size=(2, len(prior.names))))
+    old, new = (
+        twin.covariance(tree, structure, sharing, dict(zip(prior.names, v, strict=True)))
+        for v in variances
+    )
+    before = rng.normal(size=(45, 3, 5))
+    after = before.copy()
+    prior.carry(after, *variances)
+    np.testing.assert_allclose(after.sum(axis=2), 0, atol=1e-9)
+    np.testing.assert_allclose(np.ptp(after @ new - before @ old, axis=2), 0, atol=1e-9)
+
+
 @pytest.mark.parametrize("n", [1, 7, 128, 643])
 @pytest.mark.parametrize("columns", [1, 5, 25])
 def test_half_stored_rbf_equals_the_whole_matrix(n, columns):

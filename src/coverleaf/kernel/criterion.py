@@ -77,11 +77,13 @@ class Criterion:
         self.uses = np.maximum(np.count_nonzero(train, axis=1), 1)
         self.alpha = [np.zeros((*part.shape, classes), kernel.dtype) for part in self.train]
         self.adjoint = [np.zeros_like(alpha) for alpha in self.alpha]
+        self.variance = np.empty(0)  # under which those two were found
 
     def __call__(self, tol: float) -> Evaluation:
         """Ψ and its gradient, from fits and linear systems solved to the relative `tol`."""
         if not self.alpha[0].any():
             self._start(tol)
+        self._follow_variance()
         parts = self._each_batch(lambda k: self._batch(k, tol))
         values, gradients, masses, losses = zip(*parts, strict=True)
         loss, weights = np.concatenate(losses), self.held_weights
@@ -96,6 +98,7 @@ class Criterion:
             fit = self._fit(k, tol)
             return fit.u[self.held[k]], fit.converged
 
+        self._follow_variance()
         logits, converged = zip(*self._each_batch(predict), strict=True)
         alpha = sum(part.sum(axis=1, keepdims=True) for part in self.alpha)
         alpha /= self.uses[:, None, None]
@@ -115,6 +118,13 @@ class Criterion:
         fit = minimise(self.kernel.multiply, self.targets, weights, start, 10 * tol, self.max_steps)
         for alpha, train in zip(self.alpha, self.train, strict=True):
             np.multiply(fit.alpha, (train > 0)[:, :, None], out=alpha)
+
+    def _follow_variance(self) -> None:
+        """A fit's functions move far less than its α when the variances move apart."""
+        old, self.variance = self.variance, self.kernel.variance
+        if len(old) and not np.array_equal(old, self.variance):
+            for x in (*self.alpha, *self.adjoint):
+                self.kernel.prior.carry(x, old, self.variance)
 
     def _fit(self, k: int, tol: float) -> Solution:
         # A width's derivative is the more sensitive to errors in f, a variance's to errors in α.

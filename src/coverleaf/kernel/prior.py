@@ -25,14 +25,22 @@ class Prior:
 
     def mix(self, x: Array, variance: Array, shift: Array) -> Array:
         """Multiply each row of x by the covariance and add `shift`, in place."""
-        by_node = np.append(variance, 0)[self.group].astype(x.dtype)
+        by_node = self._by_node(variance).astype(x.dtype)
         over_rows(sweeps.mix, x, self.parent, by_node, shift.astype(x.dtype))
         return x
+
+    def carry(self, x: Array, old: Array, new: Array) -> None:
+        """Change coefficients in place, so that `new` variances give the functions `old` gave."""
+        self.mix(x, old, np.zeros(x.shape[1:]))
+        over_rows(sweeps.unmix, x, self.parent, self._by_node(new))
 
     def slopes(self, x: Array, y: Array, variance: Array) -> Array:
         """The derivative of x·mix(y) in the logarithm of each variance."""
         by_node = sweeps.node_products(x, y, self.parent)
         return variance * np.bincount(self.group + 1, by_node)[1:]
+
+    def _by_node(self, variance: Array) -> Array:
+        return np.append(variance, 0)[self.group]
 
 
 def build_prior(taxonomy: Taxonomy | None, classes: Array, structure: str, sharing: str) -> Prior:

@@ -53,6 +53,35 @@ def mix(start: int, stop: int, x: Array, parent: Array, variance: Array, shift: 
 
 
 @compiled
+def unmix(start: int, stop: int, x: Array, parent: Array, variance: Array) -> None:
+    """In place: the row that sums to zero and that `mix` takes to x, but for a constant.
+
+    This is Gaussian inference on the tree with a free root. Going up, each node gathers what its
+    children's values say of its own; going down, it weighs that against its parent's value.
+    """
+    nodes, classes = len(parent), x.shape[2]
+    inner = nodes - classes
+    evidence, trust = np.zeros(inner), np.empty(nodes)  # precisions: from below, and passed up
+    for node in range(nodes - 1, 0, -1):
+        trust[node] = 1 / (variance[node] + (1 / evidence[node] if node < inner else 0))
+        evidence[parent[node]] += trust[node]
+    value = np.empty(inner)
+    for i in range(start, stop):
+        for b in range(x.shape[1]):
+            value.fill(0)
+            for c in range(classes):
+                value[parent[inner + c]] += trust[inner + c] * x[i, b, c]
+            for node in range(inner - 1, 0, -1):
+                value[node] /= evidence[node]
+                value[parent[node]] += trust[node] * value[node]
+            value[0] /= evidence[0]
+            for node in range(1, inner):
+                value[node] += trust[node] / evidence[node] * (value[parent[node]] - value[node])
+            for c in range(classes):
+                x[i, b, c] = trust[inner + c] * (x[i, b, c] - value[parent[inner + c]])
+
+
+@compiled
 def node_products(x: Array, y: Array, parent: Array) -> Array:
     """For each node, (x summed over its classes)·(y summed over its classes)."""
     shape = len(parent), TILE

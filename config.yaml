@@ -237,8 +237,8 @@ methods:
     params: {costs: [1, 3, 10, 30, 100], widths: [1, 2, 4, 8, 16, 32], calibrate: true}
     notes:
       - The published SVM errors on satimage are quoted from Hsu and Lin (2002). Ours is tuned on the
-        same folds as the other methods. Its errors are its own, and its probabilities come from
-        sigmoids fitted on those folds.
+        same folds as the other methods. Its errors are its own, and its probabilities come from a
+        logistic regression on its pairwise margins in those folds.
   svm-letter:
     role: svm
     title: SVM
@@ -261,7 +261,7 @@ methods:
     make: coverleaf.bench.text_peers.HiclassPeer
     grid: {C: [10, 30, 300]}
     needs: hiclass
-    absent: hiclass is not installed. Install Coverleaf with its `peers` extra to add that row.
+    absent: hiclass is not installed. Install Coverleaf with its peers extra to add that row.
 
   bound-simulation: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 1000}}
   bound-simulation-tiny: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 5}}
@@ -380,11 +380,7 @@ datasets:
     split: {train: 1140}
     published: D
     credit: &wipo-credit WIPO-alpha, collected by WIPO and classified by patent offices
-    notes:
-      - These are not the paper's features or splits. They are 100 LSA features from a public
-        derivative of section D, fitted by its makers on training and test rows together. We pool
-        the rows and draw seeded 2:1 splits. Compare the differences between methods with the
-        paper's, not the levels.
+    notes: [The rows are 100 LSA features from a public derivative of section D.]
   wipo-alpha-A: &wipo-alpha
     reader: coverleaf.datasets.wipo.read_wipo_alpha
     folder: wipo_alpha
@@ -393,9 +389,8 @@ datasets:
     split: {test: 0.3333}
     published: A
     credit: *wipo-credit
-    notes: [We pool the collection's training and test records and draw seeded 2:1 splits.]
     absent: Sections A to H need the full WIPO-alpha collection, which WIPO hands out after
-      registration. Unpack it and name its folder as `wipo_alpha` in your config.
+      registration. Unpack it and name its folder as wipo_alpha in your config.
   wipo-alpha-B: {<<: *wipo-alpha, options: {section: B}, published: B}
   wipo-alpha-C: {<<: *wipo-alpha, options: {section: C}, published: C}
   wipo-alpha-D: {<<: *wipo-alpha, options: {section: D}, published: D}

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.calibration import CalibratedClassifierCV
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.ensemble import StackingClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 from sklearn.utils.metaestimators import available_if
@@ -15,8 +16,9 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
     """`GridSearchCV(SVC)` over C and the width w of exp(−w‖x − x′‖²/2).
 
     `widths` are multiples of 1/Σ Var(x_j), so that one grid suits data in any units. With
-    `calibrate`, probabilities come from sigmoids fitted on the folds. Predictions stay the SVM's
-    own, which calibration tends to make worse.
+    `calibrate`, probabilities come from a logistic regression on the folds' pairwise margins.
+    `CalibratedClassifierCV` would see little but vote counts, and so understate the SVM.
+    Predictions stay the SVM's own.
     """
 
     def __init__(
@@ -43,8 +45,10 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
         self.best_params_ = {"C": self.svm_.C, "width": 2 * self.svm_.gamma}
         self.n_support_ = self.svm_.n_support_
         if self.calibrate:
-            calibrated = CalibratedClassifierCV(self.svm_, cv=self.cv, ensemble=False)
-            self.calibrated_ = calibrated.fit(X, codes)
+            pairwise = clone(self.svm_).set_params(decision_function_shape="ovo")
+            link = LogisticRegression(max_iter=1000)
+            stack = StackingClassifier([("svm", pairwise)], link, cv=self.cv)
+            self.calibrated_ = stack.fit(X, codes)
         return self
 
     def predict(self, X: np.ndarray) -> np.ndarray:

@@ -64,3 +64,11 @@ def test_wipo_sections_are_filled_in_or_said_to_be_absent(gathered):
     assert {row["Data set"][-1] for row in tables["hierarchy-paper-only"]} == set("BCDEFGH")
     section = next(s for s in gathered.document().sections if s.name == "hierarchy")
     assert "Register with WIPO." in section.blocks
+
+
+def test_growth_is_split_into_products_and_their_cost(gathered):
+    growth = {"fit_seconds": [1, 8, 64], "products": [10, 20, 40], "peak_memory_mb": [300] * 3}
+    gathered.cell("scaling", "sparse", "rows", size=[100, 400, 1600], **growth)
+    (row,) = gathered.tables()["scaling-exponents"]
+    found = [float(row[f"{name} exponent"]) for name in ("Time", "Products", "Memory")]
+    assert found == [1.5, 0.5, 0]

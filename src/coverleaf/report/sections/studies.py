@@ -8,6 +8,7 @@ from coverleaf.report.tables import SPREAD, score, scores
 from coverleaf.report.timing import curve, exponent, races
 
 Record = dict[str, Cell | str]
+_GROWING = {"fit_seconds": "Time", "products": "Products", "peak_memory_mb": "Memory"}
 
 
 def simulation(experiment: Experiment) -> list[Block]:
@@ -85,12 +86,17 @@ def scaling(experiment: Experiment) -> list[Block]:
             }
             for point in sorted(set().union(*found.values()))
         ]
-        time, memory = (number(exponent(curve(experiment, name, axis, m)), 2) for m in measured)
-        if time:
-            slopes.append(start | {"Time exponent": time, "Memory exponent": memory})
+        exponents: Record = {
+            f"{title} exponent": number(exponent(curve(experiment, name, axis, metric)), 2)
+            for metric, title in _GROWING.items()
+        }
+        if exponents["Time exponent"]:
+            slopes.append(start | exponents)
     caption = (
-        "The exponent k of the best fit of size to the power k: 1 is linear, 2 quadratic. Memory "
-        "includes the interpreter and its libraries, which lowers its exponent."
+        "The exponent k of the best fit of size to the power k: 1 is linear, 2 quadratic. A fit "
+        "is a number of kernel products, so the time exponent less the products exponent is that "
+        "of one product. Memory includes the interpreter and its libraries, which lowers its "
+        "exponent."
     )
     return [
         *table("exponents", caption, slopes),

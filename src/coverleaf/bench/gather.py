@@ -9,7 +9,7 @@ from typing import Any
 import joblib
 import pandas as pd
 
-from coverleaf.bench.manifest import manifest
+from coverleaf.bench.manifest import manifest, study_rows
 from coverleaf.bench.record import Record
 from coverleaf.bench.scores import score
 from coverleaf.bench.split import Split
@@ -26,7 +26,7 @@ def gather(spec: dict[str, Any], folder: Path) -> None:
     for cell, shown in zip(spec["cells"], run["cells"], strict=True):
         record = Record.read(Path(cell["record"]))
         experiment, dataset, method = (shown[key] for key in _KEYS[:3])
-        results += [(experiment, *row) for row in record.rows]
+        results += [(experiment, *row) for row in study_rows(record, cell["dataset"], dataset)]
         for split, metrics, said in _runs(record, cell["prepared"]):
             key = (experiment, dataset, method, split.seed)
             for metric, value in (score(split, said) | metrics).items():

@@ -38,8 +38,7 @@ def manifest(spec: dict[str, Any]) -> dict[str, Any]:
         if cell["prepared"]:
             datasets[pair[0]] = _dataset(pair[0], data, cell["prepared"], datasets.get(pair[0], {}))
 
-        # A study names its own data sets and methods.
-        for names in [row[:2] for row in record.rows] or [pair]:
+        for names in [row[:2] for row in study_rows(record, cell["dataset"], pair[0])] or [pair]:
             for part, name in zip(("datasets", "methods"), names, strict=True):
                 if name not in experiments[cell["experiment"]][part]:
                     experiments[cell["experiment"]][part].append(name)
@@ -70,6 +69,11 @@ def manifest(spec: dict[str, Any]) -> dict[str, Any]:
         "methods": methods,
         "cells": cells,
     }
+
+
+def study_rows(record: Record, dataset: str, role: str) -> list[tuple[Any, ...]]:
+    """A study names its own data sets and methods; the data set it was given takes its role."""
+    return [(role if name == dataset else name, *rest) for name, *rest in record.rows]
 
 
 def _dataset(name: str, entry: dict, prepared: str, so_far: dict) -> dict[str, Any]:

@@ -132,6 +132,10 @@ experiments:
     repeats: 1
     comparisons:
       - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, newton-cg, saga], target: 10}
+    notes:
+      - The goal is the lowest objective that any solver reaches at its default tolerance. Ours gets
+        the loosest tolerance that reaches it. A solver that stops short is tightened until it
+        comes within 0.001% of the goal, or is already slower than one that did.
   speed-text: &speed-text
     <<: *speed
     title: H1 on job titles and injury reports

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 
 from coverleaf import Taxonomy
 from coverleaf.bench.split import Split
@@ -24,6 +25,20 @@ def test_the_race_ends_at_one_objective():
     ours, theirs = found["flat-fit", 0, "objective"], found["lbfgs", 0, "objective"]
     assert ours <= theirs
     assert ours == pytest.approx(theirs, rel=1e-3)
+
+
+def test_a_solver_that_stops_short_is_tightened_unless_it_has_lost(monkeypatch):
+    monkeypatch.setattr(
+        objective, "isolated_fit", lambda m, X, y: (m.fit(X, y), {"fit_seconds": 1})
+    )
+    data = split(np.asarray)
+    X, y = data.X_train, data.y_train
+    goal = objective.objective(LogisticRegression(fit_intercept=False, tol=1e-9).fit(X, y), X, y)
+    goal *= 1 + objective.SLACK
+    loose = LogisticRegression(fit_intercept=False, tol=0.1).fit(X, y)
+    start = loose, {"objective": objective.objective(loose, X, y), "fit_seconds": 1}
+    assert objective.tightened(start, X, y, goal, seconds=2)[1]["objective"] <= goal
+    assert objective.tightened(start, X, y, goal, seconds=0.5)[1]["objective"] > goal
 
 
 def test_merged_leaves_keep_their_rows_and_their_place():

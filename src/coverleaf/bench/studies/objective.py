@@ -5,11 +5,16 @@ from typing import Any
 
 import numpy as np
 from scipy.special import log_softmax
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
 from coverleaf.bench.measure import isolated_fit
 from coverleaf.bench.split import Split
 from coverleaf.kernel import KernelLogistic
+
+SLACK = 1e-5  # a peer may end this share above the goal, for its rounding
+
+Fit = tuple[Any, dict[str, float]]  # a model, and what was measured of it
 
 
 def race(
@@ -18,20 +23,22 @@ def race(
     variance: float,
     solvers: Sequence[str] = ("lbfgs", "newton-cg", "saga"),
 ) -> Iterator[tuple[str, str, int, str, float]]:
-    """Each solver runs to its default tolerance. Ours must reach the lowest of their objectives.
+    """The goal is the lowest objective that any solver reaches at its default tolerance.
 
-    Both sides compute in single precision, and neither has an intercept, which they treat
-    differently.
+    A solver that stops short is tightened until it gets there too, or is already slower than one
+    that did. Both sides compute in single precision, and neither has an intercept, which they
+    treat differently.
     """
     for split in splits:
         X, y = split.X_train.astype(np.float32), split.y_train
-        fits = {}
-        for solver in solvers:
-            peer = LogisticRegression(C=variance, solver=solver, fit_intercept=False, max_iter=5000)
-            peer.set_params(random_state=split.seed)
-            peer, measured = isolated_fit(peer, X, y)
-            fits[solver] = peer, measured | {"objective": objective(peer, X, y)}
+        peer = LogisticRegression(C=variance, fit_intercept=False, max_iter=5000)
+        peer.set_params(random_state=split.seed)
+        fits = {solver: _fit(clone(peer).set_params(solver=solver), X, y) for solver in solvers}
         goal = min(measured["objective"] for _, measured in fits.values())
+        to_beat = np.inf
+        for solver in sorted(fits, key=lambda solver: fits[solver][1]["objective"]):
+            fits[solver] = tightened(fits[solver], X, y, goal * (1 + SLACK), to_beat)
+            to_beat = min(to_beat, fits[solver][1]["fit_seconds"])
 
         for tol in 10.0 ** -np.arange(2, 10, 0.5):
             ours = KernelLogistic(kernel="linear", variance=variance, intercept_variance=0, tol=tol)
@@ -48,6 +55,19 @@ def race(
                 measured | {"accuracy": accuracy, "error": 100 - accuracy}
             ).items():
                 yield dataset, method, split.seed, metric, value
+
+
+def tightened(fit: Fit, X: Any, y: np.ndarray, goal: float, seconds: float) -> Fit:
+    """Refit with ever smaller tolerances, until a fit reaches `goal` or takes over `seconds`."""
+    peer, measured = fit
+    while measured["objective"] > goal and measured["fit_seconds"] < seconds and peer.tol > 1e-9:
+        peer, measured = _fit(clone(peer).set_params(tol=peer.tol / 10**0.5), X, y)
+    return peer, measured
+
+
+def _fit(peer: LogisticRegression, X: Any, y: np.ndarray) -> Fit:
+    peer, measured = isolated_fit(peer, X, y)
+    return peer, measured | {"objective": objective(peer, X, y)}
 
 
 def objective(peer: LogisticRegression, X: Any, y: np.ndarray) -> float:

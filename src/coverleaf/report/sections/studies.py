@@ -56,7 +56,7 @@ def speed(experiment: Experiment) -> list[Block]:
         *scores(
             experiment, "runs",
             "Time beside memory and score, since speed bought with accuracy does not count. "
-            f"{SPREAD}",
+            f"CPU time leaves out the workers of a peer with several jobs. {SPREAD}",
             metrics,
         ),
     ]  # fmt: skip

@@ -259,11 +259,11 @@ methods:
     title: LogisticRegression
     make: sklearn.linear_model.LogisticRegression
     params: {solver: saga, tol: 0.01, max_iter: 200}
-    grid: {C: [10, 30, 300], fit_intercept: [true, false]}
+    grid: {C: [3, 10, 30, 300, 3000], fit_intercept: [true, false]}
     notes: ["It is tuned for accuracy, as all peers are. Another C may give it a better log loss."]
   hiclass:
     make: coverleaf.bench.text_peers.HiclassPeer
-    grid: {C: [10, 30, 300]}
+    grid: {C: [3, 10, 30, 300, 3000]}
     needs: hiclass
     absent: hiclass is not installed. Install Coverleaf with its peers extra to add that row.
 

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from coverleaf.kernel.linear import DenseLinear, SparseLinear
 from coverleaf.kernel.lowrank import JITTER, LowRankRBF
 from coverleaf.kernel.rbf import ExactRBF
+from coverleaf.kernel.vectors import LINE, aligned
 
 rng = np.random.default_rng(0)
 
@@ -73,10 +74,19 @@ def test_low_rank_product_equals_the_nystrom_matrix():
 
 @pytest.mark.parametrize("density", [0, 0.005, 0.2])
 @pytest.mark.parametrize("classes", [2, 64, 333])
-def test_linear_products_equal_the_gram_matrix(density, classes):
+@pytest.mark.parametrize("cached", [0, 1000])
+def test_linear_products_equal_the_gram_matrix(density, classes, cached, monkeypatch):
+    monkeypatch.setattr("coverleaf.kernel.linear.CACHED", cached)
     X = sparse.random_array((200, 300), density=density, rng=rng).toarray()
     a = rng.normal(size=(200, 1, classes))
     for base in SparseLinear(sparse.csr_array(X), a.dtype), DenseLinear(X, a.dtype):
         out = np.full_like(a, np.nan)
         base.multiply(a, out)
         np.testing.assert_allclose(out[:, 0], X @ X.T @ a[:, 0], atol=1e-10)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_aligned_matrices_start_on_a_line_of_the_cache(dtype):
+    for rows in range(1, 40):
+        matrix = aligned(rows, 3, np.dtype(dtype))
+        assert (matrix.ctypes.data % LINE, matrix.shape, matrix.dtype) == (0, (rows, 3), dtype)

@@ -7,10 +7,12 @@ from numpy import ndarray as Array
 from scipy import sparse
 
 from coverleaf.kernel.threads import SMALL, available, compiled, each
-from coverleaf.kernel.vectors import prefetch, row_adder
+from coverleaf.kernel.vectors import aligned, prefetch, row_adder
 
 BLOCK = 64  # columns at a time, so that the sums of the common words stay in the cache
 AHEAD = 4  # rows
+CACHED = 8000  # words; with more, their sums outgrow the cache and are asked for ahead of use
+WORDS_AHEAD = np.uint64(12)
 _add = row_adder(BLOCK)
 
 Rows = tuple[Array, Array, Array, Array]  # a CSR matrix's three arrays, and a diagonal to add
@@ -49,13 +51,24 @@ class SparseLinear:
         columns, result = a.reshape(len(a), -1), out.reshape(len(a), -1)
         starts = np.arange(0, columns.shape[1], BLOCK)
         parts = np.array_split(starts, min(available(), len(starts)) if a.size >= SMALL else 1)
-        each(lambda part: _multiply_blocks(self.rows, self.words, columns, part, result), parts)
+        far = self.words > CACHED
+
+        def run(part: Array) -> None:
+            sums = aligned(self.words, BLOCK, a.dtype)
+            _multiply_blocks(
+                self.rows, sums, aligned(1, BLOCK, a.dtype), far, columns, part, result
+            )
+
+        each(run, parts)
 
 
 @compiled
-def _multiply_blocks(rows: Rows, words: int, a: Array, starts: Array, out: Array) -> None:
+def _multiply_blocks(
+    rows: Rows, sums: Array, row: Array, far: bool, a: Array, starts: Array, out: Array
+) -> None:
     pointers, indices, values, diagonal = rows
-    sums, row = np.empty((words, BLOCK), a.dtype), np.zeros((1, BLOCK), a.dtype)
+    end = np.uint64(len(indices))
+    row.fill(0)
     for start in starts:
         first, width = np.uint64(start), np.uint64(min(BLOCK, a.shape[1] - start))
         sums.fill(0)
@@ -64,6 +77,8 @@ def _multiply_blocks(rows: Rows, words: int, a: Array, starts: Array, out: Array
             for c in range(width):
                 row[0, c] = a[i, first + c]
             for k in range(pointers[i], pointers[i + 1]):
+                if far and k + WORDS_AHEAD < end:
+                    prefetch(sums, np.int64(indices[k + WORDS_AHEAD]), 0, BLOCK - 1)
                 _add(sums, indices[k], values[k], row, 0)
         for i in range(len(a)):
             prefetch(a, i + AHEAD, start, BLOCK)
@@ -72,6 +87,8 @@ def _multiply_blocks(rows: Rows, words: int, a: Array, starts: Array, out: Array
             for c in range(width):
                 row[0, c] = own * a[i, first + c]
             for k in range(pointers[i], pointers[i + 1]):
+                if far and k + WORDS_AHEAD < end:
+                    prefetch(sums, np.int64(indices[k + WORDS_AHEAD]), 0, BLOCK - 1)
                 _add(row, 0, values[k], sums, indices[k])
             for c in range(width):
                 out[i, first + c] = row[0, c]

@@ -1,4 +1,4 @@
-"""Two things that Numba cannot say: a short row as one vector, and a hint to the cache.
+"""What Numba cannot say: a short row as one vector, where it starts, and a hint to the cache.
 
 On a short row, a loop that the compiler vectorises spends most of its time on its set-up. And
 the processor does not foresee a walk down a block of columns.
@@ -6,12 +6,23 @@ the processor does not foresee a walk down a block of columns.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from coverleaf.kernel.threads import compiled
+
+LINE = 64  # bytes in a line of the cache
+
+
+def aligned(rows: int, width: int, dtype: np.dtype) -> np.ndarray:
+    """An empty matrix that starts on a line of the cache, so that no vector straddles two."""
+    size = rows * width * dtype.itemsize
+    memory = np.empty(size + LINE, np.uint8)
+    first = -memory.ctypes.data % LINE
+    return memory[first : first + size].view(dtype).reshape(rows, width)
 
 
 def row_adder(width: int) -> Any:

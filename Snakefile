@@ -1,8 +1,9 @@
 # snakemake --cores all [SUITE] [--config mirror=DIR only=DATASET[/METHOD]]
-from pathlib import Path
+from coverleaf.bench.config import SHIPPED_CONFIGS
 
+for file in SHIPPED_CONFIGS:
 
-configfile: Path(workflow.basedir) / "config.yaml"
+    configfile: file
 
 
 include: "workflow/rules/common.smk"

@@ -1,20 +1,17 @@
 # Suites, experiments, methods, data sets and downloads. docs/config.md explains each key.
-# Your own file is merged into this one: `coverleaf init` writes one to start from.
+# The files in config/ are merged into this one, and then your own: `coverleaf init` writes one to start from.
 
 suites:
   smoke: [smoke-table, smoke-text, smoke-study]
   quick: [uci-quick, satimage-quick, soc-quick]
   paper: [uci, satimage, wipo]
   extended: [text, guarantees, guarantees-large, simulation, letter]
-  speed:
-    [speed-uci, speed-spambase, speed-satimage, speed-objective, speed-text, speed-dmoz,
-     limits, scaling, largest]
 
 experiments:
   uci: &uci
     title: Covering machines against the SVM
     section: covering
-    datasets: &seven [breastw, bupa, credit, glass, heart, haberman, usvotes]
+    datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
     methods: [svm, scm, scm-pb, scm-pb-fixed]
     repeats: 20
     notes:
@@ -25,7 +22,7 @@ experiments:
       - The SCM's bound is a sample-compression bound with the exact binomial tail, since the one
         published in 2002 is wrong (Hussain et al., JMLR 2007). Every bound also pays for the
         choice between conjunction and disjunction, and SCM-PB's for its limit on the radii.
-      - &stratified The bounds assume independently drawn rows, which stratified splits only
+      - The bounds assume independently drawn rows, which stratified splits only
         approximate.
   satimage: &satimage
     title: Learned kernels on satimage
@@ -69,104 +66,11 @@ experiments:
   smoke-text: {section: text, datasets: [soc-tiny], methods: [H1-v1, linear-svc], folds: 2, coding: true}
   smoke-study: {section: simulation, methods: [bound-simulation-tiny]}
 
-  text:
-    title: Coding text into a taxonomy
-    section: text
-    datasets: [osha, dmoz, soc, wipo-d]
-    methods: [F1, H1, H1-plus, linear-svc, logistic, hiclass]
-    folds: 3
-    coding: true
-  guarantees: &guarantees
-    title: Guarantees and accuracy of covering machines
-    section: guarantees
-    datasets: *seven
-    methods:
-      [svm, scm, scm-pb, scm-pb-fixed, scm-bound, scm-pb-bound, scm-tight, scm-holdout, scm-plus]
-    repeats: 20
-    notes: [*stratified]
-  guarantees-large:
-    <<: *guarantees
-    title: Covering machines on larger tables
-    datasets: [spambase, magic]
-    methods: [boosting, scm, scm-pb, scm-bound, scm-pb-bound, scm-tight, scm-holdout, scm-plus]
-    repeats: 2
-  simulation:
-    title: How often each bound fails
-    section: simulation
-    methods: [bound-simulation]
   letter:
     title: Letter recognition
     datasets: [letter]
     methods: [kernel-logistic-letter, svm-letter]
     folds: 3
-
-  speed-uci: &speed
-    title: SCM-PB on the seven UCI sets
-    section: speed
-    timing: true
-    datasets: *seven
-    methods: [scm-pb, svm, svm-2-jobs]
-    repeats: 2
-    comparisons:
-      - {title: "PacBayesSCMCV, the seven UCI sets", ours: scm-pb, peers: &svms [svm, svm-2-jobs], target: 10, pooled: true}
-  speed-spambase:
-    <<: *speed
-    title: SCM-PB on spambase
-    datasets: [spambase]
-    repeats: 1
-    comparisons: [{title: PacBayesSCMCV, ours: scm-pb, peers: *svms, target: 3}]
-  speed-satimage:
-    <<: *speed
-    title: Kernel learning on satimage
-    datasets: [satimage]
-    methods: [mc-tied, mc-sep, svm, svm-2-jobs]
-    repeats: 1
-    comparisons:
-      - {title: mc-tied with learning, ours: mc-tied, peers: *svms, target: 4}
-      - {title: mc-sep with learning, ours: mc-sep, peers: *svms, target: 1}
-  speed-objective:
-    <<: *speed
-    title: One flat fit, to the same objective
-    datasets: [osha-words, dmoz]
-    methods: [same-objective]
-    repeats: 1
-    comparisons:
-      - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, newton-cg, saga], target: 10}
-    notes:
-      - The goal is the lowest objective that any solver reaches at its default tolerance. Ours gets
-        the loosest tolerance that reaches it. A solver that stops short is tightened until it
-        comes within 0.001% of the goal, or is already slower than one that did.
-  speed-text: &speed-text
-    <<: *speed
-    title: H1 on job titles and injury reports
-    datasets: [soc-words, osha-words]
-    methods: [H1, linear-svc, linear-svc-2-jobs]
-    repeats: 1
-    comparisons:
-      - {title: H1 with learning, ours: H1, peers: &linear-svcs [linear-svc, linear-svc-2-jobs], target: 2}
-  speed-dmoz:
-    <<: *speed-text
-    title: H1 on web pages
-    datasets: [dmoz]
-    comparisons: [{title: H1 with learning, ours: H1, peers: *linear-svcs, target: 0.5}]
-  limits:
-    title: How near the machine's limit
-    section: limits
-    timing: true
-    datasets: [satimage, osha-words]
-    methods: [product-rate]
-  scaling:
-    title: Growth with rows and classes
-    section: scaling
-    timing: true
-    datasets: [wipo-b-synthetic]
-    methods: [growth]
-  largest:
-    title: Learning the paper's largest task
-    section: speed
-    timing: true
-    datasets: [wipo-b-synthetic]
-    methods: [H1]
 
 methods:
   scm: {title: SCM, make: coverleaf.SetCoveringMachineCV}
@@ -176,27 +80,6 @@ methods:
     make: coverleaf.PacBayesSCMCV
     params: {refine: false}
     notes: [Not in the paper. It keeps the margin that the search chose and skips the refining step.]
-  scm-bound:
-    title: SCM by bound
-    make: coverleaf.SetCoveringMachineCV
-    params: {select_by: bound, radius: row}
-  scm-pb-bound:
-    title: SCM-PB by the paper's bound
-    make: coverleaf.PacBayesSCMCV
-    params: {select_by: bound, bound: paper}
-  scm-tight:
-    title: SCM by the prior bound
-    make: coverleaf.SetCoveringMachineCV
-    params: {select_by: bound, holdout: 0.7, max_features: &subsets [1, 2, 4, 8, 16, null]}
-    notes: &developed
-      - Our additions were developed on the training rows of the first splits of the seven small
-        sets, and on five other sets. Those rows are test rows of other splits.
-  scm-holdout: {title: SCM with a hold-out, make: coverleaf.SetCoveringMachineCV, params: {holdout: 0.5}}
-  scm-plus:
-    title: SCM-PB with our additions
-    make: coverleaf.PacBayesSCMCV
-    params: {max_balls: 10, max_features: *subsets, smooth: true}
-    notes: *developed
 
   mc-tied:
     make: coverleaf.KernelLogisticCV
@@ -222,18 +105,16 @@ methods:
   F2: {make: coverleaf.KernelLogisticCV, params: {<<: *linear, structure: flat, variances: subtree}}
   H2: {make: coverleaf.KernelLogisticCV, params: {<<: *linear, variances: subtree}}
   H1-v1: {title: H1 at v = 1, make: coverleaf.KernelLogistic, params: {<<: *linear, variance: 1}}
-  H1-plus:
-    title: H1 with our additions
+  hierarchical:
+    title: Hierarchical logistic
     make: coverleaf.KernelLogisticCV
     params: &plus {<<: *linear, variances: level, calibrate: true}
-  hierarchical: {title: Hierarchical logistic, make: coverleaf.KernelLogisticCV, params: *plus}
   flat:
     title: Flat logistic
     make: coverleaf.KernelLogisticCV
     params: {<<: *plus, variances: shared, structure: flat}
 
   svm: {title: SVM, make: coverleaf.bench.peers.TunedSVM}
-  svm-2-jobs: {title: "SVM, two jobs", make: coverleaf.bench.peers.TunedSVM, jobs: 2}
   svm-satimage:
     role: svm
     title: SVM
@@ -248,30 +129,11 @@ methods:
     title: SVM
     make: coverleaf.bench.peers.TunedSVM
     params: {costs: [3, 30], widths: [2, 6, 18]}
-  boosting: {title: Gradient boosting, make: sklearn.ensemble.HistGradientBoostingClassifier}
-  linear-svc: &linear-svc
+  linear-svc:
     title: LinearSVC
     make: sklearn.svm.LinearSVC
     params: {dual: true, max_iter: 5000}
     grid: {C: [0.1, 0.3, 1, 3, 10]}
-  linear-svc-2-jobs: {<<: *linear-svc, title: "LinearSVC, two jobs", jobs: 2}
-  logistic:
-    title: LogisticRegression
-    make: sklearn.linear_model.LogisticRegression
-    params: {solver: saga, tol: 0.01, max_iter: 200}
-    grid: {C: [3, 10, 30, 300, 3000], fit_intercept: [true, false]}
-    notes: ["It is tuned for accuracy, as all peers are. Another C may give it a better log loss."]
-  hiclass:
-    make: coverleaf.bench.text_peers.HiclassPeer
-    grid: {C: [3, 10, 30, 300, 3000]}
-    needs: hiclass
-    absent: hiclass is not installed. Install Coverleaf with its peers extra to add that row.
-
-  bound-simulation: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 1000}}
-  bound-simulation-tiny: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 5}}
-  same-objective: {study: coverleaf.bench.studies.objective.race, params: {variance: 30}}
-  product-rate: {study: coverleaf.bench.studies.limits.product_rate}
-  growth: {study: coverleaf.bench.studies.growth.curves}
 
 datasets:
   breastw:
@@ -475,6 +337,7 @@ downloads:
     sha256: a166a3e7a6f4dc41aaaedc59a107e57d8adcaeb8821f0873d756982f1ea74c92
     urls:
       - https://archive.ics.uci.edu/ml/machine-learning-databases/liver-disorders/bupa.data
+      - https://raw.githubusercontent.com/PepeAlex/BUPA_Liver_Disorders/130ad6c36a4e77020b680c3681747d6e39ef2418/bupa.data
   uci/crx.data:
     sha256: fff49bc186cbddb3ace7371d40d9fbbb3af4f126019c13ff3f562249b1454f4d
     urls:
@@ -509,10 +372,11 @@ downloads:
     sha256: 4b9167b8a92baafafed7c8809aef86d0683a5e685c19d98d119fa6974f0f2479
     urls:
       - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.tst
+      - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/sat.tst
   uci/spambase.data:
     sha256: ebec58cfca94ea61c77df632314acae15bad410f4769d38b1a66cb41050e3431
+    # UCI's own copy has other line ends, and so another checksum.
     urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/spambase/spambase.data
       - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/spambase/spambase.data.orig
   uci/magic04.data:
     sha256: e9314b7ebd4b4b59a3b3d65f7316663963777b16a46786877651dbbaa640b36a

@@ -7,7 +7,15 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-SHIPPED = ("Snakefile", "config.yaml", "workflow", "profiles", "data/examples", "data/published")
+SHIPPED = (
+    "Snakefile",
+    "config.yaml",
+    "config",
+    "workflow",
+    "profiles",
+    "data/examples",
+    "data/published",
+)
 
 
 class ShipWorkflow(BuildHookInterface):

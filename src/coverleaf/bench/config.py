@@ -14,6 +14,7 @@ from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 
 Config = dict[str, Any]
+SHIPPED_CONFIGS = (SHIPPED / "config.yaml", *sorted(SHIPPED.glob("config/*.yaml")))
 
 
 def load(files: Sequence[Path] = ()) -> Config:
@@ -21,7 +22,7 @@ def load(files: Sequence[Path] = ()) -> Config:
     from snakemake.utils import update_config
 
     config: Config = {}
-    for file in (SHIPPED / "config.yaml", *files):
+    for file in (*SHIPPED_CONFIGS, *files):
         try:
             content = yaml.safe_load(file.read_bytes())
         except (OSError, yaml.YAMLError) as error:

@@ -1,0 +1,48 @@
+# Rules and their guarantees, beyond the papers. Merged into config.yaml.
+
+experiments:
+  guarantees: &guarantees
+    title: Guarantees and accuracy of covering machines
+    section: guarantees
+    datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
+    methods:
+      [svm, scm, scm-pb, scm-pb-fixed, scm-bound, scm-pb-bound, scm-tight, scm-holdout, scm-plus]
+    repeats: 20
+    notes:
+      - The bounds assume independently drawn rows, which stratified splits only approximate.
+  guarantees-large:
+    <<: *guarantees
+    title: Covering machines on larger tables
+    datasets: [spambase, magic]
+    methods: [boosting, scm, scm-pb, scm-bound, scm-pb-bound, scm-tight, scm-holdout, scm-plus]
+    repeats: 2
+  simulation:
+    title: How often each bound fails
+    section: simulation
+    methods: [bound-simulation]
+
+methods:
+  scm-bound:
+    title: SCM by bound
+    make: coverleaf.SetCoveringMachineCV
+    params: {select_by: bound, radius: row}
+  scm-pb-bound:
+    title: SCM-PB by the paper's bound
+    make: coverleaf.PacBayesSCMCV
+    params: {select_by: bound, bound: paper}
+  scm-tight:
+    title: SCM by the prior bound
+    make: coverleaf.SetCoveringMachineCV
+    params: {select_by: bound, holdout: 0.7, max_features: &subsets [1, 2, 4, 8, 16, null]}
+    notes: &developed
+      - Our additions were developed on the training rows of the first splits of the seven small
+        sets, and on five other sets. Those rows are test rows of other splits.
+  scm-holdout: {title: SCM with a hold-out, make: coverleaf.SetCoveringMachineCV, params: {holdout: 0.5}}
+  scm-plus:
+    title: SCM-PB with our additions
+    make: coverleaf.PacBayesSCMCV
+    params: {max_balls: 10, max_features: *subsets, smooth: true}
+    notes: *developed
+  boosting: {title: Gradient boosting, make: sklearn.ensemble.HistGradientBoostingClassifier}
+  bound-simulation: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 1000}}
+  bound-simulation-tiny: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 5}}

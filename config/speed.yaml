@@ -1,0 +1,87 @@
+# Times and memory, each beside a peer's. Merged into config.yaml.
+
+suites:
+  speed:
+    [speed-uci, speed-spambase, speed-satimage, speed-objective, speed-text, speed-dmoz,
+     limits, scaling, largest]
+
+experiments:
+  speed-uci: &speed
+    title: SCM-PB on the seven UCI sets
+    section: speed
+    timing: true
+    datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
+    methods: [scm-pb, svm, svm-2-jobs]
+    repeats: 2
+    comparisons:
+      - {title: "PacBayesSCMCV, the seven UCI sets", ours: scm-pb, peers: &svms [svm, svm-2-jobs], target: 10, pooled: true}
+  speed-spambase:
+    <<: *speed
+    title: SCM-PB on spambase
+    datasets: [spambase]
+    repeats: 1
+    comparisons: [{title: PacBayesSCMCV, ours: scm-pb, peers: *svms, target: 3}]
+  speed-satimage:
+    <<: *speed
+    title: Kernel learning on satimage
+    datasets: [satimage]
+    methods: [mc-tied, mc-sep, svm, svm-2-jobs]
+    repeats: 1
+    comparisons:
+      - {title: mc-tied with learning, ours: mc-tied, peers: *svms, target: 4}
+      - {title: mc-sep with learning, ours: mc-sep, peers: *svms, target: 1}
+  speed-objective:
+    <<: *speed
+    title: One flat fit, to the same objective
+    datasets: [osha-words, dmoz]
+    methods: [same-objective]
+    repeats: 1
+    comparisons:
+      - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, newton-cg, saga], target: 10}
+    notes:
+      - The goal is the lowest objective that any solver reaches at its default tolerance. Ours gets
+        the loosest tolerance that reaches it. A solver that stops short is tightened until it
+        comes within 0.001% of the goal, or is already slower than one that did.
+  speed-text: &speed-text
+    <<: *speed
+    title: H1 on job titles and injury reports
+    datasets: [soc-words, osha-words]
+    methods: [H1, linear-svc, linear-svc-2-jobs]
+    repeats: 1
+    comparisons:
+      - {title: H1 with learning, ours: H1, peers: &linear-svcs [linear-svc, linear-svc-2-jobs], target: 2}
+  speed-dmoz:
+    <<: *speed-text
+    title: H1 on web pages
+    datasets: [dmoz]
+    comparisons: [{title: H1 with learning, ours: H1, peers: *linear-svcs, target: 0.5}]
+  limits:
+    title: How near the machine's limit
+    section: limits
+    timing: true
+    datasets: [satimage, osha-words]
+    methods: [product-rate]
+  scaling:
+    title: Growth with rows and classes
+    section: scaling
+    timing: true
+    datasets: [wipo-b-synthetic]
+    methods: [growth]
+  largest:
+    title: Learning the paper's largest task
+    section: speed
+    timing: true
+    datasets: [wipo-b-synthetic]
+    methods: [H1]
+
+methods:
+  svm-2-jobs: {title: "SVM, two jobs", make: coverleaf.bench.peers.TunedSVM, jobs: 2}
+  linear-svc-2-jobs:
+    title: LinearSVC, two jobs
+    make: sklearn.svm.LinearSVC
+    params: {dual: true, max_iter: 5000}
+    grid: {C: [0.1, 0.3, 1, 3, 10]}
+    jobs: 2
+  same-objective: {study: coverleaf.bench.studies.objective.race, params: {variance: 30}}
+  product-rate: {study: coverleaf.bench.studies.limits.product_rate}
+  growth: {study: coverleaf.bench.studies.growth.curves}

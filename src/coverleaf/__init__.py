@@ -28,6 +28,13 @@ __all__ = [
 _HOMES = {
     "KernelLogistic": "kernel",
     "KernelLogisticCV": "kernel",
+    "LinearKernel": "kernel",
+    "RBFKernel": "kernel",
+    "RuleMachineCV": "covering",
+    "TextEmbeddings": "datasets.embeddings",
+    "certify_threshold": "pipeline.thresholds",
+    "load": "pipeline.model",
+    "read_code_book": "datasets.books",
     "PacBayesSCM": "covering",
     "PacBayesSCMCV": "covering",
     "SetCoveringMachine": "covering",

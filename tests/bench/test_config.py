@@ -4,9 +4,9 @@ import pytest
 
 from coverleaf.bench import launch
 from coverleaf.bench.config import checked, load
-from coverleaf.bench.names import resolve
 from coverleaf.bench.plan import Plan
 from coverleaf.errors import InputError
+from coverleaf.pipeline.names import resolve
 
 
 def merged(tmp_path, text):

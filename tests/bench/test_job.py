@@ -9,14 +9,15 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from coverleaf.bench import estimators, fit, jobs, predictions
+from coverleaf.bench import fit, jobs
 from coverleaf.bench.config import load
 from coverleaf.bench.peers import TunedSVM
 from coverleaf.bench.prepare import prepare
 from coverleaf.bench.record import Record
-from coverleaf.bench.scores import score
-from coverleaf.bench.split import Split
 from coverleaf.errors import InputError
+from coverleaf.pipeline import learner, predictions
+from coverleaf.pipeline.scores import score
+from coverleaf.pipeline.split import Split
 
 
 def prepared(tmp_path, **entry):
@@ -41,9 +42,9 @@ def test_scaling_sees_no_test_row_and_voids_the_guarantee(tmp_path):
 def test_a_grid_is_searched_on_the_shared_folds_and_nested_seeds_are_set(tmp_path):
     split, _ = prepared(tmp_path)
     method = {"make": "sklearn.ensemble.BaggingClassifier", "grid": {"n_estimators": [1, 2]}}
-    search = estimators.build(method, split)
+    search = learner.build(method, split)
     assert (search.cv, search.estimator.random_state) == (split.folds, split.seed)
-    assert estimators.build({"make": "coverleaf.bench.peers.TunedSVM"}, split).cv is split.folds
+    assert learner.build({"make": "coverleaf.bench.peers.TunedSVM"}, split).cv is split.folds
 
 
 def test_held_out_confidence_equals_scikit_learns(tmp_path):

@@ -4,8 +4,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from coverleaf import Taxonomy
-from coverleaf.bench.split import Split
 from coverleaf.bench.studies import growth, limits, objective
+from coverleaf.pipeline.split import Split
 
 LABELS = ["11", "12", "21", "22"]
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from coverleaf.commands.model import Model
+from coverleaf.pipeline.model import Model
 
 TEXT = ("--target", "code", "--text", "story", "--prefix-codes", "--features", "words")
 

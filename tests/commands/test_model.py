@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from coverleaf.commands.archive import VERSION, read_archive, write_archive
-from coverleaf.commands.model import Model
 from coverleaf.errors import InputError
+from coverleaf.pipeline.archive import VERSION, read_archive, write_archive
+from coverleaf.pipeline.model import Model
 
 KEPT = Path(__file__).parent / "models"
 

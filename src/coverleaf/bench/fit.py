@@ -6,19 +6,19 @@ from typing import Any
 
 import joblib
 
-from coverleaf.bench import estimators, predictions
 from coverleaf.bench.facts import facts
 from coverleaf.bench.measure import timed_fit
-from coverleaf.bench.names import resolve
 from coverleaf.bench.record import Record
-from coverleaf.bench.split import Split
 from coverleaf.bench.warmup import start_workers, warm_up
+from coverleaf.pipeline import learner, predictions
+from coverleaf.pipeline.names import resolve
+from coverleaf.pipeline.split import Split
 
 
 def run(spec: dict[str, Any]) -> Record:
     method = spec["method"]
-    for learner in spec["compiled"]:
-        warm_up(learner)
+    for package in spec["compiled"]:
+        warm_up(package)
     start_workers(method.get("jobs", 1))
     splits: list[Split] = []
     checksums = {}
@@ -46,9 +46,9 @@ def run(spec: dict[str, Any]) -> Record:
 def _fit_split(
     method: dict[str, Any], split: Split, coding: bool
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    search = estimators.build(method, split)
+    search = learner.build(method, split)
     measured = timed_fit(search, split.X_train, split.y_train)
-    model = estimators.chosen(search)
+    model = learner.chosen(search)
     metrics = facts(search, model)
     measured["converged"] = float(measured["converged"] and metrics.get("converged", True))
 

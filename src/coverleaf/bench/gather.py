@@ -11,9 +11,9 @@ import pandas as pd
 
 from coverleaf.bench.manifest import manifest, study_rows
 from coverleaf.bench.record import Record
-from coverleaf.bench.scores import score
-from coverleaf.bench.split import Split
 from coverleaf.files import atomic
+from coverleaf.pipeline.scores import score
+from coverleaf.pipeline.split import Split
 
 _KEYS = ["experiment", "dataset", "method", "repeat"]
 _ROW_COLUMNS = [*_KEYS, "row", "correct", "confidence", "is_probability"]

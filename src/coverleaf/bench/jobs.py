@@ -92,7 +92,7 @@ def fit_job(
 
 def compiled(learner: str) -> str:
     """The folder of Numba's cache for one of our packages."""
-    code = fingerprint.code(f"coverleaf.{learner}", "coverleaf.bench.warmup")
+    code = fingerprint.code(f"coverleaf.{learner}.warmup")
     return f"results/compiled/{learner}-{code}"
 
 

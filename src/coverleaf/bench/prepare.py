@@ -9,15 +9,15 @@ import numpy as np
 from sklearn.preprocessing import FunctionTransformer
 
 from coverleaf.bench.fingerprint import checksum
-from coverleaf.bench.names import resolve
-from coverleaf.bench.recipes import choose_recipe
-from coverleaf.bench.split import Split
 from coverleaf.datasets.columns import TableFeatures
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.datasets.splits import has_fixed_test, make_folds, split_rows
 from coverleaf.datasets.text import TextFeatures, count_features
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
+from coverleaf.pipeline.names import resolve
+from coverleaf.pipeline.recipes import choose_recipe
+from coverleaf.pipeline.split import Split
 
 # Every other key of a data set is an option of its reader.
 _OURS = (

@@ -10,12 +10,8 @@ import numpy as np
 import pandas as pd
 from sklearn.isotonic import IsotonicRegression
 
-from coverleaf.bench import estimators, predictions
 from coverleaf.bench.config import checked, load, require
-from coverleaf.bench.recipes import choose_recipe
-from coverleaf.bench.split import Split
 from coverleaf.commands import training
-from coverleaf.commands.model import ESTIMATORS, Model
 from coverleaf.commands.show import held_out_summary
 from coverleaf.datasets.columns import TableFeatures
 from coverleaf.datasets.dataset import Dataset
@@ -24,6 +20,10 @@ from coverleaf.datasets.tables import load_table
 from coverleaf.datasets.tables.libsvm import is_libsvm
 from coverleaf.datasets.text import TextFeatures
 from coverleaf.errors import InputError
+from coverleaf.pipeline import learner, predictions
+from coverleaf.pipeline.model import ESTIMATORS, Model
+from coverleaf.pipeline.recipes import choose_recipe
+from coverleaf.pipeline.split import Split
 
 FOLDS = 5
 
@@ -41,10 +41,10 @@ def fit(args: Namespace) -> None:
 
     training.show_field("Fitting", f"{name}, on {X.shape[1]:,} features")
     try:
-        search = estimators.build(method, split)
+        search = learner.build(method, split)
         if "verbose" in search.get_params(deep=False):
             search.set_params(verbose=True)
-        estimator = estimators.chosen(search.fit(X, data.y))
+        estimator = learner.chosen(search.fit(X, data.y))
         held_out = _held_out(estimator, split)
     except (TypeError, ValueError) as why:
         raise InputError(f"{name} cannot be fitted to these rows: {why}") from why

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.bench import predictions
-from coverleaf.bench.coding import threshold_for
-from coverleaf.commands.model import Model
 from coverleaf.commands.output import write_rows
-from coverleaf.commands.rows import read_rows
 from coverleaf.commands.training import warn
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
+from coverleaf.pipeline import predictions
+from coverleaf.pipeline.model import Model
+from coverleaf.pipeline.rows import read_rows
+from coverleaf.pipeline.thresholds import threshold_for
 
 BLOCK = 5000  # rows at a time, since their probabilities take rows x classes of memory
 DIGITS = 4

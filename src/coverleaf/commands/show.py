@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coverleaf.bench.coding import threshold_for
-from coverleaf.commands.model import Model
 from coverleaf.commands.training import show_field, some
 from coverleaf.datasets.columns import Number, TableFeatures
+from coverleaf.pipeline.model import Model
+from coverleaf.pipeline.thresholds import threshold_for
 from coverleaf.taxonomy import Taxonomy
 
 

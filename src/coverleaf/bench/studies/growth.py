@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from coverleaf.bench.measure import isolated_fit
-from coverleaf.bench.split import Split
 from coverleaf.kernel import KernelLogistic
+from coverleaf.pipeline.split import Split
 from coverleaf.taxonomy import Taxonomy
 
 _Row = tuple[str, str, int, str, float]

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from coverleaf.bench.measure import timed_fit
-from coverleaf.bench.split import Split
 from coverleaf.kernel import KernelLogistic
 from coverleaf.kernel.rbf import ExactRBF
 from coverleaf.kernel.threads import serial_blas
+from coverleaf.pipeline.split import Split
 
 
 def product_rate(dataset: str, splits: list[Split]) -> Iterator[tuple[str, str, int, str, float]]:

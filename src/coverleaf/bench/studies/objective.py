@@ -9,8 +9,8 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
 from coverleaf.bench.measure import isolated_fit
-from coverleaf.bench.split import Split
 from coverleaf.kernel import KernelLogistic
+from coverleaf.pipeline.split import Split
 
 SLACK = 1e-5  # a peer may end this share above the goal, for its rounding
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from coverleaf.commands.model import Model
 from coverleaf.datasets.columns import Category, Number, TableFeatures
 from coverleaf.datasets.tables import libsvm
 from coverleaf.datasets.tables.cells import read_cells
 from coverleaf.datasets.tables.load import read_texts
 from coverleaf.datasets.tables.numbers import read_columns
 from coverleaf.datasets.tables.source import Format
+from coverleaf.pipeline.model import Model
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from coverleaf.bench.coding import calibration_error, threshold_for
-from coverleaf.bench.split import Split
+from coverleaf.pipeline.split import Split
+from coverleaf.pipeline.thresholds import calibration_error, threshold_for
 from coverleaf.taxonomy.scores import hierarchical_scores
 
 _LEAST_PROBABILITY = 1e-15

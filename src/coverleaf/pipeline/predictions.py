@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from coverleaf.bench.split import Split
+from coverleaf.pipeline.split import Split
 
 
 def predict(model: Any, X: Any) -> dict[str, np.ndarray]:

@@ -5,8 +5,8 @@ from typing import Any
 
 from sklearn.model_selection import GridSearchCV
 
-from coverleaf.bench.names import resolve
-from coverleaf.bench.split import Split
+from coverleaf.pipeline.names import resolve
+from coverleaf.pipeline.split import Split
 
 
 def build(method: dict[str, Any], split: Split) -> Any:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from coverleaf.bench.coding import calibration_error, threshold_for
+from coverleaf.pipeline.thresholds import calibration_error, threshold_for
 
 
 @pytest.mark.parametrize("seed", range(20))

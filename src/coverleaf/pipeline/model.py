@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 import coverleaf
-from coverleaf.commands.archive import damaged, read_archive, write_archive
 from coverleaf.datasets.columns import TableFeatures
 from coverleaf.datasets.text import TextFeatures
+from coverleaf.pipeline.archive import damaged, read_archive, write_archive
 from coverleaf.taxonomy import Taxonomy
 
 # A file names its classes, and only these names are ever looked up.

@@ -4,8 +4,8 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from coverleaf.bench.recipes import _left_out_labels, choose_recipe
 from coverleaf.errors import InputError
+from coverleaf.pipeline.recipes import _left_out_labels, choose_recipe
 
 
 def test_the_closed_form_equals_refitting_without_each_row():

@@ -1,0 +1,17 @@
+"""Small fits that reach all of this package's compiled code."""
+
+import numpy as np
+
+from coverleaf.covering import PacBayesSCMCV, SetCoveringMachineCV
+
+
+def warm_up() -> None:
+    y = np.arange(30) % 3 == 0
+    X = np.random.default_rng(0).normal(size=(30, 3)) + y[:, None]
+    for model in (
+        SetCoveringMachineCV(),
+        PacBayesSCMCV(),
+        PacBayesSCMCV(refine=False),
+        PacBayesSCMCV(select_by="bound"),
+    ):
+        model.fit(X, y).predict(X)

@@ -100,3 +100,25 @@ def test_counts_keep_only_the_words_of_the_training_rows():
 def test_a_pair_needs_two_texts_and_a_word_one():
     features = TextFeatures("pairs").fit(["wet floor", "wet floor", "hot oil hot oil"])
     assert features.get_feature_names_out().tolist() == ["floor", "hot", "oil", "wet", "wet floor"]
+
+
+@pytest.mark.parametrize("recipe", ["paper", "words", "pairs"])
+@pytest.mark.parametrize("words", [["माली", "मेला", "मिल"], ["கடல்", "குடல்"], ["كَتَبَ", "كُتُب"]])
+def test_vowel_signs_stay_in_their_words(recipe, words):
+    assert TextFeatures(recipe).fit(words).get_feature_names_out().tolist() == sorted(words)
+
+
+def test_a_model_of_the_first_release_keeps_its_own_words():
+    state = {"recipe": "words", "language": "english", "terms": [["म", "ल"]], "idf": [[1.0, 1.0]]}
+    old = TextFeatures._from_state(state)
+    unpickled = TextFeatures.__new__(TextFeatures)
+    unpickled.__setstate__({k: v for k, v in old.__getstate__().items() if k != "spelling_"})
+    for features in (old, unpickled, TextFeatures._from_state(old._to_state())):
+        assert_allclose(dense(features, ["माली"]), [[0.5**0.5] * 2])
+    state = {"recipe": "paper", "language": "french", "terms": [["le", "ladder"]], "idf": []}
+    assert dense(TextFeatures._from_state(state), ["le ladders"]).all()
+
+
+def test_language_picks_the_stop_words():
+    features = TextFeatures("paper", "french").fit(["Les chevaux et le cheval", "the back"])
+    assert features.get_feature_names_out().tolist() == ["back", "cheval", "the"]

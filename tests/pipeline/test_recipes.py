@@ -4,6 +4,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
+from coverleaf.datasets.text import TextFeatures
 from coverleaf.errors import InputError
 from coverleaf.pipeline.recipes import _left_out_labels, choose_recipe
 
@@ -29,10 +30,26 @@ def test_text_without_spaces_calls_for_characters():
 def test_a_tie_goes_to_the_cheapest_recipe():
     recipe, accuracy = choose_recipe(["the ladder fell", "the oven burned"] * 5, ["a", "b"] * 5)
     assert set(accuracy.values()) == {100}
-    assert recipe == "paper"
+    assert recipe == "words"
 
 
 def test_recipes_that_find_no_term_are_passed_over():
-    assert "paper" not in choose_recipe(["above", "below"] * 5, ["a", "b"] * 5)[1]
+    assert "words" not in choose_recipe(["+++", "???"] * 5, ["a", "b"] * 5)[1]
     with pytest.raises(InputError, match="empty"):
         choose_recipe(["", " "], ["a", "b"])
+
+
+def test_the_chosen_recipe_keeps_words_that_a_stop_list_has():
+    texts = [
+        f"{harm} the {thing}" for harm in ("strained back at", "fire burned") for thing in "wxyz"
+    ]
+    recipe, _ = choose_recipe(texts, ["back"] * 4 + ["burn"] * 4)
+    assert TextFeatures(recipe).fit(texts).transform(["back", "fire"]).getnnz(axis=1).all()
+
+
+def test_the_language_reaches_the_judge():
+    texts, y = ["Haus", "Häuser", "Buch", "Bücher", "Wald", "Wälder"], list("aabbcc")
+    assert choose_recipe(texts, y, language="german")[1]["words"] == 100
+    assert choose_recipe(texts, y)[1]["words"] < 50
+    with pytest.raises(InputError, match="klingon"):
+        choose_recipe(texts, y, language="klingon")

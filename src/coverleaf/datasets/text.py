@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 import Stemmer
+import stop_words
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.feature_extraction.text import (
+    ENGLISH_STOP_WORDS,
+    CountVectorizer,
+    TfidfTransformer,
+    TfidfVectorizer,
+)
 from sklearn.feature_selection import VarianceThreshold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import normalize
@@ -31,6 +40,31 @@ RECIPES = {
 }
 
 
+@dataclass(frozen=True)
+class Spelling:
+    """How a text becomes stems. A saved model keeps its own, and so its answers."""
+
+    stemmer: str | None
+    stop_words: list[str]
+    # Vowel signs and other combining marks belong to a word. Models of version 0.1 cut at them.
+    marks: bool = True
+
+    def analyser(self, block: str) -> Callable[[str], list[str]]:
+        if block == "characters":
+            runs = CountVectorizer(preprocessor=_folded, analyzer="char_wb", ngram_range=(2, 4))
+            return runs.build_analyzer()
+        # One letter can be the whole difference, as in "hepatitis B".
+        words = (regex.compile if self.marks else re.compile)(r"\w+").findall
+        stem = Stemmer.Stemmer(self.stemmer).stemWords if self.stemmer else list
+        dropped = set(self.stop_words)
+
+        def terms(text: str) -> list[str]:
+            stems = stem([word for word in words(_folded(text)) if word not in dropped])
+            return stems + list(map(" ".join, pairwise(stems))) if block == "pairs" else stems
+
+        return terms
+
+
 class TextFeatures(TransformerMixin, BaseEstimator):
     """Turn strings into sparse rows of unit length.
 
@@ -38,7 +72,8 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         others are tf-idf with logarithmic counts: of stems ("words"), of stems and those pairs of
         neighbouring stems that two texts or more have ("pairs"), of runs of two to four characters
         ("characters", which needs no spaces between words), or of both stems and runs ("mixed").
-    language: the Snowball stemmer to use, or None for no stemming. "paper" ignores it.
+    language: the Snowball stemmer to use, or None for no stemming. In another language than
+        English, "paper" takes that stemmer too, and that language's stop words.
 
     A missing text, or one with no term seen in training, gives a row of zeros.
     """
@@ -53,10 +88,11 @@ class TextFeatures(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> sparse.csr_matrix:
         self._check_params()
-        texts = _strings(X)
+        texts = strings(X)
+        self.spelling_ = _spelling(self.recipe, self.language)
         vectorisers = []
         for block in RECIPES[self.recipe]:
-            analyser = _analyser(block, self.language)
+            analyser = self.spelling_.analyser(block)
             if not any(map(analyser, texts)):
                 raise InputError(f"No text has a term that the recipe {self.recipe!r} can use.")
             terms = _without_lone_pairs(map(analyser, texts)) if block == "pairs" else None
@@ -68,7 +104,7 @@ class TextFeatures(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> sparse.csr_matrix:
         check_is_fitted(self)
-        texts = _strings(X)
+        texts = strings(X)
         if not texts:
             return sparse.csr_matrix((0, sum(map(len, self.terms_))))
         blocks = []
@@ -102,14 +138,15 @@ class TextFeatures(TransformerMixin, BaseEstimator):
     def _vectoriser(self, block: str, terms: list[str] | None = None) -> TfidfVectorizer:
         weighted = block != "paper"
         return TfidfVectorizer(
-            analyzer=_analyser(block, self.language),
+            analyzer=self.spelling_.analyser(block),
             vocabulary=terms,
             use_idf=weighted,
             sublinear_tf=weighted,
         )
 
     def _to_state(self) -> dict[str, Any]:
-        return {**self.get_params(), "terms": self.terms_, "idf": self.idf_}
+        learned = {"terms": self.terms_, "idf": self.idf_, "spelling": asdict(self.spelling_)}
+        return self.get_params() | learned
 
     @classmethod
     def _from_state(cls, state: Mapping[str, Any]) -> TextFeatures:
@@ -117,7 +154,19 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         features._check_params()
         features.terms_ = [list(terms) for terms in state["terms"]]
         features.idf_ = [np.asarray(idf, dtype=float) for idf in state["idf"]]
+        saved = state.get("spelling")
+        features.spelling_ = Spelling(**saved) if saved else features._first_spelling()
         return features
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "terms_" in state and "spelling_" not in state:
+            self.spelling_ = self._first_spelling()
+
+    def _first_spelling(self) -> Spelling:
+        """That of version 0.1, which saved none."""
+        language = "english" if self.recipe == "paper" else self.language
+        return replace(_spelling(self.recipe, language), marks=False)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -131,23 +180,14 @@ def count_features() -> Pipeline:
     return make_pipeline(VarianceThreshold(), TfidfTransformer(sublinear_tf=True))
 
 
-def _analyser(block: str, language: str | None) -> Callable[[str], list[str]]:
-    if block == "characters":
-        runs = CountVectorizer(preprocessor=_folded, analyzer="char_wb", ngram_range=(2, 4))
-        return runs.build_analyzer()
-    paper = block == "paper"
-    # One letter can be the whole difference, as in "hepatitis B".
-    words = CountVectorizer(
-        preprocessor=_folded, token_pattern=r"\w+", stop_words="english" if paper else None
-    ).build_analyzer()
-    algorithm = "porter" if paper else language
-    stem = Stemmer.Stemmer(algorithm).stemWords if algorithm else list
-
-    def terms(text: str) -> list[str]:
-        stems = stem(words(text))
-        return stems + [" ".join(pair) for pair in pairwise(stems)] if block == "pairs" else stems
-
-    return terms
+def _spelling(recipe: str, language: str | None) -> Spelling:
+    if recipe != "paper":
+        return Spelling(language, [])
+    if language in ("english", "porter"):
+        return Spelling("porter", sorted(ENGLISH_STOP_WORDS))
+    listed = language in stop_words.AVAILABLE_LANGUAGES
+    words = stop_words.get_stop_words(str(language)) if listed else []
+    return Spelling(language, sorted(set(map(_folded, words))))
 
 
 def _without_lone_pairs(texts: Iterable[list[str]]) -> list[str]:
@@ -161,7 +201,7 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _strings(X: Any) -> list[str]:
+def strings(X: Any) -> list[str]:
     """One string a row. The columns of a table are joined."""
     if isinstance(X, str | bytes) or sparse.issparse(X):
         raise InputError(f"Expected a list or a column of texts, got one {type(X).__name__}.")

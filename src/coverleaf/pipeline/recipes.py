@@ -13,9 +13,13 @@ MAX_ROWS = 4000
 # Long texts share many runs of characters, which makes that matrix slow to form: take fewer.
 MAX_CHARACTERS = 1_000_000
 MIN_ROWS = 300
+# A stop list drops words such as "back" and "fire", which may be all that a new text says.
+CANDIDATES = [recipe for recipe in RECIPES if recipe != "paper"]
 
 
-def choose_recipe(texts: Any, y: Any, seed: int = 0) -> tuple[str, dict[str, float]]:
+def choose_recipe(
+    texts: Any, y: Any, seed: int = 0, language: str | None = "english"
+) -> tuple[str, dict[str, float]]:
     """The recipe for these training rows, and each recipe's cross-validated accuracy in percent.
 
     The judge is ridge regression on one-hot labels, left out one row at a time, which has a closed
@@ -23,16 +27,17 @@ def choose_recipe(texts: Any, y: Any, seed: int = 0) -> tuple[str, dict[str, flo
     times over, so the answer is the one with the fewest terms a row among those within one
     standard error of the best.
     """
+    TextFeatures(language=language)._check_params()
     rows = np.random.default_rng(seed).permutation(len(y))[:MAX_ROWS]
     texts, y = np.asarray(texts, dtype=object)[rows], np.asarray(y)[rows]
     affordable = np.searchsorted(np.cumsum([len(str(text)) for text in texts]), MAX_CHARACTERS)
     texts, y = texts[: max(affordable, MIN_ROWS)], y[: max(affordable, MIN_ROWS)]
     correct, terms = {}, {}
-    for recipe in RECIPES:
+    for recipe in CANDIDATES:
         try:
-            X = TextFeatures(recipe).fit_transform(texts)
+            X = TextFeatures(recipe, language).fit_transform(texts)
         except InputError:
-            continue  # only stop words or only symbols, which another recipe may still read
+            continue  # only symbols, which another recipe may still read
         correct[recipe], terms[recipe] = _left_out_labels(X, y) == y, X.nnz
     if not correct:
         raise InputError("Every training text is empty.")

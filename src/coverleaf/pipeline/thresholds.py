@@ -1,8 +1,15 @@
 """How far a model's confidence can be trusted, and where automatic coding should stop."""
 
+import math
+import zlib
 from typing import Any
 
 import numpy as np
+from scipy.special import bdtr
+
+# The share of delta that joins the tests at each of their starts, from the fewest rows to all.
+SHARES = (0.2, 0.4, 0.25, 0.1, 0.05)
+MOST_ROWS = 50_000  # that `rows_needed` considers
 
 
 def threshold_for(confidence: Any, correct: Any, accuracy: float) -> float:
@@ -20,6 +27,66 @@ def threshold_for(confidence: Any, correct: Any, accuracy: float) -> float:
     return float(-reached[-1]) if len(reached) else np.inf
 
 
+def certify_threshold(
+    confidence: Any, right: Any, accuracy: float = 0.9, delta: float = 0.05
+) -> float:
+    """A threshold t such that new rows with `confidence >= t` are right at the rate `accuracy`.
+
+    That holds with probability 1 − delta over the checked rows, if the model was not fitted on
+    them and new rows are drawn as they were. `confidence` is any score that ranks rows, calibrated
+    or not. The answer is infinity, which codes no row, if the sample cannot show such a rate.
+
+    Exact binomial tests run down the rows from the most confident, and a failed test ends a run.
+    Runs start at five counts that depend on the sample's size alone, each with its share of delta,
+    and a run that reaches the next start adds that share to its own. docs/cycle.md has the proof.
+    """
+    for name, share in (("accuracy", accuracy), ("delta", delta)):
+        if not 0 < share < 1:
+            raise ValueError(f"{name} must be a share between 0 and 1, not {share!r}.")
+    confidence, right = _ranked(*_checked(confidence, right))
+    n = len(right)
+    # p[k] is the chance of so few mistakes in the first k rows, were they right at `accuracy`.
+    p = bdtr(np.append(0, np.cumsum(~right)), np.arange(n + 1), 1 - accuracy)
+    first = min(math.ceil(math.log(SHARES[0] * delta, accuracy)), n - 1)
+    starts = np.geomspace(max(first, 1), max(n - 1, 1), len(SHARES)).round().astype(int)
+    passed, level = np.zeros(n + 1, dtype=bool), 0.0
+    for start, stop, share in zip(starts, [*starts[1:], n], SHARES, strict=True):
+        level += share * delta
+        if start < stop:
+            run = np.logical_and.accumulate(p[start : stop + 1] <= level)
+            passed[start + 1 : stop + 1] = run[1:]
+            level *= run[-1]
+    ends_a_tie = np.append(confidence[1:] < confidence[:-1], True)
+    return float(confidence[passed[1:] & ends_a_tie].min(initial=np.inf))
+
+
+def rows_needed(confidence: Any, right: Any, accuracy: float, delta: float = 0.05) -> int | None:
+    """About how many checked rows like these would give a threshold, four times in five.
+
+    None if `MOST_ROWS` would not: then the model is at fault, and not the sample's size.
+    """
+    confidence, right = _checked(confidence, right)
+    if threshold_for(confidence, right, accuracy) == np.inf:
+        return None
+    rng = np.random.default_rng(0)
+    size = max(len(right), math.ceil(math.log(delta, accuracy))) + 1
+    while size <= MOST_ROWS:
+        draws = rng.integers(len(right), size=(20, size))
+        found = [certify_threshold(confidence[d], right[d], accuracy, delta) for d in draws]
+        if np.isfinite(found).mean() >= 0.8:
+            return size
+        size = int(float(f"{1.4 * size + 1:.2g}"))
+    return None
+
+
+def _ranked(confidence: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows from the most confident down. Ties are shuffled, alike for any order of the rows."""
+    order = np.lexsort((right, -confidence))
+    confidence, right = confidence[order], right[order]
+    rng = np.random.default_rng(zlib.crc32(right.tobytes()))
+    return confidence, right[np.lexsort((rng.random(len(right)), -confidence))]
+
+
 def calibration_error(confidence: Any, correct: Any, bins: int = 15) -> float:
     """The mean gap between confidence and accuracy over bins of equal width, as a share."""
     confidence, correct = _checked(confidence, correct)
@@ -30,7 +97,7 @@ def calibration_error(confidence: Any, correct: Any, bins: int = 15) -> float:
 
 
 def _checked(confidence: Any, correct: Any) -> tuple[np.ndarray, np.ndarray]:
-    confidence, correct = np.asarray(confidence, dtype=float), np.asarray(correct, dtype=bool)
+    confidence, correct = np.asarray(confidence, dtype=float), np.asarray(correct)
     if confidence.ndim != 1 or confidence.shape != correct.shape or not len(correct):
         raise ValueError(
             "Expected one confidence and one outcome for each of at least one row, "
@@ -38,4 +105,6 @@ def _checked(confidence: Any, correct: Any) -> tuple[np.ndarray, np.ndarray]:
         )
     if np.isnan(confidence).any():
         raise ValueError("A confidence is NaN.")
-    return confidence, correct
+    if not np.isin(correct, (0, 1)).all():
+        raise ValueError("Each outcome must be True or False: was the prediction right?")
+    return confidence, correct.astype(bool)

@@ -81,6 +81,12 @@ methods:
     params: {refine: false}
     notes: [Not in the paper. It keeps the margin that the search chose and skips the refining step.]
 
+  scm-pb-surface:
+    title: SCM-PB of fixed width, chosen by the paper's bound
+    make: coverleaf.PacBayesSCMCV
+    params:
+      {select_by: bound, bound: paper, refine: false, margins: [0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6]}
+
   mc-tied:
     make: coverleaf.KernelLogisticCV
     params: &rbf {kernel: rbf, variance: 10, width: 0.000472, intercept_variance: 16}

@@ -1,0 +1,162 @@
+# The papers' claims, and when each holds. README.md explains the keys; the margins are ours.
+
+- paper: Set Covering Machine (2005)
+  section: covering
+  wider: {suite: panel, experiments: [panel]}
+  claims:
+    - text: The bound is least at a trade-off of margin and sparsity
+      contrast: the share of fits whose least bound lies inside the grid of margins and sizes
+      first: [scm-pb-surface, trade_off]
+      above: 0.5
+    - text: SCM-PB gives up sparsity
+      contrast: balls, scm-pb − scm,
+      first: [scm-pb, balls]
+      second: [[scm, balls]]
+      above: 0
+    - text: SCM-PB gains a margin
+      contrast: the fitted margin, scm-pb ÷ scm,
+      first: [scm-pb, fitted_margin]
+      second: [[scm, fitted_margin]]
+      ratio: true
+      above: 1
+    - text: SCM is far sparser than the SVM
+      contrast: scm's balls ÷ svm's support vectors
+      first: [scm, balls]
+      second: [[svm, support_vectors]]
+      ratio: true
+      below: 1
+      each: true
+    - &as-accurate
+      text: SCM is about as accurate as the SVM
+      part: all tables
+      reading: true
+      contrast: test error (%), scm − svm,
+      first: [scm, error]
+      second: [[svm, error]]
+      above: -2
+      below: 2
+    - {<<: *as-accurate, part: without bupa and glass, without: [bupa, glass]}
+    - text: SCM-PB is at least as accurate as SCM
+      reading: true
+      contrast: test error (%), scm-pb − scm,
+      first: [scm-pb, error]
+      second: [[scm, error]]
+      below: 1
+
+- paper: &seeger Kernel logistic regression (2006)
+  section: satimage
+  wider: {suite: generalise, experiments: [kernels]}
+  claims:
+    - text: A kernel per class beats a shared one
+      contrast: test error (%), mc-sep − mc-tied,
+      first: [mc-sep, error]
+      second: [[mc-tied, error]]
+      below: 0
+    - text: mc-sep and 1rest err about equally
+      contrast: test error (%), mc-sep − 1rest,
+      first: [mc-sep, error]
+      second: [[1rest, error]]
+      above: -0.5
+      below: 0.5
+    - text: mc-sep ranks its confidence better than 1rest
+      contrast: mean error (%) with 2.5% to 25% rejected, mc-sep − 1rest,
+      first: [mc-sep, reject_error]
+      second: [[1rest, reject_error]]
+      below: 0
+    - text: Learned kernels match a tuned SVM
+      contrast: test error (%), mc-sep − svm,
+      first: [mc-sep, error]
+      second: [[svm, error]]
+      below: 0.5
+
+- paper: *seeger
+  section: hierarchy
+  wider: {suite: text, experiments: [text, text-claims]}
+  claims:
+    - text: &headline State-of-the-art results in a tenth of the time
+      part: taxo loss
+      contrast: taxo loss, H1 − the best tuned peer,
+      first: [H1, taxo]
+      second: [[linear-svc, taxo], [logistic, taxo], [logistic, taxo_argmax]]
+      below: 0
+    - text: *headline
+      part: time
+      contrast: CPU time with all tuning, H1 ÷ the fastest tuned peer,
+      first: [H1, fit_cpu_seconds]
+      second: [[linear-svc, fit_cpu_seconds], [logistic, fit_cpu_seconds]]
+      ratio: true
+      below: 0.1
+    - text: &helps The hierarchy helps
+      part: taxo loss
+      contrast: taxo loss, H1 − F1,
+      first: [H1, taxo]
+      second: [[F1, taxo]]
+      below: 0
+    - text: *helps
+      part: parent accuracy
+      contrast: parent accuracy (%), H1 − F1,
+      first: [H1, pacc]
+      second: [[F1, pacc]]
+      above: 0
+    - text: &hardly Flat and hierarchical hardly differ
+      part: accuracy
+      contrast: accuracy (%), H1 − F1,
+      first: [H1, accuracy]
+      second: [[F1, accuracy]]
+      above: -2
+      below: 2
+    - text: *hardly
+      part: precision
+      contrast: prec (%), H1 − F1,
+      first: [H1, prec]
+      second: [[F1, prec]]
+      above: -2
+      below: 2
+    - text: More variances bring nothing on text
+      contrast: accuracy (%), H2 − H1,
+      first: [H2, accuracy]
+      second: [[H1, accuracy]]
+      above: -1
+      below: 1
+    - text: &learned Learned variances beat v = 1
+      part: accuracy
+      contrast: accuracy (%), H1 − H1-v1,
+      first: [H1, accuracy]
+      second: [[H1-v1, accuracy]]
+      above: 0
+    - text: *learned
+      part: precision
+      contrast: prec (%), H1 − H1-v1,
+      first: [H1, prec]
+      second: [[H1-v1, prec]]
+      above: 0
+    - text: *learned
+      part: taxo loss
+      contrast: taxo loss, H1 − H1-v1,
+      first: [H1, taxo]
+      second: [[H1-v1, taxo]]
+      below: 0
+    - text: *learned
+      part: parent accuracy
+      contrast: parent accuracy (%), H1 − H1-v1,
+      first: [H1, pacc]
+      second: [[H1-v1, pacc]]
+      above: 0
+    - text: &least Least expected loss beats the top leaf
+      part: taxo loss
+      contrast: H1's taxo loss, own rule − top leaf,
+      first: [H1, taxo]
+      second: [[H1, taxo_argmax]]
+      below: 0
+    - text: *least
+      part: parent accuracy
+      contrast: H1's parent accuracy (%), own rule − top leaf,
+      first: [H1, pacc]
+      second: [[H1, pacc_argmax]]
+      above: 0
+    - text: The hierarchy takes less than twice the time
+      contrast: final fit's time, H1 ÷ F1,
+      first: [H1, final_fit_seconds]
+      second: [[F1, final_fit_seconds]]
+      ratio: true
+      below: 2

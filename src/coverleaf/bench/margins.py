@@ -1,0 +1,61 @@
+"""What the 2005 paper's claims need from a fitted ball machine: its margin, and its bound's shape.
+
+As in `facts`, a machine is known by its attributes, so that no job imports a learner it lacks.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+_SIZES = (0, 1, 2, 3, 5, 8)  # at which the bound is recorded
+_ROWS_FOR_SCALE = 1000  # of each class
+_PAPERS_FORM = {
+    "metric": "euclidean", "centres": "one", "radius": "middle", "holdout": None,
+    "max_features": None,
+}  # fmt: skip
+
+
+def margin_facts(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
+    """Metrics of a machine that was fitted on X and y; none for any other model."""
+    if not hasattr(model, "balls_"):
+        return {}
+    return _fitted_margin(model, X, np.asarray(y)) | _trade_off(model)
+
+
+def _fitted_margin(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
+    """The mean width of the balls' intervals, as a share of the mean distance between the classes.
+
+    A hard ball's interval is the gap around its radius, among the rows that earlier balls left.
+    """
+    plain = all(getattr(model, name, usual) == usual for name, usual in _PAPERS_FORM.items())
+    if not (plain and model.balls_ and len(model.classes_) == 2):
+        return {}
+    X = np.asarray(X, dtype=float)
+    widths, left = [], X
+    for ball in model.balls_:
+        distance = cdist(ball.centre[None], left)[0]
+        # A gap may also start at the centre itself, at distance 0.
+        gap = 2 * np.abs(distance - ball.radius).min(initial=ball.radius)
+        widths.append(ball.outer - ball.inner or gap)
+        left = left[distance > ball.radius]
+    sides = [X[y == label] for label in np.unique(y)]
+    scale = cdist(*(side[:: -(-len(side) // _ROWS_FOR_SCALE)] for side in sides)).mean()
+    return {"fitted_margin": float(np.mean(widths) / scale)} if scale else {}
+
+
+def _trade_off(model: Any) -> dict[str, float]:
+    """Whether the bound is least inside the grid of margins and sizes, and its value across it."""
+    grid = getattr(model, "cv_results_", {})
+    margins = np.unique(grid.get("margin", []))
+    # Refining would replace the margin that was searched by another.
+    if "bound" not in grid or len(margins) < 3 or model.refine:
+        return {}
+    margin, size = model.best_params_["margin"], len(model.balls_)
+    found = {"trade_off": float(0 < margin < margins[-1] and 0 < size < grid["balls"].max())}
+    for margin in margins:
+        for size in _SIZES:
+            at = (grid["margin"] == margin) & (grid["balls"] == size)
+            if at.any():
+                found[f"bound@{margin:g}@{size}"] = 100 * float(grid["bound"][at].min())
+    return found

@@ -18,7 +18,7 @@ rule all:
     input:
         suite_files("quick"),
     message:
-        "The report is reports/quick/index.html"
+        f"The report is {report_page('quick')}"
 
 
 for suite in plan.config["suites"]:
@@ -30,4 +30,4 @@ for suite in plan.config["suites"]:
         input:
             suite_files(suite),
         message:
-            f"The report is reports/{suite}/index.html"
+            f"The report is {report_page(suite)}"

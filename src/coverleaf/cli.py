@@ -4,7 +4,8 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -27,7 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _warn
-            code = getattr(import_module(f"coverleaf.commands.{module}"), function)(args)
+            command = getattr(import_module(f"coverleaf.commands.{module}"), function)
+            with _thread_limit(getattr(args, "threads", "all")):
+                code = command(args)
         sys.stdout.flush()
         return code or 0
     except BrokenPipeError:
@@ -40,6 +43,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail("out of memory; try fewer rows or columns", 1)
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
+    except SystemError as error:
+        # Numba wraps an interrupt that arrives while compiled code is handing back its result.
+        cause: BaseException | None = error
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__ or cause.__context__
+        if not isinstance(cause, KeyboardInterrupt):
+            raise
+        return _fail("interrupted", 130)
+
+
+@contextmanager
+def _thread_limit(count: int | str) -> Iterator[None]:
+    """Limit BLAS, OpenMP and Numba. The learners and the encoder take their count from these."""
+    if isinstance(count, str):
+        yield
+        return
+    import numba
+    import sklearn.linear_model  # noqa: F401  (a library must be loaded to be limited)
+    from threadpoolctl import threadpool_limits
+
+    before = numba.get_num_threads()
+    numba.set_num_threads(count := min(count, before))
+    try:
+        with threadpool_limits(count):
+            yield
+    finally:
+        numba.set_num_threads(before)
 
 
 def _fail(message: str, code: int) -> int:

@@ -1,9 +1,14 @@
-"""Where the shipped files are, and how a file is written whole or not at all."""
+"""Where the shipped files are, and how a file is written whole, and never over another's."""
 
 import os
-from collections.abc import Iterator
+import shutil
+import stat
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from coverleaf.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -14,11 +19,57 @@ SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.par
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, and move it onto `path` if the block ends without an error."""
+    """Yield a scratch path, whose content becomes that of `path` if the block ends well.
+
+    A link is followed, a pipe or device is written into, and a file keeps its mode.
+    """
+    if _is_stream(path):
+        with TemporaryDirectory() as folder:
+            yield Path(folder, path.name)
+            with Path(folder, path.name).open("rb") as source, path.open("wb") as target:
+                shutil.copyfileobj(source, target)
+        return
+    name, path = path.name, path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    scratch = path.with_name(f".{os.getpid()}.{name[-60:]}")
     try:
+        if path.is_file():  # before the content, so that a private file is never open to others
+            scratch.touch(0o600)
         yield scratch
+        if path.is_file():
+            shutil.copymode(path, scratch)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def check_destination(
+    out: Path, inputs: Iterable[Path | None], is_ours: Callable[[Path], bool], flag: str = "--out"
+) -> None:
+    """Refuse, before any work, a file that cannot be written or that holds something else.
+
+    `is_ours` says whether an existing file is of the kind that is about to be written.
+    """
+    if out.is_dir():
+        raise InputError(f"{flag} {out} is a folder; name the file")
+    if out.is_file():
+        if any(path and path.exists() and out.samefile(path) for path in inputs):
+            raise InputError(f"{flag} {out} would replace an input")
+        if out.stat().st_size and not is_ours(out):
+            raise InputError(
+                f"{flag} {out} would replace a file of another kind; delete it, or choose "
+                "another name"
+            )
+    if out.exists() and not os.access(out, os.W_OK):
+        raise InputError(f"{flag} {out} is read-only")
+    if not _is_stream(out):
+        try:
+            folder = next(parent for parent in out.resolve().parents if parent.exists())
+            TemporaryDirectory(dir=folder, prefix=".").cleanup()
+        except (OSError, RuntimeError) as why:  # a loop of links is a RuntimeError before 3.13
+            cause = getattr(why, "strerror", why)
+            raise InputError(f"{flag} {out} cannot be written: {cause}") from why
+
+
+def _is_stream(path: Path) -> bool:
+    return path.exists() and not stat.S_ISREG(path.stat().st_mode) and not path.is_dir()

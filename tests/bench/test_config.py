@@ -51,7 +51,7 @@ def test_each_shipped_method_takes_its_parameters(name):
 
 def test_init_writes_a_working_config_and_overwrites_nothing(tmp_path):
     launch.init(tmp_path / "own.yaml")
-    cells = Plan(load([tmp_path / "own.yaml"])).gather("mine").spec["cells"]
-    assert [cell["method"] for cell in cells] == ["scm", "svm", "forest"]
+    cells = Plan(load([tmp_path / "own.yaml"])).gather("mine").cells
+    assert [cell.method for cell in cells] == ["scm", "svm", "forest"]
     with pytest.raises(InputError, match="exists"):
         launch.init(tmp_path / "own.yaml")

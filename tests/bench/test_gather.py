@@ -4,6 +4,7 @@ import pandas as pd
 
 from coverleaf.bench.gather import gather
 from coverleaf.bench.record import Record
+from coverleaf.bench.specs import Cell, GatherJob
 
 
 def test_a_study_reports_its_data_set_under_its_role(tmp_path):
@@ -14,10 +15,8 @@ def test_a_study_reports_its_data_set_under_its_role(tmp_path):
         "datasets": {"osha-words": {"role": "osha"}},
         "methods": {"study": {}},
     }
-    cell = {"experiment": "race", "dataset": "osha-words", "method": "study", "repeats": [0]}
-    cell |= {"record": str(tmp_path / "record.npz"), "prepared": None}
-    spec = {"suite": "s", "only": None, "absent": {}, "compiled": []}
-    gather(spec | {"config": config, "cells": [cell]}, tmp_path)
+    cell = Cell("race", "osha-words", "study", [0], str(tmp_path / "record.npz"), None)
+    gather(GatherJob("s", config, [cell]), tmp_path)
     run = json.loads((tmp_path / "run.json").read_text())
     assert run["experiments"]["race"]["datasets"] == ["osha", "ring"]
     assert pd.read_csv(tmp_path / "results.csv")["dataset"].tolist() == ["osha", "ring"]

@@ -1,6 +1,7 @@
 """From a table to scores, in one process."""
 
 import json
+from dataclasses import replace
 
 import joblib
 import numpy as np
@@ -14,16 +15,18 @@ from coverleaf.bench.config import load
 from coverleaf.bench.peers import TunedSVM
 from coverleaf.bench.prepare import prepare
 from coverleaf.bench.record import Record
+from coverleaf.bench.specs import FitJob
 from coverleaf.errors import InputError
 from coverleaf.pipeline import learner, predictions
 from coverleaf.pipeline.scores import score
+from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
 
 def prepared(tmp_path, **entry):
     config = load()
     config["datasets"]["d"] = {"path": "examples:glass.csv", "target": "type"} | entry
-    prepare(jobs.prepare_job(config, "d", [0], 3).spec, tmp_path / "d.joblib")
+    prepare(replace(jobs.prepare_job(config, "d", [0], 3), output=str(tmp_path / "d.joblib")))
     return joblib.load(tmp_path / "d.joblib")[0], json.loads((tmp_path / "d.json").read_bytes())
 
 
@@ -34,17 +37,17 @@ def test_scaling_sees_no_test_row_and_voids_the_guarantee(tmp_path):
     files = {"path": str(tmp_path / "train.csv"), "test": str(tmp_path / "test.csv")}
     split, description = prepared(tmp_path, **files, scale="range")
     assert (split.X_train.max(), description["fixed_test"]) == (1, True)
-    assert description["void"]
+    assert split.learned.features
     split, description = prepared(tmp_path, **files, ranges={"x": [0, 100]})
-    assert (split.X_train.max(), description["void"]) == (pytest.approx(0.1), None)
+    assert (split.X_train.max(), split.learned.features) == (pytest.approx(0.1), None)
 
 
 def test_a_grid_is_searched_on_the_shared_folds_and_nested_seeds_are_set(tmp_path):
     split, _ = prepared(tmp_path)
-    method = {"make": "sklearn.ensemble.BaggingClassifier", "grid": {"n_estimators": [1, 2]}}
+    method = MethodSpec("sklearn.ensemble.BaggingClassifier", grid={"n_estimators": [1, 2]})
     search = learner.build(method, split)
     assert (search.cv, search.estimator.random_state) == (split.folds, split.seed)
-    assert learner.build({"make": "coverleaf.bench.peers.TunedSVM"}, split).cv is split.folds
+    assert learner.build(MethodSpec("coverleaf.bench.peers.TunedSVM"), split).cv is split.folds
 
 
 def test_held_out_confidence_equals_scikit_learns(tmp_path):
@@ -67,9 +70,8 @@ def test_the_svm_grid_does_not_depend_on_units(tmp_path):
 
 def test_a_record_keeps_its_predictions_and_says_when_a_fit_stopped_early(tmp_path):
     split, _ = prepared(tmp_path)
-    method = {"make": "sklearn.linear_model.LogisticRegression", "params": {"max_iter": 1}}
-    spec = {"method": method, "compiled": {}, "prepared": tmp_path / "d.joblib", "coding": False}
-    fit.run(spec).write(tmp_path / "record.npz")
+    method = MethodSpec("sklearn.linear_model.LogisticRegression", params={"max_iter": 1})
+    fit.run(FitJob("", method, "d", str(tmp_path / "d.joblib"))).write(tmp_path / "record.npz")
     record = Record.read(tmp_path / "record.npz")
     assert record.status == "not converged"
     assert np.array_equal(record.arrays["0/test_rows"], split.test_rows)

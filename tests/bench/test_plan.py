@@ -17,8 +17,8 @@ def records(config, suite="quick"):
         fingerprint.checksum,
     ):
         cached.cache_clear()
-    cells = Plan(config).gather(suite).spec["cells"]
-    return {cell["record"]: cell["method"] for cell in cells}
+    cells = Plan(config).gather(suite).cells
+    return {cell.record: cell.method for cell in cells}
 
 
 def rerun(before, after):
@@ -94,14 +94,14 @@ def test_only_that_matches_nothing_is_an_error():
 
 
 def test_the_wipo_collection_is_optional(tmp_path):
-    without = Plan(load()).gather("paper").spec
-    assert "registration" in without["absent"]["wipo-alpha-A"]
-    given = Plan(load() | {"wipo_alpha": str(tmp_path)}).gather("paper").spec
-    assert not given["absent"]
-    added = {c["dataset"] for c in given["cells"]} - {c["dataset"] for c in without["cells"]}
+    without = Plan(load()).gather("paper")
+    assert "registration" in without.absent["wipo-alpha-A"]
+    given = Plan(load() | {"wipo_alpha": str(tmp_path)}).gather("paper")
+    assert not given.absent
+    added = {c.dataset for c in given.cells} - {c.dataset for c in without.cells}
     assert added == {f"wipo-alpha-{section}" for section in "ABCDEFGH"}
 
 
 def test_a_cluster_job_finds_its_spec_from_its_output_alone():
-    cell = Plan(load()).gather("quick").spec["cells"][-1]
-    assert Plan(load()).job(cell["record"], cell["dataset"]).spec["prepared"] == cell["prepared"]
+    cell = Plan(load()).gather("quick").cells[-1]
+    assert Plan(load()).job(cell.record, cell.dataset).prepared == cell.prepared

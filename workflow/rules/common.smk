@@ -4,13 +4,14 @@ import sys
 
 from snakemake.exceptions import WorkflowError
 
-from coverleaf.bench import fingerprint, resources as needs
+from coverleaf.bench import fingerprint, paths, resources as needs
+from coverleaf.bench.config import with_names_as_typed
 from coverleaf.bench.plan import Plan
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 
 try:
-    plan = Plan(config)
+    plan = Plan(with_names_as_typed(config, workflow.overwrite_configfiles))
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
@@ -19,6 +20,9 @@ PYTHON = shlex.quote(sys.executable)
 MIRROR = shlex.quote(config.get("mirror") or "")
 # Snakemake limits the threads of BLAS, but not Numba's.
 STEP = "printf %s {params.spec:q} | NUMBA_NUM_THREADS={threads} {PYTHON} -m coverleaf.bench "
+TO_LOG = " > {log:q} 2>&1"
+# For the rules whose progress or message belongs on the screen as well.
+ALSO_TO_LOG = " 2>&1 | tee {log:q} >&2"
 
 
 wildcard_constraints:
@@ -28,21 +32,50 @@ wildcard_constraints:
     key="[0-9a-f]+",
 
 
+def embed_job(wildcards):
+    return plan.embed_job(paths.EMBEDDED.format(**wildcards))
+
+
 def prepare_job(wildcards):
-    output = f"results/prepared/{wildcards.dataset}/{wildcards.key}.joblib"
-    return plan.job(output, wildcards.dataset)
+    return plan.job(paths.PREPARED.format(**wildcards), wildcards.dataset)
 
 
 def fit_job(wildcards):
-    output = f"results/records/{wildcards.dataset}/{wildcards.method}/{wildcards.key}.npz"
-    return plan.job(output, wildcards.dataset)
+    return plan.job(paths.RECORD.format(**wildcards), wildcards.dataset)
 
 
-def records(suite):
-    return [file for file in plan.gather(suite).inputs if file.endswith(".npz")]
+def unchanging(*files):
+    # These are named by their content, so their dates mean nothing.
+    return [ancient(file) for file in files if file]
+
+
+def fetched(job):
+    return unchanging(*(paths.FETCHED.format(name=name) for name in job.data.downloads))
+
+
+def fit_inputs(job):
+    data = [job.prepared, paths.description(job.prepared)] if job.prepared else []
+    return unchanging(*data, *job.compiled.values())
+
+
+def gather_inputs(job):
+    return [*job.records, *job.prepared, *job.compiled]
+
+
+def report_page(suite):
+    return paths.REPORT.format(suite=suite) + "/index.html"
+
+
+def wider_results(wildcards):
+    # A report on the papers also reads these suites' results, where they have been run.
+    wider = ("panel", "text", "generalise")
+    files = [Path(paths.REPORT.format(suite=suite), "results.csv") for suite in wider]
+    is_reader = wildcards.suite not in (*wider, "extended")
+    return [fingerprint.checksum(file) for file in files if is_reader and file.exists()]
 
 
 def suite_files(suite):
     # Snakemake remakes a missing file only if a target names it, so the target names them all.
-    ends = [f"results/checked/{suite}", f"reports/{suite}/index.html"]
-    return lambda wildcards: [*ends, *records(suite)]
+    suites = [suite, *plan.parts(suite)]
+    ends = [*(paths.CHECKED.format(suite=name) for name in suites), *map(report_page, suites)]
+    return lambda wildcards: [*ends, *plan.gather(suite).records]

@@ -1,24 +1,49 @@
 rule download:
+    # A receipt, and not the file, so that a failed download is a gap in the report and not its end.
     output:
-        "data/downloads/{name}",
+        temp(paths.FETCHED),
+    log:
+        paths.log("download", "{name}"),
     params:
-        spec=lambda wildcards: json.dumps({"name": wildcards.name, **plan.downloads[wildcards.name]}),
+        spec=lambda wildcards: plan.downloads[wildcards.name].to_json(),
     # A cluster's nodes often have no network.
     localrule: True
     message:
-        "Downloading {wildcards.name}"
+        "Fetching {wildcards.name}"
     shell:
-        STEP + "download {output:q} {MIRROR}"
+        STEP + "download {MIRROR}" + ALSO_TO_LOG
+
+
+rule embed_texts:
+    input:
+        lambda wildcards: fetched(embed_job(wildcards)),
+    output:
+        paths.EMBEDDED,
+    log:
+        paths.log("embed", "{key}"),
+    params:
+        spec=lambda wildcards: embed_job(wildcards).to_json(),
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards, input: 2000 + needs.prepare_mb(embed_job(wildcards)),
+        runtime=lambda wildcards, input: needs.embed_minutes(embed_job(wildcards)),
+    message:
+        "Embedding texts"
+    shell:
+        STEP + "embed" + TO_LOG
 
 
 rule prepare:
     input:
-        lambda wildcards: [ancient(file) for file in prepare_job(wildcards).inputs],
+        lambda wildcards: fetched(prepare_job(wildcards)),
+        lambda wildcards: unchanging(prepare_job(wildcards).embedded),
     output:
-        splits="results/prepared/{dataset}/{key}.joblib",
-        description="results/prepared/{dataset}/{key}.json",
+        paths.PREPARED,
+        paths.description(paths.PREPARED),
+    log:
+        paths.log("prepare", "{dataset}/{key}"),
     params:
-        spec=lambda wildcards: json.dumps(prepare_job(wildcards).spec),
+        spec=lambda wildcards: prepare_job(wildcards).to_json(),
     threads: 1
     resources:
         mem_mb=lambda wildcards, input: needs.prepare_mb(prepare_job(wildcards)),
@@ -26,4 +51,4 @@ rule prepare:
     message:
         "Preparing {wildcards.dataset}"
     shell:
-        STEP + "prepare {output.splits:q}"
+        STEP + "prepare" + TO_LOG

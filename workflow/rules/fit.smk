@@ -1,8 +1,10 @@
 rule compile:
     output:
-        directory("results/compiled/{learner}-{key}"),
+        directory(paths.COMPILED),
+    log:
+        paths.log("compile", "{learner}-{key}"),
     params:
-        spec=lambda wildcards: json.dumps({"learner": wildcards.learner}),
+        spec=lambda wildcards: json.dumps(wildcards.learner),
     threads: 1
     priority: 1
     resources:
@@ -11,18 +13,18 @@ rule compile:
     message:
         "Compiling the {wildcards.learner} learners"
     shell:
-        STEP + "compile {output:q}"
+        STEP + "compile {output:q}" + ALSO_TO_LOG
 
 
 rule fit:
     input:
-        lambda wildcards: [ancient(file) for file in fit_job(wildcards).inputs],
+        lambda wildcards: fit_inputs(fit_job(wildcards)),
     output:
-        "results/records/{dataset}/{method}/{key}.npz",
+        paths.RECORD,
     log:
-        "results/records/{dataset}/{method}/{key}.log",
+        paths.record_log(paths.RECORD),
     params:
-        spec=lambda wildcards: json.dumps(fit_job(wildcards).spec),
+        spec=lambda wildcards: fit_job(wildcards).to_json(),
     threads: lambda wildcards: needs.fit_threads(fit_job(wildcards), workflow.cores)
     resources:
         mem_mb=lambda wildcards, input: needs.fit_mb(fit_job(wildcards)),
@@ -30,4 +32,4 @@ rule fit:
     message:
         "Fitting {wildcards.method} on {wildcards.dataset}"
     shell:
-        STEP + "fit {output:q} > {log:q} 2>&1"
+        STEP + "fit" + TO_LOG

@@ -1,12 +1,12 @@
 rule gather:
     input:
-        lambda wildcards: plan.gather(wildcards.suite).inputs,
+        lambda wildcards: gather_inputs(plan.gather(wildcards.suite)),
     output:
-        run="results/gathered/{suite}/run.json",
-        results="results/gathered/{suite}/results.csv",
-        rows="results/gathered/{suite}/rows.csv.gz",
+        [paths.GATHERED + file for file in ("/run.json", "/results.csv", "/rows.csv.gz")],
+    log:
+        paths.log("gather", "{suite}"),
     params:
-        spec=lambda wildcards: json.dumps(plan.gather(wildcards.suite).spec),
+        spec=lambda wildcards: plan.gather(wildcards.suite).to_json(),
     threads: 1
     resources:
         mem_mb=lambda wildcards, input: int(2000 + 4 * input.size_mb),
@@ -14,17 +14,20 @@ rule gather:
     message:
         "Scoring the {wildcards.suite} suite"
     shell:
-        STEP + "gather {output.run:q}"
+        STEP + "gather" + ALSO_TO_LOG
 
 
 rule report:
     input:
         rules.gather.output,
     output:
-        "reports/{suite}/index.html",
-        "reports/{suite}/README.md",
-        "reports/{suite}/results.csv",
+        [paths.REPORT + file for file in ("/index.html", "/README.md", "/results.csv")],
+    log:
+        paths.log("report", "{suite}"),
     params:
+        source=paths.GATHERED,
+        target=paths.REPORT,
+        wider=wider_results,
         code=lambda wildcards: fingerprint.folders(
             fingerprint.PACKAGE / "report", SHIPPED / "data/published"
         ),
@@ -33,21 +36,23 @@ rule report:
         mem_mb=lambda wildcards, input: int(2000 + 100 * input.size_mb),
         runtime=lambda wildcards, input: int(10 + input.size_mb),
     message:
-        "Writing reports/{wildcards.suite}/index.html"
+        "Writing {params.target}/index.html"
     shell:
-        "{PYTHON} -m coverleaf.report results/gathered/{wildcards.suite:q} reports/{wildcards.suite:q}"
+        "{PYTHON} -m coverleaf.report {params.source:q} {params.target:q}" + ALSO_TO_LOG
 
 
 rule check:
     input:
-        "reports/{suite}/index.html",
-        lambda wildcards: records(wildcards.suite),
+        paths.REPORT + "/index.html",
+        lambda wildcards: plan.gather(wildcards.suite).records,
     output:
-        "results/checked/{suite}",
+        paths.CHECKED,
+    log:
+        paths.log("check", "{suite}"),
     params:
-        spec=lambda wildcards: json.dumps({"records": records(wildcards.suite)}),
+        spec=lambda wildcards: plan.gather(wildcards.suite).to_json(),
     localrule: True
     message:
         "Checking that no job of the {wildcards.suite} suite failed"
     shell:
-        STEP + "check {output:q}"
+        STEP + "check" + ALSO_TO_LOG

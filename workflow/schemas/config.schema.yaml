@@ -34,7 +34,7 @@ properties:
     propertyNames:
       $ref: "#/$defs/name"
       description: a suite cannot have the name of a rule of the workflow
-      not: {enum: [all, download, prepare, compile, fit, gather, report, check, reference]}
+      not: {enum: [all, download, embed_texts, prepare, compile, fit, gather, report, check, reference]}
     additionalProperties: {$ref: "#/$defs/strings"}
 
 $defs:
@@ -52,7 +52,7 @@ $defs:
     oneOf: [{required: [path]}, {required: [url]}, {required: [files]}, {required: [folder]}]
     dependentRequired: {url: [sha256], folder: [absent]}
     properties:
-      path: {type: string}
+      path: {type: [string, array], items: {type: string}, minItems: 1}
       url: {$ref: "#/$defs/url"}
       sha256: {$ref: "#/$defs/sha256"}
       files: {$ref: "#/$defs/strings"}
@@ -72,6 +72,12 @@ $defs:
         type: object
         additionalProperties: false
         properties: {column: {type: string}, file: {type: string}}
+      code_book: {type: string}
+      book_sheet: {type: string}
+      book_columns: {$ref: "#/$defs/strings"}
+      with: {type: [string, array], items: {type: string}}
+      weight: {type: string}
+      numeric: {$ref: "#/$defs/strings"}
       groups: {type: string}
       order: {type: string}
       drop: {$ref: "#/$defs/strings"}
@@ -84,6 +90,8 @@ $defs:
       header: {type: integer}
       date_format: {type: string}
       features: {type: string}
+      language: {type: [string, "null"]}
+      embeddings: {type: [string, boolean]}
       scale: {enum: [none, range, standard]}
       ranges: {type: object, additionalProperties: {type: array}}
       split:
@@ -93,6 +101,8 @@ $defs:
           train: {$ref: "#/$defs/count"}
           test: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
           keep: {$ref: "#/$defs/count"}
+          keep_test: {$ref: "#/$defs/count"}
+          distinct: {type: boolean}
       experiments: {$ref: "#/$defs/strings"}
       role: {$ref: "#/$defs/name"}
       title: {type: string}
@@ -113,6 +123,10 @@ $defs:
       params: {type: object}
       grid: {type: object, additionalProperties: {type: array, minItems: 1}}
       scoring: {type: string}
+      raw: {type: boolean}
+      inputs: {type: array, minItems: 1, items: {enum: [words, meaning, titles, columns]}}
+      rows: {type: integer, minimum: 0}
+      labels: {enum: [typed, text]}
       jobs: {$ref: "#/$defs/count"}
       timeout: {type: number, exclusiveMinimum: 0}
       needs: {type: string}
@@ -130,6 +144,8 @@ $defs:
       datasets: {$ref: "#/$defs/strings"}
       methods: {$ref: "#/$defs/strings"}
       repeats: {$ref: "#/$defs/count"}
+      first_seed: {type: integer, minimum: 0}
+      repeats_of: {type: object, additionalProperties: {$ref: "#/$defs/count"}}
       repeats_per_job: {$ref: "#/$defs/count"}
       folds: {type: integer, minimum: 2}
       coding: {type: boolean}
@@ -145,7 +161,7 @@ $defs:
         items:
           type: object
           additionalProperties: false
-          required: [title, ours, peers, target]
+          required: [title, ours, peers]
           properties:
             title: {type: string}
             ours: {type: string}

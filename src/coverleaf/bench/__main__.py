@@ -1,4 +1,4 @@
-"""The workflow's steps: `python -m coverleaf.bench STEP OUTPUT`, with a JSON spec on stdin.
+"""The workflow's steps: `python -m coverleaf.bench STEP`, with a spec as JSON on stdin.
 
 Each step imports what it needs when it runs, since a job should not pay for the others' libraries.
 """
@@ -10,64 +10,92 @@ import time
 from pathlib import Path
 from typing import Any
 
+from coverleaf.bench import paths
+from coverleaf.bench.specs import Download, EmbedJob, FitJob, GatherJob, PrepareJob
 from coverleaf.errors import InputError
+from coverleaf.files import atomic
 
 
-def _download(spec: dict[str, Any], output: Path, mirror: str = "") -> None:
+def _download(spec: str, mirror: str = "") -> None:
     from coverleaf.datasets.download import fetch
 
-    folder = Path(mirror).expanduser() if mirror else None
-    fetch(spec["name"], spec["urls"], spec["sha256"], output, folder)
+    file, failure = Download.from_json(spec), ""
+    target = Path(paths.DOWNLOAD.format(name=file.name))
+    try:
+        fetch(
+            file.name, file.urls, file.sha256, target, Path(mirror).expanduser() if mirror else None
+        )
+    except InputError as error:
+        print(failure := str(error), file=sys.stderr)
+    with atomic(Path(paths.FETCHED.format(name=file.name))) as scratch:
+        scratch.write_text(failure, encoding="utf-8")
 
 
-def _prepare(spec: dict[str, Any], output: Path) -> None:
+def _embed(spec: str) -> None:
+    from coverleaf.bench.embed import embed
+
+    embed(EmbedJob.from_json(spec))
+
+
+def _prepare(spec: str) -> None:
     from coverleaf.bench.prepare import prepare
 
-    prepare(spec, output)
+    prepare(PrepareJob.from_json(spec))
 
 
-def _compile(spec: dict[str, Any], output: Path) -> None:
-    output.mkdir(parents=True, exist_ok=True)
-    os.environ["NUMBA_CACHE_DIR"] = str(output.resolve())
+def _compile(spec: str, output: str) -> None:
+    Path(output).mkdir(parents=True, exist_ok=True)
+    os.environ["NUMBA_CACHE_DIR"] = str(Path(output).resolve())
     from coverleaf.bench.warmup import warm_up
 
     start = time.perf_counter()
-    warm_up(spec["learner"])
-    (output / "seconds").write_text(f"{time.perf_counter() - start:.1f}")
+    warm_up(json.loads(spec))
+    Path(output, "seconds").write_text(f"{time.perf_counter() - start:.1f}")
 
 
-def _fit(spec: dict[str, Any], output: Path) -> None:
+def _fit(spec: str) -> None:
     from coverleaf.bench.supervise import supervise
 
-    supervise(spec, output)
+    supervise(FitJob.from_json(spec))
 
 
-def _gather(spec: dict[str, Any], output: Path) -> None:
+def _gather(spec: str) -> None:
     from coverleaf.bench.gather import gather
 
-    gather(spec, output.parent)
+    job = GatherJob.from_json(spec)
+    gather(job, Path(paths.GATHERED.format(suite=job.suite)))
 
 
-def _check(spec: dict[str, Any], output: Path) -> None:
-    """Fail if a job failed, and set its record aside so that the next run tries it again."""
+def _check(spec: str) -> None:
+    """Fail if a job failed, and set its files aside so that the next run tries it again."""
     from coverleaf.bench.record import FAILURES, Record
 
-    faults = []
-    for path in map(Path, spec["records"]):
-        record = Record.read(path, arrays=False)
+    job, faults = GatherJob.from_json(spec), {}
+    found = {prepared: paths.read_description(prepared) for prepared in job.prepared}
+    for cell in {cell.record: cell for cell in job.cells}.values():
+        record = Record.read(Path(cell.record), arrays=False)
         if record.status in FAILURES:
-            path.replace(path.with_suffix(".failed"))
-            faults.append(
-                f"{path.parts[-3]}/{path.parts[-2]} {record.status}. {record.message} "
-                f"See {path.with_suffix('.log')}."
-            )
+            Path(cell.record).replace(Path(cell.record).with_suffix(".failed"))
+            if "failure" in found.get(cell.prepared or "", {}):
+                faults[cell.dataset] = f"{cell.dataset}: {record.message}"
+            else:
+                faults[cell.record] = (
+                    f"{cell.dataset}/{cell.method} {record.status}. {record.message} "
+                    f"See {paths.record_log(cell.record)}."
+                )
+    for prepared, description in found.items():
+        if "failure" in description:
+            Path(prepared).unlink()
+            if description["embedded"]:
+                Path(description["embedded"]).unlink(missing_ok=True)
     if faults:
-        raise InputError("\n".join(["The report is written, but has gaps:", *faults]))
-    output.touch()
+        raise InputError("\n".join(["The report is written, but has gaps:", *faults.values()]))
+    Path(paths.CHECKED.format(suite=job.suite)).touch()
 
 
 _STEPS: dict[str, Any] = {
     "download": _download,
+    "embed": _embed,
     "prepare": _prepare,
     "compile": _compile,
     "fit": _fit,
@@ -76,8 +104,8 @@ _STEPS: dict[str, Any] = {
 }
 
 if __name__ == "__main__":
-    step, target, *rest = sys.argv[1:]
+    step, *arguments = sys.argv[1:]
     try:
-        _STEPS[step](json.load(sys.stdin), Path(target), *rest)
+        _STEPS[step](sys.stdin.read(), *arguments)
     except InputError as error:
         sys.exit(str(error))

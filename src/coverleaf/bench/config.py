@@ -15,6 +15,19 @@ from coverleaf.files import SHIPPED
 
 Config = dict[str, Any]
 SHIPPED_CONFIGS = (SHIPPED / "config.yaml", *sorted(SHIPPED.glob("config/*.yaml")))
+# The keys of a data set that name columns, sheets or cells.
+_NAMES = (
+    *("target", "text", "groups", "order", "drop", "categorical", "numeric", "with", "weight"),
+    *("taxonomy", "names", "sheet", "book_sheet", "book_columns", "missing"),
+)
+
+
+class _TextLoader(yaml.SafeLoader):
+    """Reads numbers, truth values and dates as the text that was typed."""
+
+
+for _tag in ("int", "float", "bool", "timestamp"):
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", yaml.SafeLoader.construct_yaml_str)
 
 
 def load(files: Sequence[Path] = ()) -> Config:
@@ -30,6 +43,25 @@ def load(files: Sequence[Path] = ()) -> Config:
         if not isinstance(content, dict):
             raise InputError(f"{file} must hold keys such as `datasets:` or `methods:`.")
         update_config(config, content)
+    return with_names_as_typed(config, files)
+
+
+def with_names_as_typed(config: Config, files: Iterable[str | Path]) -> Config:
+    """YAML reads 61, 1.10 and no as numbers and a truth value; as a column's name each is text."""
+    for file in files:
+        content = Path(file).read_bytes()
+        read, typed = yaml.safe_load(content), yaml.load(content, _TextLoader)
+        if not all(isinstance((part or {}).get("datasets"), dict) for part in (read, config)):
+            continue
+        for name, entry in read["datasets"].items():
+            merged, text = config["datasets"].get(name), typed["datasets"].get(name)
+            if not all(isinstance(each, dict) for each in (entry, merged, text)):
+                continue
+            merged |= {
+                key: text[key] for key in _NAMES if key in entry and merged[key] == entry[key]
+            }
+            if isinstance(entry.get("ranges"), dict) and merged["ranges"] == entry["ranges"]:
+                merged["ranges"] = dict(zip(text["ranges"], entry["ranges"].values(), strict=False))
     return config
 
 
@@ -51,17 +83,34 @@ def checked(config: Config) -> Config:
         for part in ("datasets", "methods", "suites"):
             what = f"config.experiments.{name}.{part} has the unknown name"
             require(experiment.get(part, ()), config[part], what)
+        what = f"config.experiments.{name}.repeats_of has the unknown method"
+        require(experiment.get("repeats_of", ()), config["methods"], what)
         for part in ("datasets", "methods"):
             shown = [role(config[part], entry) for entry in experiment.get(part, ())]
             if len(set(shown)) < len(shown):
                 raise InputError(f"config.experiments.{name}.{part}: two entries have one role.")
-    for name, experiments in config["suites"].items():
-        require(experiments, config["experiments"], f"suite {name} names the unknown experiment")
+    for name, parts in config["suites"].items():
+        known = [*config["experiments"], *(f"suite:{other}" for other in config["suites"])]
+        require(parts, known, f"suite {name} names the unknown experiment")
+    for name in config["suites"]:
+        experiments_of(config, name)
     for part in ("datasets", "methods"):
         for name, entry in config[part].items():
             what = f"config.{part}.{name}.experiments has the unknown name"
             require(entry.get("experiments", ()), config["experiments"], what)
     return config
+
+
+def experiments_of(config: Config, suite: str, within: tuple[str, ...] = ()) -> list[str]:
+    """A suite lists experiments, and as `suite:NAME` all those of another suite."""
+    if suite in within:
+        raise InputError(f"suite {suite} contains itself.")
+    found: list[str] = []
+    for part in config["suites"][suite]:
+        inner = part.removeprefix("suite:")
+        found += [part] if inner == part else experiments_of(config, inner, (*within, suite))
+    found += [name for name, e in config["experiments"].items() if suite in e.get("suites", ())]
+    return list(dict.fromkeys(found))
 
 
 def require(names: Iterable[Any], known: Iterable[str], complaint: str) -> None:

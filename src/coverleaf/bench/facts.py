@@ -19,6 +19,7 @@ _ATTRIBUTES = {
     "variance_": "variance",
     "width_": "width",
     "rank_": "rank",
+    "n_conditions_": "conditions",
 }
 
 
@@ -33,16 +34,36 @@ def facts(search: Any, model: Any) -> dict[str, float]:
         found["support_vectors"] = model.n_support_.sum()
     if hasattr(model, "risk_bounds"):
         found.pop("max_balls", None)
+        found |= _bounds(model)
+    if hasattr(model, "balls_"):
         found |= _covering(model)
+    found |= _edges(getattr(search, "param_grid", None) or getattr(search, "grid_", {}), best)
     return {name: float(value) for name, value in found.items()}
+
+
+def _edges(grid: Any, best: dict[str, Any]) -> dict[str, float]:
+    """Whether each tuned number lies at an end of its grid, so that a wider one might do better."""
+    found = {}
+    for name, values in grid.items() if isinstance(grid, dict) else ():
+        is_number = all(isinstance(v, Real) and not isinstance(v, bool) for v in values)
+        if name in best and is_number and len(values) > 2:
+            found[f"edge_{name.split('__')[-1]}"] = float(best[name] in (min(values), max(values)))
+    return found
+
+
+def _bounds(model: Any) -> dict[str, float]:
+    """A void bound keeps its formula's value, under a name that cannot be taken for a bound."""
+    is_void = getattr(model, "void_", None) is not None
+    bounds = model.risk_bounds(nominal=True) if is_void else model.risk_bounds()
+    prefix = "nominal_bound" if is_void else "bound"
+    found = {f"{prefix}_{name}": 100 * bound for name, bound in bounds.items()}
+    if bounds:
+        found[prefix] = 100 * (bounds[model.bound_method_] if is_void else model.risk_bound())
+    return found
 
 
 def _covering(model: Any) -> dict[str, float]:
     found: dict[str, float] = {"balls": len(model.balls_)}
-    bounds = model.risk_bounds()
-    found |= {f"bound_{name}": 100 * bound for name, bound in bounds.items()}
-    if bounds:
-        found["bound"] = 100 * model.risk_bound()
     if "kind" in getattr(model, "best_params_", {}):
         found["disjunction"] = model.best_params_["kind"] == "disjunction"
 

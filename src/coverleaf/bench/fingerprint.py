@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import json
-from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -107,6 +106,9 @@ def _parse(file: Path) -> tuple[str, list[str]]:
 
 @cache
 def _version(library: str) -> str:
-    with suppress(metadata.PackageNotFoundError):
-        return metadata.version({"sklearn": "scikit-learn"}.get(library, library))
-    return ""
+    """A module's name need not be its distribution's, as with Stemmer and PyStemmer."""
+    names = sorted(set(_distributions().get(library, ())))
+    return " ".join(f"{name}=={metadata.version(name)}" for name in names)
+
+
+_distributions = cache(metadata.packages_distributions)

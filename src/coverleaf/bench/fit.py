@@ -1,63 +1,62 @@
 """One job: fit a method on each prepared split, or run a study."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import joblib
 
+from coverleaf.bench import paths
 from coverleaf.bench.facts import facts
 from coverleaf.bench.measure import timed_fit
 from coverleaf.bench.record import Record
+from coverleaf.bench.specs import FitJob
 from coverleaf.bench.warmup import start_workers, warm_up
 from coverleaf.pipeline import learner, predictions
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.split import Split
 
 
-def run(spec: dict[str, Any]) -> Record:
-    method = spec["method"]
-    for package in spec["compiled"]:
+def run(job: FitJob) -> Record:
+    method = job.method
+    for package in job.compiled:
         warm_up(package)
-    start_workers(method.get("jobs", 1))
-    splits: list[Split] = []
-    checksums = {}
-    if spec["prepared"]:
-        prepared = Path(spec["prepared"])
-        splits = joblib.load(prepared)
-        checksums = json.loads(prepared.with_suffix(".json").read_bytes())["checksums"]
+    start_workers(method.jobs or 1)
+    splits: list[Split] = joblib.load(job.prepared)[: job.limit] if job.prepared else []
+    checksums = paths.read_description(job.prepared)["checksums"] if job.prepared else {}
 
-    if "study" in method:
-        data = {"dataset": spec["dataset"], "splits": splits} if splits else {}
-        rows = list(resolve(method["study"])(**data, **method.get("params", {})))
+    if method.study:
+        data = {"dataset": job.dataset, "splits": splits} if splits else {}
+        rows = list(resolve(method.study)(**data, **method.params))
         converged = all(row[-1] for row in rows if row[-2] == "converged")
         return Record("done" if converged else "not converged", rows=rows, checksums=checksums)
 
     runs = []
     arrays: dict[str, Any] = {}
     for split in splits:
-        entry, own = _fit_split(method, split, spec["coding"])
+        entry, own = _fit_split(job, learner.rows_for(method, split))
         runs.append(entry)
         arrays |= {f"{split.seed}/{name}": array for name, array in own.items()}
     status = "done" if all(entry["metrics"]["converged"] for entry in runs) else "not converged"
     return Record(status, runs=runs, checksums=checksums, arrays=arrays)
 
 
-def _fit_split(
-    method: dict[str, Any], split: Split, coding: bool
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    search = learner.build(method, split)
-    measured = timed_fit(search, split.X_train, split.y_train)
-    model = learner.chosen(search)
+def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any]]:
+    search = learner.build(job.method, split)
+    measured = timed_fit(search, split.X_train, split.y_train, **learner.fit_params(split))
+    model = learner.finish(search, job.method, split)
     metrics = facts(search, model)
     measured["converged"] = float(measured["converged"] and metrics.get("converged", True))
 
     arrays = {"train_rows": split.train_rows, "test_rows": split.test_rows}
     arrays |= predictions.predict(model, split.X_test)
-    if coding:
+    if job.coding:
         arrays |= predictions.held_out(model, split)
-    learned = {name: getattr(model, name, None) for name in ("variance_", "width_")}
+    learned = {name: getattr(model, name, None) for name in ("variance_", "width_", "term_shares_")}
     parameters = getattr(search, "best_params_", {}) | {
         name.rstrip("_"): value for name, value in learned.items() if value is not None
     }
-    return {"seed": split.seed, "metrics": metrics | measured, "parameters": parameters}, arrays
+    entry = {"seed": split.seed, "metrics": metrics | measured, "parameters": parameters}
+    entry["void"] = getattr(model, "void_", None)
+    # Balls are printed in scaled units, so only a rule on the raw table says anything here.
+    if job.method.raw and hasattr(model, "rules"):
+        entry["rule"] = model.rules()
+    return entry, arrays

@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import joblib
 import pandas as pd
 
 from coverleaf.bench.manifest import manifest, study_rows
 from coverleaf.bench.record import Record
+from coverleaf.bench.specs import GatherJob
 from coverleaf.files import atomic
 from coverleaf.pipeline.scores import score
 from coverleaf.pipeline.split import Split
@@ -20,14 +20,14 @@ _ROW_COLUMNS = [*_KEYS, "row", "correct", "confidence", "is_probability"]
 _WITHOUT_ROWS = ("covering", "guarantees", "speed")
 
 
-def gather(spec: dict[str, Any], folder: Path) -> None:
-    run = manifest(spec)
+def gather(job: GatherJob, folder: Path) -> None:
+    run = manifest(job)
     results, test_rows = [], []
-    for cell, shown in zip(spec["cells"], run["cells"], strict=True):
-        record = Record.read(Path(cell["record"]))
+    for cell, shown in zip(job.cells, run["cells"], strict=True):
+        record = Record.read(Path(cell.record))
         experiment, dataset, method = (shown[key] for key in _KEYS[:3])
-        results += [(experiment, *row) for row in study_rows(record, cell["dataset"], dataset)]
-        for split, metrics, said in _runs(record, cell["prepared"]):
+        results += [(experiment, *row) for row in study_rows(record, cell.dataset, dataset)]
+        for split, metrics, said in _runs(record, cell.prepared or ""):
             key = (experiment, dataset, method, split.seed)
             for metric, value in (score(split, said) | metrics).items():
                 is_void = metric.startswith("bound") and run["datasets"][dataset]["void"]

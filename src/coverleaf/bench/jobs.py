@@ -5,106 +5,131 @@ jobs it touches, suites share their common jobs, and no stale file can pass for 
 """
 
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from coverleaf.bench import fingerprint
+from coverleaf.bench import fingerprint, paths
 from coverleaf.bench.config import Config
+from coverleaf.bench.specs import DataSpec, Download, EmbedJob, FitJob, PrepareJob
 from coverleaf.files import SHIPPED
+from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
 
-# Keys that change how a report reads, and no result.
-_WORDING = ("title", "role", "notes", "credit", "published", "void", "absent", "experiments")
-
-
-@dataclass(frozen=True)
-class Job:
-    """One run of `python -m coverleaf.bench STEP`, which is given `spec` as JSON."""
-
-    output: str
-    spec: dict[str, Any]
-    inputs: tuple[str, ...] = ()
+TABLE_READER = "coverleaf.datasets.tables.load_table"
+# Every other key of a data set is an option of its reader.
+_NOT_OPTIONS = (
+    *("title", "role", "notes", "credit", "published", "void", "absent", "experiments"),
+    *("reader", "options", "files", "path", "url", "sha256", "folder", "split"),
+    *FeatureSpec.KEYS,
+)
 
 
-def downloads(config: Config) -> dict[str, dict[str, Any]]:
-    """URLs and checksum of each file, by its path in a mirror."""
+def downloads(config: Config) -> dict[str, Download]:
+    """Each file that may be fetched, by its path in a mirror."""
     own = {
         _download_name(name, entry): {"urls": [entry["url"]], "sha256": entry["sha256"]}
         for name, entry in config["datasets"].items()
         if "url" in entry
     }
-    return config["downloads"] | own
-
-
-def prepare_job(config: Config, name: str, repeats: list[int], folds: int) -> Job:
-    """Read a data set, and make the splits, folds and features of some repeats."""
-    entry = _settings(config["datasets"][name])
-    names = [_download_name(name, entry)] if "url" in entry else entry.get("files", [])
-    fetched = tuple(f"data/downloads/{file}" for file in names)
-    checksums = {file: downloads(config)[file]["sha256"].lower() for file in names}
-    if "folder" in entry:
-        entry["path"] = config[entry["folder"]]
-    reader = entry.get("reader", "coverleaf.datasets.tables.load_table")
-    code = fingerprint.code("coverleaf.bench.prepare", reader)
-    settings = deepcopy(entry)
-
-    places: list[tuple[Any, str]] = [(entry, "path"), (entry, "test")]
-    places += [(entry.get("taxonomy"), "parents"), (entry.get("names"), "file")]
-    for holder, key in places:
-        if isinstance(holder, dict) and key in holder:
-            given = holder[key]
-            holder[key] = _local(given)
-            checksums[given] = fingerprint.checksum(Path(holder[key]))
-
-    key = fingerprint.digest(settings, checksums, repeats, folds, code)
-    spec = {
-        "entry": entry,
-        "reader": reader,
-        "files": fetched or [entry["path"]],
-        "fetched": dict(zip(fetched, names, strict=True)),
-        "checksums": checksums,
-        "repeats": repeats,
-        "folds": folds,
+    return {
+        name: Download(name, entry["urls"], entry["sha256"].lower())
+        for name, entry in (config["downloads"] | own).items()
     }
-    return Job(f"results/prepared/{name}/{key}.joblib", spec, fetched)
+
+
+def embed_job(config: Config, name: str, repeats: list[int]) -> EmbedJob | None:
+    encoder = config["datasets"][name].get("embeddings", False)
+    if not encoder:
+        return None
+    data, identity = _data(config, name)
+    is_folder = isinstance(encoder, str) and Path(encoder).is_dir()
+    weights = fingerprint.checksum(Path(encoder)) if is_folder else None
+    code = fingerprint.code("coverleaf.bench.embed", data.reader)
+    split = config["datasets"][name].get("split", {})
+    if not {"keep", "keep_test"} & set(split):
+        split, repeats = {}, []
+    key = fingerprint.digest(identity, encoder, weights, split, repeats, code)
+    return EmbedJob(paths.EMBEDDED.format(key=key), data, encoder, split, repeats)
+
+
+def prepare_job(config: Config, name: str, repeats: list[int], folds: int) -> PrepareJob:
+    entry = config["datasets"][name]
+    data, identity = _data(config, name)
+    embed = embed_job(config, name, repeats)
+    features, split = FeatureSpec.from_config(entry), entry.get("split", {})
+    job = PrepareJob("", data, features, split, repeats, folds, embed.output if embed else None)
+    code = fingerprint.code("coverleaf.bench.prepare", data.reader)
+    key = fingerprint.digest(asdict(job) | {"data": identity}, code)
+    return replace(job, output=paths.PREPARED.format(dataset=name, key=key))
 
 
 def fit_job(
-    config: Config, dataset: str, method: str, prepared: Job | None, experiment: Config
-) -> Job:
-    """Fit one method on the prepared splits, or run one study."""
-    entry = _settings(config["methods"][method])
-    maker = entry.get("make") or entry["study"]
-    spec = {
-        "method": entry,
-        "dataset": dataset,
-        "prepared": prepared and prepared.output,
-        "compiled": {name: compiled(name) for name in fingerprint.learners(maker)},
-        "timing": experiment.get("timing", False),
-        "coding": experiment.get("coding", False),
-    }
-    key = fingerprint.digest(spec, fingerprint.code("coverleaf.bench.fit", maker))
-    data = [prepared.output, prepared.output.replace(".joblib", ".json")] if prepared else []
-    inputs = (*data, *spec["compiled"].values())
-    return Job(f"results/records/{dataset}/{method}/{key}.npz", spec, inputs)
+    config: Config,
+    dataset: str,
+    name: str,
+    prepared: str | None,
+    experiment: Config,
+    limit: int | None,
+) -> FitJob:
+    method = MethodSpec.from_config(config["methods"][name])
+    job = FitJob(
+        "",
+        method,
+        dataset,
+        prepared,
+        compiled={package: _compiled(package) for package in fingerprint.learners(method.maker)},
+        timing=experiment.get("timing", False),
+        coding=experiment.get("coding", False),
+        limit=limit,
+    )
+    key = fingerprint.digest(asdict(job), fingerprint.code("coverleaf.bench.fit", method.maker))
+    return replace(job, output=paths.RECORD.format(dataset=dataset, method=name, key=key))
 
 
-def compiled(learner: str) -> str:
+def _data(config: Config, name: str) -> tuple[DataSpec, Any]:
+    """How to read a data set, and what identifies it wherever Coverleaf is installed."""
+    entry, known = config["datasets"][name], downloads(config)
+    options = {key: deepcopy(entry[key]) for key in sorted(entry) if key not in _NOT_OPTIONS}
+    if "with" in options:
+        options["with_columns"] = options.pop("with")
+    options |= deepcopy(entry.get("options", {}))
+    reader = entry.get("reader", TABLE_READER)
+    stated = deepcopy(options)
+    fetched = [_download_name(name, entry)] if "url" in entry else list(entry.get("files", []))
+    files: list[str] = [paths.DOWNLOAD.format(name=file) for file in fetched]
+    checksums = {file: known[file].sha256 for file in fetched}
+
+    def place(given: str) -> str:
+        if given in known and not Path(given).exists():
+            fetched.append(given)
+            checksums[given] = known[given].sha256
+            return paths.DOWNLOAD.format(name=given)
+        checksums[given] = fingerprint.checksum(_local(given))
+        return str(_local(given))
+
+    own = config[entry["folder"]] if "folder" in entry else entry.get("path", [])
+    files += map(place, [own] if isinstance(own, str) else own)
+    places: list[tuple[Any, str]] = [(options, "test"), (options, "code_book")]
+    places += [(options.get("taxonomy"), "parents"), (options.get("names"), "file")]
+    for holder, key in places:
+        if isinstance(holder, dict) and isinstance(holder.get(key), str):
+            holder[key] = place(holder[key])
+    data = DataSpec(reader, files, options, list(dict.fromkeys(fetched)), checksums)
+    return data, [reader, stated, checksums]
+
+
+def _compiled(learner: str) -> str:
     """The folder of Numba's cache for one of our packages."""
-    code = fingerprint.code(f"coverleaf.{learner}.warmup")
-    return f"results/compiled/{learner}-{code}"
-
-
-def _settings(entry: Config) -> Config:
-    return deepcopy({key: value for key, value in sorted(entry.items()) if key not in _WORDING})
+    key = fingerprint.code(f"coverleaf.{learner}.warmup")
+    return paths.COMPILED.format(learner=learner, key=key)
 
 
 def _download_name(name: str, entry: Config) -> str:
     return f"{name}/{Path(urlsplit(entry['url']).path).name or 'data.csv'}"
 
 
-def _local(path: str) -> str:
+def _local(path: str) -> Path:
     if path.startswith("examples:"):
-        return str(SHIPPED / "data/examples" / path.removeprefix("examples:"))
-    return str(Path(path).expanduser())
+        return SHIPPED / "data/examples" / path.removeprefix("examples:")
+    return Path(path).expanduser()

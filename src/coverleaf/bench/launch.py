@@ -3,16 +3,19 @@
 import json
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import chdir
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
+from coverleaf.bench import paths
 from coverleaf.bench.config import load
 from coverleaf.bench.plan import Plan
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 
 OWN_CONFIG = "coverleaf.yaml"
+_HELD: dict[Path, int] = {}  # the locks of this process
 
 
 def run(
@@ -50,7 +53,36 @@ def run(
     if profile:
         shipped = SHIPPED / "profiles" / profile
         command += ["--profile", str(shipped) if shipped.is_dir() else profile]
-    return subprocess.run([*command, "--cores", str(cores), *extra], cwd=folder).returncode
+    with hold(folder) as lock:
+        # Snakemake inherits the lock, which then lasts as long as either process does.
+        command += ["--cores", str(cores), *extra]
+        return subprocess.run(command, cwd=folder, pass_fds=[lock]).returncode
+
+
+@contextmanager
+def hold(folder: Path) -> Iterator[int]:
+    """Keep other runs out of a folder. The system drops the lock of a run that is killed."""
+    import fcntl  # which, like the workflow, needs Unix
+
+    path = folder.resolve() / paths.LOCK
+    if path in _HELD:
+        yield _HELD[path]
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                f"Another run is working in {folder}. Wait for it, or use another folder."
+            ) from None
+        except OSError as why:  # some clusters' file systems have no locks
+            warnings.warn(f"Cannot lock {folder} against a second run: {why}", stacklevel=1)
+        _HELD[path] = file.fileno()
+        try:
+            yield file.fileno()
+        finally:
+            del _HELD[path]
 
 
 def init(path: str | Path = OWN_CONFIG) -> None:

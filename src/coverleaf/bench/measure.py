@@ -16,12 +16,12 @@ from sklearn.exceptions import ConvergenceWarning
 from coverleaf.bench.warmup import warm_up
 
 
-def timed_fit(model: Any, X: Any, y: Any) -> dict[str, float]:
+def timed_fit(model: Any, X: Any, y: Any, **params: Any) -> dict[str, float]:
     """Fit `model`. It has converged if nothing in the fit, a search's folds included, warned."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         wall, cpu = time.perf_counter(), time.process_time()
-        model.fit(X, y)
+        model.fit(X, y, **params)
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         print(message, file=sys.stderr)
@@ -52,4 +52,14 @@ def peak_memory_mb() -> float:
     else:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     workers = psutil.Process().children(recursive=True)
-    return (peak + sum(worker.memory_full_info().uss for worker in workers)) / 2**20
+    return (peak + sum(map(_own_bytes, workers))) / 2**20
+
+
+def _own_bytes(worker: psutil.Process) -> int:
+    try:
+        try:
+            return worker.memory_full_info().uss
+        except psutil.AccessDenied:  # as on macOS; the resident size counts shared pages too
+            return worker.memory_info().rss
+    except psutil.NoSuchProcess:
+        return 0

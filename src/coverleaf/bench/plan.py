@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from coverleaf.bench import fingerprint, jobs
-from coverleaf.bench.config import Config, checked, require, role
-from coverleaf.bench.jobs import Job
+from coverleaf.bench.config import Config, checked, experiments_of, require, role
+from coverleaf.bench.specs import Cell, EmbedJob, GatherJob
 from coverleaf.errors import InputError
 
 NO_DATASET = "study"
@@ -17,17 +17,17 @@ class Plan:
     def __init__(self, config: Config) -> None:
         self.config = checked(config)
         self.downloads = jobs.downloads(self.config)
-        self._jobs: dict[str, Job] = {}
-        self._gathers: dict[str, Job] = {}
+        self._jobs: dict[str, Any] = {}
+        self._gathers: dict[str, GatherJob] = {}
 
-    def gather(self, suite: str) -> Job:
+    def gather(self, suite: str) -> GatherJob:
         """The job that scores a suite's records."""
         if suite not in self._gathers:
             self._gathers[suite] = self._plan_suite(suite)
         return self._gathers[suite]
 
-    def job(self, output: str, dataset: str) -> Job:
-        """The prepare or fit job that writes `output`."""
+    def job(self, output: str, dataset: str) -> Any:
+        """The PrepareJob or FitJob that writes `output`."""
         # A job on a cluster reads the Snakefile anew and is told only its output.
         for name in self.config["experiments"]:
             if output in self._jobs:
@@ -36,13 +36,25 @@ class Plan:
                 self._cells(name, dataset)
         return self._jobs[output]
 
-    def _plan_suite(self, suite: str) -> Job:
+    def embed_job(self, output: str) -> EmbedJob:
+        """Data sets that differ only in their splits share this job, so its path names none."""
+        for name in self.config["experiments"]:
+            for dataset in self._members(name, "datasets"):
+                if output not in self._jobs and self.config["datasets"][dataset].get("embeddings"):
+                    self._cells(name, dataset)
+        return self._jobs[output]
+
+    def parts(self, suite: str) -> list[str]:
+        """The suites that `suite` includes whole, each of which gets its own report too."""
+        named = [] if self.config.get("only") else self.config["suites"][suite]
+        return [part.removeprefix("suite:") for part in named if part.startswith("suite:")]
+
+    def _plan_suite(self, suite: str) -> GatherJob:
         config = self.config
         require([suite], config["suites"], "There is no suite")
-        joined = [name for name, e in config["experiments"].items() if suite in e.get("suites", ())]
         experiments, cells = {}, []
         absent: dict[str, str] = {}
-        for name in dict.fromkeys([*config["suites"][suite], *joined]):
+        for name in experiments_of(config, suite):
             datasets, methods = self._members(name, "datasets"), self._members(name, "methods")
             absent |= {d: config["datasets"][d]["absent"] for d in datasets if self._lacks_data(d)}
             absent |= {
@@ -59,52 +71,49 @@ class Plan:
             raise InputError(
                 f"only={config.get('only')} matches no data set or method of the suite {suite}."
             )
-        used = {"experiments": experiments}
-        for part in ("dataset", "method"):
-            entries = config[f"{part}s"]
-            used[f"{part}s"] = {c[part]: entries[c[part]] for c in cells if c[part] in entries}
-        records = tuple(dict.fromkeys(cell["record"] for cell in cells))
-        compiled = {f for record in records for f in self._jobs[record].spec["compiled"].values()}
-        spec = {
-            "suite": suite,
-            "only": config.get("only"),
-            "config": used,
-            "absent": absent,
-            "cells": cells,
-            "compiled": sorted(compiled),
-            "code": fingerprint.code("coverleaf.bench.gather"),
+        named = [cell.dataset for cell in cells if cell.dataset in config["datasets"]]
+        used = {
+            "experiments": experiments,
+            "datasets": {name: config["datasets"][name] for name in named},
+            "methods": {cell.method: config["methods"][cell.method] for cell in cells},
         }
-        prepared = sorted({cell["prepared"] for cell in cells} - {None})
-        return Job(f"results/gathered/{suite}", spec, (*records, *prepared, *sorted(compiled)))
+        compiled = {f for cell in cells for f in self._jobs[cell.record].compiled.values()}
+        code = fingerprint.code("coverleaf.bench.gather")
+        return GatherJob(suite, used, cells, config.get("only"), absent, sorted(compiled), code)
 
     def _members(self, experiment: str, part: str) -> list[str]:
         """The experiment's own data sets or methods, and those that join it."""
         joined = [n for n, e in self.config[part].items() if experiment in e.get("experiments", ())]
         return list(dict.fromkeys([*self.config["experiments"][experiment].get(part, ()), *joined]))
 
-    def _cells(self, name: str, dataset: str) -> list[dict[str, Any]]:
+    def _cells(self, name: str, dataset: str) -> list[Cell]:
         if self._lacks_data(dataset):
             return []
         experiment = self.config["experiments"][name]
-        count = experiment.get("repeats", 1)
-        step = experiment.get("repeats_per_job", count)
+        start = experiment.get("first_seed", 0)
+        seeds = list(range(start, start + experiment.get("repeats", 1)))
+        step = experiment.get("repeats_per_job", len(seeds))
+        methods = [m for m in self._members(name, "methods") if not self._lacks_library(m)]
         cells = []
-        for first in range(0, count, step):
-            repeats = list(range(first, min(first + step, count)))
-            prepared = None
+        for first in range(0, len(seeds), step):
+            repeats, prepared = seeds[first : first + step], None
             if dataset != NO_DATASET:
+                self._add(jobs.embed_job(self.config, dataset, repeats))
                 folds = experiment.get("folds", 5)
-                prepared = jobs.prepare_job(self.config, dataset, repeats, folds)
-                self._jobs[prepared.output] = prepared
-            for method in self._members(name, "methods"):
-                if self._lacks_library(method):
-                    continue
-                fit = jobs.fit_job(self.config, dataset, method, prepared, experiment)
-                self._jobs[fit.output] = fit
-                cell = {"experiment": name, "dataset": dataset, "method": method}
-                files = {"record": fit.output, "prepared": prepared and prepared.output}
-                cells.append(cell | files | {"repeats": repeats})
+                prepared = self._add(jobs.prepare_job(self.config, dataset, repeats, folds))
+            for method in methods:
+                end = start + experiment.get("repeats_of", {}).get(method, len(seeds))
+                if own := [seed for seed in repeats if seed < end]:
+                    limit = None if own == repeats else len(own)
+                    fit = jobs.fit_job(self.config, dataset, method, prepared, experiment, limit)
+                    cells.append(Cell(name, dataset, method, own, self._add(fit), prepared))
         return cells
+
+    def _add(self, job: Any) -> str:
+        if job is None:
+            return ""
+        self._jobs[job.output] = job
+        return job.output
 
     def _lacks_data(self, dataset: str) -> bool:
         folder = self.config["datasets"].get(dataset, {}).get("folder")
@@ -114,11 +123,10 @@ class Plan:
         library = self.config["methods"][method].get("needs")
         return library is not None and find_spec(library) is None
 
-    def _is_wanted(self, cell: dict[str, Any]) -> bool:
+    def _is_wanted(self, cell: Cell) -> bool:
         """Whether `only`, which is DATASET, METHOD or DATASET/METHOD, takes the cell."""
-        dataset, method = cell["dataset"], cell["method"]
-        datasets = {dataset, self.config["datasets"].get(dataset, {}).get("role")}
-        methods = {method, role(self.config["methods"], method)}
+        datasets = {cell.dataset, self.config["datasets"].get(cell.dataset, {}).get("role")}
+        methods = {cell.method, role(self.config["methods"], cell.method)}
         first, slash, second = (self.config.get("only") or "").partition("/")
         if slash:
             return first in datasets and second in methods

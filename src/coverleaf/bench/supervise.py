@@ -3,24 +3,27 @@
 import multiprocessing
 import os
 import shutil
-import traceback
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import psutil
 
+from coverleaf.bench import paths
 from coverleaf.bench.record import Record
+from coverleaf.bench.specs import FitJob
 
 
-def supervise(spec: dict[str, Any], output: Path) -> None:
-    timeout = spec["method"].get("timeout")
+def supervise(job: FitJob) -> None:
+    output, timeout = Path(job.output), job.method.timeout
+    if job.prepared and (failure := paths.read_description(job.prepared).get("failure")):
+        Record("failed", failure).write(output)
+        return
     with TemporaryDirectory(prefix="coverleaf-") as cache:
         # Each job compiles into its own copy, so jobs that start together share no cache file.
-        for folder in spec["compiled"].values():
+        for folder in job.compiled.values():
             shutil.copytree(folder, cache, dirs_exist_ok=True)
         os.environ["NUMBA_CACHE_DIR"] = cache
-        worker = multiprocessing.get_context("spawn").Process(target=_work, args=(spec, output))
+        worker = multiprocessing.get_context("spawn").Process(target=_work, args=(job,))
         worker.start()
         worker.join(timeout)
         if worker.is_alive():
@@ -33,16 +36,16 @@ def supervise(spec: dict[str, Any], output: Path) -> None:
             Record("failed", f"Its process ended with code {worker.exitcode}.").write(output)
 
 
-def _work(spec: dict[str, Any], output: Path) -> None:
+def _work(job: FitJob) -> None:
     from joblib.externals.loky import get_reusable_executor
 
     from coverleaf.bench.fit import run
+    from coverleaf.bench.sources import logged
 
     try:
-        record = run(spec)
+        record = run(job)
     except Exception as error:  # a user's method may raise anything
-        traceback.print_exc()
-        record = Record("failed", f"{type(error).__name__}: {' '.join(str(error).split())[:400]}")
-    record.write(output)
+        record = Record("failed", logged(error))
+    record.write(Path(job.output))
     if multiprocessing.active_children():
         get_reusable_executor().shutdown(kill_workers=True)  # or exit waits for idle workers

@@ -7,15 +7,29 @@ from typing import Any, NoReturn
 
 MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 AGAIN: dict[str, Any] = {"action": "append", "default": []}
+TABLES = "CSV, TSV, xlsx, xls, ods, ARFF or libsvm; several are matched by column name"
 
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when a later option shares its start.
         super().__init__(allow_abbrev=False, **options)
+        self.register("action", None, Once)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+class Once(argparse.Action):
+    """An option with one value. A second one is refused, where argparse would keep the last."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: Any, value: Any, flag: str | None = None
+    ) -> None:
+        given = vars(args).setdefault("given", {})
+        if flag and given.setdefault(self.dest, value) != value:
+            parser.error(f"{flag} takes one value, but got {given[self.dest]} and {value}")
+        setattr(args, self.dest, value)
 
 
 class Version(argparse.Action):
@@ -50,6 +64,7 @@ def build_parser() -> Parser:
     _compare(command("compare", "compare:compare", "compare the methods on your table"))
     _fit(command("fit", "fit:fit", "fit a model to your table and save it"))
     _predict(command("predict", "predict:predict", "add a saved model's predictions to a table"))
+    _evaluate(command("evaluate", "evaluate:evaluate", "score a saved model on coded rows"))
     show = command("show", "show:show", "print a model's rules and bound, or its kernel and tree")
     show.add_argument("model", type=Path, metavar="MODEL")
     show.add_argument("--depth", type=_count(1), default=2, metavar="N", help="tree levels (2)")
@@ -78,6 +93,7 @@ def _configfile(parser: Parser) -> None:
 
 
 def _compare(parser: Parser) -> None:
+    parser.add_argument("tables", type=Path, nargs="+", metavar="TABLE", help=TABLES)
     _training(parser)
     add = parser.add_argument
     add("--out", type=Path, default=Path("comparison"), metavar="DIR", help="default: comparison")
@@ -93,17 +109,21 @@ def _compare(parser: Parser) -> None:
 
 
 def _fit(parser: Parser) -> None:
+    parser.add_argument("tables", type=Path, nargs="*", metavar="TABLE", help=TABLES)
     _training(parser)
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="MODEL", help="the model file to write")
     add(
         "--method",
         metavar="NAME",
-        help="kernel-logistic (default), scm, scm-pb, scm-bound, ...; "
+        help="kernel-logistic (default), rules, scm, scm-pb, scm-bound, ...; "
         "for text, hierarchical (default with a taxonomy) or flat",
     )
     add("--groups", metavar="COL", help="keep rows with one value in one cross-validation fold")
     add("--seed", type=_count(0), default=0, metavar="N", help="of the folds (default: 0)")
+    add("--suspects", type=Path, metavar="FILE", help="write the rows whose label looks wrong")
+    add("--keep-examples", action="store_true", help="store the texts, for predict --explain")
+    _threads(parser)
     _configfile(parser)
 
 
@@ -114,22 +134,61 @@ def _predict(parser: Parser) -> None:
     add("--out", type=Path, metavar="FILE", help=".csv, .tsv or .xlsx (default: print CSV)")
     add("--top", type=_count(1), metavar="K", help="add the K most probable classes")
     add("--back-off", type=_share, metavar="P", help="add the deepest node with probability P")
-    add("--accuracy", type=_share, metavar="P", help="mark rows to review so the rest reach P")
+    review = parser.add_mutually_exclusive_group().add_argument
+    review("--accuracy", type=_share, metavar="P", help="mark rows to review so the rest reach P")
+    review("--threshold", type=_threshold, metavar="T", help="mark rows below this confidence")
+    add("--explain", action="store_true", help="add the reasons for each prediction")
+    add("--model-id", action="store_true", help="add the model's id to each row")
     add("--verbatim", action="store_true", help="put no ' before CSV cells that look like formulas")
+    _threads(parser)
     _format(parser)
 
 
+def _evaluate(parser: Parser) -> None:
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL")
+    add("table", type=Path, metavar="TABLE", help="coded rows that the model has not seen")
+    add("--out", type=Path, required=True, metavar="DIR", help="for the page and its tables")
+    add("--accuracy", type=_share, metavar="P", help="certify a threshold for this accuracy")
+    add("--by", metavar="COL", help="also score each value of this column, such as a month")
+    add("--target", metavar="COL", help="the right codes (default: the column fitted on)")
+    _threads(parser)
+    _format(parser)
+
+
+def _threads(parser: Parser) -> None:
+    parser.add_argument(
+        "--cores", dest="threads", type=_cores, default="all", metavar="N", help="default: all"
+    )
+
+
 def _training(parser: Parser) -> None:
-    parser.add_argument("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or libsvm")
     add = parser.add_argument_group("the columns").add_argument
     add("--target", metavar="COL", help="the class to predict (libsvm files need none)")
-    add("--text", **AGAIN, metavar="COL", help="learn from this text alone; repeat to join several")
+    add("--text", **AGAIN, metavar="COL", help="learn from this text; repeat to join several")
+    add(
+        "--with",
+        **MANY,
+        dest="with_columns",
+        metavar="COL",
+        help="learn from these beside the text",
+    )
+    add("--weight", metavar="COL", help="each row's weight")
     add("--drop", **MANY, metavar="COL", help="leave these out")
     add("--categorical", **MANY, metavar="COL", help="these numbers are codes")
+    add(
+        "--numeric", **MANY, metavar="COL", help="these are quantities, though they look like codes"
+    )
     add("--features", default="auto", metavar="RECIPE", help="for text: auto, words, mixed, ...")
+    add("--language", metavar="NAME", help="of the text, or none (default: english)")
+    add("--embeddings", nargs="?", const=True, metavar="MODEL", help="add the text's meaning")
     add("--scale", choices=("none", "range", "standard"), help="for numbers (default: standard)")
     add("--range", **MANY, metavar="COL=LOW:HIGH", help="known in advance; no COL means all")
     group = parser.add_argument_group("the taxonomy")
+    add = group.add_argument
+    add("--code-book", type=Path, metavar="FILE", help="the codes and titles, as published")
+    add("--book-sheet", metavar="NAME", help="of the code book, names file or parents file")
+    add("--book-columns", **MANY, metavar="COL", help="the book's columns of codes and titles")
     add = group.add_mutually_exclusive_group().add_argument
     add("--prefix-codes", action="store_true", help="a code's prefixes are its ancestors")
     add("--levels", **MANY, metavar="COL", help="one column a level, from the top")
@@ -161,6 +220,16 @@ def _count(least: int) -> Callable[[str], int]:
 
 def _cores(word: str) -> str | int:
     return word if word == "all" else _count(1)(word)
+
+
+def _threshold(word: str) -> float:
+    try:
+        threshold = float(word)
+    except ValueError:
+        threshold = -1
+    if not (0 <= threshold <= 1 or threshold == float("inf")):
+        raise argparse.ArgumentTypeError(f"{word!r} is not a confidence from 0 to 1, or inf")
+    return threshold
 
 
 def _share(word: str) -> float:

@@ -9,12 +9,11 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from coverleaf.bench import launch
+from coverleaf.bench import launch, paths
 from coverleaf.bench.config import load, require
 from coverleaf.commands import training
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.datasets.splits import has_fixed_test, make_folds, split_rows
-from coverleaf.datasets.tables import load_table
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
 
@@ -33,17 +32,19 @@ SHOWN = {
 
 
 def compare(args: Namespace) -> int:
-    options = training.reader_options(args)
-    data = load_table(args.table, **options)
-    training.describe(data)
-    config = _config(args, options, data)
+    config = _config(args, training.read(args))
+    with launch.hold(args.out):
+        return _run(args, config)
+
+
+def _run(args: Namespace, config: dict[str, Any]) -> int:
     own = args.out / launch.OWN_CONFIG
     if own.exists() and not own.read_bytes().startswith(BANNER.encode()):
         raise InputError(f"{own} is your own config; choose another --out")
     with atomic(own) as scratch:
         scratch.write_bytes((BANNER + yaml.safe_dump(config, sort_keys=False)).encode())
 
-    report = args.out / "reports" / SUITE
+    report = args.out / paths.REPORT.format(suite=SUITE)
     page, results = report / "index.html", report / "results.csv"
     before = page.stat().st_mtime_ns if page.exists() else None
     code = launch.run(
@@ -61,7 +62,7 @@ def compare(args: Namespace) -> int:
     return code
 
 
-def _config(args: Namespace, options: dict[str, Any], data: Dataset) -> dict[str, Any]:
+def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
     known = load(args.configfile)
     methods = list(dict.fromkeys(args.methods)) or _methods_for(data)
     require(methods, known["methods"], "there is no method")
@@ -75,11 +76,13 @@ def _config(args: Namespace, options: dict[str, Any], data: Dataset) -> dict[str
     training.show_field("Splits", f"{repeats}, with {len(train):,} to train, {len(test):,} to test")
     training.show_field("Methods", ", ".join(methods))
 
-    name = _name(args.table, known["datasets"])
-    dataset = {"path": str(args.table.resolve()), "title": args.table.name, **options}
+    name, title = _name(args.tables[0], known["datasets"]), ", ".join(t.name for t in args.tables)
+    files = [str(table.resolve()) for table in args.tables]
+    dataset: dict[str, Any] = {"path": files if files[1:] else files[0], "title": title}
+    dataset |= training.reader_options(args)
     dataset |= training.feature_options(args, data) | {"split": {"test": args.test_share}}
     experiment = {
-        "title": f"Methods compared on {args.table.name}",
+        "title": f"Methods compared on {title}",
         "section": "generic",
         "datasets": [name],
         "methods": methods,

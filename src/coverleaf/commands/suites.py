@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from coverleaf.bench import launch
+from coverleaf.bench import launch, paths
 
 
 def run(args: Namespace) -> int:
@@ -26,7 +26,7 @@ def init(args: Namespace) -> None:
 def verify(args: Namespace) -> int:
     from coverleaf.report import reference  # brings in pandas, which `run` does not need
 
-    differences = reference.verify(args.suite, Path("reports", args.suite))
+    differences = reference.verify(args.suite, Path(paths.REPORT.format(suite=args.suite)))
     print("\n".join(differences) or f"reports/{args.suite} agrees with the reference.")
     return int(bool(differences))
 
@@ -34,5 +34,5 @@ def verify(args: Namespace) -> int:
 def publish(args: Namespace) -> None:
     from coverleaf.report import reference
 
-    reference.publish(args.suite, Path("reports", args.suite))
+    reference.publish(args.suite, Path(paths.REPORT.format(suite=args.suite)))
     print(f"Copied reports/{args.suite} to reports/reference/{args.suite}.")

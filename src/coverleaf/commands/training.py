@@ -4,6 +4,7 @@ import sys
 import textwrap
 from argparse import Namespace
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 
 from coverleaf.datasets.columns import TableFeatures
 from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.tables import load_table
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.datasets.text import RECIPES
 from coverleaf.errors import InputError
@@ -18,12 +20,31 @@ from coverleaf.errors import InputError
 AS_GIVEN = (
     *("target", "text", "groups", "order", "date_format", "drop", "categorical", "missing"),
     *("encoding", "separator", "decimal", "sheet", "header"),
+    *("numeric", "weight", "book_sheet", "book_columns"),
 )
 
 
+def read(args: Namespace) -> Dataset:
+    """The rows that the arguments name. What was understood of them is printed."""
+    if not args.tables and not args.code_book:
+        raise InputError("name a table of coded rows, or a --code-book to learn from alone")
+    options = reader_options(args)
+    if "with" in options:
+        options["with_columns"] = options.pop("with")
+    data = load_table(*args.tables or [None], **options)
+    describe(data)
+    return data
+
+
+def input_files(args: Namespace) -> list[Path | None]:
+    return [*args.tables, args.code_book, args.parents, args.names_file, *args.configfile]
+
+
 def reader_options(args: Namespace) -> dict[str, Any]:
-    """The options of `load_table`, which are also a data set's keys in a config."""
-    options = {name: getattr(args, name, None) for name in AS_GIVEN}
+    """The keys that tell a config how to read a data set."""
+    options = {name: getattr(args, name, None) for name in AS_GIVEN} | {"with": args.with_columns}
+    if args.code_book:
+        options["code_book"] = str(args.code_book.resolve())
     if getattr(args, "test", None):
         options["test"] = str(args.test.resolve())
     if args.prefix_codes:
@@ -43,12 +64,21 @@ def feature_options(args: Namespace, data: Dataset) -> dict[str, Any]:
     """A data set's keys that say how its rows become features."""
     if data.kind != "table" and (args.scale or args.range):
         raise InputError("--scale and --range apply to tables, not to text or sparse rows")
-    if data.kind != "text" and args.features != "auto":
-        raise InputError("--features applies to text; name its column with --text")
+    for_text = {"language": args.language, "embeddings": args.embeddings}
+    for_text = {name: value for name, value in for_text.items() if value is not None}
+    if data.kind != "text" and (for_text or args.features != "auto"):
+        flag = next(iter(for_text), "features")
+        raise InputError(f"--{flag} applies to text; name its column with --text")
     if args.features not in ("auto", *RECIPES):
         raise InputError(f"--features must be one of auto, {', '.join(RECIPES)}")
+    if isinstance(args.embeddings, str) and Path(args.embeddings).exists():
+        if not Path(args.embeddings).is_dir():
+            raise InputError(f"--embeddings took {args.embeddings} for its MODEL; put tables first")
+        for_text["embeddings"] = str(Path(args.embeddings).resolve())
+    if args.language:
+        for_text["language"] = args.language.lower()
     if data.kind != "table":
-        return {"features": args.features} if data.kind == "text" else {}
+        return {"features": args.features, **for_text} if data.kind == "text" else {}
     ranges = dict(_range(word, data.X.columns) for word in args.range)
     if "" in ranges:
         common = ranges.pop("")

@@ -40,7 +40,8 @@ class Category:
     """A categorical column, one-hot. A gap is the level "", and a last column takes all others.
 
     With that last column, a row is as far from a training row as it would be had every possible
-    level been listed beforehand, so listing the training rows' levels leaves a risk bound valid.
+    level been listed beforehand, so listing the training rows' levels leaves a risk bound valid
+    as long as every column is used.
     """
 
     name: str
@@ -91,7 +92,7 @@ class TableFeatures(TransformerMixin, BaseEstimator):
             self.columns_.append(column)
             if what:
                 learned.setdefault(what, []).append(name)
-        reasons = [f"{what} of {_some(names)}" for what, names in learned.items()]
+        reasons = [f"{what} of {some_names(names)}" for what, names in learned.items()]
         self.fitted_on_rows_ = (
             f"{' and '.join(reasons)} came from the training rows" if reasons else None
         )
@@ -101,12 +102,21 @@ class TableFeatures(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         table = _frame(X)
         if absent := [column.name for column in self.columns_ if column.name not in table.columns]:
-            raise InputError(f"the table lacks {_some(absent)}")
+            raise InputError(f"the table lacks {some_names(absent)}")
         return np.hstack([column.encode(table[column.name]) for column in self.columns_])
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
         return np.array([name for column in self.columns_ for name in column.names()], dtype=object)
+
+    def learned_fills(self) -> list[str]:
+        """The numeric columns whose gaps get a value that was taken from the training rows."""
+        return [c.name for c in self.columns_ if isinstance(c, Number) and c.fill_is_learned]
+
+    def learned_levels(self) -> list[str]:
+        """The categorical columns whose levels were listed from the training rows."""
+        stated = set(map(str, self.ranges or ()))
+        return [c.name for c in self.columns_ if isinstance(c, Category) and c.name not in stated]
 
     def _to_state(self) -> dict[str, Any]:
         return {
@@ -176,6 +186,6 @@ def _levels(values: pd.Series) -> pd.Series:
     return values.astype(object).where(values.notna(), "").map(str)
 
 
-def _some(names: list[str]) -> str:
+def some_names(names: Sequence[str]) -> str:
     shown = ", ".join(map(repr, names[:3]))
     return shown if len(names) <= 3 else f"{shown} and {len(names) - 3} more"

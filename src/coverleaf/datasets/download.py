@@ -24,6 +24,8 @@ def fetch(
     `name` is the file's path inside a mirror. The mirror is tried first, then each URL in turn,
     `retries` more times after a failure.
     """
+    if target.is_file() and pooch.file_hash(str(target)) == sha256.lower():
+        return
     faults = []
     with atomic(target) as scratch:
         if mirror is not None:

@@ -1,47 +1,96 @@
-"""From a method's entry in the config to an estimator for one split."""
+"""From a method and a split to a fitted estimator."""
 
 import inspect
+import re
+from dataclasses import replace
+from functools import reduce
+from operator import add
 from typing import Any
 
+import numpy as np
 from sklearn.model_selection import GridSearchCV
 
+from coverleaf.errors import InputError
+from coverleaf.pipeline import guarantee
 from coverleaf.pipeline.names import resolve
-from coverleaf.pipeline.split import Split
+from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.pipeline.split import Split, View
+
+_KERNELS = {"linear": "coverleaf.LinearKernel", "rbf": "coverleaf.RBFKernel"}
 
 
-def build(method: dict[str, Any], split: Split) -> Any:
+def rows_for(method: MethodSpec, split: Split) -> Split:
+    """The split as this method is to see it. The other functions here take the result."""
+    if method.raw:
+        if split.raw is None:
+            raise InputError("it needs a table, not text or sparse rows")
+        split = replace(split, X_train=split.raw[0], X_test=split.raw[1])
+    if method.inputs is not None or method.rows is not None:
+        split = split.only(method.inputs, method.rows)
+    if _takes_numbers(method, split):
+        split = replace(split, y_train=split.y_train.astype(np.int64))
+    return split
+
+
+def build(method: MethodSpec, split: Split) -> Any:
     """Call the method's `make`, with the split's tree, seed and folds where it has a use for them.
 
     With a `grid`, the result is searched over the same folds.
     """
-    make = resolve(method["make"])
-    jobs = method.get("jobs", 1)
-    offered = {"taxonomy": split.taxonomy, "random_state": split.seed, "cv": split.folds}
-    if "grid" not in method and "jobs" in method:
-        offered["n_jobs"] = jobs
+    make = resolve(method.maker)
+    offered: dict[str, Any] = {"taxonomy": split.taxonomy, "random_state": split.seed}
+    if method.grid is None:  # inside a search, these folds would number other rows
+        offered["cv"] = split.folds
+        offered |= {"n_jobs": method.jobs} if method.jobs else {}
     accepted = inspect.signature(make).parameters
-    given = {name: value for name, value in offered.items() if name in accepted}
-    if "grid" in method:
-        given.pop("cv", None)  # these folds number the rows of the whole training set
-    model = make(**given | method.get("params", {}))
+    given = {name: value for name, value in offered.items() if name in accepted} | method.params
+    is_sum = [view.kernel for view in split.views] not in ([], ["linear"])
+    if is_sum and method.maker.startswith("coverleaf.KernelLogistic"):
+        given["kernel"] = reduce(add, map(_term, split.views))
+    model = make(**given)
 
     # A pipeline's steps take no arguments from us, but two runs must still give one result.
     settings = model.get_params() if hasattr(model, "get_params") else {}
     unseeded = [n for n, value in settings.items() if n.endswith("random_state") and value is None]
     if unseeded:
         model.set_params(**dict.fromkeys(unseeded, split.seed))
-    if "grid" not in method:
+    if method.grid is None:
         return model
     return GridSearchCV(
         model,
-        method["grid"],
-        scoring=method.get("scoring", "accuracy"),
+        method.grid,
+        scoring=method.scoring,
         cv=split.folds,
-        n_jobs=jobs,
+        n_jobs=method.jobs or 1,
         error_score="raise",
     )
 
 
-def chosen(model: Any) -> Any:
-    """The estimator that a fitted search settled on, or else the model itself."""
-    return model.best_estimator_ if isinstance(model, GridSearchCV) else model
+def fit_params(split: Split, rows: Any = slice(None)) -> dict[str, Any]:
+    """What `fit` takes beside X and y, for some of the training rows."""
+    return {} if split.weights is None else {"sample_weight": split.weights[rows]}
+
+
+def finish(search: Any, method: MethodSpec, split: Split) -> Any:
+    """The estimator that a fitted `build` settled on, with its guarantee kept or voided."""
+    estimator = search.best_estimator_ if isinstance(search, GridSearchCV) else search
+    guarantee.settle(estimator, method, split.learned)
+    return estimator
+
+
+def _term(view: View) -> Any:
+    # By name, so that only the kernel learners' jobs have the kernel code in their fingerprint.
+    return resolve(_KERNELS[view.kernel])(columns=view.columns, name=view.name, **view.settings)
+
+
+def _takes_numbers(method: MethodSpec, split: Split) -> bool:
+    """Readers give labels as text. A user's method gets whole numbers where that loses nothing."""
+    if method.labels == "text" or method.maker.startswith("coverleaf."):
+        return False
+    if "taxonomy" in inspect.signature(resolve(method.maker)).parameters and split.taxonomy:
+        return False  # a tree's labels are text
+    labels = set(split.y_train.tolist())
+    options = [*method.params.values(), *(v for vs in (method.grid or {}).values() for v in vs)]
+    if any(isinstance(option, dict) and labels.intersection(option) for option in options):
+        return False  # such as class weights that spell the labels as text
+    return all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", label) for label in labels)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from coverleaf.pipeline.learner import fit_params
 from coverleaf.pipeline.split import Split
 
 
@@ -37,19 +38,37 @@ def predict(model: Any, X: Any) -> dict[str, np.ndarray]:
 
 
 def held_out(model: Any, split: Split) -> dict[str, np.ndarray]:
-    """Confidence and correctness of training rows, each under a fit that did not see it."""
+    """Training rows, each under a fit that did not see it: `cv_rows` are their places.
+
+    Rows that no fold holds out are left out, such as a code book's titles.
+    """
+    truth = split.y_train.astype(str)
     if hasattr(model, "cv_proba_"):
-        rows = ~np.isnan(model.cv_proba_[:, 0])  # a kernel may be learned on a sample
-        proba, truth = model.cv_proba_[rows], split.y_train[rows]
-        confidence, correct = proba.max(axis=1), model.classes_[proba.argmax(axis=1)] == truth
+        rows = np.flatnonzero(~np.isnan(model.cv_proba_[:, 0]))  # it may have learned on a sample
+        proba = model.cv_proba_[rows]
+        confidence, predicted = proba.max(axis=1), model.classes_[proba.argmax(axis=1)].astype(str)
     else:
-        confidence, correct = np.zeros(len(split.y_train)), np.zeros(len(split.y_train), bool)
-        for train, held in split.folds:
-            twin = clone(model)
-            if isinstance(getattr(twin, "cv", None), list):
-                twin.set_params(cv=len(split.folds))  # its folds number other rows
-            twin.fit(split.X_train[train], split.y_train[train])
-            said = predict(twin, split.X_train[held])
-            confidence[held] = said["confidence"]
-            correct[held] = said["predicted"] == split.y_train[held]
-    return {"cv_confidence": confidence, "cv_correct": correct}
+        rows = np.sort(np.concatenate([held for _, held in split.folds]))
+        confidence, predicted = _refitted(model, split)
+        confidence, predicted = confidence[rows], predicted[rows].astype(str)
+    return {
+        "cv_rows": rows,
+        "cv_predicted": predicted,
+        "cv_confidence": confidence,
+        "cv_correct": predicted == truth[rows],
+    }
+
+
+def _refitted(model: Any, split: Split) -> tuple[np.ndarray, np.ndarray]:
+    X, y = getattr(split.X_train, "iloc", split.X_train), split.y_train
+    confidence, predicted = np.zeros(len(y)), np.full(len(y), "", dtype=object)
+    for train, held in split.folds:
+        if len(set(y[train])) < 2:
+            continue  # the fold took the other class's only row, so its rows count as mistakes
+        twin = clone(model)
+        if isinstance(getattr(twin, "cv", None), list):
+            twin.set_params(cv=len(split.folds))  # its folds number other rows
+        twin.fit(X[train], y[train], **fit_params(split, train))
+        said = predict(twin, X[held])
+        confidence[held], predicted[held] = said["confidence"], said["predicted"]
+    return confidence, predicted

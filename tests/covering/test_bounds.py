@@ -9,7 +9,7 @@ from scipy.special import logsumexp, rel_entr
 from scipy.stats import beta, binom
 
 from coverleaf import PacBayesSCM, PacBayesSCMCV, SetCoveringMachine, SetCoveringMachineCV
-from coverleaf.covering.tails import binomial_inverse
+from coverleaf.covering.bounds import binomial_inverse
 
 
 def naming(m, d):
@@ -107,15 +107,15 @@ def test_held_out_rows_leave_no_trace_in_the_machine(draw, cv):
 
 
 def test_the_prior_is_blind_to_held_out_rows_and_sums_to_less_than_one(draw, monkeypatch):
-    from coverleaf.covering import by_bound
+    from coverleaf.covering import selection
 
-    seen, original = [], by_bound.prior_ranks
+    seen, original = [], selection.prior_ranks
 
     def record(models, *rest):
         seen.append((models, original(models, *rest)))
         return seen[-1][1]
 
-    monkeypatch.setattr(by_bound, "prior_ranks", record)
+    monkeypatch.setattr(selection, "prior_ranks", record)
     X, y = draw(2, rows=200)
     held = held_out(200, 0.7)
     machine = SetCoveringMachineCV(select_by="bound", holdout=0.7, max_balls=3).fit(X, y)

@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from coverleaf import PacBayesSCM, PacBayesSCMCV, SetCoveringMachine, SetCoveringMachineCV
-from coverleaf.covering import neighbours
+from coverleaf.covering import search
 
 
 @parametrize_with_checks(
@@ -105,7 +105,7 @@ def test_precomputed_distances_give_the_same_machine(make, draw, metric):
 def test_centres_are_sampled_past_the_budget(draw, monkeypatch):
     X, y = draw(0, rows=200)
     assert not SetCoveringMachine().fit(X, y).centres_sampled_
-    monkeypatch.setattr(neighbours, "PAIR_BUDGET", 200 * 30)
+    monkeypatch.setattr(search, "PAIR_BUDGET", 200 * 30)
     fits = [SetCoveringMachine(random_state=seed).fit(X, y) for seed in (0, 0, 1)]
     rows = [[ball.row for ball in fit.balls_] for fit in fits]
     assert rows[0] == rows[1] != rows[2]

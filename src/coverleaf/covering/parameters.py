@@ -1,18 +1,64 @@
-"""Check the four estimators' parameters, and read them as one grid."""
+"""The estimators' parameters: checked, read as a grid to search, and stored as plain data."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from coverleaf.covering.grid import KINDS, Grid
-from coverleaf.covering.space import METRICS
-from coverleaf.covering.step import AT_ROW, MIDDLE, SOFT
+from coverleaf.covering.balls import METRICS
+from coverleaf.covering.greedy import AT_ROW, MIDDLE, SOFT
 
+KINDS = ("conjunction", "disjunction")
+Setting = tuple[int, ...]
+FIRST: Setting = (0, 0, 0, 0)
 Rule = tuple[Callable[[Any], bool], str]
 _FORMS = {"middle": MIDDLE, "row": AT_ROW}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """What to search. A setting is a position on each of the four axes."""
+
+    metric: str
+    feature_counts: tuple[int | None, ...]
+    kinds: tuple[str, ...]
+    margins: tuple[float, ...]
+    penalties: tuple[float, ...]
+    max_balls: int
+    refine: bool
+    form: int
+    both: bool
+    max_centres: int | str | None
+
+    @property
+    def axes(self) -> dict[str, tuple[Any, ...]]:
+        """Each axis's values, under the name of the plain estimator's parameter."""
+        return {
+            "max_features": self.feature_counts,
+            "kind": self.kinds,
+            "margin": self.margins,
+            "penalty": self.penalties,
+        }
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The length of each axis."""
+        return tuple(len(axis) for axis in self.axes.values())
+
+    def to_every_size(self, path: np.ndarray) -> np.ndarray:
+        """Values for sizes 0 to `max_balls`: a run that stopped stands for larger sizes too."""
+        return path[np.arange(self.max_balls + 1).clip(max=len(path) - 1)]
+
+    def only(self, setting: Setting, size: int) -> "Grid":
+        """The grid of one setting."""
+        names = "feature_counts", "kinds", "margins", "penalties"
+        axes: dict[str, Any] = {
+            name: (getattr(self, name)[at],) for name, at in zip(names, setting, strict=True)
+        }
+        return replace(self, max_balls=size, **axes)
 
 
 def _one_of(*options: str) -> Rule:
@@ -109,3 +155,33 @@ def read_bounds(params: dict[str, Any], grid: Grid) -> list[str]:
         known = " or ".join(map(repr, allowed))
         raise ValueError(f"With these parameters, bound must be None or {known}; got {bound!r}.")
     return sorted(methods, key=lambda method: method != bound)
+
+
+def plain_params(params: dict[str, Any]) -> dict[str, Any]:
+    """Parameters as JSON values. Splitters, scorers and generators only steer a fit: left out."""
+    plain = {}
+    for name, value in params.items():
+        if name == "cv" and not isinstance(value, Integral):
+            continue
+        if isinstance(value, dict):
+            plain[name] = {"labels": _plain(list(value)), "weights": _plain(list(value.values()))}
+        elif value is None or np.isscalar(value) or isinstance(value, list | tuple | np.ndarray):
+            plain[name] = _plain(value)
+    return plain
+
+
+def restore_params(plain: dict[str, Any]) -> dict[str, Any]:
+    """The inverse of `plain_params`."""
+    params = dict(plain)
+    for name, value in plain.items():
+        if isinstance(value, dict):
+            params[name] = dict(zip(value["labels"], value["weights"], strict=True))
+        elif isinstance(value, list):
+            params[name] = tuple(value)
+    return params
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple | np.ndarray):
+        return [_plain(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else value

@@ -1,9 +1,11 @@
-"""The training rows, as the search and the bounds see them."""
+"""The training rows, as the search and the bounds see them: weights, held-out rows and folds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import KFold, PredefinedSplit, check_cv
 from sklearn.utils.class_weight import compute_sample_weight
 
 
@@ -59,3 +61,25 @@ def make_sample(
         # Sorting by coordinates makes every later tie-break blind to the order of the rows.
         search = search[np.lexsort((y[search], *X[search].T[::-1]))]
     return Sample(X, y, len(classes), weight, cost, search, held_out, random.randint(2**31 - 1))
+
+
+def fold_costs(sample: Sample, cv: Any, groups: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's cost (folds, m) among the training rows and among the test rows of each fold."""
+    m = len(sample.y)
+    rows = np.delete(np.arange(m), sample.held_out)
+    if len(rows) < 2:
+        return sample.cost[None], sample.cost[None]
+    if len(rows) < m and isinstance(cv, Iterable | PredefinedSplit):
+        # Ready-made folds may have been stratified on the held-out rows' labels.
+        cv = max(check_cv(cv).get_n_splits(), 2)
+    if isinstance(cv, int | np.integer) and np.bincount(sample.y[rows]).max() < cv:
+        cv = KFold(min(int(cv), len(rows)))
+    splitter = check_cv(cv, sample.y[rows], classifier=True)
+    groups = None if groups is None else np.asarray(groups)[rows]
+    train, test = [], []
+    for fit, held in splitter.split(sample.X[rows], sample.y[rows], groups):
+        train.append(np.bincount(rows[fit], minlength=m) * sample.cost)
+        test.append(np.bincount(rows[held], minlength=m) * sample.cost)
+    if not np.any(test):
+        raise ValueError("cv gave no test row of non-zero weight.")
+    return np.array(train), np.array(test)

@@ -1,4 +1,4 @@
-"""Run the greedy search over a grid of settings, and turn any of its paths into a model."""
+"""Sort the rows around each centre once, and grow every setting of a grid from that order."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,14 +8,88 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba import njit
 
-from coverleaf.covering.greedy import Paths, grow
-from coverleaf.covering.grid import Grid, Setting
-from coverleaf.covering.machine import Machine, Model
-from coverleaf.covering.neighbours import PAIR_BUDGET, Neighbours, sort_neighbours
+from coverleaf.covering.balls import TOLERANCE, Machine, Model, Space
+from coverleaf.covering.greedy import AT_ROW, MIDDLE, Neighbours, Paths, grow
+from coverleaf.covering.parameters import Grid, Setting
 from coverleaf.covering.sample import Sample
-from coverleaf.covering.space import Space, rank_columns
-from coverleaf.covering.step import AT_ROW, MIDDLE
+
+#: With max_centres="auto", centres × rows stays within this.
+#: A pair takes 24 bytes, and 24 more in each thread.
+PAIR_BUDGET = 5_000_000
+FEWEST_CENTRES = 20
+
+
+def sort_neighbours(
+    sample: Sample,
+    space: Space,
+    positive: np.ndarray,
+    *,
+    both: bool,
+    max_centres: int | str | None,
+) -> Neighbours:
+    """Choose the candidate centres and sort the rows around each."""
+    rows = sample.search
+    centres = np.flatnonzero(~positive | both)
+    candidates = len(centres)
+    if isinstance(max_centres, str):
+        max_centres = max(PAIR_BUDGET // len(rows), FEWEST_CENTRES)
+    if max_centres is not None and candidates > max_centres:
+        random = np.random.default_rng(sample.seed)
+        centres = np.sort(random.choice(centres, max_centres, replace=False))
+    distance = space.distances(sample.X[rows[centres]], rows[centres], sample.X)
+    distance = distance.take(rows, axis=1)
+    outside = positive[centres]
+    scale = _mean_across(distance, sample.weight[rows], centres, positive)
+    order = np.argsort(distance, axis=1).astype(np.uint32)
+    _sort_and_snap(distance, order, TOLERANCE * scale)
+    return Neighbours(positive, centres, outside, order, distance, scale, candidates)
+
+
+def _mean_across(
+    distance: np.ndarray, weight: np.ndarray, centres: np.ndarray, positive: np.ndarray
+) -> float:
+    """Weighted mean distance from a centre to a row of the other class; 0 if there is none."""
+    sides = np.stack([weight * positive, weight * ~positive])
+    total, mass = _sums_across(distance, sides, weight[centres], positive[centres])
+    return total / mass if mass else 0.0
+
+
+@njit(cache=True, nogil=True)
+def _sums_across(
+    distance: np.ndarray, sides: np.ndarray, weight: np.ndarray, outside: np.ndarray
+) -> tuple[float, float]:
+    # Not a BLAS product, whose rounding would depend on the number of threads.
+    total = mass = 0.0
+    for centre in range(len(distance)):
+        other = sides[int(outside[centre])]
+        for row in range(len(other)):
+            total += weight[centre] * other[row] * distance[centre, row]
+            mass += weight[centre] * other[row]
+    return total, mass
+
+
+@njit(cache=True, nogil=True)
+def _sort_and_snap(distance: np.ndarray, order: np.ndarray, tolerance: float) -> None:
+    """Put the distances in `order`, in place, and give near ties one value."""
+    for centre in range(len(distance)):
+        unsorted = distance[centre].copy()
+        last = -np.inf
+        for place in range(len(unsorted)):
+            value = unsorted[order[centre, place]]
+            last = value if value - last > tolerance else last
+            distance[centre, place] = last
+
+
+def rank_columns(X: np.ndarray, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Columns, best first, by the share of their variance that the class explains."""
+    centred = X - np.average(X, axis=0, weights=weight)
+    members = (y == np.unique(y)[:, None]) * weight
+    between = ((members @ centred) ** 2 / members.sum(axis=1)[:, None]).sum(axis=0)
+    varies = np.ptp(X, axis=0) > 0
+    share = np.divide(between, weight @ centred**2, out=np.full(X.shape[1], -1.0), where=varies)
+    return np.argsort(-share.round(9), kind="stable")
 
 
 class Search:

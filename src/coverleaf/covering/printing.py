@@ -5,8 +5,8 @@ from math import ceil
 
 import numpy as np
 
-from coverleaf.covering.fitted import Fitted
-from coverleaf.covering.machine import Machine
+from coverleaf.covering.audit import Fitted
+from coverleaf.covering.balls import Machine
 
 
 def write_rules(

@@ -3,7 +3,7 @@
 Slide the interval [a, a + margin] outwards from a centre. Its utility is piecewise linear in a,
 with a slope proportional to the weight inside the interval, so the sweep is a list of events
 (a row enters, a row leaves) that is the same for every run. The runs are the lanes of one float32
-vector. The result only decides which centres `step.py` scores exactly, so it must never be too
+vector. The result only decides which centres `greedy.py` scores exactly, so it must never be too
 low, and otherwise has no effect on the machine.
 """
 

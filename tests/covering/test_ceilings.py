@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from coverleaf.covering.screen import LANES, ceilings, list_events
+from coverleaf.covering.ceilings import LANES, ceilings, list_events
 
 
 @pytest.mark.parametrize("margin", [0.0, 0.01, 0.7])

@@ -1,18 +1,19 @@
-"""What every fitted covering machine can do: predict, explain itself and bound its risk."""
+"""What a fitted machine of balls can do: predict, vote, explain itself and draw itself."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from coverleaf.covering.ball import deciding_balls, list_balls
-from coverleaf.covering.bounds import Evidence, risk
-from coverleaf.covering.fitted import Fitted
-from coverleaf.covering.machine import Model
-from coverleaf.covering.rules import write_guarantee, write_rules
-from coverleaf.covering.state import plain_params, restore_params
+from coverleaf.covering.audit import Fitted
+from coverleaf.covering.balls import Model, deciding_balls, list_balls
+from coverleaf.covering.bounds import Evidence, gibbs_risk, risk
+from coverleaf.covering.parameters import plain_params, restore_params
+from coverleaf.covering.printing import write_guarantee, write_rules
 
 
 class CoveringClassifier(ClassifierMixin, BaseEstimator):
@@ -201,3 +202,35 @@ class CoveringClassifier(ClassifierMixin, BaseEstimator):
 def _check_delta(delta: float) -> None:
     if not 0 < delta < 1:
         raise ValueError(f"delta must lie strictly between 0 and 1, not {delta!r}.")
+
+
+class GibbsClassifier(CoveringClassifier):
+    """What the PAC-Bayes estimators add."""
+
+    def vote_share(self, X: Any) -> np.ndarray:
+        """The chance that random radii say `classes_[1]`; (n, classes) if there are more than two.
+
+        It is a share of votes, not a calibrated probability.
+        """
+        distances, shares = self._distances(X), []
+        for machine, distance in zip(self._model.machines, distances, strict=True):
+            vote = machine.votes(distance)[-1]
+            shares.append(1 - vote if machine.disjunction else vote)
+        return shares[0] if len(shares) == 1 else np.column_stack(shares)
+
+    def predict_gibbs(self, X: Any, random_state: Any = None) -> np.ndarray:
+        """Classify each row with radii drawn afresh from their intervals."""
+        distances, random = self._distances(X), check_random_state(random_state)
+        machines, relative = [], []
+        for machine, distance in zip(self._model.machines, distances, strict=True):
+            # Each row has radii of its own, so measure it in them, against hard balls of radius 1.
+            radii = random.uniform(machine.inner[:, None], machine.outer[:, None], distance.shape)
+            unit = np.ones(len(radii))
+            machines.append(replace(machine, inner=unit, outer=unit))
+            relative.append(np.divide(distance, radii, out=2.0 * (distance > 0), where=radii > 0))
+        drawn = Model(self._model.space, tuple(machines))
+        return self.classes_[drawn.staged_classes(relative)[-1]]
+
+    def gibbs_risk_bound(self, delta: float = 0.05) -> float:
+        """The paper's bound on the error rate of `predict_gibbs`, not that of `predict`."""
+        return float(gibbs_risk(self._evidence("paper", delta), delta)[-1])

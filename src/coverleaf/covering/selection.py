@@ -1,0 +1,278 @@
+"""Score every setting and size of a search, by folds or by a bound, and keep the best."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.ndimage import convolve1d
+from sklearn.metrics import check_scoring
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import _check_sample_weight, check_non_negative, validate_data
+
+from coverleaf.covering.audit import Auditor, Fitted, audit
+from coverleaf.covering.balls import TOLERANCE, Model
+from coverleaf.covering.bounds import Evidence, risk
+from coverleaf.covering.greedy import SOFT
+from coverleaf.covering.parameters import FIRST, Grid, Setting, read_bounds, read_grid
+from coverleaf.covering.sample import Sample, fold_costs, make_sample
+from coverleaf.covering.search import Search
+
+_THIRDS = np.full(3, 1 / 3)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The winner, and the table that it won."""
+
+    setting: Setting
+    size: int
+    params: dict[str, Any]  # of the plain estimator
+    results: dict[str, np.ndarray]
+
+
+def choose(grid: Grid, loss: np.ndarray, columns: dict[str, np.ndarray], smallest: int) -> Choice:
+    """`loss` and `columns` are (*grid.shape, sizes), for sizes from `smallest` up.
+
+    Ties go to fewer balls, then the wider margin, then the earlier place in the grid.
+    """
+    if np.isnan(loss).all():
+        raise ValueError("The scorer gave no finite score; does every fold hold every class?")
+    *places, sizes = np.indices(loss.shape).reshape(loss.ndim, -1)
+    axes = dict(zip(grid.axes, places, strict=True))
+    results = {name: np.array(grid.axes[name])[place] for name, place in axes.items()}
+    results["balls"] = sizes + smallest
+    results |= {name: column.ravel() for name, column in columns.items()}
+
+    least = np.nanmin(loss)
+    tied = np.flatnonzero(loss <= least + TOLERANCE * abs(least))
+    best = tied[np.lexsort((-results["margin"][tied], sizes[tied]))[0]]
+    size = int(results["balls"][best])
+    params = {name: grid.axes[name][place[best]] for name, place in axes.items()}
+    if grid.feature_counts == (None,):
+        del params["max_features"], results["max_features"]
+    if grid.form != SOFT:
+        del params["margin"]
+    setting = tuple(int(place[best]) for place in places)
+    return Choice(setting, size, params | {"max_balls": size}, results)
+
+
+def cv_errors(search: Search, test: np.ndarray) -> np.ndarray:
+    """The weighted share of test rows that are wrong, (*grid.shape, max_balls + 1)."""
+    grid, sample = search.grid, search.sample
+    errors = np.zeros((*grid.shape, grid.max_balls + 1))
+    if sample.n_classes == 2:
+        for key, paths in search.paths.items():
+            errors[key[:-1]] = paths.errors.sum(axis=0)
+        return errors / test.sum()
+    for fold, cost in enumerate(test):
+        rows = np.flatnonzero(cost)
+        X, y = sample.X[rows], sample.y[rows]
+        for setting in np.ndindex(grid.shape):
+            model = search.model(setting, fold)
+            wrong = model.staged_classes(model.distances(X)) != y
+            errors[setting] += grid.to_every_size(wrong @ cost[rows])
+    return errors / test.sum()
+
+
+def cv_scores(
+    search: Search, test: np.ndarray, score: Callable[[Model, np.ndarray], float]
+) -> np.ndarray:
+    """The mean over folds of score(model, test rows), in the same shape."""
+    grid = search.grid
+    scores = np.zeros((*grid.shape, grid.max_balls + 1))
+    folds = np.flatnonzero(test.any(axis=1)).tolist()
+    for fold in folds:
+        rows, known = np.flatnonzero(test[fold]), dict[Any, float]()
+        for setting in np.ndindex(grid.shape):
+            largest, path = search.model(setting, fold), []
+            for size in range(largest.size + 1):
+                # Neighbouring settings share most of their balls, and scorers are slow.
+                model = largest.first(size)
+                key = model.identity
+                if key not in known:
+                    known[key] = score(model, rows)
+                path.append(known[key])
+            scores[setting] += grid.to_every_size(np.array(path))
+    return scores / len(folds)
+
+
+def smoothed(grid: Grid, loss: np.ndarray) -> np.ndarray:
+    """The mean of each loss and its neighbours in margin, penalty and size."""
+    loss = convolve1d(loss, _THIRDS, axis=-1, mode="nearest")
+    for axis, values in ((-3, grid.margins), (-2, grid.penalties)):
+        order = np.argsort(values)
+        loss = convolve1d(loss.take(order, axis), _THIRDS, axis=axis, mode="nearest")
+        loss = loss.take(order.argsort(), axis)
+    return loss
+
+
+def list_models(search: Search) -> list[Model]:
+    """The largest model of each setting, in the grid's order."""
+    return [search.model(setting) for setting in np.ndindex(search.grid.shape)]
+
+
+def own_bounds(
+    models: list[Model], grid: Grid, auditor: Auditor, method: str, delta: float
+) -> np.ndarray:
+    """The compression bound or the paper's, (*grid.shape, max_balls + 1)."""
+    paths = []
+    for model in models:
+        distances = model.distances(auditor.sample.X)
+        if method == "paper":
+            paths.append(auditor.paper(model, distances))
+        else:
+            wrong = model.staged_classes(distances) != auditor.sample.y
+            paths.append(auditor.compression(model, wrong))
+    return _risks(paths, grid, method, delta)
+
+
+def prior_ranks(
+    models: list[Model], grid: Grid, auditor: Auditor, method: str, delta: float
+) -> np.ndarray:
+    """Each model's rank, from 1, by its bound on the rows that are not held out."""
+    sample = auditor.sample
+    seen = np.delete(np.arange(len(sample.y)), sample.held_out)
+    blind = replace(auditor, sample=replace(sample, X=sample.X[seen], y=sample.y[seen]))
+    if grid.metric == "precomputed":
+        blind = replace(blind, sample=replace(blind.sample, X=blind.sample.X[:, seen]))
+    loss = own_bounds([_renumbered(model, seen) for model in models], grid, blind, method, delta)
+    sizes = grid.max_balls + 1
+    ranks, known = np.empty(loss.size, dtype=int), dict[Any, int]()
+    # Small models first among equals, which matters where few rows make every bound 1.
+    for place in np.lexsort((np.arange(loss.size) % sizes, loss.ravel())).tolist():
+        identity = models[place // sizes].first(place % sizes).identity
+        ranks[place] = known.setdefault(identity, len(known) + 1)
+    return ranks.reshape(loss.shape)
+
+
+def prior_bounds(
+    models: list[Model], grid: Grid, auditor: Auditor, ranks: np.ndarray, delta: float
+) -> np.ndarray:
+    """The bound from the held-out rows, with the prior that `ranks` give."""
+    paths = []
+    for model, own in zip(models, ranks.reshape(len(models), -1), strict=True):
+        wrong = model.staged_classes(model.distances(auditor.sample.X)) != auditor.sample.y
+        paths.append(auditor.holdout(wrong, own))
+    return _risks(paths, grid, "prior", delta)
+
+
+def _risks(paths: list[Evidence], grid: Grid, method: str, delta: float) -> np.ndarray:
+    """Invert every tail in one call."""
+    columns = zip(*((path.errors, path.rows, path.cost) for path in paths), strict=True)
+    values = risk(method, Evidence(*map(np.concatenate, columns)), delta)
+    pieces = np.split(values, np.cumsum([len(path.errors) for path in paths])[:-1])
+    return np.reshape([grid.to_every_size(piece) for piece in pieces], (*grid.shape, -1))
+
+
+def _renumbered(model: Model, seen: np.ndarray) -> Model:
+    """The model with its rows numbered by their place in `seen`."""
+    machines = [
+        replace(each, rows=seen.searchsorted(each.rows), borders=seen.searchsorted(each.borders))
+        for each in model.machines
+    ]
+    return Model(model.space, tuple(machines))
+
+
+def fit_plain(estimator: Any, X: Any, y: Any, sample_weight: Any) -> None:
+    """Grow the one machine that the parameters describe."""
+    grid, methods, auditor = _read(estimator, X, y, sample_weight)
+    search = _search_all_rows(auditor.sample, grid)
+    estimator._adopt(audit(search.model(FIRST), auditor, methods, search.centres))
+
+
+def fit_selected(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
+    """Search the grid, and keep the best setting's machine."""
+    grid, methods, auditor = _read(estimator, X, y, sample_weight)
+    if estimator.select_by == "bound":
+        choice, fitted = _select_by_bound(grid, methods, auditor, estimator.delta)
+    else:
+        choice = _select_by_folds(estimator, grid, auditor.sample, sample_weight, groups)
+        search = _search_all_rows(auditor.sample, grid.only(choice.setting, choice.size))
+        fitted = audit(search.model(FIRST), auditor, methods, search.centres)
+    estimator.best_params_, estimator.cv_results_ = choice.params, choice.results
+    estimator._adopt(fitted)
+
+
+def _select_by_bound(
+    grid: Grid, methods: list[str], auditor: Auditor, delta: float
+) -> tuple[Choice, Fitted]:
+    search = _search_all_rows(auditor.sample, grid)
+    models, ranks = list_models(search), None
+    if methods[0] == "prior":
+        ranks = prior_ranks(models, grid, auditor, methods[1], delta)
+        loss = prior_bounds(models, grid, auditor, ranks, delta)
+    else:
+        loss = own_bounds(models, grid, auditor, methods[0], delta)
+    choice = choose(grid, loss, {"bound": loss}, smallest=0)
+    model = search.model(choice.setting).first(choice.size)
+    own = None if ranks is None else ranks[choice.setting]
+    return choice, audit(model, auditor, methods, search.centres, own)
+
+
+def _select_by_folds(
+    estimator: Any, grid: Grid, sample: Sample, sample_weight: Any, groups: Any
+) -> Choice:
+    train, test = fold_costs(sample, estimator.cv, groups)
+    search = Search(sample, grid, train, test)
+    loss = cv_errors(search, test)[..., 1:]
+    columns = {"error": loss}
+    if estimator.scoring is not None:
+        score = _scorer(estimator, sample, weighted=sample_weight is not None)
+        columns["score"] = cv_scores(search, test, score)[..., 1:]
+        loss = -columns["score"]
+    if estimator.smooth:
+        loss = smoothed(grid, loss)
+    return choose(grid, loss, columns, smallest=1)
+
+
+def _read(estimator: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Grid, list[str], Auditor]:
+    params = estimator.get_params(deep=False)
+    grid = read_grid(params)
+    methods = read_bounds(params, grid)
+    sample = _read_sample(estimator, grid, X, y, sample_weight)
+    subsets = any(count is not None and count < sample.X.shape[1] for count in grid.feature_counts)
+    return grid, methods, Auditor(sample, subsets, params.get("radius_limit"))
+
+
+def _read_sample(estimator: Any, grid: Grid, X: Any, y: Any, sample_weight: Any) -> Sample:
+    X, y = validate_data(estimator, X, y, dtype=np.float64, order="C")
+    check_classification_targets(y)
+    classes, y = np.unique(y, return_inverse=True)
+    if len(classes) < 2:
+        raise ValueError(f"y holds one class, {classes.tolist()[0]!r}; two or more are needed.")
+    precomputed = grid.metric == "precomputed"
+    if precomputed:
+        check_non_negative(X, "a precomputed metric")
+        if X.shape[0] != X.shape[1]:
+            raise ValueError(f"A precomputed metric needs a square matrix, not {X.shape}.")
+    estimator.classes_ = classes
+    return make_sample(
+        X,
+        y,
+        classes,
+        weight=_check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True),
+        class_weight=estimator.class_weight,
+        holdout=estimator.holdout,
+        precomputed=precomputed,
+        random=check_random_state(estimator.random_state),
+    )
+
+
+def _search_all_rows(sample: Sample, grid: Grid) -> Search:
+    return Search(sample, grid, sample.cost[None], sample.cost[None])
+
+
+def _scorer(estimator: Any, sample: Sample, weighted: bool) -> Callable[[Model, np.ndarray], float]:
+    """Scorers expect an estimator, so each candidate is lent a copy of this one."""
+    scorer, candidate = check_scoring(estimator, estimator.scoring), copy(estimator)
+    vars(candidate).pop("feature_names_in_", None)
+
+    def score(model: Model, rows: np.ndarray) -> float:
+        candidate._model = model
+        weights = {"sample_weight": sample.weight[rows]} if weighted else {}
+        return scorer(candidate, sample.X[rows], estimator.classes_[sample.y[rows]], **weights)
+
+    return score

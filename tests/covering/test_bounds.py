@@ -157,3 +157,11 @@ def test_a_void_guarantee_prints_no_bound_until_the_next_fit(draw):
     assert machine.rules().endswith("No guarantee: the scaling was fitted on the rows.")
     assert "%" not in machine.rules()
     assert machine.fit(X, y).risk_bounds() == bounds
+
+
+def test_groups_void_the_guarantee_unless_each_is_one_row(draw):
+    X, y = draw(0)
+    machine = SetCoveringMachineCV(select_by="bound")
+    assert machine.fit(X, y, groups=np.arange(60) // 2).risk_bounds() == {}
+    assert "No guarantee: the rows come in groups" in machine.rules()
+    assert machine.fit(X, y, groups=np.arange(60)).risk_bounds()

@@ -172,3 +172,15 @@ def test_overflowing_distances_are_refused(draw):
     X, y = draw(0)
     with pytest.raises(ValueError, match="overflow"):
         SetCoveringMachine().fit(1e200 * X, y)
+
+
+@pytest.mark.parametrize("cell", [1e300, -1.7e308, 1e20])
+@pytest.mark.filterwarnings("error")
+def test_an_absurd_cell_is_named_in_fit_and_is_far_from_every_ball_in_predict(make, draw, cell):
+    X, y = draw(0)
+    machine = make(max_features=2).fit(X, y)
+    far = machine.decision_function(np.full((1, 3), 1e15))
+    assert machine.decision_function([[cell, cell, 0]]) == pytest.approx(far)
+    X[7, 1] = cell
+    with pytest.raises(ValueError, match="Column 'x1' holds"):
+        machine.fit(X, y)

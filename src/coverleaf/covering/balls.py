@@ -18,6 +18,7 @@ METRICS = {
 
 #: Quantities that differ by less than this share of their scale are equal, whatever the units.
 TOLERANCE = 1e-9
+FAR = 1e200
 #: The vote that a conjunction must exceed. Just over a half, so that units decide no exact tie.
 MAJORITY = 0.5 + TOLERANCE
 _PER_BALL = ("rows", "centres", "outside", "inner", "outer", "borders")
@@ -37,10 +38,9 @@ class Space:
         if self.columns is not None:
             centres, X = centres[:, self.columns], X[:, self.columns]
         # cdist works from differences, so a duplicate is at distance exactly 0.
+        # One that overflows is beyond every radius, and any large number says as much.
         distances = cdist(centres, X, METRICS[self.metric])
-        if not np.isfinite(distances.sum()):
-            raise ValueError("Distances between rows overflow; use smaller units.")
-        return distances
+        return np.minimum(distances, FAR, out=distances)
 
 
 @dataclass(frozen=True)

@@ -2,24 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from coverleaf.covering.audit import Fitted
 from coverleaf.covering.balls import Model, deciding_balls, list_balls
-from coverleaf.covering.bounds import Evidence, gibbs_risk, risk
-from coverleaf.covering.parameters import plain_params, restore_params
-from coverleaf.covering.printing import write_guarantee, write_rules
+from coverleaf.covering.bounded import BoundedClassifier
+from coverleaf.covering.bounds import gibbs_risk, risk
+from coverleaf.covering.printing import write_reasons, write_rules
 
 
-class CoveringClassifier(ClassifierMixin, BaseEstimator):
+class CoveringClassifier(BoundedClassifier):
     """The fitted side of the four estimators."""
 
-    classes_: np.ndarray
     metric: str
 
     def predict(self, X: Any) -> np.ndarray:
@@ -42,34 +40,6 @@ class CoveringClassifier(ClassifierMixin, BaseEstimator):
         distances = self._distances(X)
         return deciding_balls(self._model, distances)
 
-    def risk_bound(self, delta: float = 0.05, method: str | None = None) -> float:
-        """A bound on the error rate of `predict` on new rows, true with probability 1 - delta.
-
-        `method` is "compression", "paper", "holdout" or "prior"; by default `bound_method_`.
-        Raises ValueError if that bound does not apply, or if the guarantee is void.
-        """
-        check_is_fitted(self)
-        method = method or self.bound_method_
-        return float(risk(method, self._evidence(method, delta), delta)[-1])
-
-    def risk_bounds(self, delta: float = 0.05, *, nominal: bool = False) -> dict[str, float]:
-        """Every bound that applies, each at `delta`: the least of k holds only at k·delta.
-
-        Empty if the guarantee is void, unless `nominal` asks what the formulas give regardless.
-        """
-        check_is_fitted(self)
-        _check_delta(delta)
-        if self.void_ is not None and not nominal:
-            return {}
-        evidence = self._fitted.evidence
-        return {method: float(risk(method, evidence[method], delta)[-1]) for method in evidence}
-
-    def void_guarantee(self, reason: str) -> Self:
-        """Record why no bound holds for this fit, such as scaling that was fitted on its rows."""
-        check_is_fitted(self)
-        self.void_: str | None = reason
-        return self
-
     def rules(
         self,
         feature_names: Sequence[str] | None = None,
@@ -84,11 +54,19 @@ class CoveringClassifier(ClassifierMixin, BaseEstimator):
         """
         check_is_fitted(self)
         lines = write_rules(self._fitted, *self._names(feature_names, class_names), describe_row)
-        if self.void_ is None:
-            lines.append(write_guarantee(self.bound_method_, self.risk_bound(delta), delta))
-        else:
-            lines.append(f"No guarantee: {self.void_.rstrip('.')}.")
-        return "\n".join(lines)
+        return "\n".join([*lines, self._guarantee(delta)])
+
+    def explain(
+        self,
+        X: Any,
+        feature_names: Sequence[str] | None = None,
+        class_names: Sequence[str] | Mapping[Any, str] | None = None,
+        describe_row: Callable[[int], str] | None = None,
+    ) -> list[str]:
+        """For each row, the ball of `rules` that decided it. The names are as in `rules`."""
+        deciding, names = self.deciding_ball(X), self._names(feature_names, class_names)
+        reasons = write_reasons(self._model, *names, describe_row)
+        return [reasons[ball] for ball in deciding]
 
     def plot_balls(
         self,
@@ -129,7 +107,7 @@ class CoveringClassifier(ClassifierMixin, BaseEstimator):
     def _adopt(self, fitted: Fitted) -> None:
         self._fitted, self._model = fitted, fitted.model
         self.balls_ = list_balls(fitted.model, fitted.tallies, self.classes_)
-        self.bound_method_ = fitted.bound
+        self.bound_method_, self._proofs = fitted.bound, fitted.evidence
         self.n_centres_ = fitted.centres[0]
         self.centres_sampled_ = fitted.centres[0] < fitted.centres[1]
         self.features_ = np.array(fitted.model.space.columns or range(self.n_features_in_))
@@ -147,61 +125,11 @@ class CoveringClassifier(ClassifierMixin, BaseEstimator):
         model: Model = self._model
         return model.distances(X)
 
-    def _evidence(self, method: str, delta: float) -> Evidence:
-        check_is_fitted(self)
-        _check_delta(delta)
-        if self.void_ is not None:
-            raise ValueError(f"This machine has no guarantee: {self.void_}")
-        if method not in self._fitted.evidence:
-            known = ", ".join(map(repr, self._fitted.evidence))
-            raise ValueError(f"The {method!r} bound does not apply to this machine; use {known}.")
-        return self._fitted.evidence[method]
+    def _learned(self) -> dict[str, Any]:
+        return self._fitted.to_state()
 
-    def _names(self, features: Any, classes: Any) -> tuple[list[str], list[str]]:
-        if features is None:
-            numbered = [f"x{column}" for column in range(self.n_features_in_)]
-            features = getattr(self, "feature_names_in_", numbered)
-        if classes is None or isinstance(classes, Mapping):
-            classes = [(classes or {}).get(label, label) for label in self.classes_.tolist()]
-        if len(features) != self.n_features_in_ or len(classes) != len(self.classes_):
-            raise ValueError(
-                f"Expected {self.n_features_in_} feature names and {len(self.classes_)} class "
-                f"names, not {len(features)} and {len(classes)}."
-            )
-        return list(map(str, features)), list(map(str, classes))
-
-    def _to_state(self) -> dict[str, Any]:
-        check_is_fitted(self)
-        names = getattr(self, "feature_names_in_", None)
-        classes = self.classes_
-        return {
-            "params": plain_params(self.get_params(deep=False)),
-            "classes": classes.tolist() if classes.dtype == object else classes,
-            "n_features": self.n_features_in_,
-            "feature_names": None if names is None else names.tolist(),
-            "fitted": self._fitted.to_state(),
-            "void": self.void_,
-            "best_params": getattr(self, "best_params_", None),
-        }
-
-    @classmethod
-    def _from_state(cls, state: dict[str, Any]) -> Self:
-        self = cls(**restore_params(state["params"]))
-        classes = state["classes"]
-        self.classes_ = np.array(classes, dtype=object) if isinstance(classes, list) else classes
-        self.n_features_in_ = state["n_features"]
-        if state["feature_names"] is not None:
-            self.feature_names_in_ = np.array(state["feature_names"], dtype=object)
-        if state["best_params"] is not None:
-            self.best_params_ = state["best_params"]
-        self._adopt(Fitted.from_state(state["fitted"]))
-        self.void_ = state["void"]
-        return self
-
-
-def _check_delta(delta: float) -> None:
-    if not 0 < delta < 1:
-        raise ValueError(f"delta must lie strictly between 0 and 1, not {delta!r}.")
+    def _restore(self, learned: dict[str, Any]) -> None:
+        self._adopt(Fitted.from_state(learned))
 
 
 class GibbsClassifier(CoveringClassifier):

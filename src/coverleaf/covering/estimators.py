@@ -144,10 +144,12 @@ class SetCoveringMachineCV(CoveringClassifier):
         "compression" where it applies, else "paper". With `holdout` it means "holdout", or
         under select_by="bound", where the held-out rows make the choice, "prior".
     delta : the δ of the bound that is minimised.
+    verbose : show the progress of a search that takes more than a few seconds.
 
     Attributes
     ----------
     best_params_ : the choice, as parameters of the plain estimator.
+    grid_ : the values that were searched, under the same names.
     cv_results_ : arrays with an entry for each setting and size: "kind", "penalty", "margin",
         "balls", "max_features" if searched, and "error" (with "score") or "bound".
 
@@ -174,6 +176,7 @@ class SetCoveringMachineCV(CoveringClassifier):
         holdout: float | None = None,
         class_weight: Any = None,
         random_state: Any = 0,
+        verbose: bool = False,
     ) -> None:
         self.cv = cv
         self.select_by = select_by
@@ -192,9 +195,10 @@ class SetCoveringMachineCV(CoveringClassifier):
         self.holdout = holdout
         self.class_weight = class_weight
         self.random_state = random_state
+        self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Choose the settings and the balls. `groups` goes to the splitter."""
+        """Choose settings and balls. `groups` goes to the splitter, and voids the guarantee."""
         fit_selected(self, X, y, sample_weight, groups)
         return self
 
@@ -228,6 +232,7 @@ class PacBayesSCMCV(GibbsClassifier):
         holdout: float | None = None,
         class_weight: Any = None,
         random_state: Any = 0,
+        verbose: bool = False,
     ) -> None:
         self.cv = cv
         self.select_by = select_by
@@ -248,8 +253,9 @@ class PacBayesSCMCV(GibbsClassifier):
         self.holdout = holdout
         self.class_weight = class_weight
         self.random_state = random_state
+        self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Choose the settings and the balls. `groups` goes to the splitter."""
+        """Choose settings and balls. `groups` goes to the splitter, and voids the guarantee."""
         fit_selected(self, X, y, sample_weight, groups)
         return self

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from sklearn.model_selection import KFold, PredefinedSplit, check_cv
+from sklearn.utils import check_array, check_random_state
 from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_non_negative
 
 
 @dataclass(frozen=True)
@@ -28,24 +32,21 @@ class Sample:
         return range(1, 2) if self.n_classes == 2 else range(self.n_classes)
 
 
-def make_sample(
-    X: np.ndarray,
-    y: np.ndarray,
-    classes: np.ndarray,
-    *,
-    weight: np.ndarray,
-    class_weight: Any,
-    holdout: float | None,
-    precomputed: bool,
-    random: np.random.RandomState,
-) -> Sample:
-    """Set the held-out rows aside, and let nothing that steers the search depend on them."""
+def read_sample(
+    X: np.ndarray, labels: np.ndarray, weight: Any, estimator: Any, holdout: float | None
+) -> tuple[np.ndarray, Sample]:
+    """The classes and the sample. Nothing that steers the search depends on the held-out rows."""
+    check_classification_targets(labels)
+    classes, y = np.unique(labels, return_inverse=True)
+    if len(classes) < 2:
+        raise ValueError(f"y holds one class, {classes.tolist()[0]!r}; two or more are needed.")
+    class_weight, random = estimator.class_weight, check_random_state(estimator.random_state)
     held_out = np.empty(0, dtype=np.intp)
     if holdout is not None:
         # Not stratified: the binomial tail needs a split that has not looked at the labels.
         count = min(max(round(holdout * len(y)), 1), len(y) - 1)
         held_out = np.sort(random.permutation(len(y))[:count])
-    weight = weight.copy()
+    weight = _read_weights(weight, len(y))
     weight[held_out] = 0.0
     if isinstance(class_weight, str):
         totals = np.bincount(y, weight)
@@ -57,10 +58,20 @@ def make_sample(
     search = np.flatnonzero(cost > 0)
     if not len(search):
         raise ValueError("Every row that the search may use has zero weight.")
-    if not precomputed:
-        # Sorting by coordinates makes every later tie-break blind to the order of the rows.
-        search = search[np.lexsort((y[search], *X[search].T[::-1]))]
-    return Sample(X, y, len(classes), weight, cost, search, held_out, random.randint(2**31 - 1))
+    seed = random.randint(2**31 - 1)
+    return classes, Sample(X, y, len(classes), weight, cost, search, held_out, seed)
+
+
+def _read_weights(given: Any, rows: int) -> np.ndarray:
+    if given is None or isinstance(given, Real):
+        given = np.full(rows, 1 if given is None else given)
+    weight = check_array(
+        given, ensure_2d=False, dtype=np.float64, copy=True, input_name="sample_weight"
+    )
+    if weight.shape != (rows,):
+        raise ValueError(f"sample_weight has the shape {weight.shape}, but there are {rows} rows.")
+    check_non_negative(weight, "`sample_weight`")
+    return weight
 
 
 def fold_costs(sample: Sample, cv: Any, groups: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import njit
+from tqdm import tqdm
 
 from coverleaf.covering.balls import TOLERANCE, Machine, Model, Space
 from coverleaf.covering.greedy import AT_ROW, MIDDLE, Neighbours, Paths, grow
@@ -95,20 +96,24 @@ def rank_columns(X: np.ndarray, y: np.ndarray, weight: np.ndarray) -> np.ndarray
 class Search:
     """Every greedy path of a grid. `train` and `test` (folds, m) hold each row's cost, or 0."""
 
-    def __init__(self, sample: Sample, grid: Grid, train: np.ndarray, test: np.ndarray) -> None:
+    def __init__(
+        self, sample: Sample, grid: Grid, train: np.ndarray, test: np.ndarray, verbose: bool = False
+    ) -> None:
         self.sample, self.grid = sample, grid
         self.centres = (0, 0)  # tried and possible, in the table with the most candidates
         self.spaces = [self._space(count) for count in grid.feature_counts]
         self.paths: dict[tuple[int, ...], Paths] = {}
         grown = {}
         costs = train.take(sample.search, axis=1), test.take(sample.search, axis=1)
-        for (where, space), target in product(enumerate(self.spaces), sample.targets):
-            # Counts past the number of columns all mean the same space.
-            twin = self.spaces.index(space)
-            if twin == where:
-                grown[where, target] = self._grow(space, target, *costs)
-            for branch, paths in grown[twin, target].items():
-                self.paths[(where, *branch, target)] = paths
+        total = len(set(self.spaces)) * len(sample.targets) * len(grid.kinds) * len(grid.margins)
+        with progress(total, "Growing balls", verbose) as self._bar:
+            for (where, space), target in product(enumerate(self.spaces), sample.targets):
+                # Counts past the number of columns all mean the same space.
+                twin = self.spaces.index(space)
+                if twin == where:
+                    grown[where, target] = self._grow(space, target, *costs)
+                for branch, paths in grown[twin, target].items():
+                    self.paths[(where, *branch, target)] = paths
 
     def _space(self, count: int | None) -> Space:
         sample, rows = self.sample, self.sample.search
@@ -130,7 +135,7 @@ class Search:
         self.centres = max(self.centres, *((len(t.centres), t.candidates) for t in tables))
 
         def run(branch: tuple[int, int]) -> Paths:
-            return grow(
+            paths = grow(
                 tables[branch[0]],
                 train,
                 test,
@@ -140,6 +145,8 @@ class Search:
                 form=grid.form,
                 max_balls=grid.max_balls,
             )
+            self._bar.update()
+            return paths
 
         branches = list(product(range(len(tables)), range(len(grid.margins))))
         # Each thread holds a list of events as large as its table.
@@ -177,6 +184,11 @@ class Search:
             outer=outer.copy(),
             borders=borders,
         )
+
+
+def progress(total: int, title: str, verbose: bool) -> tqdm:
+    """A bar on the standard error that appears only if the work takes a while."""
+    return tqdm(total=total, desc=title, unit="search", disable=not verbose, delay=2, mininterval=1)
 
 
 def _in_threads(work: Callable[[Any], Any], jobs: Iterable[Any], most: int) -> list[Any]:

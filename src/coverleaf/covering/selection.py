@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from scipy.ndimage import convolve1d
 from sklearn.metrics import check_scoring
-from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_non_negative, validate_data
+from sklearn.utils.validation import check_non_negative, validate_data
 
 from coverleaf.covering.audit import Auditor, Fitted, audit
 from coverleaf.covering.balls import TOLERANCE, Model
 from coverleaf.covering.bounds import Evidence, risk
 from coverleaf.covering.greedy import SOFT
 from coverleaf.covering.parameters import FIRST, Grid, Setting, read_bounds, read_grid
-from coverleaf.covering.sample import Sample, fold_costs, make_sample
+from coverleaf.covering.sample import Sample, fold_costs, read_sample
 from coverleaf.covering.search import Search
 
+_LARGEST = 1e150
+_FARTHEST = 1e12  # times the usual distance from the median row
 _THIRDS = np.full(3, 1 / 3)
 
 
@@ -187,19 +187,23 @@ def fit_selected(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any
     """Search the grid, and keep the best setting's machine."""
     grid, methods, auditor = _read(estimator, X, y, sample_weight)
     if estimator.select_by == "bound":
-        choice, fitted = _select_by_bound(grid, methods, auditor, estimator.delta)
+        choice, fitted = _select_by_bound(
+            grid, methods, auditor, estimator.delta, estimator.verbose
+        )
     else:
         choice = _select_by_folds(estimator, grid, auditor.sample, sample_weight, groups)
         search = _search_all_rows(auditor.sample, grid.only(choice.setting, choice.size))
         fitted = audit(search.model(FIRST), auditor, methods, search.centres)
     estimator.best_params_, estimator.cv_results_ = choice.params, choice.results
+    estimator.grid_ = {name: list(axis) for name, axis in grid.axes.items() if len(axis) > 1}
     estimator._adopt(fitted)
+    estimator._void_if_grouped(groups)
 
 
 def _select_by_bound(
-    grid: Grid, methods: list[str], auditor: Auditor, delta: float
+    grid: Grid, methods: list[str], auditor: Auditor, delta: float, verbose: bool
 ) -> tuple[Choice, Fitted]:
-    search = _search_all_rows(auditor.sample, grid)
+    search = _search_all_rows(auditor.sample, grid, verbose)
     models, ranks = list_models(search), None
     if methods[0] == "prior":
         ranks = prior_ranks(models, grid, auditor, methods[1], delta)
@@ -216,7 +220,7 @@ def _select_by_folds(
     estimator: Any, grid: Grid, sample: Sample, sample_weight: Any, groups: Any
 ) -> Choice:
     train, test = fold_costs(sample, estimator.cv, groups)
-    search = Search(sample, grid, train, test)
+    search = Search(sample, grid, train, test, estimator.verbose)
     loss = cv_errors(search, test)[..., 1:]
     columns = {"error": loss}
     if estimator.scoring is not None:
@@ -239,30 +243,40 @@ def _read(estimator: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Grid, lis
 
 def _read_sample(estimator: Any, grid: Grid, X: Any, y: Any, sample_weight: Any) -> Sample:
     X, y = validate_data(estimator, X, y, dtype=np.float64, order="C")
-    check_classification_targets(y)
-    classes, y = np.unique(y, return_inverse=True)
-    if len(classes) < 2:
-        raise ValueError(f"y holds one class, {classes.tolist()[0]!r}; two or more are needed.")
     precomputed = grid.metric == "precomputed"
     if precomputed:
         check_non_negative(X, "a precomputed metric")
         if X.shape[0] != X.shape[1]:
             raise ValueError(f"A precomputed metric needs a square matrix, not {X.shape}.")
-    estimator.classes_ = classes
-    return make_sample(
-        X,
-        y,
-        classes,
-        weight=_check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True),
-        class_weight=estimator.class_weight,
-        holdout=estimator.holdout,
-        precomputed=precomputed,
-        random=check_random_state(estimator.random_state),
-    )
+    estimator.classes_, sample = read_sample(X, y, sample_weight, estimator, estimator.holdout)
+    if not precomputed:
+        _check_magnitudes(X, estimator._names(None, None)[0])
+        # Sorting by coordinates makes every later tie-break blind to the order of the rows.
+        rows = sample.search
+        sample = replace(sample, search=rows[np.lexsort((sample.y[rows], *X[rows].T[::-1]))])
+    return sample
 
 
-def _search_all_rows(sample: Sample, grid: Grid) -> Search:
-    return Search(sample, grid, sample.cost[None], sample.cost[None])
+def _check_magnitudes(X: np.ndarray, names: list[str]) -> None:
+    """Refuse a cell so far out that all other distances would count as tied."""
+    away = np.abs(X / 2 - np.median(X / 2, axis=0))
+    row, column = np.unravel_index(away.argmax(), away.shape)
+    reach = away.max(axis=1)
+    if reach[row] > _LARGEST:
+        raise ValueError(
+            f"Column {names[column]!r} holds {X[row, column]:g}, so distances would "
+            "overflow. Correct the cell, or use smaller units."
+        )
+    # The lower quartile, since many rows may hold the same stand-in for a gap.
+    if reach.any() and reach[row] / _FARTHEST > np.quantile(reach[reach > 0], 0.25):
+        raise ValueError(
+            f"Column {names[column]!r} holds {X[row, column]:g}, which dwarfs all other distances. "
+            "Correct the cell, or use a method that needs no distances, such as rules."
+        )
+
+
+def _search_all_rows(sample: Sample, grid: Grid, verbose: bool = False) -> Search:
+    return Search(sample, grid, sample.cost[None], sample.cost[None], verbose)
 
 
 def _scorer(estimator: Any, sample: Sample, weighted: bool) -> Callable[[Model, np.ndarray], float]:

@@ -1,0 +1,128 @@
+"""What the machines of balls and of rules share: a guarantee, the user's names, a stored form."""
+
+from collections.abc import Mapping
+from math import ceil
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from coverleaf.covering.bounds import Evidence, risk
+from coverleaf.covering.parameters import plain_params, restore_params
+
+
+class BoundedClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier that bounds its own risk."""
+
+    classes_: np.ndarray
+    bound_method_: str
+    _proofs: dict[str, Evidence]  # for each bound that applies
+    _PROVISO = " and no earlier step, such as scaling, was fitted on them"
+
+    def risk_bound(self, delta: float = 0.05, method: str | None = None) -> float:
+        """A bound on the error rate of `predict` on new rows, true with probability 1 - delta.
+
+        `method` is "compression", "paper", "holdout" or "prior"; by default `bound_method_`.
+        Raises ValueError if that bound does not apply, or if the guarantee is void.
+        """
+        check_is_fitted(self)
+        method = method or self.bound_method_
+        return float(risk(method, self._evidence(method, delta), delta)[-1])
+
+    def risk_bounds(self, delta: float = 0.05, *, nominal: bool = False) -> dict[str, float]:
+        """Every bound that applies, each at `delta`: the least of k holds only at k·delta.
+
+        Empty if the guarantee is void, unless `nominal` asks what the formulas give regardless.
+        """
+        check_is_fitted(self)
+        _check_delta(delta)
+        if self.void_ is not None and not nominal:
+            return {}
+        evidence = self._proofs
+        return {method: float(risk(method, evidence[method], delta)[-1]) for method in evidence}
+
+    def void_guarantee(self, reason: str) -> Self:
+        """Record why no bound holds for this fit, such as scaling that was fitted on its rows."""
+        check_is_fitted(self)
+        self.void_: str | None = reason
+        return self
+
+    def _evidence(self, method: str, delta: float) -> Evidence:
+        check_is_fitted(self)
+        _check_delta(delta)
+        if self.void_ is not None:
+            raise ValueError(f"This machine has no guarantee: {self.void_}")
+        if method not in self._proofs:
+            known = ", ".join(map(repr, self._proofs))
+            raise ValueError(f"The {method!r} bound does not apply to this machine; use {known}.")
+        return self._proofs[method]
+
+    def _void_if_grouped(self, groups: Any) -> None:
+        if groups is not None and len(np.unique(groups)) < len(groups):
+            self.void_guarantee("the rows come in groups, so they are not independent draws")
+
+    def _guarantee(self, delta: float) -> str:
+        """The bound in a sentence, rounded up so that the printed figure is true as well."""
+        if self.void_ is not None:
+            return f"No guarantee: {self.void_.rstrip('.')}."
+        method, bound = self.bound_method_, self.risk_bound(delta)
+        if bound >= 1:
+            return f"No guarantee: the {method} bound is 100% for this machine."
+        return (
+            f"With {100 * (1 - delta):.14g}% confidence, the error on new rows is at most "
+            f"{ceil(1000 * bound) / 10:.1f}% ({method} bound),\n"
+            f"if rows are independent draws from one source{self._PROVISO}."
+        )
+
+    def _names(self, features: Any, classes: Any) -> tuple[list[str], list[str]]:
+        if features is None:
+            numbered = [f"x{column}" for column in range(self.n_features_in_)]
+            features = getattr(self, "feature_names_in_", numbered)
+        if classes is None or isinstance(classes, Mapping):
+            classes = [(classes or {}).get(label, label) for label in self.classes_.tolist()]
+        if len(features) != self.n_features_in_ or len(classes) != len(self.classes_):
+            raise ValueError(
+                f"Expected {self.n_features_in_} feature names and {len(self.classes_)} class "
+                f"names, not {len(features)} and {len(classes)}."
+            )
+        return list(map(str, features)), list(map(str, classes))
+
+    def _learned(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _restore(self, learned: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _to_state(self) -> dict[str, Any]:
+        check_is_fitted(self)
+        names = getattr(self, "feature_names_in_", None)
+        classes = self.classes_
+        return {
+            "params": plain_params(self.get_params(deep=False)),
+            "classes": classes.tolist() if classes.dtype == object else classes,
+            "n_features": self.n_features_in_,
+            "feature_names": None if names is None else names.tolist(),
+            "fitted": self._learned(),
+            "void": self.void_,
+            "best_params": getattr(self, "best_params_", None),
+        }
+
+    @classmethod
+    def _from_state(cls, state: dict[str, Any]) -> Self:
+        self = cls(**restore_params(state["params"]))
+        classes = state["classes"]
+        self.classes_ = np.array(classes, dtype=object) if isinstance(classes, list) else classes
+        self.n_features_in_ = state["n_features"]
+        if state["feature_names"] is not None:
+            self.feature_names_in_ = np.array(state["feature_names"], dtype=object)
+        if state["best_params"] is not None:
+            self.best_params_ = state["best_params"]
+        self._restore(state["fitted"])
+        self.void_ = state["void"]
+        return self
+
+
+def _check_delta(delta: float) -> None:
+    if not 0 < delta < 1:
+        raise ValueError(f"delta must lie strictly between 0 and 1, not {delta!r}.")

@@ -1,6 +1,7 @@
 """What a report is made of. Every string here is plain text, which each format escapes."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,27 @@ class Cell:
 
 @dataclass(frozen=True)
 class Table:
-    """`cards` marks a table of sentences, whose rows are stacked on a narrow screen."""
+    """`cards` marks a table of sentences, whose rows are stacked on a narrow screen.
+
+    If `grouped`, a heading "SVM: C" sets C under a span named SVM. `in_full` is a wider table
+    that the CSV gives in this one's place.
+    """
 
     name: str
     caption: str
     header: list[str]
     rows: list[list[Cell]]
     cards: bool = False
+    grouped: bool = False
+    in_full: "Table | None" = None
+
+    @property
+    def groups(self) -> list[str]:
+        return [title.rpartition(": ")[0] if self.grouped else "" for title in self.header]
+
+    @property
+    def titles(self) -> list[str]:
+        return [title.rpartition(": ")[2] if self.grouped else title for title in self.header]
 
     @property
     def numeric(self) -> list[bool]:
@@ -33,7 +48,7 @@ class Table:
 
     def shown_rows(self) -> list[list[Cell]]:
         """The rows as a reader sees them: a group of rows is named once, at its top."""
-        if self.cards or self.header[0] not in ("Data set", "Claim"):
+        if self.cards or self.header[0] not in ("Data set", "Claim", "Section"):
             return self.rows
         above = [None, *(row[0] for row in self.rows)]
         return [
@@ -83,11 +98,11 @@ class Document:
 
 
 def table(
-    name: str, caption: str, records: list[dict[str, Cell | str]], *, cards: bool = False
+    name: str, caption: str, records: list[dict[str, Cell | str]], **style: Any
 ) -> list[Block]:
     """A table from one dict a row, without its empty columns; no block at all if it has no rows."""
     columns = dict.fromkeys(key for record in records for key in record)
     header = [key for key in columns if any(record.get(key) for record in records)]
     cells = [[record.get(key, "") for key in header] for record in records]
     rows = [[cell if isinstance(cell, Cell) else Cell(cell) for cell in row] for row in cells]
-    return [Table(name, caption, header, rows, cards)] if rows else []
+    return [Table(name, caption, header, rows, **style)] if rows else []

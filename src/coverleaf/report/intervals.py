@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from coverleaf.report.numbers import LEVEL
 from coverleaf.report.run import Experiment
 
-LEVEL = 0.95
 RESAMPLES = 1000
 # The error-reject claim is about the mean error over these shares of rejected rows.
 REJECTED = np.linspace(0.025, 0.25, 10)
@@ -57,6 +57,11 @@ def over_splits(differences: np.ndarray, test_per_train: float) -> Estimate:
         return Estimate(float(differences.mean()))
     variance = (1 / count + test_per_train) * differences.var(ddof=1)
     return Estimate(float(differences.mean()), ((float(variance), count - 1),))
+
+
+def over_units(values: Sequence[float] | np.ndarray) -> Estimate:
+    """The mean of independent values, one a repeat or one a data set, with its plain t interval."""
+    return over_splits(np.asarray(values, dtype=float), 0)
 
 
 def reject_curve(rows: pd.DataFrame, shares: np.ndarray) -> np.ndarray:

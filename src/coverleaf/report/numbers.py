@@ -7,6 +7,9 @@ import numpy as np
 
 from coverleaf.report.document import Cell
 
+LEVEL = 0.95
+INTERVAL = f"{LEVEL:.0%} interval"
+
 # metric: (heading, decimals). Without decimals, three significant digits are shown.
 _METRICS: dict[str, tuple[str, int | None]] = {
     "error": ("Test error (%)", 2),
@@ -26,6 +29,9 @@ _METRICS: dict[str, tuple[str, int | None]] = {
     "evaluations": ("CV evaluations", 0),
     "balls": ("Balls", 1),
     "margin": ("Margin γ", None),
+    "fitted_margin": ("Fitted margin", 3),
+    "conditions": ("Conditions", 1),
+    "reject_error": ("Mean error on the rows kept (%)", 2),
     "cv_error": ("CV error (%)", 1),
     "bound": ("Default bound (%)", 1),
     "bound_paper": ("Paper's Bayes bound (%)", 1),
@@ -77,6 +83,13 @@ def number(value: float, places: int | None = None, *, signed: bool = False) -> 
     return "" if math.isnan(value) else Cell(written(value, places, signed=signed), {"": value})
 
 
+def interval_cell(low: float, high: float, places: int | None, *, signed: bool = True) -> Cell:
+    if math.isnan(low):
+        return Cell("too few runs", {" note": "too few runs"})
+    text = " to ".join(written(end, places, signed=signed) for end in (low, high))
+    return Cell(text, {" low": low, " high": high})
+
+
 def mean_and_spread(values: Collection[float]) -> tuple[float, float]:
     """The mean and the standard deviation, which is zero for one value."""
     array = np.fromiter(values, float)
@@ -92,9 +105,17 @@ def summary(values: Collection[float], metric: str) -> Cell | str:
         return number(float(np.median(list(values))))
     mean, spread = mean_and_spread(values)
     places = decimals(metric)
+    if math.isnan(mean):
+        return ""
+    text = written(rounded_up(mean, 1) if "bound" in metric.split("_") else mean, places)
     if len(values) == 1 or not places:
-        return number(mean, places)
-    return Cell(f"{written(mean, places)} ± {written(spread, places)}", {"": mean, " sd": spread})
+        return Cell(text, {"": mean})
+    return Cell(f"{text} ± {written(spread, places)}", {"": mean, " sd": spread})
+
+
+def rounded_up(bound: float, places: int) -> float:
+    """A printed bound must not promise more than the computed one."""
+    return float(np.ceil(round(bound * 10**places, 9))) / 10**places
 
 
 def counted(count: int, noun: str) -> str:

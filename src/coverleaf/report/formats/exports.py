@@ -1,25 +1,9 @@
-"""A table as CSV, for a spreadsheet, and as LaTeX, for a paper."""
+"""A table as CSV, for a spreadsheet."""
 
 import csv
 import io
-import re
 
 from coverleaf.report.document import Table
-
-_LATEX = str.maketrans(
-    {sign: f"\\{sign}" for sign in "&%$#_{}"}
-    # After the \\ that ends a row, a bare [ or * would be read as its argument.
-    | {sign: f"{{{sign}}}" for sign in "[]*"}
-    | {sign: f"\\ensuremath{{{math}}}" for sign, math in zip("<>|−", "<>|-", strict=True)}
-    | {
-        sign: f"\\ensuremath{{\\{name}}}"
-        for sign, name in {
-            "±": "pm", "×": "times", "÷": "div", "≤": "leq", "≥": "geq", "∞": "infty",
-            "γ": "gamma", "δ": "delta", "σ": "sigma",
-        }.items()
-    }
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-)  # fmt: skip
 
 
 def as_text(name: str) -> str:
@@ -40,21 +24,3 @@ def to_csv(table: Table) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
     return text.getvalue()
-
-
-def _latex(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", " ".join(text.split()).translate(_LATEX))
-
-
-def to_latex(table: Table) -> str:
-    """A tabular in the style of booktabs, to \\input; the caption comes as a comment."""
-    kinds = [
-        "r" if numeric else "p{4cm}" if max(len(cell.text) for cell in cells) > 40 else "l"
-        for numeric, cells in zip(table.numeric, zip(*table.rows, strict=True), strict=True)
-    ]
-    header, *rows = (
-        " & ".join(map(_latex, texts)) + r" \\"
-        for texts in [table.header, *([cell.text for cell in row] for row in table.shown_rows())]
-    )
-    lines = [f"% {_latex(table.caption)}", rf"\begin{{tabular}}{{{''.join(kinds)}}}", r"\toprule"]
-    return "\n".join([*lines, header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""])

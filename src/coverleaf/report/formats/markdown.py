@@ -1,5 +1,6 @@
 """A document as Markdown for GitHub."""
 
+import html
 import re
 
 from coverleaf.report.document import Block, Bullets, Cell, Document, Listing, Picture, Table
@@ -42,7 +43,8 @@ def _block(block: Block) -> str:
             return "\n".join(f"- {escape(item)}" for item in items)
         case Listing(title, text):
             fence = "`" * (3 + max(map(len, re.findall("`+", text)), default=0))
-            return f"<details><summary>{title}</summary>\n\n{fence}\n{text}\n{fence}\n\n</details>"
+            summary = f"<summary>{html.escape(' '.join(title.split()))}</summary>"
+            return f"<details>{summary}\n\n{fence}\n{text}\n{fence}\n\n</details>"
     return escape(block)
 
 

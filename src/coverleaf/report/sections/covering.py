@@ -6,10 +6,10 @@ from coverleaf.report import published
 from coverleaf.report.document import Block, Cell, table
 from coverleaf.report.figures import covering as figures
 from coverleaf.report.intervals import average, difference
-from coverleaf.report.numbers import number
+from coverleaf.report.numbers import INTERVAL, interval_cell, number
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import SPREAD, bound_metrics, scores, side_by_side, void_guarantees
-from coverleaf.report.verdicts.judge import INTERVAL, claims_by_dataset, interval_cell
+from coverleaf.report.verdicts.judge import claims_by_dataset
 from coverleaf.report.verdicts.ranking import across_datasets
 
 _BOUNDS = (

@@ -6,20 +6,12 @@ from dataclasses import dataclass
 
 from coverleaf.report import published
 from coverleaf.report.document import Block, Cell, Section, table
-from coverleaf.report.intervals import LEVEL, Estimate, average, difference
-from coverleaf.report.numbers import counted, number, written
+from coverleaf.report.intervals import Estimate, average, difference
+from coverleaf.report.numbers import INTERVAL, counted, interval_cell, number
 from coverleaf.report.run import Experiment
 from coverleaf.report.verdicts.claims import CLAIMS, FAILS, HOLDS, UNSURE, Claim
 
 _TONES = {HOLDS: "good", FAILS: "bad", UNSURE: "unsure"}
-INTERVAL = f"{LEVEL:.0%} interval"
-
-
-def interval_cell(low: float, high: float, places: int, *, signed: bool = True) -> Cell:
-    if math.isnan(low):
-        return Cell("too few repeats", {" note": "too few repeats"})
-    text = " to ".join(written(end, places, signed=signed) for end in (low, high))
-    return Cell(text, {" low": low, " high": high})
 
 
 @dataclass(frozen=True)

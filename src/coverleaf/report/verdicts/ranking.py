@@ -6,10 +6,9 @@ import pandas as pd
 
 from coverleaf.report.document import Block, Cell, table
 from coverleaf.report.intervals import Estimate, average, difference
-from coverleaf.report.numbers import heading, number
+from coverleaf.report.numbers import INTERVAL, heading, interval_cell, number
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import score
-from coverleaf.report.verdicts.judge import INTERVAL, interval_cell
 
 
 def _reading(estimate: Estimate, first: str, second: str) -> str:

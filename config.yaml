@@ -5,15 +5,19 @@ suites:
   smoke: [smoke-table, smoke-text, smoke-study]
   quick: [uci-quick, satimage-quick, soc-quick]
   paper: [uci, satimage, wipo]
-  extended: [text, guarantees, guarantees-large, simulation, letter]
+  letter: [letter]
+  extended: [text, guarantees, guarantees-large, simulation, "suite:letter"]
 
 experiments:
   uci: &uci
     title: Covering machines against the SVM
     section: covering
     datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
-    methods: [svm, scm, scm-pb, scm-pb-fixed]
-    repeats: 20
+    methods: [svm, scm, scm-pb, scm-pb-fixed, scm-pb-surface]
+    # Seeds under 100 served to build the methods and to work out how many repeats a claim needs.
+    first_seed: 100
+    repeats: 200
+    repeats_of: {svm: 40, scm-pb-fixed: 40, scm-pb-surface: 40}
     notes:
       - The paper uses one split, which it does not list. We draw seeded, stratified splits of
         its sizes, and choose every parameter by 5-fold cross-validation on the training rows.
@@ -29,8 +33,10 @@ experiments:
     section: satimage
     datasets: [satimage]
     methods: [mc-sep, 1rest, mc-semi, mc-tied, svm-satimage]
+    first_seed: 100
     repeats: 10
-    repeats_per_job: 1
+    repeats_of: {mc-semi: 5}
+    repeats_per_job: 5
     notes:
       - &solver Our solver runs Newton steps to a certified distance from the optimum, where the paper
         runs a fixed number. Learning takes quasi-Newton steps of limited length, and stops when its
@@ -42,9 +48,11 @@ experiments:
     datasets:
       [wipo-d, wipo-alpha-A, wipo-alpha-B, wipo-alpha-C, wipo-alpha-D, wipo-alpha-E, wipo-alpha-F,
        wipo-alpha-G, wipo-alpha-H]
-    methods: [F1, H1, F2, H2, H1-v1, linear-svc]
-    repeats: 10
-    repeats_per_job: 5
+    methods: [F1, H1, F2, H2, H1-v1, linear-svc, logistic-wipo]
+    first_seed: 100
+    repeats: 40
+    repeats_of: {linear-svc: 10, logistic-wipo: 10}
+    repeats_per_job: 20
     notes:
       - The paper uses three splits, which are too few to tell the methods apart.
       - *solver
@@ -53,13 +61,19 @@ experiments:
   uci-quick:
     <<: *uci
     datasets: [breastw-example, bupa-example, glass-example, heart-example, haberman-example]
+    first_seed: 0
     repeats: 10
-  satimage-quick: {<<: *satimage, datasets: [satimage-example], repeats: 2, repeats_per_job: 2}
+    repeats_of: {}
+  satimage-quick:
+    {<<: *satimage, datasets: [satimage-example], first_seed: 0, repeats: 2, repeats_of: {}}
   soc-quick:
     <<: *wipo
     title: Flat against hierarchical models on job titles
     datasets: [soc-example]
+    methods: [F1, H1, F2, H2, H1-v1, linear-svc]
+    first_seed: 0
     repeats: 5
+    repeats_of: {}
     notes: [*solver, *one-thread]
 
   smoke-table: {section: covering, datasets: [glass-example], methods: [svm, scm], repeats: 2}
@@ -140,6 +154,12 @@ methods:
     make: sklearn.svm.LinearSVC
     params: {dual: true, max_iter: 5000}
     grid: {C: [0.1, 0.3, 1, 3, 10]}
+  logistic-wipo:
+    role: logistic
+    title: LogisticRegression
+    make: sklearn.linear_model.LogisticRegression
+    params: {max_iter: 1000}
+    grid: {C: [1, 3, 10, 30, 100, 300]}
 
 datasets:
   breastw:

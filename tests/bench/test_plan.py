@@ -37,7 +37,7 @@ def package(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("folder", "line", "methods"),
     [
-        ("covering", "EDIT = 1", {"scm", "scm-pb", "scm-pb-fixed"}),
+        ("covering", "EDIT = 1", {"scm", "scm-pb", "scm-pb-fixed", "scm-pb-surface"}),
         (
             "kernel",
             "EDIT = 1",
@@ -83,7 +83,7 @@ def test_an_edited_table_reruns_its_jobs(tmp_path):
     assert {record.split("/")[2] for record in changed} == {"mine"}
 
 
-@pytest.mark.parametrize(("only", "count"), [("glass", 4), ("scm", 5), ("glass/scm", 1)])
+@pytest.mark.parametrize(("only", "count"), [("glass", 5), ("scm", 5), ("glass/scm", 1)])
 def test_only_takes_a_data_set_a_method_or_both(only, count):
     assert len(records(load() | {"only": only})) == count
 

@@ -6,6 +6,7 @@ import joblib
 
 from coverleaf.bench import paths
 from coverleaf.bench.facts import facts
+from coverleaf.bench.margins import margin_facts
 from coverleaf.bench.measure import timed_fit
 from coverleaf.bench.record import Record
 from coverleaf.bench.specs import FitJob
@@ -43,7 +44,7 @@ def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any
     search = learner.build(job.method, split)
     measured = timed_fit(search, split.X_train, split.y_train, **learner.fit_params(split))
     model = learner.finish(search, job.method, split)
-    metrics = facts(search, model)
+    metrics = facts(search, model) | margin_facts(model, split.X_train, split.y_train)
     measured["converged"] = float(measured["converged"] and metrics.get("converged", True))
 
     arrays = {"train_rows": split.train_rows, "test_rows": split.test_rows}

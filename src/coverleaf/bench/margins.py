@@ -53,9 +53,10 @@ def _trade_off(model: Any) -> dict[str, float]:
         return {}
     margin, size = model.best_params_["margin"], len(model.balls_)
     found = {"trade_off": float(0 < margin < margins[-1] and 0 < size < grid["balls"].max())}
+    name = "bound" if model.void_ is None else "nominal_bound"
     for margin in margins:
         for size in _SIZES:
             at = (grid["margin"] == margin) & (grid["balls"] == size)
             if at.any():
-                found[f"bound@{margin:g}@{size}"] = 100 * float(grid["bound"][at].min())
+                found[f"{name}@{margin:g}@{size}"] = 100 * float(grid["bound"][at].min())
     return found

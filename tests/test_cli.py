@@ -2,10 +2,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
+from threadpoolctl import threadpool_info
 
 from coverleaf.bench import launch
 from coverleaf.cli import main
+from coverleaf.commands import predict
 
 
 def test_help_imports_nothing_slow():
@@ -18,7 +21,7 @@ def test_help_imports_nothing_slow():
 
 
 @pytest.mark.parametrize(
-    "command", ["run", "init", "verify", "publish", "compare", "fit", "predict", "show"]
+    "command", ["run", "init", "verify", "publish", "compare", "fit", "predict", "evaluate", "show"]
 )
 def test_every_command_has_help(command, capsys):
     with pytest.raises(SystemExit, match="0"):
@@ -27,7 +30,15 @@ def test_every_command_has_help(command, capsys):
 
 
 @pytest.mark.parametrize(
-    "words", ["", "fit t.csv", "run --cores 0", "run --core 2", "predict m t --accuracy 90"]
+    "words",
+    [
+        "",
+        "fit t.csv",
+        "run --cores 0",
+        "run --core 2",
+        "predict m t --accuracy 90",
+        "fit t --target a --target b --out m",
+    ],
 )
 def test_wrong_usage_is_one_line(words, capsys):
     with pytest.raises(SystemExit, match="2"):
@@ -47,3 +58,27 @@ def test_init_replaces_nothing(tmp_path, capsys):
     assert main(["init", str(tmp_path / "own.yaml")]) == 0
     assert main(["init", str(tmp_path / "own.yaml")]) == 1
     assert "exists" in capsys.readouterr().err
+
+
+def test_an_interrupt_in_compiled_code_ends_quietly(monkeypatch, capsys):
+    def interrupted(*_, **__):
+        raise SystemError("returned a result with an exception set") from cause
+
+    monkeypatch.setattr(launch, "run", interrupted)
+    cause = KeyboardInterrupt()
+    assert main(["run"]) == 130
+    assert capsys.readouterr().err == "coverleaf: interrupted\n"
+    cause = ValueError()
+    with pytest.raises(SystemError):
+        main(["run"])
+
+
+def test_cores_limits_every_pool_of_threads_for_one_command(monkeypatch):
+    def threads(*_):
+        pools = [pool["num_threads"] for pool in threadpool_info()]
+        return max(numba.get_num_threads(), *pools)
+
+    monkeypatch.setattr(predict, "predict", threads)
+    before = threads()
+    assert main(["predict", "m", "t", "--cores", "1"]) == 1
+    assert threads() == before

@@ -55,3 +55,25 @@ def test_init_writes_a_working_config_and_overwrites_nothing(tmp_path):
     assert [cell.method for cell in cells] == ["scm", "svm", "forest"]
     with pytest.raises(InputError, match="exists"):
         launch.init(tmp_path / "own.yaml")
+
+
+def test_a_columns_name_is_the_text_that_was_typed(tmp_path):
+    entry = "{path: a.csv, target: 61, drop: [1.10, no, 010], ranges: {1.10: [0, 1]}, header: 2}"
+    (tmp_path / "own.yaml").write_text(f"datasets: {{mine: {entry}}}")
+    mine = checked(load([tmp_path / "own.yaml"]))["datasets"]["mine"]
+    assert (mine["target"], mine["drop"]) == ("61", ["1.10", "no", "010"])
+    assert (mine["ranges"], mine["header"]) == ({"1.10": [0, 1]}, 2)
+
+
+def test_a_suite_may_include_others_but_not_itself():
+    config = load()
+    config["suites"] |= {"a": ["suite:quick", "smoke-table"], "b": ["suite:a"]}
+    plan = Plan(config)
+    assert list(plan.gather("b").config["experiments"]) == [
+        *config["suites"]["quick"],
+        "smoke-table",
+    ]
+    assert plan.parts("a") == ["quick"]
+    config["suites"]["a"].append("suite:b")
+    with pytest.raises(InputError, match="contains itself"):
+        checked(config)

@@ -6,12 +6,14 @@ from dataclasses import replace
 import joblib
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
 from coverleaf.bench import fit, jobs
 from coverleaf.bench.config import load
+from coverleaf.bench.measure import peak_memory_mb
 from coverleaf.bench.peers import TunedSVM
 from coverleaf.bench.prepare import prepare
 from coverleaf.bench.record import Record
@@ -99,3 +101,34 @@ def test_scores_on_a_worked_case_with_a_label_that_training_lacks():
     assert (found["errors"], found["error"], found["majority_error"]) == (2, 50, 75)
     assert found["log_loss"] == pytest.approx(-np.log(0.9 * 0.8 * 0.4) / 3)
     assert (found["coded_90"], found["coded_90_accuracy"]) == (75, pytest.approx(200 / 3))
+
+
+@pytest.mark.parametrize(
+    ("labels", "method", "kind"),
+    [
+        (["-1", "10"], {}, "i"),
+        (["01", "10"], {}, "U"),
+        (["-1", "10"], {"labels": "text"}, "U"),
+        (["-1", "10"], {"params": {"class_weight": {10: 3}}}, "i"),
+    ],
+)
+def test_a_users_method_gets_whole_numbers_as_numbers(labels, method, kind):
+    y = np.array(labels * 3)
+    X, folds = (y == "10")[:, None], [(np.arange(4), np.arange(4, 6))]
+    method = MethodSpec("sklearn.tree.DecisionTreeClassifier", **method)
+    split = learner.rows_for(method, Split(0, np.arange(6), None, X, y, X, y, folds, None))
+    model = learner.build(method, split).fit(X, split.y_train)
+    assert model.classes_.dtype.kind == kind
+    assert predictions.predict(model, X)["predicted"].tolist() == y.tolist()
+    assert predictions.held_out(model, split)["cv_correct"].all()
+
+
+def test_memory_is_measured_where_its_details_are_denied(monkeypatch):
+    def denied(self):
+        raise psutil.AccessDenied
+
+    monkeypatch.setattr(psutil.Process, "children", lambda self, recursive: [])
+    alone = peak_memory_mb()
+    monkeypatch.setattr(psutil.Process, "children", lambda self, recursive: [self])
+    monkeypatch.setattr(psutil.Process, "memory_full_info", denied)
+    assert peak_memory_mb() > alone + 10

@@ -1,4 +1,5 @@
 import shutil
+from importlib import metadata
 
 import pytest
 
@@ -105,3 +106,32 @@ def test_the_wipo_collection_is_optional(tmp_path):
 def test_a_cluster_job_finds_its_spec_from_its_output_alone():
     cell = Plan(load()).gather("quick").cells[-1]
     assert Plan(load()).job(cell.record, cell.dataset).prepared == cell.prepared
+
+
+def test_a_method_may_take_only_the_first_of_an_experiments_seeds():
+    config = load()
+    seeds = {"first_seed": 7, "repeats": 5, "repeats_per_job": 2, "repeats_of": {"svm": 3}}
+    config["experiments"]["smoke-table"] |= seeds
+    cells = [
+        cell for cell in Plan(config).gather("smoke").cells if cell.experiment == "smoke-table"
+    ]
+    assert [cell.repeats for cell in cells if cell.method == "svm"] == [[7, 8], [9]]
+    assert [cell.repeats for cell in cells if cell.method == "scm"] == [[7, 8], [9, 10], [11]]
+
+
+def test_a_spec_comes_through_json_whole():
+    plan = Plan(load())
+    gather = plan.gather("smoke")
+    cell = gather.cells[0]
+    for job in (gather, plan.job(cell.record, cell.dataset), plan.job(cell.prepared, cell.dataset)):
+        assert type(job).from_json(job.to_json()) == job
+
+
+def test_a_library_is_found_under_its_distributions_name(monkeypatch):
+    before = fingerprint.code("coverleaf.datasets.text")
+    real = metadata.version
+    monkeypatch.setattr(metadata, "version", lambda n: "0" if n.lower() == "pystemmer" else real(n))
+    fingerprint._version.cache_clear()
+    after = fingerprint.code("coverleaf.datasets.text")
+    fingerprint._version.cache_clear()
+    assert after != before

@@ -19,12 +19,29 @@ def test_a_run_killed_in_a_download_and_in_a_fit_resumes(lab, server):
         assert process.poll() is None
         assert time.monotonic() < deadline
         time.sleep(0.1)
+    assert "Another run is working" in lab.run(ok=False)
     lab.kill()
 
     (lab.folder / "hang").unlink()
     lab.run()
     assert lab.errors() == {"tree": unbroken, "slow": unbroken}  # the same model under two names
     assert lab.fits() == 2
+
+
+def test_a_data_set_that_cannot_be_fetched_is_a_gap_until_it_can(lab, server):
+    lab.config["datasets"]["lost"] = lab.config["datasets"]["mine"] | {
+        "url": server.url("/lost.csv"),
+        "experiments": ["own"],
+    }
+    assert "gaps:\nlost: Could not get lost/lost.csv" in lab.run(ok=False)
+    assert "HTTP 404" in lab.report()
+    assert len(lab.errors()["tree"]) == 2
+    assert "HTTP 404" in (lab.folder / "results/logs/download/lost/lost.csv.log").read_text()
+
+    server.files["/lost.csv"] = server.files["/glass.csv"]
+    lab.run()
+    assert "HTTP 404" not in lab.report()
+    assert (len(lab.errors()["tree"]), lab.fits()) == (4, 4)
 
 
 def test_failures_are_reported_and_retried_while_the_rest_is_kept(lab):

@@ -1,0 +1,55 @@
+import os
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from coverleaf.errors import InputError
+from coverleaf.files import atomic, check_destination
+
+
+def write(path, text):
+    with atomic(path) as scratch:
+        scratch.write_text(text)
+
+
+def test_a_link_is_followed_and_a_mode_is_kept(tmp_path):
+    (tmp_path / "real").write_text("old")
+    (tmp_path / "real").chmod(0o640)
+    (tmp_path / "link").symlink_to("real")
+    write(tmp_path / "link", "new")
+    assert (tmp_path / "link").is_symlink()
+    assert (tmp_path / "real").read_text() == "new"
+    assert stat.S_IMODE((tmp_path / "real").stat().st_mode) == 0o640
+
+
+def test_a_pipe_is_written_into(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    check_destination(pipe, [], lambda _: False)
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(pipe.read_text)
+        write(pipe, "rows")
+        assert reading.result(10) == "rows"
+    assert pipe.is_fifo()
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        (".", "is a folder"),
+        ("input", "replace an input"),
+        ("link", "replace an input"),
+        ("other", "another kind"),
+        ("other/below", "cannot be written"),
+    ],
+)
+def test_a_bad_destination_is_refused(tmp_path, out, message):
+    for name in ("input", "other", "ours"):
+        (tmp_path / name).write_text(name)
+    (tmp_path / "link").symlink_to("input")
+    checks = ([tmp_path / "input", None], lambda path: path.read_text() == "ours")
+    with pytest.raises(InputError, match=message):
+        check_destination(tmp_path / out, *checks)
+    check_destination(tmp_path / "ours", *checks)
+    check_destination(tmp_path / "new/folder/file", *checks)
+    assert len(list(tmp_path.iterdir())) == 4

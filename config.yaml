@@ -50,9 +50,9 @@ experiments:
        wipo-alpha-G, wipo-alpha-H]
     methods: [F1, H1, F2, H2, H1-v1, linear-svc, logistic-wipo]
     first_seed: 100
-    repeats: 40
-    repeats_of: {linear-svc: 10, logistic-wipo: 10}
-    repeats_per_job: 20
+    repeats: 120
+    repeats_of: {F2: 40, H2: 40, H1-v1: 40, linear-svc: 10, logistic-wipo: 10}
+    repeats_per_job: 40
     notes:
       - The paper uses three splits, which are too few to tell the methods apart.
       - *solver

@@ -2,7 +2,10 @@
 
 - paper: Set Covering Machine (2005)
   section: covering
-  wider: {suite: panel, experiments: [panel]}
+  suite: panel
+  wider: [panel]
+  data: other tables
+  caveat: The paper does not list its split, and our copy lacks SCM-PB's errors and margins.
   claims:
     - text: The bound is least at a trade-off of margin and sparsity
       contrast: the share of fits whose least bound lies inside the grid of margins and sizes
@@ -45,7 +48,10 @@
 
 - paper: &seeger Kernel logistic regression (2006)
   section: satimage
-  wider: {suite: generalise, experiments: [kernels]}
+  suite: generalise
+  wider: [kernels]
+  data: other tables
+  caveat: ""
   claims:
     - text: A kernel per class beats a shared one
       contrast: test error (%), mc-sep − mc-tied,
@@ -71,7 +77,11 @@
 
 - paper: *seeger
   section: hierarchy
-  wider: {suite: text, experiments: [text, text-claims]}
+  suite: text
+  wider: [text, text-claims]
+  data: text corpora
+  caveat: The paper's rival cannot be rerun, so today's tuned peers stand in. Its patents need
+    registration; without them, the other corpora carry the verdicts on text.
   claims:
     - text: &headline State-of-the-art results in a tenth of the time
       part: taxo loss

@@ -1,19 +1,19 @@
 """The order of a report: verdicts, then each experiment, then what limits them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from coverleaf.report.document import Block, Document, Picture, Section, Table
+from coverleaf.report.document import Block, Bullets, Document, Picture, Section, Table
 from coverleaf.report.figures.speed import ratios
 from coverleaf.report.numbers import counted
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections import closing, covering, generic, kernel, studies
+from coverleaf.report.sections.claims import claims_section
 from coverleaf.report.tables import introduce
-from coverleaf.report.targets.summary import targets_section
-from coverleaf.report.verdicts.judge import claims_section
+from coverleaf.report.verdicts.claims import topics
 from coverleaf.report.verdicts.ranking import ranking
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
@@ -28,23 +28,37 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "scaling": studies.scaling,
     "generic": generic.generic,
 }
+_FINDINGS: dict[str, Callable[[Experiment], list[str]]] = {
+    "guarantees": covering.guarantee_findings,
+    "simulation": studies.simulation_findings,
+    "speed": studies.speed_findings,
+}
 
 
 def _lead(run: dict[str, Any], experiments: list[Experiment], *, from_papers: bool) -> list[str]:
     papers = (
-        "This report tests two papers: Laviolette, Marchand and Shah, “A PAC-Bayes approach to the "
-        "Set Covering Machine” (NIPS 2005), and Seeger, “Cross-Validation Optimization for Large "
-        "Scale Structured Classification Kernel Methods” (JMLR 9, 2008; first at NIPS 2006). "
+        "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set "
+        "Covering Machine” (NIPS 2005), and Seeger, “Cross-Validation Optimization for Large "
+        "Scale Structured Classification Kernel Methods” (NIPS 2006; in full, JMLR 2008)."
     )
-    lead = [(papers if from_papers else "") + "Every result and verdict is computed from this run."]
+    lead = [papers] if from_papers else []
     if run.get("only"):
         lead.append(f"This is a partial run, of {run['only']} only.")
+    unread = dict.fromkeys(d for e in experiments for d in closing.unread_datasets(e))
+    if unread:
+        lead.append(f"Missing, since they could not be fetched or read: {', '.join(unread)}.")
     if troubled := closing.troubled_cells(experiments):
         lead.append(
             f"{counted(len(troubled), 'job')} failed, timed out or did not converge: see “Missing "
             "and unconverged results”."
         )
     return lead
+
+
+def _findings(experiments: list[Experiment]) -> list[Section]:
+    found = [(e, _FINDINGS[e.section](e)) for e in experiments if e.section in _FINDINGS]
+    blocks = [*(Bullets(items, e.title) for e, items in found if items), *ratios(experiments)]
+    return [Section("findings", "Findings", blocks)] if blocks else []
 
 
 def _body(experiment: Experiment, *, ranked: bool) -> Section:
@@ -78,12 +92,15 @@ def _with_file_names(sections: list[Section]) -> list[Section]:
     return named
 
 
-def compose(run: dict[str, Any], experiments: list[Experiment]) -> Document:
+def compose(
+    run: dict[str, Any], experiments: list[Experiment], beside: Sequence[Experiment] = ()
+) -> Document:
+    """`beside` holds other suites' experiments, which may say whether a claim generalises."""
     experiments = [experiment for experiment in experiments if experiment.pairs]
-    claims, targets = claims_section(experiments), targets_section(experiments)
-    for section in targets:
-        section.blocks.extend(ratios(experiments))
-    opening = [*claims, *targets]
+    claims = claims_section(experiments, list(beside))
+    from_papers = any(e.section == topic.section for e in experiments for topic in topics())
+    findings = [*_findings(experiments), *studies.targets(experiments)]
+    opening = [*claims, *findings] if from_papers else [*findings, *claims]
     ranked = not opening
     if ranked and (order := [b for e in experiments if e.section == "generic" for b in ranking(e)]):
         opening = [Section("ranking", "Ranking", order)]
@@ -91,8 +108,9 @@ def compose(run: dict[str, Any], experiments: list[Experiment]) -> Document:
         *opening,
         *closing.gaps(run, experiments),
         *(_body(experiment, ranked=ranked) for experiment in experiments),
-        *closing.differences(run, from_papers=bool(claims)),
+        *closing.edges(experiments),
+        *closing.differences(run, from_papers=from_papers),
         closing.provenance(run),
     ]
-    lead = _lead(run, experiments, from_papers=bool(claims))
+    lead = _lead(run, experiments, from_papers=from_papers)
     return Document(f"Coverleaf report: {run['suite']}", lead, _with_file_names(sections))

@@ -68,6 +68,7 @@ class Picture:
 @dataclass(frozen=True)
 class Bullets:
     items: list[str]
+    title: str = ""
 
 
 @dataclass(frozen=True)

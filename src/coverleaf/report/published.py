@@ -18,8 +18,19 @@ _UCI_COLUMNS: dict[str, dict[str, str | None]] = {
         "support_vectors": "svm_support_vectors",
         "errors": "svm_errors",
     },
-    "scm": {"balls": "scm_balls", "errors": "scm_errors"},
+    "scm": {
+        "balls": "scm_balls",
+        "errors": "scm_errors",
+        "train_rows": "train",
+        "test_rows": "test",
+    },
     "scm-pb": {"balls": "scm_pb_balls", "margin": None, "errors": None},
+}
+# The metrics that are results, not settings or times.
+_RESULTS = {
+    "covering": ["errors", "support_vectors", "balls"],
+    "satimage": ["error"],
+    "hierarchy": ["accuracy", "prec", "taxo", "taxo_argmax", "pacc", "pacc_argmax"],
 }
 _WIPO_NAMES = {
     "acc": "accuracy",
@@ -49,10 +60,20 @@ def _figures() -> dict[tuple[str, str], dict[str, float]]:
     return figures
 
 
-def figure(experiment: Experiment, dataset: str, method: str, metric: str) -> float | None:
-    """The published figure: None if the paper has none, NaN if our copy lacks it."""
-    key = experiment.about(dataset).get("published") or ""
+def printed(key: str, method: str, metric: str) -> float | None:
+    """The figure for the data set `key`: None if the paper has none, NaN if our copy lacks it."""
     return _figures().get((key, method), {}).get(metric)
+
+
+def figure(experiment: Experiment, dataset: str, method: str, metric: str) -> float | None:
+    return printed(experiment.about(dataset).get("published") or "", method, metric)
+
+
+def results(experiment: Experiment, dataset: str, method: str) -> dict[str, tuple[float, int]]:
+    """Each result that we can read in the paper, with the number of runs that it is a mean of."""
+    runs = 1 if method == "svm" else {"satimage": 10, "hierarchy": 3}.get(experiment.section, 1)
+    found = {m: figure(experiment, dataset, method, m) for m in _RESULTS[experiment.section]}
+    return {m: (value, runs) for m, value in found.items() if value and not math.isnan(value)}
 
 
 def papers_datasets(experiment: Experiment) -> list[str]:
@@ -64,7 +85,7 @@ def stand_in(experiment: Experiment, dataset: str) -> str:
     """How a data set stands in for the paper's, or nothing if it is the paper's."""
     about = experiment.about(dataset)
     if not about.get("published"):
-        return "stand-in data"
+        return "stand-in data" if about else ""
     if experiment.section == "hierarchy" and about.get("kind") != "text":
         return "stand-in features"
     method = next(iter(experiment.having("train_rows", dataset)), "")

@@ -7,12 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from coverleaf.errors import InputError
 
 FORMAT = 1
 CELL = ["experiment", "dataset", "method"]
+# `reject_error` is the mean error over these shares of rejected rows.
+REJECTED = np.linspace(0.025, 0.25, 10)
 # Names are read as typed: a method called NA or 010 keeps its name.
 _AS_TYPED = {"dtype": dict.fromkeys([*CELL, "metric"], str), "keep_default_na": False}
 
@@ -127,6 +130,16 @@ class Experiment:
         return f"{method} ({trouble})" if trouble else method
 
 
+def reject_curve(rows: pd.DataFrame, shares: np.ndarray) -> np.ndarray:
+    """Percent error on the rows kept, when the least confident `shares` of them are rejected."""
+    rows = rows.sort_values("confidence", ascending=False, kind="stable")
+    errors = np.cumsum(1 - rows.correct.to_numpy())
+    # Rows of equal confidence cannot be told apart, so their errors are spread evenly among them.
+    ends = np.flatnonzero(np.append(np.diff(rows.confidence) != 0, True))
+    kept = np.maximum(1, np.round((1 - shares) * len(rows)))
+    return 100 * np.interp(kept, np.append(0, ends + 1), np.append(0, errors[ends])) / kept
+
+
 def load_experiments(folder: Path, run: dict[str, Any], results: pd.DataFrame) -> list[Experiment]:
     experiments = {name: Experiment(name, run, {}, {}) for name in run["experiments"]}
     measured = results[results.experiment.isin(experiments)].dropna(subset="value")
@@ -141,4 +154,9 @@ def load_experiments(folder: Path, run: dict[str, Any], results: pd.DataFrame) -
         rows = _read_csv(folder / "rows.csv.gz", columns | {"is_probability": float})
         for (name, dataset, method), group in rows[rows.experiment.isin(experiments)].groupby(CELL):
             experiments[name].test_rows[dataset, method] = group
+            if group.confidence.notna().all() and (dataset, method) in experiments[name].scores:
+                experiments[name].scores[dataset, method]["reject_error"] = {
+                    repeat: float(reject_curve(part, REJECTED).mean())
+                    for repeat, part in group.groupby("repeat")
+                }
     return list(experiments.values())

@@ -3,9 +3,20 @@
 import math
 from collections.abc import Sequence
 
+import pandas as pd
+
 from coverleaf.report import published
 from coverleaf.report.document import Block, Bullets, Cell, table
-from coverleaf.report.numbers import counted, heading, number, summary, written
+from coverleaf.report.intervals import Side
+from coverleaf.report.numbers import (
+    counted,
+    decimals,
+    heading,
+    number,
+    rounded_up,
+    summary,
+    written,
+)
 from coverleaf.report.run import Experiment
 
 SPREAD = "Means over repeats; ± is the standard deviation."
@@ -25,12 +36,13 @@ def introduce(experiment: Experiment) -> list[Block]:
             for title, metric in (("Training rows", "train_rows"), ("Test rows", "test_rows"))
         } | {key.capitalize(): about.get(key) for key in ("features", "classes", "nodes")}
         kind = "run" if about.get("fixed_test") else "split"
+        fewest = f"{min(repeats)} to " if len(set(repeats)) > 1 else ""
         described = about.get("title", dataset)
         same = ", fixed test rows" if about.get("fixed_test") else ""
         records.append(
             {"Data set": dataset, "What it is": "" if described == dataset else described}
             | {title: number(size, 0) if size else "" for title, size in sizes.items()}
-            | {"Repeats": counted(max(repeats), kind) + same if repeats else ""}
+            | {"Repeats": fewest + counted(max(repeats), kind) + same if repeats else ""}
             | {"Text recipe": about.get("recipe") or ""}
         )
     titles = {m: experiment.run["methods"].get(m, {}).get("title", m) for m in experiment.methods}
@@ -44,20 +56,51 @@ def score(experiment: Experiment, dataset: str, method: str, metric: str) -> Cel
     nominal = experiment.values(dataset, method, f"nominal_{metric}")
     if nominal:
         mean = experiment.mean(dataset, method, f"nominal_{metric}")
-        return Cell(f"none (nominal {written(mean, 1)})", {" nominal, no guarantee": mean})
+        return Cell(
+            f"none (nominal {written(rounded_up(mean, 1), 1)})", {" nominal, no guarantee": mean}
+        )
     return summary(experiment.values(dataset, method, metric).values(), metric)
 
 
-def _paper(experiment: Experiment, dataset: str, method: str, metric: str) -> Cell | str:
-    value = published.figure(experiment, dataset, method, metric)
+def _printed(key: str, method: str, metric: str) -> Cell | str:
+    value, spread = (published.printed(key, method, m) for m in (metric, f"{metric}_spread"))
     if value is None:
         return ""
     if math.isnan(value):
-        return Cell("not available", {" note": "not available"})
-    spread = published.figure(experiment, dataset, method, f"{metric}_spread")
+        return Cell("n/a", {" note": "not available"})
     if spread is None or math.isnan(spread):
-        return Cell(f"{value:g}", {"": value})
+        return number(value, 2) if "taxo" in metric else Cell(f"{value:g}", {"": value})
     return Cell(f"{value:.2f} ± {spread:.2f}", {"": value, " spread": spread})
+
+
+def _ours(experiment: Experiment, dataset: str, method: str, metric: str) -> Cell | str:
+    """A mean as short as a paper prints it; a width w is given as σ² = 1/w."""
+    values = experiment.values(dataset, method, metric).values()
+    if metric in ("C", "margin", "width"):
+        return summary([1 / value if metric == "width" else value for value in values], metric)
+    places = 2 if "taxo" in metric else 0 if metric.endswith(("rows", "vectors")) else None
+    mean = experiment.mean(dataset, method, metric)
+    return number(mean, decimals(metric) if places is None else places)
+
+
+def as_in_paper(
+    experiment: Experiment, name: str, caption: str, keys: pd.Series, columns: dict[str, Side]
+) -> list[Block]:
+    """A paper's table in its own layout, with our row under each of its rows, which are `keys`."""
+    first = "Section" if keys.name == "section" else "Data set"
+    places = {d: experiment.about(d).get("published") or d for d in experiment.datasets}
+    records = []
+    for key in dict.fromkeys([*keys, *places.values()]):
+        rows = {"paper": {title: _printed(key, *side) for title, side in columns.items()}}
+        for dataset in (d for d in places if places[d] == key):
+            label = (
+                dataset if dataset != key and published.stand_in(experiment, dataset) else "ours"
+            )
+            rows[label] = {t: _ours(experiment, dataset, *side) for t, side in columns.items()}
+        records += [
+            {first: key, "From": who} | row for who, row in rows.items() if any(row.values())
+        ]
+    return table(name, caption, records, grouped=True)
 
 
 def scores(
@@ -73,10 +116,11 @@ def scores(
     records = []
     for dataset, method in experiment.pairs:
         record: dict[str, Cell | str] = {}
+        key = experiment.about(dataset).get("published") or ""
         for metric in metrics:
             record[heading(metric)] = score(experiment, dataset, method, metric)
             if metric in paper:
-                record[f"Paper: {heading(metric)}"] = _paper(experiment, dataset, method, metric)
+                record[f"Paper: {heading(metric)}"] = _printed(key, method, metric)
         shown = any(record.values()) or experiment.trouble(dataset, method)
         if shown and (methods is None or method in methods):
             label = experiment.label(dataset, method)
@@ -105,6 +149,12 @@ def bound_metrics(experiment: Experiment) -> list[str]:
     return sorted(name for name in names if name.partition("_")[0] == "bound")
 
 
+def machines(experiment: Experiment) -> list[str]:
+    """The methods that have a bound, valid or not."""
+    found = {*experiment.having("bound"), *experiment.having("nominal_bound")}
+    return [method for method in experiment.methods if method in found]
+
+
 def void_guarantees(experiment: Experiment) -> list[Block]:
     """Name the data sets on which a bound is only nominal, and say why."""
     reasons = []
@@ -115,8 +165,10 @@ def void_guarantees(experiment: Experiment) -> list[Block]:
             if any(m.startswith("nominal_") for m in experiment.scores.get((dataset, method), {}))
         ]
         if methods:
-            why = experiment.about(dataset).get("void")
-            reasons.append(f"{dataset}: {why or 'void for ' + ', '.join(methods)}")
+            cells = [c for c in experiment.cells if c["dataset"] == dataset and c.get("void")]
+            why = "; ".join(dict.fromkeys(cell["void"] for cell in cells))
+            why = experiment.about(dataset).get("void") or why or "its conditions are not met"
+            reasons.append(f"{dataset} ({', '.join(methods)}): {why}")
     if not reasons:
         return []
     return [

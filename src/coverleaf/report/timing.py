@@ -18,7 +18,7 @@ class Race:
     peers: list[str]
     our_seconds: float
     peer_seconds: float
-    target: float
+    target: float | None
 
     @property
     def ratio(self) -> float:
@@ -47,7 +47,7 @@ def races(experiment: Experiment) -> list[Race]:
             ours = sum(seconds(dataset, spec["ours"]) for dataset in datasets)
             theirs = sum(map(seconds, datasets, peers))
             found.append(
-                Race(spec["title"], datasets, spec["ours"], peers, ours, theirs, spec["target"])
+                Race(spec["title"], datasets, spec["ours"], peers, ours, theirs, spec.get("target"))
             )
     return found
 

@@ -18,7 +18,6 @@ from PIL import Image
 from coverleaf.report.document import Block, Picture
 from coverleaf.report.run import Experiment
 
-_WIDTH = 8.0  # inches
 _STYLE: Any = {
     "text.parse_math": False,  # A name such as $x$ stays text.
     "font.size": 8.5,
@@ -45,7 +44,8 @@ _LOOKS = [
     ("#44AA99", "h"), ("#AA4499", "8"),
 ]  # fmt: skip
 _FAMILIES = [
-    "svm scm scm-pb scm-pb-fixed scm-bound scm-pb-bound scm-tight scm-holdout scm-plus boosting",
+    "svm scm scm-pb scm-pb-fixed scm-bound scm-pb-bound scm-tight scm-holdout scm-plus boosting "
+    "scm-pb-surface",
     "svm mc-sep 1rest mc-semi mc-tied",
     "linear-svc H1 F1 F2 H2 H1-v1 H1-plus logistic hiclass",
 ]
@@ -92,6 +92,7 @@ def picture(
     x: str = "",
     y: str = "",
     height: float = 2.3,
+    width: float = 8.0,
 ) -> list[Block]:
     """A figure with one panel for each of `panels`, drawn by `draw`; no block if there are none."""
     if not panels:
@@ -101,7 +102,7 @@ def picture(
     with matplotlib.rc_context():
         matplotlib.rcdefaults()  # A user's matplotlibrc must not change the bytes.
         matplotlib.rcParams.update(_STYLE)
-        figure = Figure((_WIDTH, rows * height + 0.6), dpi=150, layout="constrained")
+        figure = Figure((width, rows * height + 0.6), dpi=150, layout="constrained")
         keys: dict[str, Line2D] = {}
         for index, panel in enumerate(panels):
             axes = figure.add_subplot(rows, columns, index + 1)

@@ -3,15 +3,19 @@
 import math
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from coverleaf.report import published
 from coverleaf.report.document import Block
 from coverleaf.report.figures.canvas import GUIDE, PAPER, log_ticks, look, name_rows, picture
 from coverleaf.report.figures.scores import BARS
-from coverleaf.report.numbers import heading, mean_and_spread
+from coverleaf.report.intervals import over_units, paired
+from coverleaf.report.numbers import INTERVAL, counted, heading, mean_and_spread
 from coverleaf.report.run import Experiment
-from coverleaf.report.tables import bound_metrics
+from coverleaf.report.tables import bound_metrics, machines
+
+_MARGIN = "Margin γ, as a share of the mean distance between the classes"
 
 
 def error_against_size(experiment: Experiment) -> list[Block]:
@@ -47,41 +51,73 @@ def error_against_size(experiment: Experiment) -> list[Block]:
     return picture("error-size", caption, datasets, draw, x=x, y=heading("error"), height=2.0)
 
 
+def _margins(experiment: Experiment, metric: str) -> list[str]:
+    """The margins at which `metric` was recorded, from the narrowest up."""
+    found = {name.split("@")[1] for name in experiment.metrics if name.startswith(f"{metric}@")}
+    return sorted(found, key=float)
+
+
 def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Block]:
-    """`metric` of the best machine at each margin, the margins evenly spaced."""
-    names = [name for name in experiment.metrics if name.startswith(f"{metric}@")]
-    names.sort(key=lambda name: float(name.partition("@")[2]))
-    curves = {}
-    for pair in experiment.pairs:
-        found = enumerate(experiment.values(*pair, name) for name in names)
-        points = [(place, *mean_and_spread(values.values())) for place, values in found if values]
-        if len(points) > 1:  # SCM has no margin to vary, and so no curve.
-            curves[pair] = points
+    """`metric` of the best machine at each margin, less that at the narrowest on the same split."""
+    margins = _margins(experiment, metric)
+    names = [f"{metric}@{margin}" for margin in margins]
 
     def draw(axes: Axes, dataset: str) -> None:
-        methods = [m for d, m in curves if d == dataset]
-        for shift, method in enumerate(methods):
-            places, means, spreads = np.transpose(curves[dataset, method])
-            places += 0.15 * (shift - (len(methods) - 1) / 2)
-            style = look(experiment, method)
-            bars = axes.errorbar(places, means, spreads, markersize=3.5, elinewidth=0.6, **style)
-            bars.lines[0].set_gid(method)
-        margins = [f"{float(name.partition('@')[2]):g}" for name in names]
-        axes.set_xticks(range(len(names)), margins, fontsize=7)
+        axes.axhline(0, **GUIDE)
+        for shift, method in enumerate(experiment.having(names[0], dataset)):
+            gaps = [paired(experiment, dataset, (method, n), (method, names[0])) for n in names]
+            means = {
+                i + 0.12 * shift: over_units(list(g.values())) for i, g in enumerate(gaps) if g
+            }
+            values, halves = zip(*((mean.value, mean.half) for mean in means.values()), strict=True)
+            style = look(experiment, method) | {"markersize": 3.5, "elinewidth": 0.6}
+            axes.errorbar(list(means), values, halves, **style).lines[0].set_gid(method)
+        axes.set_xticks(range(len(margins)), margins, fontsize=7)
 
-    datasets = list(dict.fromkeys(dataset for dataset, _ in curves))
-    x, y = "Margin γ, as a share of the mean distance between the classes", heading(metric)
-    return picture(f"margin-{metric}", f"{caption} {BARS}", datasets, draw, x=x, y=y, height=1.8)
+    datasets = [d for d in experiment.datasets if names and experiment.having(names[0], d)]
+    caption += f" Each point is a paired difference from margin 0, with its {INTERVAL}."
+    y = f"{heading(metric)}, less that at margin 0"
+    return picture(f"margin-{metric}", caption, datasets, draw, x=_MARGIN, y=y, height=1.8)
+
+
+def bound_surface(experiment: Experiment) -> list[Block]:
+    """The paper's bound over margin and size, where it is valid."""
+    margins = _margins(experiment, "bound")
+    sizes = sorted({int(n.split("@")[2]) for n in experiment.metrics if n.startswith("bound@")})
+    corner = f"bound@{margins[0]}@{sizes[0]}" if margins else ""
+
+    def draw(axes: Axes, dataset: str) -> None:
+        method = experiment.having(corner, dataset)[0]
+        grid = [
+            [experiment.mean(dataset, method, f"bound@{m}@{s}") for m in margins] for s in sizes
+        ]
+        colors = colormaps["viridis"](np.linspace(0.9, 0, len(sizes)))
+        for size, bounds, color in zip(sizes, grid, colors, strict=True):
+            axes.plot(bounds, ".-", color=color, gid=counted(size, "ball"))
+        if (least := np.nanmin(grid)) < 100:
+            place = np.nanargmin(grid) % len(margins)
+            axes.plot(place, least, "*", color="#D55E00", markersize=10, gid="the least")
+        axes.set_xticks(range(len(margins)), margins, fontsize=7, rotation=90)
+        axes.set_ylim(top=102)
+
+    caption = (
+        "The paper's bound over margin and size, as a mean over splits, for machines of fixed "
+        "width. The claim is that it is least at some balls and a margin inside the grid. A bound "
+        "of 100% says nothing, and data sets without a guarantee are left out."
+    )
+    datasets = [d for d in experiment.datasets if experiment.having(corner, d)]
+    y = heading("bound_paper")
+    return picture("bound-surface", caption, datasets, draw, x=_MARGIN, y=y, height=2.0)
 
 
 def bound_beside_error(experiment: Experiment) -> list[Block]:
     """Only valid bounds are drawn; a data set without any says so in its title."""
-    methods = [m for m in experiment.methods if m in experiment.having("balls")]
+    methods = machines(experiment)
     shown = [name for name in ("bound", "bound_paper") if name in bound_metrics(experiment)]
     panels = {
         d if any(experiment.having(name, d) for name in shown) else f"{d} (no guarantee)": d
         for d in experiment.datasets
-        if shown and experiment.having("balls", d)
+        if shown and any((d, method) in experiment.scores for method in methods)
     }
     marks = {"error": ("o", "test error"), "bound": ("<", "default bound")}
     marks["bound_paper"] = ("x", "paper's Bayes bound")

@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from coverleaf.report import published
 from coverleaf.report.document import Block
 from coverleaf.report.figures.canvas import GUIDE, PAPER, look, name_rows, picture
-from coverleaf.report.intervals import reject_curve
-from coverleaf.report.numbers import heading, mean_and_spread
-from coverleaf.report.run import Experiment
+from coverleaf.report.intervals import over_units, paired
+from coverleaf.report.numbers import INTERVAL, heading, mean_and_spread
+from coverleaf.report.run import Experiment, reject_curve
 
 BARS = "Bars are one standard deviation over repeats, where there are several."
 
@@ -35,6 +35,29 @@ def dots(
     x = heading(metrics[0]) if len(metrics) == 1 else ""
     height = 0.6 + 0.24 * len(methods)
     return picture(name, f"{caption} {BARS}", list(panels), draw, x=x, height=height)
+
+
+def paired_differences(experiment: Experiment, base: str, metrics: list[str]) -> list[Block]:
+    """Each method's scores less those of `base` on the same splits."""
+    wanted = [(d, m) for d in experiment.datasets for m in metrics if experiment.values(d, base, m)]
+    panels = {f"{d}: {heading(m)}": (d, m) for d, m in wanted}
+    methods = [method for method in experiment.methods if method != base]
+
+    def draw(axes: Axes, panel: str) -> None:
+        dataset, metric = panels[panel]
+        axes.axvline(0, **GUIDE)
+        for row, method in enumerate(methods):
+            if gaps := paired(experiment, dataset, (method, metric), (base, metric)):
+                mean = over_units(list(gaps.values()))
+                axes.errorbar(mean.value, row, xerr=mean.half, **look(experiment, method))
+        name_rows(axes, methods)
+
+    caption = (
+        f"Each method's score less {base}'s on the same split, with its {INTERVAL} over repeats. "
+        "Right of the line is better, except for taxo loss."
+    )
+    shown, height = list(panels) if methods else [], 0.6 + 0.24 * len(methods)
+    return picture("differences", caption, shown, draw, x=f"Difference from {base}", height=height)
 
 
 def _with_confidence(experiment: Experiment, *, probability: bool) -> dict[str, list[str]]:

@@ -10,7 +10,7 @@ from coverleaf.report.timing import curve, races
 
 
 def ratios(experiments: list[Experiment]) -> list[Block]:
-    """Every speed comparison of the suite, beside its target."""
+    """Every speed comparison of the suite."""
     found = [(e, race) for e in experiments for race in races(e) if race.ratio > 0]
 
     def draw(axes: Axes, _: str) -> None:
@@ -18,14 +18,15 @@ def ratios(experiments: list[Experiment]) -> list[Block]:
         axes.axvline(1, gid="as fast as the peer", **GUIDE)
         for row, (experiment, race) in enumerate(found):
             color = look(experiment, race.ours)["color"]
-            axes.plot([race.ratio, race.target], [row, row], color=color)
+            axes.plot([race.ratio, 1], [row, row], color=color)
             axes.plot(race.ratio, row, "o", color=color)
-            axes.plot(race.target, row, "|", color="black", markersize=11, gid="target")
+            if race.target:
+                axes.plot(race.target, row, "|", color="black", markersize=11, gid="target")
         axes.plot([], [], "o", color="black", gid="measured")
         log_ticks(axes.xaxis)
         name_rows(axes, [f"{race.title}: {race.where}" for _, race in found])
 
-    caption = "Speed beside the targets. A dot right of its tick has met the target."
+    caption = "Speed beside the fastest peer's. Right of the dashed line, ours is the faster."
     x, height = "The fastest peer's time ÷ ours", 0.4 + 0.38 * len(found)
     return picture("ratios", caption, [""] if found else [], draw, x=x, height=height)
 

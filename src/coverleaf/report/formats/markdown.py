@@ -39,8 +39,9 @@ def _block(block: Block) -> str:
         case Picture(name, caption):
             image = f"![{escape(caption.split('. ')[0])}](figures/{name}.png)"
             return f"{image}\n\n{escape(caption)} ([PDF](figures/{name}.pdf))"
-        case Bullets(items):
-            return "\n".join(f"- {escape(item)}" for item in items)
+        case Bullets(items, title):
+            head = f"**{escape(title)}**\n\n" if title else ""
+            return head + "\n".join(f"- {escape(item)}" for item in items)
         case Listing(title, text):
             fence = "`" * (3 + max(map(len, re.findall("`+", text)), default=0))
             summary = f"<summary>{html.escape(' '.join(title.split()))}</summary>"

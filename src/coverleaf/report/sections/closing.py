@@ -1,5 +1,6 @@
 """What a reader must know to trust a report: gaps, differences from the papers, provenance."""
 
+from itertools import product
 from typing import Any
 
 import yaml
@@ -9,11 +10,27 @@ from coverleaf.report.numbers import written
 from coverleaf.report.run import Experiment
 
 
+def unread_datasets(experiment: Experiment) -> dict[str, str]:
+    """The data sets that could not be fetched or read, each with the reason."""
+    return {
+        cell["dataset"]: cell.get("message") or ""
+        for cell in experiment.cells
+        if cell["status"] == "failed"
+        and cell["dataset"] not in (*experiment.run["datasets"], "study")
+    }
+
+
 def troubled_cells(experiments: list[Experiment]) -> list[dict[str, Cell | str]]:
     """One record for each job that failed, timed out or did not converge."""
     records: list[dict[str, Cell | str]] = []
     for experiment in experiments:
-        for dataset, method in experiment.pairs:
+        unread = unread_datasets(experiment)
+        records += [
+            {"Cell": f"{experiment.name}: {dataset}", "Status": Cell("no data", tone="bad")}
+            | {"Job's repeats": "", "Message": message}
+            for dataset, message in unread.items()
+        ]
+        for dataset, method in (pair for pair in experiment.pairs if pair[0] not in unread):
             jobs = [
                 (job["status"], job["repeats"], job.get("message") or "")
                 for job in experiment.cells
@@ -27,7 +44,9 @@ def troubled_cells(experiments: list[Experiment]) -> list[dict[str, Cell | str]]
                 {
                     "Cell": f"{experiment.name}: {dataset} / {method}",
                     "Status": Cell(status, tone="bad"),
-                    "Job's repeats": ", ".join(map(str, repeats)),
+                    "Job's repeats": f"{repeats[0]} to {repeats[-1]}"
+                    if len(repeats) > 5 and repeats[-1] - repeats[0] == len(repeats) - 1
+                    else ", ".join(map(str, repeats)),
                     "Message": message,
                 }
                 for status, repeats, message in jobs
@@ -56,6 +75,23 @@ def gaps(run: dict[str, Any], experiments: list[Experiment]) -> list[Section]:
     if absent := list(run.get("absent", {}).items()):
         blocks += ["Not run, for want of a file or a package:", *_grouped(absent)]
     return [Section("gaps", "Missing and unconverged results", blocks)] if blocks else []
+
+
+def edges(experiments: list[Experiment]) -> list[Section]:
+    """Tuned parameters that came out at an end of their grid."""
+    records: list[dict[str, Cell | str]] = []
+    for e in experiments:
+        for method, metric in product(e.methods, [m for m in e.metrics if m.startswith("edge_")]):
+            flags = {d: e.values(d, method, metric).values() for d in e.datasets}
+            where = [f"{d} ({sum(f):.0f} of {len(f)})" for d, f in flags.items() if any(f)]
+            record = {"Method": f"{e.name}: {method}", "Parameter": metric.removeprefix("edge_")}
+            records += [{**record, "Fits at the edge": ", ".join(where)}] * bool(where)
+    caption = (
+        "Fits in which a tuned parameter was the smallest or the largest value of its grid. Where "
+        "that is most of them, a wider grid might serve the method better."
+    )
+    blocks = table("parameters", caption, records, cards=True)
+    return [Section("edges", "Parameters at the edge of their grid", blocks)] if blocks else []
 
 
 def differences(run: dict[str, Any], *, from_papers: bool) -> list[Section]:

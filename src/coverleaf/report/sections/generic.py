@@ -1,6 +1,6 @@
 """Any methods on any data, with whichever scores they have."""
 
-from coverleaf.report.document import Block
+from coverleaf.report.document import Block, Listing
 from coverleaf.report.figures.scores import calibration, dots, error_reject
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections.covering import bounds
@@ -9,8 +9,8 @@ from coverleaf.report.tables import SPREAD, scores
 from coverleaf.report.verdicts.ranking import across_datasets
 
 _METRICS = [
-    "error", "majority_error", "log_loss", "calibration_error", "balls", "support_vectors",
-    "fit_seconds", "peak_memory_mb",
+    "error", "majority_error", "log_loss", "calibration_error", "conditions", "balls",
+    "support_vectors", "fit_seconds", "peak_memory_mb",
 ]  # fmt: skip
 
 
@@ -22,6 +22,11 @@ def generic(experiment: Experiment) -> list[Block]:
     blocks = [
         *scores(experiment, "scores", caption, _METRICS),
         *dots(experiment, "errors", "Test error by method. Left is better.", ["error"]),
+    ]
+    firsts = {(c["dataset"], c["method"]): c for c in reversed(experiment.cells) if c.get("rule")}
+    blocks += [
+        Listing(f"The rule that {method} found on the first split of {dataset}", cell["rule"])
+        for (dataset, method), cell in reversed(firsts.items())
     ]
     if "taxo" in experiment.metrics:
         caption = f"The taxonomy's scores. {SPREAD}"

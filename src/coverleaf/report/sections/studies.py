@@ -1,11 +1,13 @@
 """Measurements that are not scores: the simulation of the bounds, speed, limits and scaling."""
 
-from coverleaf.report.document import Block, Cell, table
+from statistics import fmean
+
+from coverleaf.report.document import Block, Cell, Section, table
 from coverleaf.report.figures.speed import growth
-from coverleaf.report.numbers import decimals, heading, number
+from coverleaf.report.numbers import counted, decimals, heading, number, written
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import SPREAD, score, scores
-from coverleaf.report.timing import curve, exponent, races
+from coverleaf.report.timing import Race, curve, exponent, races
 
 Record = dict[str, Cell | str]
 _GROWING = {"fit_seconds": "Time", "products": "Products", "peak_memory_mb": "Memory"}
@@ -36,17 +38,68 @@ def simulation(experiment: Experiment) -> list[Block]:
     ]
 
 
+def simulation_findings(experiment: Experiment) -> list[str]:
+    runs = [
+        [experiment.mean(*p, m) for m in ("failures", "trials", "delta")] for p in experiment.pairs
+    ]
+    runs = [run for run in runs if run[1] > 0]
+    if not runs:
+        return []
+    failures, trials, delta = max(runs, key=lambda run: run[0] / run[1] - run[2])
+    return [
+        f"Of {counted(len(runs), 'simulated case')}, the worst bound failed in {failures:.0f} of "
+        f"{trials:.0f} trials. It may fail in {delta:.0%}."
+    ]
+
+
+def _errors(experiment: Experiment, race: Race) -> list[float]:
+    """Our test error and the peer's; NaN where the race has none."""
+    sides = [race.ours] * len(race.datasets), race.peers
+    return [
+        fmean(map(lambda d, m: experiment.mean(d, m, "error"), race.datasets, s)) for s in sides
+    ]
+
+
+def speed_findings(experiment: Experiment) -> list[str]:
+    found = []
+    for race in (race for race in races(experiment) if race.ratio > 0):
+        ours, theirs = _errors(experiment, race)
+        found.append(
+            f"{race.title}, on {race.where}, runs {written(race.ratio)} times as fast as "
+            f"{', '.join(dict.fromkeys(race.peers))}"
+            + (f", and errs {ours:.1f}% against {theirs:.1f}%." if ours + theirs >= 0 else ".")
+        )
+    return found
+
+
+def targets(experiments: list[Experiment]) -> list[Section]:
+    """The comparisons to which a config gives a `target`."""
+    records: list[Record] = []
+    for race in (race for experiment in experiments for race in races(experiment)):
+        if race.target is not None:
+            met = round(race.ratio - race.target, 9) >= 0
+            outcome = Cell("met", tone="good") if met else Cell("missed", tone="bad")
+            records.append(
+                {"Target": f"{race.title}: the peer's time ÷ ours"}
+                | {"Outcome": outcome if race.ratio >= 0 else Cell("not measured", tone="unsure")}
+                | {"Measured": number(race.ratio, 2), "Goal": number(race.target), "On": race.where}
+            )
+    caption = "The config's targets. An outcome compares means, so read a narrow one as a tie."
+    blocks = table("outcomes", caption, records, cards=True)
+    return [Section("targets", "Targets", blocks)] if blocks else []
+
+
 def speed(experiment: Experiment) -> list[Block]:
     records: list[Record] = [
         {
             "Work": race.title,
             "On": race.where,
-            "Ours": race.ours,
             "Our time (s)": number(race.our_seconds),
             "Fastest peer": ", ".join(dict.fromkeys(race.peers)),
             "Its time (s)": number(race.peer_seconds),
             "Ratio": number(race.ratio, 2),
-            "Target": number(race.target),
+            "Our error (%)": number(_errors(experiment, race)[0], 2),
+            "Its error (%)": number(_errors(experiment, race)[1], 2),
         }
         for race in races(experiment)
     ]

@@ -5,7 +5,7 @@ from itertools import combinations
 import pandas as pd
 
 from coverleaf.report.document import Block, Cell, table
-from coverleaf.report.intervals import Estimate, average, difference
+from coverleaf.report.intervals import Estimate, difference, over_units, paired
 from coverleaf.report.numbers import INTERVAL, heading, interval_cell, number
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import score
@@ -41,6 +41,8 @@ def ranking(experiment: Experiment) -> list[Block]:
                 "Method": experiment.label(dataset, method),
                 heading("error"): score(experiment, dataset, method, "error"),
             }
+            for size in ("conditions", "balls"):
+                record[heading(size)] = number(experiment.mean(dataset, method, size), 1)
             gap = difference(experiment, dataset, (method, "error"), (methods[0], "error"))
             if gap and method != methods[0]:
                 record["Behind the first"] = number(gap.value, 2, signed=True)
@@ -54,7 +56,8 @@ def ranking(experiment: Experiment) -> list[Block]:
         ]
     caption = (
         f"{experiment.title}: methods by mean test error (± standard deviation over repeats). "
-        "Where an interval includes zero, these runs cannot tell that method from the first."
+        "An interval says whether the order would hold on a new sample of rows from the same "
+        "source. Where it includes zero, these runs cannot tell that method from the first."
     )
     return table("ranking", caption, records)
 
@@ -89,20 +92,23 @@ def _mean_ranks(errors: pd.DataFrame) -> list[Block]:
     return table("mean-ranks", caption, records)
 
 
+def mean_gaps(experiment: Experiment, first: str, second: str) -> dict[str, float]:
+    """The first method's error less the second's, on each data set's shared repeats."""
+    found = {
+        d: paired(experiment, d, (first, "error"), (second, "error")) for d in experiment.datasets
+    }
+    return {dataset: sum(gaps.values()) / len(gaps) for dataset, gaps in found.items() if gaps}
+
+
 def _paired(experiment: Experiment, errors: pd.DataFrame) -> list[Block]:
     order = list(errors.rank(axis=1).mean().sort_values(kind="stable").index)
     # All pairs of many methods would bury the table, so those meet only the best ranked.
     pairs = combinations(order, 2) if len(order) <= 5 else [(order[0], m) for m in order[1:]]
     records: list[dict[str, Cell | str]] = []
     for first, second in pairs:
-        found = [
-            difference(experiment, d, (first, "error"), (second, "error")) for d in errors.index
-        ]
-        gaps = [gap for gap in found if gap]
-        if gaps:
-            mean = average(gaps)
-            wins = sum(gap.value < -1e-9 for gap in gaps)
-            losses = sum(gap.value > 1e-9 for gap in gaps)
+        if gaps := mean_gaps(experiment, first, second).values():
+            mean = over_units(list(gaps))
+            wins, losses = sum(gap < -1e-9 for gap in gaps), sum(gap > 1e-9 for gap in gaps)
             records.append(
                 {
                     "First": first,
@@ -115,6 +121,7 @@ def _paired(experiment: Experiment, errors: pd.DataFrame) -> list[Block]:
             )
     caption = (
         "Paired comparisons of test error, in points, averaged over the data sets that both "
-        "methods ran on. Intervals speak for these data sets only, and each for its own pair."
+        "methods ran on. An interval is over data sets, one mean each, so it speaks of the average "
+        "data set of this kind."
     )
     return table("paired", caption, records)

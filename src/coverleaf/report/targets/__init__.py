@@ -1,1 +1,0 @@
-"""The goals that the project set itself, each beside what a run measured."""

@@ -112,6 +112,9 @@ class Gathered:
             typical |= {"margin": 0.1, "bound_paper": 85}
             for margin in (0, 0.05, 0.2):
                 typical |= {f"balls@{margin}": 3 + 20 * margin, f"cv_error@{margin}": 20}
+        if method == "scm-pb-surface":
+            typical |= {f"bound@{m}@{size}": 60 for m in (0, 0.1, 0.4) for size in (0, 1, 2)}
+            typical |= {"trade_off": 0.8, "edge_margin": 0}
         if section in ("hierarchy", "text", "generic"):
             typical |= {"prec": 60, "taxo": 1, "taxo_argmax": 1.1, "pacc": 70, "pacc_argmax": 69}
             typical |= {"final_fit_seconds": 1, "cv_fold_seconds": 0.2, "coded_90": 30}
@@ -122,10 +125,10 @@ class Gathered:
     def everything(self):
         """Fill in an experiment of every kind."""
         for section, datasets, methods in [
-            ("covering", "breastw haberman", "svm scm scm-pb scm-pb-fixed"),
+            ("covering", "breastw haberman", "svm scm scm-pb scm-pb-fixed scm-pb-surface"),
             ("satimage", "satimage", "mc-sep 1rest mc-semi mc-tied svm"),
             ("hierarchy", "wipo-d", "F1 H1 F2 H2 H1-v1 linear-svc"),
-            ("guarantees", "breastw magic", "svm scm scm-pb scm-bound scm-tight scm-plus"),
+            ("guarantees", "breastw magic", "svm scm scm-pb scm-bound scm-tight scm-holdout"),
             ("text", "osha soc", "H1 H1-plus linear-svc logistic"),
             ("speed", "breastw magic", "scm-pb svm"),
             ("generic", "letter", "kernel-logistic svm scm"),

@@ -10,12 +10,20 @@ pytestmark = pytest.mark.usefixtures("unrendered")
 def test_verdicts_come_first_and_every_experiment_has_a_table(gathered):
     sections = gathered.everything().document().sections
     names = [section.name for section in sections]
-    assert names == ["claims", "targets", *gathered.run["experiments"], "differences", "provenance"]
-    assert all(any(isinstance(b, Table) for b in section.blocks) for section in sections[:-2])
+    assert names == [
+        "claims",
+        "findings",
+        "targets",
+        *gathered.run["experiments"],
+        "differences",
+        "provenance",
+    ]
+    assert all(any(isinstance(b, Table) for b in section.blocks) for section in sections[2:-2])
     figures = {b.name for section in sections for b in section.blocks if isinstance(b, Picture)}
     assert figures >= {
+        "claims-all", "covering-bound-surface", "hierarchy-differences",
         "covering-error-size", "covering-margin-balls", "covering-bounds", "satimage-error-reject",
-        "text-calibration", "text-coded", "targets-ratios", "scaling-fit-seconds",
+        "text-calibration", "text-coded", "findings-ratios", "scaling-fit-seconds",
     }  # fmt: skip
 
 
@@ -40,12 +48,11 @@ def test_ours_stand_beside_the_published(gathered):
     gathered.fit("covering", "b", "scm-pb", 3, errors=[9, 9], balls=3, converged=[1, 0])
     gathered.fit("covering", "b", "mine", 3, errors=[8, 8])
     gathered.about("b", published="breastw")
-    rows = gathered.tables()["covering-machines"]
-    assert [(r["Method"], r["Test errors"], r["Paper: Test errors"]) for r in rows] == [
-        ("scm", "11.0 ± 1.4", "12"),
-        ("scm-pb (not converged)", "9.0 ± 0.0", "not available"),
-        ("mine", "8.0 ± 0.0", ""),
-    ]
+    tables = gathered.tables()
+    rows = [(r["From"], r["SCM: errs"], r["SCM-PB: errs"]) for r in tables["covering-table-1"]]
+    assert rows[:3] == [("paper", "12", "n/a"), ("ours", "11.0", "9.0"), ("paper", "62", "n/a")]
+    methods = [row["Method"] for row in tables["covering-machines"]]
+    assert methods == ["scm", "scm-pb (not converged)", "mine"]
 
 
 def test_a_void_bound_is_never_shown_as_one(gathered):
@@ -58,12 +65,64 @@ def test_wipo_sections_are_filled_in_or_said_to_be_absent(gathered):
     gathered.fit("hierarchy", "wipo-A", "H1", 60, accuracy=40)
     gathered.about("wipo-A", published="A", kind="text")
     gathered.run["absent"] = {"wipo-B": "Register with WIPO."}
-    gathered.run["config"] = {"experiments": {"hierarchy": {"datasets": ["wipo-A", "wipo-B"]}}}
-    tables = gathered.tables()
-    assert tables["hierarchy-accuracy"][0]["Paper: Accuracy (%)"] == "41.9"
-    assert {row["Data set"][-1] for row in tables["hierarchy-paper-only"]} == set("BCDEFGH")
-    section = next(s for s in gathered.document().sections if s.name == "hierarchy")
-    assert "Register with WIPO." in section.blocks
+    rows = gathered.tables()["hierarchy-table-1a"]
+    assert [(r["From"], r["acc (%): H1"]) for r in rows[:2]] == [
+        ("paper", "41.9"),
+        ("ours", "40.0"),
+    ]
+    assert [row["Section"] for row in rows] == list("AABCDEFGH")
+    assert gathered.document().sections[1].blocks[-1].items == ["wipo-B: Register with WIPO."]
+
+
+def test_a_printed_bound_is_rounded_up(gathered):
+    gathered.fit("generic", "d", "scm", 3, balls=2, bound=20.01, bound_holdout=7.3)
+    row = gathered.tables()["generic-bounds"][0]
+    assert (row["Default bound (%)"], row["Hold-out bound (%)"]) == ("20.1", "7.3")
+
+
+def test_a_data_set_that_could_not_be_read_is_one_named_gap(gathered):
+    gathered.fit("covering", "glass", "scm", 3)
+    for method in ("scm", "svm"):
+        gathered.cell("covering", "bupa", method, status="failed", message="No URL answered.")
+    del gathered.run["datasets"]["bupa"]
+    (row,) = gathered.tables()["gaps-cells"]
+    assert row == {"Cell": "covering: bupa", "Status": "no data", "Message": "No URL answered."}
+    assert "Missing, since they could not be fetched or read: bupa." in gathered.document().lead
+
+
+def test_a_parameter_at_the_edge_of_its_grid_is_flagged(gathered):
+    gathered.fit("generic", "d", "svm", 3, edge_C=[1, 0, 1], edge_width=[0, 0, 0])
+    (row,) = gathered.tables()["edges-parameters"]
+    assert (row["Parameter"], row["Fits at the edge"]) == ("C", "d (2 of 3)")
+
+
+@pytest.mark.parametrize(("target", "outcomes"), [(None, []), (4, ["met"]), (4.1, ["missed"])])
+def test_a_race_is_a_finding_and_has_a_target_only_if_given_one(gathered, target, outcomes):
+    for method, error, seconds in (("a", 10, 2), ("slow", 7, 50), ("fast", 8, 8)):
+        gathered.fit("speed", "d", method, error, fit_seconds=seconds)
+    race = {"title": "A", "ours": "a", "peers": ["slow", "fast"]} | (
+        {"target": target} if target else {}
+    )
+    gathered.run["experiments"]["speed"]["comparisons"] = [race]
+    (finding,) = gathered.document().sections[0].blocks[0].items
+    assert finding == "A, on d, runs 4 times as fast as fast, and errs 10.0% against 8.0%."
+    assert [row["Outcome"] for row in gathered.tables().get("targets-outcomes", [])] == outcomes
+
+
+def test_a_bound_stands_beside_a_plain_hold_out(gathered):
+    gathered.fit("guarantees", "d", "scm-pb", 9, bound=70, bound_paper=80)
+    gathered.fit("guarantees", "d", "scm-tight", 9, bound=28)
+    gathered.fit("guarantees", "d", "scm-holdout", 9, bound=20)
+    (finding,) = gathered.document().sections[0].blocks[0].items
+    assert "scm-tight averages 0.35 times" in finding
+    assert finding.endswith("(scm-holdout) gives 0.25.")
+
+
+def test_a_rule_and_its_size_are_shown(gathered):
+    gathered.fit("generic", "d", "rules", 9, conditions=3)
+    gathered.run["cells"][0]["rule"] = "if a > 1"
+    assert gathered.tables()["ranking-ranking"][0]["Conditions"] == "3.0"
+    assert "if a > 1" in [getattr(b, "text", "") for b in gathered.document().sections[1].blocks]
 
 
 def test_growth_is_split_into_products_and_their_cost(gathered):

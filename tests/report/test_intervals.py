@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from coverleaf.report import intervals
-from coverleaf.report.intervals import Estimate, average, difference, over_splits, reject_curve
+from coverleaf.report.intervals import Estimate, average, difference, over_splits
+from coverleaf.report.run import REJECTED, reject_curve
 
 
 def test_without_overlap_the_interval_is_the_paired_t_interval():
@@ -41,12 +41,11 @@ def test_the_mean_of_two_data_sets_has_welchs_interval():
 
 def slow_reject_error(correct, confidence):
     ranked = correct[np.argsort(-confidence)]
-    kept = [ranked[: round((1 - share) * len(ranked))] for share in intervals.REJECTED]
+    kept = [ranked[: round((1 - share) * len(ranked))] for share in REJECTED]
     return np.mean([100 - 100 * part.mean() for part in kept])
 
 
-@pytest.mark.parametrize("metric", ["error", "reject_error"])
-def test_a_fixed_test_set_is_resampled(gathered, metric):
+def test_a_fixed_test_set_is_resampled(gathered):
     """Identical repeats have no spread, so all of the interval must come from the rows."""
     rng = np.random.default_rng(1)
     sides = []
@@ -57,12 +56,12 @@ def test_a_fixed_test_set_is_resampled(gathered, metric):
         error = gathered.predictions("satimage", "d", method, [correct] * 2, [confidence] * 2)
         gathered.fit("satimage", "d", method, error)
     gathered.about("d", fixed_test=True)
-    estimate = difference(gathered.experiments()[0], "d", ("a", metric), ("b", metric))
+    experiment = gathered.experiments()[0]
+    estimate = difference(experiment, "d", ("a", "error"), ("b", "error"))
+    assert experiment.mean("d", "a", "reject_error") == pytest.approx(slow_reject_error(*sides[0]))
 
     def slow(rows):
-        score = slow_reject_error if metric == "reject_error" else lambda c, _: 100 - 100 * c.mean()
-        first, second = (score(correct[rows], sure[rows]) for correct, sure in sides)
-        return first - second
+        return 100 * (sides[1][0][rows].mean() - sides[0][0][rows].mean())
 
     spread = np.std([slow(rng.integers(200, size=200)) for _ in range(1000)])
     assert estimate.value == pytest.approx(slow(np.arange(200)))

@@ -90,3 +90,30 @@ def test_mistakes_are_named(rerun, tmp_path):
         verify("made-up", other.folder)
     with pytest.raises(InputError, match="holds no report"):
         verify("made-up", tmp_path / "nowhere")
+
+
+def test_one_turned_row_is_within_the_tolerance(rerun):
+    publish("made-up", rerun(test_rows=20).write())
+    assert differences(rerun(error=(15, 12), test_rows=20)) == []
+    assert len(differences(rerun(error=(15, 17), test_rows=20))) == 2
+
+
+def test_a_suite_of_suites_is_stored_as_its_parts(rerun, new_gathered, tmp_path):
+    (tmp_path / "config.yaml").write_text("suites: {all: ['suite:x', 'suite:y'], x: [x], y: [y]}")
+
+    def report(suite, **errors):
+        gathered = new_gathered()
+        gathered.run["suite"], gathered.folder = suite, tmp_path / suite
+        for experiment, error in errors.items():
+            gathered.fit(experiment, "d", "a", error)
+        return gathered.write()
+
+    report("x", x=1)
+    with pytest.raises(InputError, match="coverleaf run y"):
+        publish("all", report("all", x=1, y=2))
+    assert not (tmp_path / "reports/reference/x").exists()
+    report("y", y=2)
+    publish("all", tmp_path / "all")
+    assert {path.name for path in (tmp_path / "reports/reference").iterdir()} == {"made-up", *"xy"}
+    assert verify("all", tmp_path / "all") == verify("y", tmp_path / "y") == []
+    assert verify("all", report("all", x=1)) == ["y: d / a: no results"]

@@ -1,52 +1,95 @@
+"""The judge, on simulated results whose truth is known."""
+
+from collections import Counter
+
 import numpy as np
 import pytest
 
-pytestmark = pytest.mark.usefixtures("unrendered")
-NOISE = np.array([-0.1, 0, 0.1, 0, 0])
+from coverleaf.report.run import Experiment
+from coverleaf.report.verdicts.claims import Claim
+from coverleaf.report.verdicts.judge import generalise, replicate, usual_range
+
+ABOUT_EQUAL = Claim("", "", ("a", "error"), [("b", "error")], above=-2, below=2)
+LOWER = Claim("", "", ("a", "error"), [("b", "error")], below=0)
 
 
-def claim(gathered, start):
-    return next(
-        row for row in gathered.tables()["claims-verdicts"] if row["Claim"].startswith(start)
+def simulated(rng, effects, repeats, noise=3.0, published=True, rivals=(("b", 0),)):
+    """Method a errs `effects[i]` more than b on data set i. Both share each split's luck."""
+    scores, methods = {}, ["a", *dict(rivals)]
+    for place, effect in enumerate(effects):
+        luck = rng.normal(50, 5, repeats)
+        errors = {"a": luck + effect + rng.normal(0, noise, repeats)}
+        errors |= {name: luck + shift for name, shift in rivals}
+        scores |= {(f"d{place}", m): {"error": dict(enumerate(errors[m]))} for m in methods}
+    datasets = {name: {"published": published and name} for name, _ in scores}
+    spec = {"datasets": list(datasets), "methods": methods}
+    return Experiment(
+        "e", {"experiments": {"e": spec}, "datasets": datasets, "cells": []}, scores, {}
     )
 
 
+def verdicts(judge, trials=400):
+    rng = np.random.default_rng(0)
+    counts = Counter(judge(rng).verdict for _ in range(trials))
+    return Counter({verdict: count / trials for verdict, count in counts.items()})
+
+
 @pytest.mark.parametrize(
-    ("gap", "noise", "verdict"),
-    [(1, 1, "holds"), (3, 1, "does not hold"), (-3, 1, "does not hold"), (1, 30, "cannot tell")],
+    ("truth", "right"), [(0, "holds"), (4, "does not hold"), (-4, "does not hold")]
 )
-def test_the_verdict_follows_the_interval(gathered, gap, noise, verdict):
-    gathered.fit("covering", "bupa", "svm", [30] * 5)
-    gathered.fit("covering", "bupa", "scm", 30 + gap + noise * NOISE)
-    gathered.about("bupa", published="bupa")
-    row = claim(gathered, "SCM is about as accurate")
-    assert (row["Verdict"], row["Tested on"]) == (verdict, "bupa")
-    assert row["In the paper"] == "−2.29"  # (62 − 66) errors in 175 rows
+def test_enough_repeats_find_the_truth(truth, right):
+    effects = truth + np.array([-5, 0, 5])  # Data sets are given, so their spread must not count.
+    assert verdicts(lambda rng: replicate(simulated(rng, effects, 20), ABOUT_EQUAL))[right] > 0.98
 
 
-def test_a_claim_about_each_data_set_fails_with_one(gathered):
-    for dataset, balls in (("glass", 0), ("heart", 60)):
-        gathered.fit("covering", dataset, "svm", 9, support_vectors=[50] * 5)
-        gathered.fit("covering", dataset, "scm", 9, balls=balls + NOISE)
-    row = claim(gathered, "Covering machines are far sparser")
-    assert (row["Verdict"], row["Our estimate"]) == ("does not hold", "1.200")
-    assert row["Tested on"].startswith("heart, the least favourable of 2")
+@pytest.mark.parametrize("repeats", [3, 40])
+def test_a_truth_on_the_margin_is_rarely_decided(repeats):
+    found = verdicts(lambda rng: replicate(simulated(rng, [-1, 1], repeats), LOWER))
+    assert 0.92 < found["undecided"] < 0.99
 
 
-def test_a_users_data_set_does_not_move_the_papers_verdict(gathered):
-    for dataset, error in (("glass", 10), ("mine", 40)):
-        gathered.fit("covering", dataset, "svm", [10] * 5)
-        gathered.fit("covering", dataset, "scm", error + NOISE)
-    gathered.about("glass", published="glass")
-    assert claim(gathered, "SCM is about")["Verdict"] == "holds"
-    rows = gathered.tables()["covering-claims"]
-    assert [row["Verdict"] for row in rows if row["Data set"] == "mine"] == ["does not hold"]
+def test_repeats_do_not_make_a_claim_generalise():
+    def wider(rng, mean):
+        return generalise([simulated(rng, rng.normal(mean, 2, 12), 30, published=False)], LOWER)
+
+    assert 0.92 < verdicts(lambda rng: wider(rng, 0))["undecided"] < 0.99
+    assert verdicts(lambda rng: wider(rng, -3), 100)["holds"] > 0.95
 
 
-def test_a_ratio_on_stand_in_data_with_an_unconverged_fit(gathered):
-    gathered.fit("hierarchy", "soc", "F1", 9, final_fit_seconds=[1, 2, 4])
-    gathered.fit("hierarchy", "soc", "H1", 9, final_fit_seconds=[3, 6, 12], converged=[1, 0, 1])
-    row = claim(gathered, "The hierarchy costs")
-    assert (row["Verdict"], row["Our estimate"]) == ("does not hold", "3.00")
-    assert row["Tested on"] == "soc; stand-in data; H1 not converged on soc"
-    assert claim(gathered, "More variances")["Verdict"] == "cannot tell"
+def test_the_papers_own_data_do_not_count_as_other_data():
+    assert (
+        generalise([simulated(np.random.default_rng(0), [-9] * 5, 5)], LOWER).verdict
+        == "not tested"
+    )
+
+
+def test_the_repeats_that_would_settle_a_claim():
+    experiment = simulated(np.random.default_rng(0), [0], 10, noise=0)
+    errors = experiment.scores["d0", "a"]["error"]
+    for repeat in errors:
+        errors[repeat] += -0.5 + (-1) ** repeat * 3 * 0.9**0.5  # a standard deviation of 3
+    needed = int(replicate(experiment, LOWER).remedy("repeat").split()[1])
+    assert needed == pytest.approx((1.98 * 3 / 0.5) ** 2, rel=0.08)
+
+
+def test_two_equal_runs_decide_nothing():
+    experiment = simulated(np.random.default_rng(0), [0], 2, noise=0)
+    assert replicate(experiment, ABOUT_EQUAL).verdict == "undecided"
+
+
+def test_a_claim_meets_the_strongest_rival():
+    claim = Claim("", "", ("a", "error"), [("b", "error"), ("c", "error")], below=0)
+    experiment = simulated(np.random.default_rng(0), [-5], 30, rivals=[("b", 0), ("c", -10)])
+    assert replicate(experiment, claim).verdict == "does not hold"
+
+
+@pytest.mark.parametrize(
+    ("runs", "averaged", "law"), [(10, 1, "normal"), (10, 10, "normal"), (40, 1, "exponential")]
+)
+def test_a_true_number_is_compatible_95_times_in_100(runs, averaged, law):
+    draw = getattr(np.random.default_rng(0), law)
+    inside = []
+    for _ in range(1500):
+        low, high = usual_range(20 + draw(size=runs), averaged)
+        inside.append(low <= 20 + draw(size=averaged).mean() <= high)
+    assert np.mean(inside) == pytest.approx(0.95, abs=0.017)

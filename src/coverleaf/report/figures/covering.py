@@ -70,7 +70,8 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
                 i + 0.12 * shift: over_units(list(g.values())) for i, g in enumerate(gaps) if g
             }
             values, halves = zip(*((mean.value, mean.half) for mean in means.values()), strict=True)
-            style = look(experiment, method) | {"markersize": 3.5, "elinewidth": 0.6}
+            style = look(experiment, method)
+            style.update(markersize=3.5, elinewidth=0.6)
             axes.errorbar(list(means), values, halves, **style).lines[0].set_gid(method)
         axes.set_xticks(range(len(margins)), margins, fontsize=7)
 

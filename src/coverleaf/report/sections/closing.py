@@ -20,37 +20,32 @@ def unread_datasets(experiment: Experiment) -> dict[str, str]:
     }
 
 
+def _span(repeats: list[int]) -> str:
+    unbroken = len(repeats) > 5 and repeats[-1] - repeats[0] == len(repeats) - 1
+    return f"{repeats[0]} to {repeats[-1]}" if unbroken else ", ".join(map(str, repeats))
+
+
 def troubled_cells(experiments: list[Experiment]) -> list[dict[str, Cell | str]]:
     """One record for each job that failed, timed out or did not converge."""
     records: list[dict[str, Cell | str]] = []
     for experiment in experiments:
         unread = unread_datasets(experiment)
-        records += [
-            {"Cell": f"{experiment.name}: {dataset}", "Status": Cell("no data", tone="bad")}
-            | {"Job's repeats": "", "Message": message}
-            for dataset, message in unread.items()
-        ]
+        jobs = [(dataset, "no data", "", message) for dataset, message in unread.items()]
         for dataset, method in (pair for pair in experiment.pairs if pair[0] not in unread):
-            jobs = [
-                (job["status"], job["repeats"], job.get("message") or "")
-                for job in experiment.cells
-                if (job["dataset"], job["method"]) == (dataset, method) and job["status"] != "done"
-            ]
+            cell = f"{dataset} / {method}"
+            own = [c for c in experiment.cells if (c["dataset"], c["method"]) == (dataset, method)]
             flags = experiment.values(dataset, method, "converged")
-            named = {repeat for _, repeats, _ in jobs for repeat in repeats}
-            if stalled := [r for r, converged in flags.items() if not converged and r not in named]:
-                jobs.append(("not converged", stalled, ""))
-            records += [
-                {
-                    "Cell": f"{experiment.name}: {dataset} / {method}",
-                    "Status": Cell(status, tone="bad"),
-                    "Job's repeats": f"{repeats[0]} to {repeats[-1]}"
-                    if len(repeats) > 5 and repeats[-1] - repeats[0] == len(repeats) - 1
-                    else ", ".join(map(str, repeats)),
-                    "Message": message,
-                }
-                for status, repeats, message in jobs
-            ]
+            for job in (job for job in own if job["status"] != "done"):
+                stalled = [r for r in job["repeats"] if flags.get(r) == 0]
+                repeats = (
+                    stalled if stalled and job["status"] == "not converged" else job["repeats"]
+                )
+                jobs.append((cell, job["status"], _span(repeats), job.get("message") or ""))
+        records += [
+            {"Cell": f"{experiment.name}: {cell}", "Status": Cell(status, tone="bad")}
+            | {"Repeats": repeats, "Message": message}
+            for cell, status, repeats, message in jobs
+        ]
     return records
 
 

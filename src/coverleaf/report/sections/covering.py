@@ -95,7 +95,7 @@ def covering(experiment: Experiment) -> list[Block]:
         *_svms_lead(experiment),
         *compatibility_table(experiment),
         *scores(experiment, "machines", sizes, ["errors", "balls", "margin", "fitted_margin"],
-                methods=experiment.having("balls")),
+                methods=[method for method in experiment.methods if method != "svm"]),
         *figures.error_against_size(experiment),
         *figures.bound_surface(experiment),
         *figures.against_margin(

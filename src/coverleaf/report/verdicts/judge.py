@@ -123,7 +123,7 @@ def replicate(experiment: Experiment, claim: Claim) -> Finding:
     else:
         mean, paper = average([f.estimate for f in found]), np.mean([f.paper for f in found])
         where = f"mean of {counted(len(found), 'data set')}"
-        whole = Finding(claim, where, mean, min(f.units for f in found), paper)
+        whole = Finding(claim, where, mean, min(f.units for f in found), float(paper))
     remarks = [whole.where, counted(whole.units, "repeat"), whole.remedy("repeat")]
     remarks += [*(published.stand_in(experiment, f.where) for f in found), *gaps]
     return replace(whole, where="; ".join(filter(None, dict.fromkeys(remarks))))

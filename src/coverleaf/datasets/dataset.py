@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from coverleaf.datasets.books import CodeBook
     from coverleaf.taxonomy import Taxonomy
 
 
@@ -28,3 +31,11 @@ class Dataset:
     groups: np.ndarray | None = None  # rows of one group stay on one side of a split
     order: np.ndarray | None = None  # each row's rank; the last rows are the test rows
     notes: tuple[str, ...] = ()  # what the reader dropped or doubts, as sentences for the report
+    remarks: tuple[str, ...] = ()  # what it did that is no cause for doubt
+    book: CodeBook | None = None  # `taxonomy` is its tree, with any further labels of the rows
+    extra: pd.DataFrame | None = None  # columns beside a text, typed as a table's are
+    extra_texts: tuple[str, ...] = ()  # those of them that hold free text
+    weights: np.ndarray | None = None
+    origin: pd.DataFrame | None = None  # each row's `file` and `line`
+    # Each numeric column's decimal mark and range, as JSON, for `read_columns` to read new rows by.
+    numbers: dict[str, dict[str, Any]] = field(default_factory=dict)

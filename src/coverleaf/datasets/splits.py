@@ -1,6 +1,9 @@
 """Seeded splits into training and test rows, and of the training rows into folds."""
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import (
     GroupKFold,
     GroupShuffleSplit,
@@ -20,16 +23,43 @@ def has_fixed_test(data: Dataset) -> bool:
     return data.is_test is not None or data.order is not None
 
 
+def row_groups(data: Dataset, distinct: bool = False) -> np.ndarray | None:
+    """Each row's group, for splits and folds. With `distinct`, equal texts share a group too."""
+    if not distinct:
+        return data.groups
+    texts = _text_ids(data)
+    if data.groups is None:
+        return texts
+    # Texts and groups are the two sides of a graph, and each row links one of each.
+    n = len(texts)
+    links = np.ones(n), (texts, n + pd.factorize(data.groups)[0])
+    return connected_components(sparse.coo_matrix(links, shape=(2 * n, 2 * n)))[1][texts]
+
+
+def _text_ids(data: Dataset) -> np.ndarray:
+    if data.kind != "text":
+        raise InputError("A split by distinct texts needs a column of text.")
+    return pd.factorize(np.array(["".join(t.casefold().split()) for t in data.X], dtype=object))[0]
+
+
 def split_rows(
-    data: Dataset, seed: int, train: int | None = None, test: float = 0.3, keep: int | None = None
+    data: Dataset,
+    seed: int,
+    train: int | None = None,
+    test: float = 0.3,
+    keep: int | None = None,
+    distinct: bool = False,
+    keep_test: int | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Row numbers of the training and test rows.
 
     The source's own test rows come first, then an order, then groups, then a random split that is
     stratified where the classes allow. `train` is a number of rows and overrides the share `test`.
-    `keep` subsamples the training rows, the same way in every repeat of a fixed split.
+    `keep` and `keep_test` subsample each side, the same way in every repeat of a fixed split.
+    With `distinct` no text, case and spacing apart, is on both sides: a fixed split loses the test
+    rows that repeat a training text.
     """
-    rows = np.arange(len(data.y))
+    rows, groups = np.arange(len(data.y)), row_groups(data, distinct)
     size = train or len(rows) - int(np.ceil(round(test * len(rows), 6)))
     if data.is_test is not None:
         fit, held = rows[~data.is_test], rows[data.is_test]
@@ -41,15 +71,22 @@ def split_rows(
         if late.all():
             raise InputError("The column to order by has too few distinct values to split on.")
         fit, held = rows[~late], rows[late]
-    elif data.groups is not None:
-        if len(np.unique(data.groups)) < 3:
+    elif groups is not None:
+        if len(np.unique(groups)) < 3:
             raise InputError("The column to group by needs at least three groups.")
         splitter = GroupShuffleSplit(1, train_size=size / len(rows), random_state=seed)
-        fit, held = next(splitter.split(rows, groups=data.groups))
+        fit, held = next(splitter.split(rows, groups=groups))
     else:
         fit, held = _sample(rows, data.y, size, seed)
+    if distinct:
+        texts = _text_ids(data)
+        held = held[~np.isin(texts[held], texts[fit])]
+        if not len(held):
+            raise InputError("Every test row repeats the text of a training row.")
     if keep is not None and keep < len(fit):
         fit, _ = _sample(fit, data.y[fit], keep, 0 if has_fixed_test(data) else seed)
+    if keep_test is not None and keep_test < len(held):
+        held, _ = _sample(held, data.y[held], keep_test, 0 if has_fixed_test(data) else seed)
     return np.sort(fit), np.sort(held)
 
 

@@ -91,18 +91,26 @@ def parent_paths(pairs: Pairs) -> dict[Any, NodePath]:
     for child, above in items(pairs):
         if is_blank(child):
             raise ValueError(f"A child of {above!r} is empty.")
+        if many := [
+            x for x in (child, above) if isinstance(x, Iterable) and not isinstance(x, str)
+        ]:
+            raise ValueError(
+                f"A child and its parent must each be one code, not a list: got {many[0]!r}. "
+                "Map each child to its parent."
+            )
         code, parent = spell(child), None if is_blank(above) else spell(above)
         if parents.setdefault(code, parent) != parent:
             first, second = (repr(p) if p else "the root" for p in (parents[code], parent))
             raise ValueError(f"Node {code!r} has two parents: {first} and {second}.")
         labels[code] = child
     # Climb from inner nodes too: a cycle with no leaf under it would otherwise vanish.
-    paths = {code: _climb(code, parents) for code in parents}
+    paths = {code: climb(code, parents) for code in parents}
     inner = set(parents.values())
     return {labels[code]: path for code, path in paths.items() if code not in inner}
 
 
-def _climb(code: str, parents: Mapping[str, str | None]) -> NodePath:
+def climb(code: str, parents: Mapping[str, str | None]) -> NodePath:
+    """The path from the top down to a code."""
     trail = [code]
     while (parent := parents.get(trail[-1])) is not None:
         if parent in trail:

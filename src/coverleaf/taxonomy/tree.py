@@ -127,6 +127,10 @@ class Taxonomy:
         paths = [self._nodes.paths[node] for node in self._nodes.find(new, inner=True)]
         return Taxonomy([*self._paths.items(), *zip(new, paths, strict=True)], self._names)
 
+    def with_names(self, names: Mapping[Any, str]) -> Taxonomy:
+        """This tree, with these titles in place of its own where both have one."""
+        return Taxonomy(self._paths, self._names | Taxonomy(self._paths, names)._names)
+
     def node_proba(self, proba: Any, classes: Any) -> np.ndarray:
         """The probability of every node, (rows, n_nodes), from any model's `predict_proba`."""
         return node_mass(self.parent, *self._columns(proba, classes))

@@ -75,7 +75,7 @@ def test_text_sample(save, form):
     assert (data.X.tolist(), data.y.tolist()) == (STORIES, LABELS)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding_is_refused_until_it_is_named(save, encoding):
     path = save(TEXT.encode(encoding))
     with pytest.raises(InputError, match="--encoding"):

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import difflib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import pandas as pd
 
 from coverleaf.datasets.tables import workbook
-from coverleaf.datasets.tables.delimited import split_rows
+from coverleaf.datasets.tables.delimited import arff_rows, split_rows
 from coverleaf.datasets.tables.header import Row, filled, find_header, name_key, tidy
 from coverleaf.datasets.tables.limits import check_limit
-from coverleaf.datasets.tables.source import Format, read_text
+from coverleaf.datasets.tables.source import Format, plain_suffix, read_text
 from coverleaf.errors import InputError
 
-UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".jsonl", ".arff")
+UNSUPPORTED = (".xlsb", ".numbers", ".parquet", ".json", ".jsonl")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Cells:
     frame: pd.DataFrame
     form: Format  # with the separator that was found
     notes: tuple[str, ...]
+    typed: frozenset[str] = frozenset()  # columns that came as numbers, whose mark is the point
 
     def find(self, name: str) -> str:
         """The file's spelling of a column's name."""
@@ -45,7 +47,8 @@ class Cells:
         """A column's cells without stray spaces, and empty where `missing` says so."""
         own = self.find(name)
         cells = map(tidy, self.frame[self.names.index(own)].tolist())
-        values = ["" if cell in self.form.missing else cell for cell in cells]
+        missing = set(self.form.missing)
+        values = ["" if cell in missing else cell for cell in cells]
         return pd.Series(values, index=self.frame.index, name=own, dtype=object)
 
     def without(self, unwanted: pd.Series, why: str) -> Cells:
@@ -110,13 +113,58 @@ def read_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list[Row
     suffix = path.suffix.lower()
     if suffix in UNSUPPORTED:
         raise InputError(f"{path.name}: {suffix} files are not read; save it as .csv or .xlsx")
-    if suffix in workbook.SUFFIXES:
+    if workbook.is_workbook(path):
         rows, separator = workbook.workbook_rows(path, wanted, form), None
+    elif plain_suffix(path) == ".arff":
+        rows, separator = arff_rows(read_text(path, form.encoding), path.name), None
+        form = replace(form, decimal=".")
     else:
         rows, separator = split_rows(read_text(path, form.encoding), path.name, wanted, form)
     if not any(filled(cells) for _, cells in rows):
         raise InputError(f"{path.name} is empty")
     return rows, replace(form, separator=separator)
+
+
+def read_sheets(path: Path, sheet: str | None, encoding: str) -> dict[str, list[Row]]:
+    """The rows of a code book's sheets, by title. A text file is one sheet with no title."""
+    if workbook.is_workbook(path):
+        return workbook.sheet_rows(path, sheet)
+    if sheet is not None:
+        raise InputError(f"--book-sheet applies to a workbook, which {path.name} is not")
+    rows, form = read_rows(path, (), Format(encoding))
+    # In a plain list of codes or paths, commas belong to the titles.
+    if form.separator == "," and len({len(cells) for _, cells in rows}) > 1:
+        lines, _ = read_rows(path, (), Format(encoding, "\t"))
+        text = "\n".join(cells[0] for _, cells in lines)
+        in_words = sum(" " in cells[0] for _, cells in rows) > 0.8 * len(rows)
+        if in_words and text.count(", ") > 0.8 * text.count(","):
+            rows = lines
+    return {"": rows}
+
+
+def frame_cells(frame: pd.DataFrame, missing: Sequence[str] = ()) -> Cells:
+    """A data frame as the cells that a file of it would hold. Its rows count from 1."""
+    names = [" ".join(tidy(str(name)).split()) for name in frame.columns]
+    columns = [column.astype(object).where(column.notna(), None) for _, column in frame.items()]
+    cells = pd.DataFrame(
+        {place: list(map(_spelt, column)) for place, column in enumerate(columns)},
+        index=range(1, len(frame) + 1),
+        dtype=object,
+    )
+    is_number = map(pd.api.types.is_numeric_dtype, frame.infer_objects().dtypes)
+    typed = frozenset(compress(names, is_number))
+    return Cells("the data frame", names, cells, Format(missing=tuple(missing)), (), typed)
+
+
+def _spelt(value: object) -> str:
+    # pandas reads True, TRUE and true alike; it writes the first.
+    return str(value) if isinstance(value, bool) else workbook.typed(value)
+
+
+def some(items: Iterable[str], limit: int = 5) -> str:
+    items = list(items)
+    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
+    return ", ".join(items[:limit]) + more
 
 
 def lines_of(lines: Sequence[int], file: str) -> str:

@@ -1,4 +1,4 @@
-"""Rows of a CSV or TSV file."""
+"""Rows of a CSV, TSV or ARFF file."""
 
 import csv
 import io
@@ -6,10 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+import arff
+
 from coverleaf.datasets.tables.header import HEAD, Row, fitness
 from coverleaf.datasets.tables.limits import LIMITS, check_limit
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
+from coverleaf.taxonomy.paths import spell
 
 SEPARATORS = ",;\t|"
 
@@ -31,6 +34,22 @@ def split_rows(text: str, name: str, wanted: Sequence[str], form: Format) -> tup
         # Spaces after a closing quote are the one harmless way to break the quoting rules.
         text = re.sub(rf'"[ \t]+(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
         return list(_rows(text, name, separator)), separator
+
+
+def arff_rows(text: str, name: str) -> list[Row]:
+    """The attributes' names, then the data."""
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
+    used = [n for n, line in enumerate(lines, 1) if line and not line.startswith("%")]
+    check_limit("rows", len(used) - 1, name)
+    # The library refuses dates, so they are declared to be strings.
+    kinds = r"(?i)^(@attribute\s.*\s)(date(\s+['\"].*|\s+\S+)?)$"
+    try:
+        found = arff.loads("\n".join(re.sub(kinds, r"\1string", line) for line in lines))
+    except (arff.ArffException, ValueError) as why:
+        raise InputError(f"{name} is not valid ARFF: {why}") from why
+    rows = [[name for name, _ in found["attributes"]]]
+    rows += [["" if cell is None else spell(cell) for cell in row] for row in found["data"]]
+    return list(zip(used[-len(rows) :], rows, strict=True))
 
 
 class QuoteError(InputError):

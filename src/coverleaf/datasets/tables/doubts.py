@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from coverleaf.datasets.tables.limits import check_limit
-from coverleaf.datasets.tables.numbers import GAPS, Readings
+from coverleaf.datasets.tables.numbers import GAPS, Readings, Record
 from coverleaf.errors import InputError
 
 FEW = 20  # fewer rows or values than this are no evidence of anything
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
 
 
-def check_target(labels: pd.Series, are_codes: bool) -> list[str]:
+def check_target(labels: pd.Series, are_codes: bool, has_book: bool = False) -> list[str]:
     """Return warnings. `are_codes` says that numeric labels are known to be classes."""
     classes = labels.unique()
     where = f"the target {labels.name!r}"
-    if len(classes) < 2:
+    if len(classes) < 2 and not has_book:
         found = f"only the class {classes[0]!r}" if len(classes) else "no values"
         raise InputError(f"{where} has {found}; at least two classes are needed")
     if not are_codes and len(classes) > FEW:
@@ -31,8 +31,11 @@ def check_target(labels: pd.Series, are_codes: bool) -> list[str]:
                 "rows; bin it, or name it in --categorical if these are class codes"
             )
     check_limit("classes", len(classes), where)
-    if len(classes) == len(labels) > 2:
-        raise InputError(f"{where} differs in every row, so there is nothing to learn")
+    if len(classes) == len(labels) > 2 and not has_book:
+        raise InputError(
+            f"{where} differs in every row, so there is nothing to learn; "
+            "if the file lists the codes, give it as --code-book"
+        )
     notes = [
         f"The label {label!r} is taken as a class; if it means no label, give --missing."
         for label in sorted(GAPS.intersection(classes))
@@ -51,6 +54,8 @@ def doubt_columns(X: pd.DataFrame, y: np.ndarray, stated: Collection[str]) -> li
         values, labels = column.to_numpy()[known], classes[known]
         if values.dtype == object and name not in stated:
             notes += _doubt_levels(name, pd.unique(values))
+        if values.dtype != object:
+            notes += _doubt_extremes(name, values)
         if len(values) < FEW:
             continue
         if _is_id(name, values):
@@ -58,6 +63,37 @@ def doubt_columns(X: pd.DataFrame, y: np.ndarray, stated: Collection[str]) -> li
         elif _gives_away(values, labels):
             notes.append(f"Column {name!r} gives the target away; consider --drop.")
     return notes
+
+
+def doubt_ranges(X: pd.DataFrame, record: Record) -> list[str]:
+    """Warn of new values that lie far outside the range of the training rows."""
+    notes = []
+    for name in X.columns.intersection(list(record)):
+        low, high = record[name]["low"], record[name]["high"]
+        far = X[name][(X[name] - (low + high) / 2).abs() > 3 * (high - low)]
+        if len(far) and high > low:
+            notes.append(
+                f"Column {name!r} lies far outside the training rows' range, {low:g} to {high:g}, "
+                f"in {len(far)} of {len(X)} rows, as with {far.iloc[0]:g}. Check its unit."
+            )
+    return notes
+
+
+def _doubt_extremes(name: str, values: np.ndarray) -> list[str]:
+    """A value far from all others takes up the column's whole scale."""
+    distinct = np.unique(values)
+    if len(distinct) < 6:
+        return []
+    trim = 1 + len(distinct) // 100
+    low, high = distinct[trim], distinct[-1 - trim]
+    worst = max(distinct[[0, -1]], key=lambda value: abs(value - (low + high) / 2))
+    if abs(worst - (low + high) / 2) < 100 * (high - low):
+        return []
+    return [
+        f"Column {name!r} has the extreme value {worst:.15g}, while most lie from {low:g} to "
+        f"{high:g}, so scaling will hide their differences. Correct it, or if it stands for a gap "
+        f"give --missing {worst:.15g}."
+    ]
 
 
 def doubt_texts(texts: np.ndarray, y: np.ndarray) -> list[str]:
@@ -81,7 +117,7 @@ def _doubt_levels(name: str, levels: Collection[str]) -> list[str]:
     odd = min(levels, key=lambda level: bool(re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", level)))
     return [
         f"Column {name!r} is read as categories, since {odd!r} is no plain number. If it holds "
-        "quantities, correct such cells or declare them gaps with --missing."
+        "quantities, name it in --numeric, and declare any gaps with --missing."
     ]
 
 
@@ -90,6 +126,8 @@ def _alike(names: Iterable[str]) -> list[str]:
     spellings: dict[str, list[str]] = {}
     for name in names:
         plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+        # J30.4 and J304 are one code, while 1.11 and 11.1 are two.
+        plain = plain.replace(".", "") if re.fullmatch(r"[a-z]+\d+\.\w+", plain) else plain
         spellings.setdefault(re.sub(r"\.0?$", "", plain), []).append(repr(name))
     return [" and ".join(alike) for alike in spellings.values() if len(alike) > 1][:5]
 

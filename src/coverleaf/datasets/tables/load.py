@@ -1,36 +1,43 @@
-"""From a user's file and options to a data set."""
+"""From a user's files and options to a data set."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.tables import doubts, libsvm, trees
+from coverleaf.datasets.tables import doubts, features, libsvm, trees
 from coverleaf.datasets.tables.cells import Cells, read_cells
-from coverleaf.datasets.tables.numbers import GAPS, read_columns
+from coverleaf.datasets.tables.numbers import GAPS
 from coverleaf.datasets.tables.order import rank_rows
 from coverleaf.datasets.tables.source import Format
+from coverleaf.datasets.tables.workbook import is_workbook
 from coverleaf.errors import InputError
 
 TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 
 
 def load_table(
-    path: str | Path,
-    *,
+    path: str | Path | None,
+    *more: str | Path,
     target: str | None = None,
     text: str | Sequence[str] | None = None,
     test: str | Path | None = None,
     taxonomy: trees.Spec = None,
     names: trees.Spec = None,
+    code_book: str | Path | None = None,
+    book_sheet: str | None = None,
+    book_columns: Sequence[str] | None = None,
+    with_columns: Sequence[str] = (),
+    weight: str | None = None,
     groups: str | None = None,
     order: str | None = None,
     drop: Sequence[str] = (),
     categorical: Sequence[str] = (),
+    numeric: Sequence[str] = (),
     missing: Sequence[str] = (),
     encoding: str = "utf-8",
     separator: str | None = None,
@@ -39,55 +46,77 @@ def load_table(
     header: int | None = None,
     date_format: str | None = None,
 ) -> Dataset:
-    """Read labelled rows. docs/files.md describes the options; with no `target` it is libsvm."""
-    form = Format(encoding, separator, decimal, sheet, header, tuple(map(str, as_list(missing))))
-    files = [Path(file) for file in (path, test) if file is not None]
-    levels, titles = trees.tree_columns(taxonomy, names)
-    texts, drop, categorical = as_list(text), as_list(drop), as_list(categorical)
-    splitters = as_list(groups) + as_list(order)
-    if len(splitters) + len(files) > 2:
+    """Read labelled rows. docs/files.md describes the options; with no `target` it is libsvm.
+
+    Several tables are matched by column name. With a code book, `path` may be None.
+    """
+    form = Format(encoding, separator, decimal, sheet, header, tuple(as_list(missing)))
+    files = [Path(file) for file in (path, *more, test) if file is not None]
+    n_training = len(files) - (test is not None)
+    tree = trees.Tree(taxonomy, names, code_book, book_sheet, as_list(book_columns), encoding)
+    texts, beside, splitters = (
+        as_list(text),
+        as_list(with_columns),
+        as_list(groups) + as_list(order),
+    )
+    _check_files(files, form, tree)
+    if len(splitters) + (test is not None) > 1:
         raise InputError("give only one of --test, --groups and --order: each decides the split")
+    if order is None:
+        _refuse("without --order", date_format=date_format)
+    by_name = {"with": beside, "weight": weight, "groups": groups, "order": order, "drop": drop}
+    by_name |= {"categorical": categorical, "numeric": numeric, "levels": tree.levels}
+    if not n_training:
+        if not code_book:
+            raise InputError("give a table of coded rows, or a --code-book")
+        _refuse("without a table", test=test, **by_name)
+        y, built = tree.build(np.array([], dtype=str))
+        return _described(Dataset(np.array([], dtype=object), y, "text", built), [], tree)
     if target is None or libsvm.is_libsvm(files[0]):
-        if texts or levels or titles or splitters or drop or categorical:
+        if texts or tree.titles or any(by_name.values()):
             raise InputError("give --target; only libsvm files, which name no columns, need none")
-        return _load_libsvm(files, taxonomy, names, form)
+        _refuse("in a libsvm file", separator=separator, decimal=decimal, header=header)
+        data = libsvm.load_libsvm(files, n_training, form, taxonomy is not None or bool(code_book))
+        y, built = tree.build(data.y)
+        return _described(replace(data, y=y, taxonomy=built), [], tree)
 
     target = str(target)
-    wanted = [target, *texts, *levels, *splitters]
-    tables = [_labelled(read_cells(file, wanted, form), target, levels) for file in files]
-    first = tables[0]
-    notes = [note for table in tables for note in table.notes]
-    paths = [p for table in tables if levels for p in trees.level_paths(table, levels, target)]
-    if levels:
-        labels, renamed = trees.path_labels(paths)
-        notes += renamed
-    else:
-        labels = [label for table in tables for label in table.column(target)]
-    y, n_train = np.array(labels, dtype=str), len(first.frame)
-    forced = set(map(first.find, categorical))
-    are_codes = taxonomy is not None or first.find(target) in forced
-    notes += doubts.check_target(pd.Series(labels[:n_train], name=target), are_codes)
+    roles = [target, *texts, *tree.levels, *splitters, *as_list(weight)]
+    tables = [labelled(read_cells(f, roles + beside, form), target, tree.levels) for f in files]
+    first, n_train = tables[0], sum(len(table.frame) for table in tables[:n_training])
+    if first.find(target) in map(first.find, texts):
+        raise InputError(f"{target!r} cannot be both the text and the target")
+    kinds = features.stated_kinds(first, as_list(categorical), as_list(numeric))
+    are_codes = kinds.pop(first.find(target), None) is False or bool(taxonomy or code_book)
+    y, built, notes = _labels(tables, tables[:n_training], target, tree, are_codes)
 
-    unused = set(map(first.find, [target, *levels, *titles, *splitters, *drop]))
+    unused = set(map(first.find, [*roles, *tree.titles, *as_list(drop)]))
+    columns = features.choose(tables[:n_training], bool(texts), beside, unused, kinds, notes)
+    frame, numbers = features.read_features(tables, n_training, columns, notes)
+    free = features.free_texts(frame[:n_train], kinds) if texts else ()
+    notes += doubts.doubt_columns(frame[:n_train].drop(columns=list(free)), y[:n_train], kinds)
     if texts:
-        if first.find(target) in map(first.find, texts):
-            raise InputError(f"{target!r} cannot be both the text and the target")
         X = np.concatenate([read_texts(table, texts) for table in tables])
         notes += doubts.doubt_texts(X[:n_train], y[:n_train])
-    else:
-        X, left_out = _features(tables, unused, forced)
-        notes += left_out + doubts.doubt_columns(X[:n_train], y[:n_train], forced)
-    row_titles = list(first.column(titles[0])) + [""] * (len(y) - n_train) if titles else []
-    return Dataset(
-        X,
+    elif frame.columns.empty:
+        raise InputError(f"{first.file} has no column to learn from")
+    if test is not None:
+        notes += doubts.doubt_ranges(frame[n_train:], numbers)
+    data = Dataset(
+        X if texts else frame,
         y,
         "text" if texts else "table",
-        taxonomy=trees.build_tree(y, taxonomy, names, form, paths, row_titles),
+        built,
         is_test=np.arange(len(y)) >= n_train if test is not None else None,
-        groups=None if groups is None else _groups(first, str(groups)),
-        order=None if order is None else rank_rows(first, str(order), date_format),
+        groups=None if groups is None else _groups(tables, str(groups)),
+        order=None if order is None else rank_rows(tables, str(order), date_format),
         notes=tuple(notes),
+        extra=frame if texts and len(frame.columns) else None,
+        extra_texts=free,
+        weights=None if weight is None else features.weights(tables, n_training, str(weight)),
+        numbers=numbers,
     )
+    return _described(data, tables, tree)
 
 
 def as_list(value: str | Sequence[str] | None) -> list[str]:
@@ -103,7 +132,7 @@ def read_texts(table: Cells, columns: Sequence[str]) -> np.ndarray:
     )
 
 
-def _labelled(table: Cells, target: str, levels: list[str]) -> Cells:
+def labelled(table: Cells, target: str, levels: list[str]) -> Cells:
     labels = trees.level_paths(table, levels, target) if levels else table.column(target)
     unlabelled = pd.Series([not label for label in labels], index=table.frame.index, dtype=bool)
     table = table.without(unlabelled, f"no {table.find(target)!r}")
@@ -116,57 +145,53 @@ def _labelled(table: Cells, target: str, levels: list[str]) -> Cells:
     return table.without(is_total & is_last, "a row of totals")
 
 
-def _features(
-    tables: list[Cells], unused: set[str], forced: set[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    """The training file decides each column's type. Return the columns, and notes."""
-    first = tables[0]
-    notes = [
-        f"Left out column {place + 1}, which has no name."
-        for place, name in enumerate(first.names)
-        if not name and first.frame[place].str.strip().any()
-    ]
-    columns = [name for name in first.names if name and name not in unused]
-    train = read_columns(first, {name: False if name in forced else None for name in columns})
-    empty = [name for name in columns if train[name].isna().all()]
-    notes += [f"Left out column {name!r}, which is empty." for name in empty]
-    train = train.drop(columns=empty)
-    if train.columns.empty:
-        raise InputError(f"{first.file} has no column to learn from")
-    numeric = {name: pd.api.types.is_numeric_dtype(train[name]) for name in train}
-    rest = [read_columns(table, numeric) for table in tables[1:]]
-    return pd.concat([train, *rest], ignore_index=True), notes
+def _refuse(where: str, **options: Any) -> None:
+    for name, value in options.items():
+        if value not in (None, [], ()):
+            raise InputError(f"--{name.replace('_', '-')} has no meaning {where}")
 
 
-def _groups(table: Cells, name: str) -> np.ndarray:
-    cells = table.column(name)
-    if (gaps := cells == "").any():
-        raise InputError(f"{table.file}, line {gaps.idxmax()}: no {name!r} to group the row by")
-    if cells.nunique() < 2:
+def _check_files(files: list[Path], form: Format, tree: trees.Tree) -> None:
+    """Refuse options that no file would use."""
+    if files and all(map(is_workbook, files)):
+        _refuse("for a workbook", separator=form.separator)
+    if form.sheet is not None and not any(map(is_workbook, files)):
+        if tree.sheet is not None or not any(map(is_workbook, tree.files)):
+            raise InputError("--sheet names a sheet of the table, which is no workbook")
+        tree.sheet = form.sheet
+
+
+def _labels(
+    tables: list[Cells], training: list[Cells], target: str, tree: trees.Tree, are_codes: bool
+) -> tuple[np.ndarray, Any, list[str]]:
+    """The labels, their tree, and notes on the tables and the labels."""
+    notes = [note for table in tables for note in table.notes]
+    paths = [p for t in tables if tree.levels for p in trees.level_paths(t, tree.levels, target)]
+    if paths:
+        labels, renamed = trees.path_labels(paths)
+        notes += renamed
+    else:
+        labels = [label for table in tables for label in table.column(target)]
+    titles = [title for name in tree.titles for t in training for title in t.column(name)]
+    y, built = tree.build(np.array(labels, dtype=str), paths, titles)
+    learned = pd.Series(y[: sum(len(table.frame) for table in training)].tolist(), name=target)
+    return y, built, notes + doubts.check_target(learned, are_codes, tree.book is not None)
+
+
+def _groups(tables: list[Cells], name: str) -> np.ndarray:
+    for table in tables:
+        if (gaps := table.column(name) == "").any():
+            raise InputError(f"{table.file}, line {gaps.idxmax()}: no {name!r} to group the row by")
+    cells = np.concatenate([table.column(name).to_numpy(dtype=str) for table in tables])
+    if len(set(cells)) < 2:
         raise InputError(f"column {name!r} has one group, which cannot be split")
-    return cells.to_numpy(dtype=str)
+    return cells
 
 
-def _load_libsvm(
-    files: list[Path], taxonomy: trees.Spec, names: trees.Spec, form: Format
-) -> Dataset:
-    blocks, labels = zip(*(libsvm.read_libsvm(file, form.encoding) for file in files), strict=True)
-    X = sparse.vstack([libsvm.with_width(block, blocks[0].shape[1]) for block in blocks]).tocsr()
-    y = np.concatenate(labels)
-    if not blocks[0].nnz:
-        raise InputError(f"{files[0].name} has no index:value pairs; a table needs --target")
-    if (y == "").any():
-        raise InputError(f"row {np.argmax(y == '') + 1} of the libsvm data has no label")
-    notes = doubts.check_target(pd.Series(labels[0].tolist(), name="label"), taxonomy is not None)
-    data = Dataset(
-        X,
-        y,
-        "vectors",
-        taxonomy=trees.build_tree(y, taxonomy, names, form),
-        is_test=np.arange(len(y)) >= len(labels[0]) if len(files) > 1 else None,
-        notes=tuple(notes),
+def _described(data: Dataset, tables: list[Cells], tree: trees.Tree) -> Dataset:
+    places = [(table.file, line) for table in tables for line in table.frame.index]
+    origin = (
+        data.origin if data.origin is not None else pd.DataFrame(places, columns=["file", "line"])
     )
-    if X.shape[1] > libsvm.NARROW + 1:
-        return data
-    indices = range(min(blocks[0].indices.min(), 1), X.shape[1])
-    return replace(data, X=libsvm.as_table(X, list(indices)), kind="table")
+    notes, remarks = (*data.notes, *tree.notes), tuple(tree.remarks)
+    return replace(data, notes=notes, remarks=remarks, book=tree.book, origin=origin)

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from coverleaf.datasets.tables import workbook
 from coverleaf.datasets.tables.cells import Cells
 from coverleaf.errors import InputError
 
@@ -14,6 +17,9 @@ GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NU
 # Among numbers these are gaps too, while among categories "None" or "-" may be a level.
 NUMBER_GAPS = frozenset(map(str.casefold, GAPS)) | {"none", "n.a.", "-", "--", "–", "—", "."}
 MOSTLY = 0.8  # a column with this share of numbers is numeric, and its other cells are mistakes
+LARGEST = 1e100  # the squares of larger numbers, and sums of them, would overflow
+
+Record = Mapping[str, Mapping[str, Any]]  # each column's "decimal" mark, "low" and "high"
 
 _PLAIN = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")  # nearly every cell, so it goes first
 _CODE = re.compile(r"0\d+")
@@ -85,46 +91,79 @@ class Readings:
         return f"{file}, line {line}: {self.cells[line][:40]!r} in column {self.cells.name!r}"
 
 
-def read_columns(table: Cells, numeric: Mapping[str, bool | None]) -> pd.DataFrame:
-    """Read each named column as numbers (True), as categories (False) or as it looks (None)."""
+def read_columns(
+    table: Cells, numeric: Mapping[str, bool | None], record: Record | None = None
+) -> pd.DataFrame:
+    """Read each named column as numbers (True), as categories (False) or as it looks (None).
+
+    `record` is a data set's `numbers`. It settles a decimal mark that these rows leave open.
+    """
+    return read_marked(table, numeric, record or {})[0]
+
+
+def read_marked(
+    table: Cells, numeric: Mapping[str, bool | None], record: Record, cure: str = ""
+) -> tuple[pd.DataFrame, dict[str, str | None]]:
+    """The columns, and each numeric one's decimal mark if anything said which it is."""
     numbers = {}
     for name, is_numeric in numeric.items():
         if is_numeric is not False:
             readings = Readings.of(table.column(name))
             if is_numeric or readings.are_numbers():
                 numbers[name] = readings
-    marks = set().union(*(readings.marks() for readings in numbers.values()))
-    columns = {}
+    spelt = [readings for readings in numbers.values() if readings.cells.name not in table.typed]
+    file_marks = set().union(*(readings.marks() for readings in spelt))
+    columns, marks = {}, {}
     for name in numeric:
         if name in numbers:
-            columns[name] = _numbers(numbers[name], marks, table, guessed=numeric[name] is None)
+            earlier = record.get(name, {}).get("decimal")
+            marks[name] = _decimal(numbers[name], file_marks, earlier, table)
+            columns[name] = _numbers(numbers[name], marks[name] or ".", table, cure)
         else:
             cells = table.column(name)
             columns[name] = cells.mask(cells.isin(GAPS)).reset_index(drop=True)
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns), marks
 
 
-def _numbers(readings: Readings, file_marks: set[str], table: Cells, guessed: bool) -> np.ndarray:
-    values = readings.values[table.form.decimal or _decimal(readings, file_marks, table)]
+def _numbers(readings: Readings, decimal: str, table: Cells, cure: str) -> np.ndarray:
+    values = readings.values[decimal]
     if (wrong := np.isnan(values) & ~readings.is_gap).any():
-        cure = ", or read the column as categories with --categorical" if guessed else ""
         raise InputError(
             f"{readings.place(wrong, table.file)} is not a number like the others; "
             f"correct it, or declare it a gap with --missing{cure}"
         )
+    # -999.0 is the gap -999, however either is spelt.
+    gaps = [parse_number(gap, decimal) for gap in table.form.missing]
+    values = np.where(np.isin(values, gaps), np.nan, values)
+    if (wrong := np.abs(values) > LARGEST).any():
+        raise InputError(
+            f"{readings.place(wrong, table.file)} is too large to compute with (the limit is "
+            f"{LARGEST:g}); rescale the column, or declare the value a gap with --missing"
+        )
     return values[readings.codes]
 
 
-def _decimal(readings: Readings, file_marks: set[str], table: Cells) -> str:
-    """The column's own evidence decides, then that of the other columns."""
+def _decimal(
+    readings: Readings, file_marks: set[str], earlier: str | None, table: Cells
+) -> str | None:
+    """The user decides, then the column's own cells, the other columns, and the earlier rows."""
     values = readings.values
+    if readings.cells.name in table.typed:
+        return "."
+    if table.form.decimal:
+        return table.form.decimal
     if readings.marks():
         return max(values, key=lambda mark: np.isfinite(values[mark]).sum())
     if len(file_marks) == 1:
         return next(iter(file_marks))
     doubtful = np.abs(values["."] - values[","]) > 0
+    if not doubtful.any():
+        return None
     has_comma = any("," in cell for cell in readings.distinct[doubtful])
-    if doubtful.any() and (has_comma or table.form.separator == ";"):
+    # A workbook's own numbers arrive with a point, whatever mark the earlier rows had.
+    if earlier and not (workbook.is_workbook(Path(table.file)) and earlier == ","):
+        return earlier
+    if earlier or has_comma or table.form.separator == ";":
         raise InputError(
             f"{readings.place(doubtful, table.file)} may hold a decimal mark or a thousands "
             "separator; give --decimal . or --decimal ,"

@@ -1,6 +1,7 @@
 """A file's bytes and text, and the options that say how it was saved."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import zipfile
@@ -14,6 +15,7 @@ from coverleaf.datasets.tables.limits import LIMITS, check_limit
 from coverleaf.errors import InputError
 
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,22 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
+def plain_suffix(path: Path) -> str:
+    """The suffix of the file once unpacked."""
+    return (path.with_suffix("") if path.suffix.lower() in OPENERS else path).suffix.lower()
+
+
 def read_text(path: Path, encoding: str) -> str:
+    content = read_bytes(path)
+    encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), encoding)
     try:
-        text = read_bytes(path).decode(encoding).removeprefix("\ufeff")
+        text = content.decode(encoding).removeprefix("\ufeff")
     except LookupError as why:
         raise InputError(f"--encoding {encoding} is not a known encoding") from why
     except UnicodeError as why:
         raise InputError(
             f"{path.name} is not {encoding} text ({why}); give --encoding, such as cp1252 for "
-            "a CSV from Windows or utf-16 for Excel's Unicode Text"
+            "a CSV from Windows"
         ) from why
     if "\0" in text[:8]:
         raise InputError(f"{path.name} is not {encoding} text; for UTF-16, give --encoding")

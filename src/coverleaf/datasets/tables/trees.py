@@ -1,31 +1,183 @@
-"""A taxonomy from code prefixes, from one column a level, or from a parent-child file."""
+"""A table's taxonomy: from a code book, code prefixes, one column a level, or a file of parents."""
 
+from __future__ import annotations
+
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.tables.cells import Cells, read_rows
-from coverleaf.datasets.tables.header import filled, name_key, tidy
+from coverleaf.datasets import books
+from coverleaf.datasets.tables.cells import Cells, some
 from coverleaf.datasets.tables.limits import check_limit
-from coverleaf.datasets.tables.source import Format
+from coverleaf.datasets.tables.workbook import is_workbook
 from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
+from coverleaf.taxonomy.paths import NodePath
 
 Spec = str | Mapping[str, Any] | None
 
 
-def tree_columns(taxonomy: Spec, names: Spec) -> tuple[list[str], list[str]]:
-    """The table's columns that hold the levels, and the one that holds the classes' names."""
-    if taxonomy not in (None, "prefixes") and _key(taxonomy) not in ("levels", "parents"):
-        raise InputError("taxonomy must be prefixes, {levels: [COLUMNS]} or {parents: FILE}")
-    if names is not None and _key(names) not in ("column", "file"):
-        raise InputError("names must be {column: COLUMN} or {file: FILE}")
-    title = _entry(names, "column")
-    return list(map(str, _entry(taxonomy, "levels") or ())), [str(title)] if title else []
+@dataclass
+class Tree:
+    """A user's options for the tree. `build` adds the book, and what it has to say."""
+
+    taxonomy: Spec
+    names: Spec
+    code_book: str | Path | None
+    sheet: str | None
+    columns: Sequence[str]
+    encoding: str
+    book: books.CodeBook | None = None
+    notes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.taxonomy not in (None, "prefixes") and _key(self.taxonomy) not in (
+            "levels",
+            "parents",
+        ):
+            raise InputError("taxonomy must be prefixes, {levels: [COLUMNS]} or {parents: FILE}")
+        if self.names is not None and _key(self.names) not in ("column", "file"):
+            raise InputError("names must be {column: COLUMN} or {file: FILE}")
+        if self.code_book and (self.names or self.taxonomy not in (None, "prefixes")):
+            raise InputError(
+                "--code-book gives the tree and the names: leave out --levels, --parents, "
+                "--names and --names-file"
+            )
+        if (self.sheet or self.columns) and not self.files:
+            raise InputError(
+                "--book-sheet and --book-columns apply to --code-book, --names-file or --parents"
+            )
+
+    @property
+    def files(self) -> list[Path]:
+        given = self.code_book, _entry(self.taxonomy, "parents"), _entry(self.names, "file")
+        return [Path(file) for file in given if file]
+
+    @property
+    def levels(self) -> list[str]:
+        return list(map(str, _entry(self.taxonomy, "levels") or ()))
+
+    @property
+    def titles(self) -> list[str]:
+        """The table's column of names, if there is one."""
+        return [str(title)] if (title := _entry(self.names, "column")) else []
+
+    def build(
+        self, y: np.ndarray, paths: Sequence[NodePath] = (), row_titles: Sequence[str] = ()
+    ) -> tuple[np.ndarray, Taxonomy | None]:
+        """The labels as the tree spells them, and the tree."""
+        if self.taxonomy is None and self.names is None and not self.code_book:
+            return y, None
+        labels = sorted(set(y.tolist()))
+        try:
+            titles = self._names(labels, paths) | _commonest(y, row_titles)
+            if self.code_book:
+                y, tree = self._from_book(Path(self.code_book), y)
+            elif file := _entry(self.taxonomy, "parents"):
+                tree = Taxonomy.from_parents(self._parents(Path(file), labels))
+            elif self.taxonomy == "prefixes":
+                listed = list(titles) if _entry(self.names, "file") else []
+                tree = books.listed_tree(listed, labels) or self._from_prefixes(labels)
+            else:
+                routes = zip(y.tolist(), paths or [(c,) for c in y.tolist()], strict=True)
+                tree = Taxonomy.from_paths(dict(routes))
+            check_limit("levels of taxonomy", int(tree.depth.max()), "the tree")
+            tree = tree.with_labels(y).with_names(titles)
+        except ValueError as why:
+            raise InputError(str(why)) from why
+        check_limit("classes", len(tree.labels), "the tree")
+        if file := _entry(self.names, "file"):
+            self._doubt_names(Path(file).name, titles, tree)
+        return y, tree
+
+    def _from_prefixes(self, labels: list[str]) -> Taxonomy:
+        tree, doubts = books.prefix_tree(labels)
+        self.notes += doubts
+        return tree
+
+    def _from_book(self, path: Path, y: np.ndarray) -> tuple[np.ndarray, Taxonomy]:
+        labels = set(y.tolist())
+        self.book = books.read_book(path, self.sheet, self.columns, self.encoding, labels)
+        tree = self.book.taxonomy
+        if self.taxonomy == "prefixes":
+            if tree.depth.max() > 1:
+                raise InputError(f"{path.name} has a tree of its own: leave out --prefix-codes")
+            tree = self._from_prefixes(tree.labels.tolist()).with_names(_titles(tree))
+        found = books.match_labels(labels, tree)
+        self.remarks += found.remarks
+        self.notes += [*self.book.doubts, *found.doubts]
+        y = np.array([found.codes.get(label, label) for label in y.tolist()], dtype=str)
+        return y, self._with_unknown(tree, found, y, self.book.reading) if found.unknown else tree
+
+    def _with_unknown(
+        self, tree: Taxonomy, found: books.Matching, y: np.ndarray, reading: str
+    ) -> Taxonomy:
+        """Keep labels that are not in the book under the code that they extend, or refuse them."""
+        for label, codes in found.ambiguous.items():
+            raise InputError(
+                f"the label {label!r} is not in the code book, and could be "
+                f"{' or '.join(map(repr, codes[:5]))}; correct it in the table"
+            )
+        nodes = {tree.code(node): tree.path(node) for node in range(1, tree.n_nodes)}
+        above = {label: _stem(label, nodes) for label in found.unknown}
+        rows = int(np.isin(y, found.unknown).sum())
+        homeless = [label for label, stem in above.items() if stem is None]
+        if homeless or 2 * rows > len(y):
+            raise InputError(
+                f"these labels are not in the code book: {some(map(repr, homeless or above), 20)}. "
+                "Correct them, or leave their rows out with --missing. If the book was misread, "
+                f"give --book-sheet or --book-columns; it was read as {reading}"
+            )
+        self.notes.append(
+            f"{len(above):,} of the labels, in {rows:,} rows, are not in the code book, and are "
+            f"kept as classes under the codes that they begin with: {some(map(repr, above), 20)}."
+        )
+        own = {label: (*nodes[stem], label) for label, stem in above.items() if stem}
+        # A leaf that gains children stays a class only if rows have it.
+        kept = {code: nodes[code] for code in set(tree.labels.tolist()) - set(above.values())}
+        return Taxonomy.from_paths(kept | own, _titles(tree))
+
+    def _parents(self, path: Path, labels: list[str]) -> dict[str, str]:
+        parents: dict[str, str] = {}
+        for child, parent in self._pairs(path, self.columns, labels, "parent"):
+            if parents.setdefault(child, parent) != parent:
+                raise InputError(
+                    f"{path.name}: {child!r} has two parents, {parents[child]!r} and {parent!r}; "
+                    "name the columns of child and parent with --book-columns"
+                )
+        return parents
+
+    def _names(self, labels: list[str], paths: Sequence[NodePath]) -> dict[str, str]:
+        if not (file := _entry(self.names, "file")):
+            return {}
+        known = {label[:end] for label in labels for end in range(1, len(label) + 1)}.union(*paths)
+        columns = () if _entry(self.taxonomy, "parents") else self.columns
+        return dict(self._pairs(Path(file), columns, known, "title"))
+
+    def _pairs(
+        self, path: Path, columns: Sequence[str], known: Collection[str], second: str
+    ) -> list[tuple[str, str]]:
+        # Of two side files, perhaps only one is a workbook.
+        sheet = self.sheet if is_workbook(path) or not any(map(is_workbook, self.files)) else None
+        return books.read_pairs(path, sheet, columns, self.encoding, known, second)
+
+    def _doubt_names(self, file: str, titles: Collection[str], tree: Taxonomy) -> None:
+        codes = _titles(tree)
+        unused = [code for code in titles if code not in codes]
+        if len(unused) == len(titles):
+            self.notes.append(f"{file} names no class; give its columns with --book-columns.")
+        elif unused:
+            self.notes.append(
+                f"{file} lists codes that no row has, which are left out: "
+                f"{some(map(repr, unused))}. To keep them as classes, give it as --code-book."
+            )
 
 
 def level_paths(table: Cells, levels: Sequence[str], target: str) -> list[tuple[str, ...]]:
@@ -54,34 +206,6 @@ def path_labels(paths: list[tuple[str, ...]]) -> tuple[list[str], list[str]]:
     return [path[-1] if ends[path[-1]] == 1 else " > ".join(path) for path in paths], notes[:5]
 
 
-def build_tree(
-    y: np.ndarray,
-    taxonomy: Spec,
-    names: Spec,
-    form: Format,
-    paths: Sequence[tuple[str, ...]] = (),
-    row_titles: Sequence[str] = (),
-) -> Taxonomy | None:
-    if taxonomy is None and names is None:
-        return None
-    labels = sorted(set(y.tolist()))
-    titles = _commonest(y, row_titles) if len(row_titles) else {}
-    if file := _entry(names, "file"):
-        titles = dict(_pairs(Path(file), form, set(labels)))
-    try:
-        if taxonomy == "prefixes":
-            tree = Taxonomy.from_prefixes(labels, names=titles)
-        elif file := _entry(taxonomy, "parents"):
-            tree = Taxonomy.from_parents(_parents(Path(file), form, set(labels)), names=titles)
-        else:
-            routes = zip(y.tolist(), paths, strict=True) if paths else ((c, (c,)) for c in labels)
-            tree = Taxonomy.from_paths(dict(routes), names=titles)
-        check_limit("levels of taxonomy", int(tree.depth.max()), "the tree")
-        return tree.with_labels(y)
-    except ValueError as why:
-        raise InputError(str(why)) from why
-
-
 def _key(spec: Spec) -> str | None:
     return next(iter(spec)) if isinstance(spec, Mapping) and len(spec) == 1 else None
 
@@ -91,34 +215,16 @@ def _entry(spec: Spec, key: str) -> Any:
 
 
 def _commonest(y: np.ndarray, titles: Sequence[str]) -> dict[str, str]:
-    counts = pd.Series(list(zip(y.tolist(), titles, strict=True))).value_counts(ascending=True)
+    counts = pd.Series(list(zip(y.tolist(), titles, strict=False))).value_counts(ascending=True)
     return {label: title for label, title in counts.index if title}
 
 
-def _parents(path: Path, form: Format, labels: set[str]) -> dict[str, Any]:
-    parents: dict[str, Any] = {}
-    for child, parent in _pairs(path, form, labels, second="parent"):
-        if parents.setdefault(child, parent or None) != (parent or None):
-            raise InputError(
-                f"{path.name}: {child!r} has two parents, {parents[child]!r} and {parent!r}; "
-                "the child goes first, unless a header names the column 'parent'"
-            )
-    return parents
+def _titles(tree: Taxonomy) -> dict[str, str]:
+    # Backwards, so that an inner node's name replaces that of its private leaf.
+    return {tree.code(node): tree.name(node) for node in range(tree.n_nodes - 1, 0, -1)}
 
 
-def _pairs(path: Path, form: Format, labels: set[str], second: str = "") -> list[tuple[str, str]]:
-    """Two columns of a side file, whose header is optional and may say which is `second`."""
-    found, _ = read_rows(path, (), Format(encoding=form.encoding))
-    rows = [[*map(tidy, cells), ""] for _, cells in found]
-    start = next((index for index, cells in enumerate(rows) if filled(cells) > 1), None)
-    if start is None:
-        raise InputError(f"{path.name} must have two columns")
-    known = labels.union(*rows[start + 1 :]) - {""}
-    left, right = 0, 1
-    named = [i for i, cell in enumerate(rows[start]) if second and second in name_key(cell)]
-    if named and rows[start][named[0]] not in known:
-        left, right = int(named[0] == 0), named[0]
-    # Rows at the top that name nothing seen elsewhere are a title or a header.
-    top = [cells for cells in rows[: start + 1] if known.intersection(cells)]
-    padded = [cells + [""] * right for cells in top + rows[start + 1 :]]
-    return [(cells[left], cells[right]) for cells in padded if cells[left]]
+def _stem(label: str, codes: Mapping[str, NodePath]) -> str | None:
+    """The longest code that a label begins with. A label with separators is cut only at them."""
+    cuts = [m.start() for m in re.finditer(r"\.| >", label)] or range(1, len(label))
+    return next((label[:cut] for cut in reversed(cuts) if label[:cut] in codes), None)

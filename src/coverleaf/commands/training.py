@@ -12,7 +12,7 @@ import pandas as pd
 
 from coverleaf.datasets.columns import TableFeatures
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.tables import load_table
+from coverleaf.datasets.tables import cells, load_table
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.datasets.text import RECIPES
 from coverleaf.errors import InputError
@@ -26,8 +26,6 @@ AS_GIVEN = (
 
 def read(args: Namespace) -> Dataset:
     """The rows that the arguments name. What was understood of them is printed."""
-    if not args.tables and not args.code_book:
-        raise InputError("name a table of coded rows, or a --code-book to learn from alone")
     options = reader_options(args)
     if "with" in options:
         options["with_columns"] = options.pop("with")
@@ -104,30 +102,43 @@ def _range(word: str, columns: Iterable[str]) -> tuple[str, list[float]]:
 
 def describe(data: Dataset) -> None:
     """Print the rows, column types, classes and tree, then the reader's notes."""
+    if len(data.y):
+        _describe_rows(data)
+    if data.book is not None:
+        show_field("Code book", data.book.reading)
+    if (tree := data.taxonomy) is not None:
+        widths = ", ".join(map(str, np.bincount(tree.depth)[1:]))
+        show_field("Tree", f"{len(tree.labels):,} leaves; nodes at each depth: {widths}")
+    for remark in data.remarks:
+        show_field("Labels", remark)
+    warn(data.notes)
+
+
+def _describe_rows(data: Dataset) -> None:
     rows = f"{len(data.y):,}"
     if data.is_test is not None:
         rows += f", of which {data.is_test.sum():,} are in the test file"
     if data.groups is not None:
         rows += f", in {len(set(data.groups)):,} groups"
+    if data.weights is not None:
+        rows += f", with weights from {data.weights.min():g} to {data.weights.max():g}"
     show_field("Rows", rows)
-    if data.kind == "table":
-        is_number = data.X.dtypes.map(pd.api.types.is_numeric_dtype).astype(bool)
-        show_field("Numbers", some(data.X.columns[is_number]))
-        levels = data.X.loc[:, ~is_number].nunique()
-        show_field("Categories", some(f"{name} ({n} levels)" for name, n in levels.items()))
-        gaps = data.X.isna().sum()
-        show_field("Gaps", some(f"{name} ({n})" for name, n in gaps[gaps > 0].items()))
-    elif data.kind == "text":
+    if data.kind == "text":
         show_field("Text", f"{np.median(list(map(len, data.X))):.0f} characters a row (median)")
-    else:
+        show_field("More text", some(data.extra_texts))
+    elif data.kind != "table":
         show_field("Features", f"{data.X.shape[1]:,}, sparse")
+    if (frame := data.X if data.kind == "table" else data.extra) is not None:
+        frame = frame.drop(columns=list(data.extra_texts))
+        numbers = frame.select_dtypes("number").columns
+        show_field("Numbers", some(numbers))
+        levels = frame.drop(columns=numbers).nunique()
+        show_field("Categories", some((f"{c} ({n} levels)" for c, n in levels.items())))
+        gaps = frame.isna().sum()
+        show_field("Gaps", some((f"{c} ({n})" for c, n in gaps[gaps > 0].items())))
     counts = pd.Series(data.y).value_counts()
     sizes = some((f"{label} ({n:,})" for label, n in counts.items()), 6)
     show_field("Classes", f"{len(counts):,}: {sizes}")
-    if (tree := data.taxonomy) is not None:
-        widths = ", ".join(map(str, np.bincount(tree.depth)[1:]))
-        show_field("Tree", f"{len(tree.labels):,} leaves; nodes at each depth: {widths}")
-    warn(data.notes)
 
 
 def show_field(name: str, value: str) -> None:
@@ -137,9 +148,7 @@ def show_field(name: str, value: str) -> None:
 
 
 def some(names: Iterable[str], limit: int = 30) -> str:
-    names = list(names)
-    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + more
+    return cells.some(names, limit)
 
 
 def warn(notes: Iterable[str]) -> None:

@@ -34,13 +34,17 @@ def _splits(job: PrepareJob) -> tuple[list[Split], dict[str, Any]]:
     splits, recipes = [], set()
     for seed in job.repeats:
         train, test = split_rows(data, seed, **job.split)
-        split, features = make_split(data, job.features, train, test, job.folds, seed, vectors)
+        distinct = job.split.get("distinct", False)
+        split, features = make_split(
+            data, job.features, train, test, job.folds, seed, vectors, distinct
+        )
         splits.append(split)
         recipes.add(getattr(features, "recipe", ""))
     return splits, {
         "kind": data.kind,
         "rows": len(data.y),
-        "train_rows": len(splits[0].y_train),
+        "train_rows": len(splits[0].train_rows),
+        "book_rows": splits[0].book_rows,
         "features": splits[0].X_train.shape[1],
         "classes": len(np.unique(data.y) if data.taxonomy is None else data.taxonomy.labels),
         "nodes": None if data.taxonomy is None else data.taxonomy.n_nodes,

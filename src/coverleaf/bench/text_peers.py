@@ -1,17 +1,150 @@
-"""hiclass as a classifier of leaf labels, so that it is tuned and scored like any other."""
+"""The peers on text: scikit-learn's linear models and hiclass, tuned and calibrated fairly."""
 
 from __future__ import annotations
 
+import math
+from copy import copy
+from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from scipy import linalg
+from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+from sklearn.utils.extmath import safe_sparse_dot
 from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.sweeps import sum_down
+
+# Each peer's first C, and the ratio between neighbours in its grid.
+_GRIDS = {"linear-svc": (1.0, 3.0), "logistic": (30.0, 5.0), "hiclass": (30.0, 5.0)}
+_MAX_GRID = 8
+_MAX_SPAN_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One value of C, judged on the held-out rows."""
+
+    scores: np.ndarray
+    accuracy: float
+    log_loss: float
+    sharpness: float  # one over the temperature
+
+
+class TunedPeer(ClassifierMixin, BaseEstimator):
+    """ "linear-svc", "logistic" or "hiclass", tuned for each score that it is compared on.
+
+    `predict` uses the C of best held-out accuracy. `predict_proba` uses the C of least held-out
+    log loss, under a softmax whose temperature is fitted on the same rows, as ours is. The grid
+    grows until neither choice lies at its edge. `cv` is a list of folds; with none, nothing is tuned.
+    """
+
+    def __init__(
+        self, peer: str, cv: Any = (), taxonomy: Taxonomy | None = None, random_state: int = 0
+    ) -> None:
+        self.peer = peer
+        self.cv = cv
+        self.taxonomy = taxonomy
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> TunedPeer:
+        self.classes_, column = np.unique(y, return_inverse=True)
+        weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
+        self.costs_, self.sharpness_ = (_GRIDS[self.peer][0],) * 2, 1.0
+        if self.cv:
+            self._search(X, column, weights)
+        path = _Path(self, X, column, weights)
+        self.scorers_ = {C: path.fit(C) for C in sorted(set(self.costs_))}
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.classes_[self.scorers_[self.costs_[0]](X).argmax(axis=1)]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return softmax(self.sharpness_ * self.scorers_[self.costs_[1]](X), axis=1)
+
+    def _search(self, X: Any, column: np.ndarray, weights: np.ndarray) -> None:
+        paths = [(_Path(self, X[fit], column[fit], weights[fit]), X[held]) for fit, held in self.cv]
+        rows = np.concatenate([held for _, held in self.cv])
+        start, step = _GRIDS[self.peer]
+        trials: dict[float, _Trial] = {}
+        wanted = [start / step, start, start * step]
+        while wanted and len(trials) < _MAX_GRID:
+            for C in wanted:
+                scores = np.vstack([path.fit(C)(held) for path, held in paths])
+                trials[C] = _trial(scores, column[rows], weights[rows])
+            self.costs_ = (
+                max(trials, key=lambda C: (trials[C].accuracy, -trials[C].log_loss)),
+                min(trials, key=lambda C: trials[C].log_loss),
+            )
+            beyond = {min(trials): min(trials) / step, max(trials): max(trials) * step}
+            wanted = [new for edge, new in beyond.items() if edge in self.costs_]
+        self.best_params_ = dict(zip(("C", "C_proba"), self.costs_, strict=True))
+        self.grid_ = dict.fromkeys(self.best_params_, sorted(trials))
+        labels, chances = (trials[C] for C in self.costs_)
+        self.sharpness_, best = chances.sharpness, labels.scores.argmax(axis=1)
+        confidence = softmax(self.sharpness_ * chances.scores, axis=1)[np.arange(len(rows)), best]
+        self.held_out_ = SimpleNamespace(rows=rows, best=best, confidence=confidence)
+
+
+class _Path:
+    """A peer's fits to one set of rows, each starting from the last where its solver can."""
+
+    def __init__(self, tuned: TunedPeer, X: Any, column: np.ndarray, weights: np.ndarray) -> None:
+        self.tuned, self.X, self.column, self.weights = tuned, X, column, weights
+        self.logistic = LogisticRegression(warm_start=True, max_iter=1000, fit_intercept=False)
+        self.root = None
+        if tuned.peer == "logistic" and len(column) < min(X.shape[1], _MAX_SPAN_ROWS):
+            # The optimum lies in the span of the rows, where there are fewer weights to fit.
+            gram = safe_sparse_dot(X, X.T, dense_output=True)
+            self.root = linalg.cholesky(gram + 1e-6 * np.eye(len(gram)), lower=True)
+
+    def fit(self, C: float) -> Any:
+        """A function from rows to their scores, which are −∞ for a class that these rows lack."""
+        tuned, X, root = self.tuned, self.X, self.root
+        if tuned.peer == "hiclass":
+            model = HiclassPeer(tuned.taxonomy, C).fit(X, tuned.classes_[self.column], self.weights)
+        elif tuned.peer == "linear-svc":
+            model = LinearSVC(C=C, dual=True, max_iter=5000, random_state=tuned.random_state)
+            model.fit(X, self.column, self.weights)
+        else:
+            # Its gradient shrinks as C grows, so a fixed tolerance would stop ever earlier.
+            self.logistic.set_params(C=C, tol=min(1e-4, 3e-3 / C))
+            self.logistic.fit(
+                X if root is None else root.astype(np.float32), self.column, self.weights
+            )
+            model = copy(self.logistic)
+            if root is not None:
+                model.coef_ = (X.T @ linalg.solve_triangular(root.T, model.coef_.T)).T
+                model.n_features_in_ = X.shape[1]
+        decide = model.predict_log_proba if tuned.peer == "hiclass" else model.decision_function
+
+        def scores(rows: Any) -> np.ndarray:
+            own = decide(rows)
+            every = np.full((len(own), len(tuned.classes_)), -np.inf, dtype=np.float32)
+            every[:, np.unique(self.column)] = own if own.ndim > 1 else np.outer(own, [0, 1])
+            return every
+
+        return scores
+
+
+def _trial(scores: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> _Trial:
+    own = scores[np.arange(len(truth)), truth]
+    seen = np.isfinite(own)  # no temperature can help a class that the fold lacked
+
+    def loss(log_sharpness: float) -> float:
+        sharpness = math.exp(log_sharpness)
+        return weights[seen] @ (logsumexp(sharpness * scores[seen], axis=1) - sharpness * own[seen])
+
+    found = minimize_scalar(loss, bounds=(-3, 4), options={"xatol": 0.005})
+    return _Trial(scores, weights @ (scores.argmax(axis=1) == truth), found.fun, math.exp(found.x))
 
 
 class HiclassPeer(ClassifierMixin, BaseEstimator):
@@ -54,6 +187,9 @@ class HiclassPeer(ClassifierMixin, BaseEstimator):
         return np.array([label_of[node] for node in self.model_.predict(X)[:, -1]])
 
     def predict_proba(self, X: Any) -> np.ndarray:
+        return np.exp(self.predict_log_proba(X))
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         log_step = np.zeros((X.shape[0], self.tree_.n_nodes))
         for _, local in self.model_.hierarchy_.nodes(data="classifier"):
@@ -61,7 +197,7 @@ class HiclassPeer(ClassifierMixin, BaseEstimator):
                 children = [int(c.split(self.model_.separator_)[-1]) for c in local.classes_]
                 with np.errstate(divide="ignore"):
                     log_step[:, children] = local.predict_log_proba(X)
-        return np.exp(sum_down(self.tree_.parent, log_step)[:, self.tree_.leaves(self.classes_)])
+        return sum_down(self.tree_.parent, log_step)[:, self.tree_.leaves(self.classes_)]
 
     def _levels(self) -> np.ndarray:
         """Each class's path as node numbers, its leaf repeated to one depth for all.

@@ -1,6 +1,7 @@
 """From a data set and a choice of rows to a split: its features, folds and weights."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,19 @@ from sklearn.preprocessing import FunctionTransformer
 
 from coverleaf.datasets.columns import TableFeatures
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.splits import make_folds
+from coverleaf.datasets.embeddings import TextEmbeddings
+from coverleaf.datasets.splits import Folds, make_folds, row_groups
 from coverleaf.datasets.text import TextFeatures, count_features
+from coverleaf.errors import InputError
 from coverleaf.pipeline.guarantee import learned_from
 from coverleaf.pipeline.recipes import choose_recipe
 from coverleaf.pipeline.specs import FeatureSpec
-from coverleaf.pipeline.split import Split
+from coverleaf.pipeline.split import Split, View
+from coverleaf.pipeline.views import MEANING, WORDS, TextViews
+
+# Where learning starts, and what a model without folds keeps.
+_TERMS: dict[str, dict[str, float]] = {WORDS: {}, MEANING: {"weight": 1.0, "width": 1.0}}
+_OTHER_TERM = {"weight": 0.1}
 
 
 def make_split(
@@ -24,38 +32,116 @@ def make_split(
     folds: int,
     seed: int,
     embedded: Mapping[str, np.ndarray] | None = None,
+    distinct: bool = False,
 ) -> tuple[Split, Any]:
-    """The split, and the transformer that was fitted on its training rows. `test` may be empty."""
-    features = _features(data, spec, train, seed)
-    raw_train, raw_test = _rows(data, train), _rows(data, test)
-    X_train = features.fit_transform(raw_train)
-    groups = None if data.groups is None else data.groups[train]
+    """The split, and the transformer that was fitted on its training rows. `test` may be empty.
+
+    With `distinct`, equal texts share a fold.
+    """
+    groups = row_groups(data, distinct)
+    # With one text for each code, a row that is held out leaves nothing to learn its code from.
+    is_book = data.kind == "text" and len(set(data.y[train])) == len(train)
+    has_folds = len(train) > 1 if data.book else not is_book
+    cut: Folds = []
+    if has_folds:
+        cut = make_folds(data.y[train], None if groups is None else groups[train], folds, seed)
+    weights = None if data.weights is None else data.weights[train]
     split = Split(
-        seed=seed,
-        train_rows=train,
-        test_rows=test,
+        seed, train, test, None, data.y[train], None, data.y[test], cut, data.taxonomy, weights
+    )
+    if data.kind == "text":
+        return _with_text(split, data, spec, embedded)
+
+    features = count_features() if data.kind == "counts" else FunctionTransformer()
+    if data.kind == "table":
+        features = TableFeatures(scale=spec.scale, ranges=spec.ranges)
+    rows = getattr(data.X, "iloc", data.X)
+    X_train = features.fit_transform(rows[train])
+    split = replace(
+        split,
         X_train=X_train,
-        y_train=data.y[train],
-        X_test=features.transform(raw_test) if len(test) else X_train[:0],
-        y_test=data.y[test],
-        folds=make_folds(data.y[train], groups, folds, seed),
-        taxonomy=data.taxonomy,
-        raw=(raw_train, raw_test) if data.kind == "table" else None,
-        learned=learned_from(data, features, raw_test),
+        X_test=features.transform(rows[test]) if len(test) else X_train[:0],
+        raw=(rows[train], rows[test]) if data.kind == "table" else None,
+        learned=learned_from(data, features, rows[test]),
     )
     return split, features
 
 
-def _rows(data: Dataset, rows: np.ndarray) -> Any:
-    return data.X.iloc[rows] if data.kind == "table" else data.X[rows]
+def book_rows(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
+    """Texts and labels that a code book adds to the training rows: its titles and descriptions."""
+    rows = []
+    if data.book is not None and (tree := data.taxonomy) is not None:
+        for label, node in zip(tree.labels, tree.leaves(tree.labels), strict=True):
+            if tree.code(tree.parent[node]) == tree.code(node):
+                node = tree.parent[node]  # a label at an inner node goes by that node's title
+            texts = [_title(tree, node), *data.book.texts.get(label, ())]
+            rows += [(text, label) for text in texts if text]
+    return np.array([t for t, _ in rows], dtype=object), np.array([y for _, y in rows], dtype=str)
 
 
-def _features(data: Dataset, spec: FeatureSpec, train: np.ndarray, seed: int) -> Any:
-    if data.kind == "table":
-        return TableFeatures(scale=spec.scale, ranges=spec.ranges)
-    if data.kind == "text":
-        recipe = spec.recipe
-        if recipe == "auto":
-            recipe, _ = choose_recipe(data.X[train], data.y[train], seed)
-        return TextFeatures(recipe, spec.language)
-    return count_features() if data.kind == "counts" else FunctionTransformer()
+def _title(tree: Any, node: int) -> str:
+    return tree.name(node) if tree.name(node) != tree.code(node) else ""
+
+
+def embed_texts(data: Dataset, rows: np.ndarray, encoder: str | bool) -> dict[str, np.ndarray]:
+    """The vector of each text that `make_split` needs for these rows."""
+    if data.kind != "text":
+        raise InputError("embeddings apply to text; name its column with `text`")
+    texts = list(dict.fromkeys([*data.X[rows], *book_rows(data)[0]]))
+    return dict(zip(texts, _encoder(encoder).transform(texts), strict=True))
+
+
+def _encoder(name: str | bool) -> TextEmbeddings:
+    return TextEmbeddings(name) if isinstance(name, str) else TextEmbeddings()
+
+
+def _with_text(
+    split: Split, data: Dataset, spec: FeatureSpec, embedded: Mapping[str, np.ndarray] | None
+) -> tuple[Split, Any]:
+    """Add the book's rows after the coded ones, and then the features of all."""
+    encoder = _encoder(spec.embeddings) if spec.embeddings else None
+    if encoder is not None and embedded is None:
+        encoder.fit()  # a missing extra or encoder is named before any work is done
+    train, test = split.train_rows, split.test_rows
+    titles, labels = book_rows(data)
+    texts, y = np.concatenate([data.X[train], titles]), np.concatenate([split.y_train, labels])
+    if not len(texts):
+        raise InputError("the code book has no titles or descriptions to learn from")
+    recipe = spec.recipe
+    if recipe == "auto" and split.folds:
+        recipe, _ = choose_recipe(texts, y, split.seed, spec.language, judged=len(train))
+    elif recipe == "auto":
+        recipe = "mixed"  # few words to go by, so their parts count too
+
+    features: Any = TextFeatures(recipe, spec.language)
+    if encoder is None and data.extra is None:
+        X_train, X_test = features.fit_transform(texts), features.transform(data.X[test])
+        blocks = {WORDS: slice(0, X_train.shape[1])}
+    else:
+        features = TextViews(recipe, spec.language, encoder, data.extra_texts)
+        known = new = None
+        if data.extra is not None:  # the book's rows have gaps there
+            known = data.extra.iloc[train].reset_index(drop=True).reindex(range(len(texts)))
+            new = data.extra.iloc[test]
+        X_train = features.fit_transform(texts, known, embedded)
+        X_test, blocks = features.transform(data.X[test], new, embedded), features.blocks_
+
+    book, weights = np.arange(len(train), len(texts)), split.weights
+    if weights is not None:
+        weights = np.append(weights, np.full(len(book), weights.mean()))
+    split = replace(
+        split,
+        X_train=X_train,
+        y_train=y,
+        X_test=X_test,
+        folds=[(np.append(fit, book), held) for fit, held in split.folds],
+        weights=weights,
+        views=tuple(
+            View(name, block, "rbf" if name == MEANING else "linear", _TERMS.get(name, _OTHER_TERM))
+            for name, block in blocks.items()
+        ),
+        learned=learned_from(data, features, None),
+        book_rows=len(book),
+        texts=(TextFeatures(recipe, spec.language), texts, data.X[test]),
+    )
+    return split, features

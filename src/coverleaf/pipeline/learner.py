@@ -17,6 +17,7 @@ from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split, View
 
 _KERNELS = {"linear": "coverleaf.LinearKernel", "rbf": "coverleaf.RBFKernel"}
+_UNTUNED = {"variance": 30.0, "variances": "shared"}
 
 
 def rows_for(method: MethodSpec, split: Split) -> Split:
@@ -47,6 +48,10 @@ def build(method: MethodSpec, split: Split) -> Any:
     is_sum = [view.kernel for view in split.views] not in ([], ["linear"])
     if is_sum and method.maker.startswith("coverleaf.KernelLogistic"):
         given["kernel"] = reduce(add, map(_term, split.views))
+    if not split.folds and method.maker == "coverleaf.KernelLogisticCV":
+        make = resolve("coverleaf.KernelLogistic")  # nothing can be held out to learn a kernel by
+        accepted = inspect.signature(make).parameters
+        given = {name: value for name, value in given.items() if name in accepted} | _UNTUNED
     model = make(**given)
 
     # A pipeline's steps take no arguments from us, but two runs must still give one result.
@@ -54,7 +59,7 @@ def build(method: MethodSpec, split: Split) -> Any:
     unseeded = [n for n, value in settings.items() if n.endswith("random_state") and value is None]
     if unseeded:
         model.set_params(**dict.fromkeys(unseeded, split.seed))
-    if method.grid is None:
+    if method.grid is None or not split.folds:
         return model
     return GridSearchCV(
         model,

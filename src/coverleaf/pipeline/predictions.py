@@ -15,12 +15,16 @@ def predict(model: Any, X: Any) -> dict[str, np.ndarray]:
     Scores are probabilities where the model has them, and else its decision values. Then the
     confidence is the lead of the best class over the second.
     """
-    predicted = np.asarray(model.predict(X)).astype(str)
     classes = np.asarray(model.classes_).astype(str)
-    is_chosen = predicted[:, None] == classes
     is_probability = hasattr(model, "predict_proba")
+    scores = model.predict_proba(X) if is_probability else np.empty(0)
+    # Our kernel models predict their likeliest class, so their rows need evaluating only once.
+    if type(model).__module__.startswith("coverleaf.kernel."):
+        predicted = classes[scores.argmax(axis=1)]
+    else:
+        predicted = np.asarray(model.predict(X)).astype(str)
+    is_chosen = predicted[:, None] == classes
     if is_probability:
-        scores = model.predict_proba(X)
         confidence = (scores * is_chosen).sum(axis=1)
     else:
         scores = model.decision_function(X) if hasattr(model, "decision_function") else is_chosen
@@ -43,7 +47,12 @@ def held_out(model: Any, split: Split) -> dict[str, np.ndarray]:
     Rows that no fold holds out are left out, such as a code book's titles.
     """
     truth = split.y_train.astype(str)
-    if hasattr(model, "cv_proba_"):
+    if not split.folds:
+        rows, confidence, predicted = np.zeros(0, int), np.zeros(0), truth[:0]
+    elif hasattr(model, "held_out_"):
+        rows, confidence = model.held_out_.rows, model.held_out_.confidence
+        predicted = model.classes_[model.held_out_.best].astype(str)
+    elif hasattr(model, "cv_proba_"):
         rows = np.flatnonzero(~np.isnan(model.cv_proba_[:, 0]))  # it may have learned on a sample
         proba = model.cv_proba_[rows]
         confidence, predicted = proba.max(axis=1), model.classes_[proba.argmax(axis=1)].astype(str)

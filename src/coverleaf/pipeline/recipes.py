@@ -18,27 +18,29 @@ CANDIDATES = [recipe for recipe in RECIPES if recipe != "paper"]
 
 
 def choose_recipe(
-    texts: Any, y: Any, seed: int = 0, language: str | None = "english"
+    texts: Any, y: Any, seed: int = 0, language: str | None = "english", judged: int | None = None
 ) -> tuple[str, dict[str, float]]:
     """The recipe for these training rows, and each recipe's cross-validated accuracy in percent.
 
     The judge is ridge regression on one-hot labels, left out one row at a time, which has a closed
     form and is none of the methods under comparison. Richer recipes slow every learner several
     times over, so the answer is the one with the fewest terms a row among those within one
-    standard error of the best.
+    standard error of the best. Only the first `judged` rows are scored, if that is given.
     """
     TextFeatures(language=language)._check_params()
     rows = np.random.default_rng(seed).permutation(len(y))[:MAX_ROWS]
     texts, y = np.asarray(texts, dtype=object)[rows], np.asarray(y)[rows]
     affordable = np.searchsorted(np.cumsum([len(str(text)) for text in texts]), MAX_CHARACTERS)
     texts, y = texts[: max(affordable, MIN_ROWS)], y[: max(affordable, MIN_ROWS)]
+    scored = rows[: len(y)] < (judged or np.inf)
+    scored |= not scored.any()
     correct, terms = {}, {}
     for recipe in CANDIDATES:
         try:
             X = TextFeatures(recipe, language).fit_transform(texts)
         except InputError:
             continue  # only symbols, which another recipe may still read
-        correct[recipe], terms[recipe] = _left_out_labels(X, y) == y, X.nnz
+        correct[recipe], terms[recipe] = (_left_out_labels(X, y) == y)[scored], X.nnz
     if not correct:
         raise InputError("Every training text is empty.")
     best = max(correct.values(), key=np.mean)

@@ -14,18 +14,27 @@ def score(split: Split, said: dict[str, np.ndarray]) -> dict[str, float]:
     """Score the arrays of `predictions.predict`, and of `held_out` where they are there."""
     truth = split.y_test.astype(str)
     correct = said["predicted"] == truth
-    seen, counts = np.unique(split.y_train.astype(str), return_counts=True)
+    coded = split.y_train[: len(split.y_train) - split.book_rows].astype(str)
+    if "train_rows" in said:  # a method may have been given only some
+        coded = coded[np.isin(split.train_rows, said["train_rows"])]
+    seen, counts = np.unique(coded, return_counts=True)
     found = {
-        "train_rows": len(split.y_train),
+        "train_rows": len(coded),
         "test_rows": len(truth),
         "errors": np.sum(~correct),
         "error": 100 * np.mean(~correct),
         "accuracy": 100 * np.mean(correct),
-        "majority_error": 100 * np.mean(truth != seen[counts.argmax()]),
     }
+    if len(seen):
+        found["majority_error"] = 100 * np.mean(truth != seen[counts.argmax()])
     scores, is_probability = said["scores"].astype(float), bool(said["is_probability"])
     # A peer has no probability for a class that training lacks, so log loss leaves its rows out.
     known = np.isin(truth, seen)
+    if split.book_rows and not known.all():
+        found["unseen_rows"], found["unseen_accuracy"] = (
+            (~known).sum(),
+            100 * correct[~known].mean(),
+        )
     if is_probability and known.any():
         of_truth = (scores * (truth[:, None] == said["classes"])).sum(axis=1)
         of_choice = (scores * (said["predicted"][:, None] == said["classes"])).sum(axis=1)
@@ -33,11 +42,11 @@ def score(split: Split, said: dict[str, np.ndarray]) -> dict[str, float]:
         found["calibration_error"] = 100 * calibration_error(of_choice, correct)
     if split.taxonomy is not None:
         found |= hierarchical_scores(split.taxonomy, truth, scores, said["classes"], is_probability)
-    if "cv_confidence" in said:
+    if len(said.get("cv_confidence", ())):
         for accuracy in _CODING_ACCURACIES:
             threshold = threshold_for(said["cv_confidence"], said["cv_correct"], accuracy / 100)
-            coded = said["confidence"] >= threshold
-            found[f"coded_{accuracy}"] = 100 * coded.mean()
-            if coded.any():
-                found[f"coded_{accuracy}_accuracy"] = 100 * correct[coded].mean()
+            passed = said["confidence"] >= threshold
+            found[f"coded_{accuracy}"] = 100 * passed.mean()
+            if passed.any():
+                found[f"coded_{accuracy}_accuracy"] = 100 * correct[passed].mean()
     return {name: float(value) for name, value in found.items()}

@@ -1,12 +1,16 @@
 """What the pipeline hands to every method."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import numpy as np
+from scipy import sparse
+from sklearn.base import clone
 
 from coverleaf.datasets.splits import Folds
+from coverleaf.errors import InputError
 from coverleaf.pipeline.guarantee import Learned
+from coverleaf.pipeline.views import MEANING, WORDS, side_by_side
 from coverleaf.taxonomy import Taxonomy
 
 
@@ -40,3 +44,54 @@ class Split:
     views: tuple[View, ...] = ()
     raw: tuple[Any, Any] | None = None  # a table's training and test rows, as data frames
     learned: Learned = field(default_factory=Learned)
+    book_rows: int = 0  # so many last rows of X_train are a code book's, and are never held out
+    texts: tuple[Any, Any, Any] | None = None  # the unfitted words, training texts and test texts
+
+    def only(self, inputs: list[str] | None, rows: int | None) -> Self:
+        """This split with some of "words", "meaning", "titles" and "columns", or fewer coded rows.
+
+        A smaller sample lies within a larger one. The vocabulary is that of the rows that remain.
+        """
+        inputs = inputs or [WORDS, MEANING, "titles", "columns"]
+        coded = len(self.train_rows)
+        chosen = np.sort(np.random.default_rng(self.seed).permutation(coded)[:rows])
+        book = np.arange(coded, len(self.y_train) if "titles" in inputs else coded)
+        kept = np.append(chosen, book)
+        if not len(kept):
+            raise InputError("with `rows: 0` it needs a code book's titles to learn from")
+        place = np.full(len(self.y_train), -1)
+        place[kept] = np.arange(len(kept))
+        folds = [(fit[fit >= 0], held[held >= 0]) for fit, held in (
+            (place[fit], place[held]) for fit, held in self.folds
+        )]  # fmt: skip
+        split = replace(
+            self,
+            train_rows=self.train_rows[chosen],
+            X_train=getattr(self.X_train, "iloc", self.X_train)[kept],
+            y_train=self.y_train[kept],
+            folds=[(fit, held) for fit, held in folds if len(held)],
+            weights=None if self.weights is None else self.weights[kept],
+            book_rows=len(book),
+        )
+        if self.texts is None:
+            return split
+        views = [
+            view
+            for view in self.views
+            if (view.name if view.name in (WORDS, MEANING) else "columns") in inputs
+        ]
+        if not views:
+            raise InputError(f"the data set has none of the inputs {', '.join(inputs)}")
+        blocks = {v.name: (split.X_train[:, v.columns], self.X_test[:, v.columns]) for v in views}
+        words, train, test = self.texts
+        if WORDS in blocks and len(kept) < len(train):
+            fitted = clone(words)
+            blocks[WORDS] = fitted.fit_transform(train[kept]), fitted.transform(test)
+        columns = side_by_side({name: pair[0].shape[1] for name, pair in blocks.items()})
+        return replace(
+            split,
+            X_train=sparse.hstack([pair[0] for pair in blocks.values()], format="csr"),
+            X_test=sparse.hstack([pair[1] for pair in blocks.values()], format="csr"),
+            views=tuple(replace(view, columns=columns[view.name]) for view in views),
+            texts=(words, train[kept], test),
+        )

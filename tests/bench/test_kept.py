@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from coverleaf.bench import manifest, record
+from coverleaf.bench import record
 from coverleaf.bench.record import Record
+from coverleaf.bench.running import manifest
 from coverleaf.cli import main
 from coverleaf.files import SHIPPED
 from coverleaf.report.build import build

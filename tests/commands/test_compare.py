@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from coverleaf.bench import launch
-from coverleaf.bench.config import checked, load
+from coverleaf.bench.planning.config import checked, load
 from coverleaf.commands.compare import ranking
 
 

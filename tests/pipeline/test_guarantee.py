@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from coverleaf.bench.facts import facts
+from coverleaf.bench.running.facts import facts
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.pipeline import learner
 from coverleaf.pipeline.features import make_split

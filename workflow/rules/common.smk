@@ -4,9 +4,10 @@ import sys
 
 from snakemake.exceptions import WorkflowError
 
-from coverleaf.bench import fingerprint, paths, resources as needs
-from coverleaf.bench.config import with_names_as_typed
-from coverleaf.bench.plan import Plan
+from coverleaf.bench import fingerprint, paths
+from coverleaf.bench.planning import resources as needs
+from coverleaf.bench.planning.config import with_names_as_typed
+from coverleaf.bench.planning.plan import Plan
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 

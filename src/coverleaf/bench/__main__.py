@@ -32,13 +32,13 @@ def _download(spec: str, mirror: str = "") -> None:
 
 
 def _embed(spec: str) -> None:
-    from coverleaf.bench.embed import embed
+    from coverleaf.bench.running.embed import embed
 
     embed(EmbedJob.from_json(spec))
 
 
 def _prepare(spec: str) -> None:
-    from coverleaf.bench.prepare import prepare
+    from coverleaf.bench.running.prepare import prepare
 
     prepare(PrepareJob.from_json(spec))
 
@@ -46,7 +46,7 @@ def _prepare(spec: str) -> None:
 def _compile(spec: str, output: str) -> None:
     Path(output).mkdir(parents=True, exist_ok=True)
     os.environ["NUMBA_CACHE_DIR"] = str(Path(output).resolve())
-    from coverleaf.bench.warmup import warm_up
+    from coverleaf.bench.running.warmup import warm_up
 
     start = time.perf_counter()
     warm_up(json.loads(spec))
@@ -54,13 +54,13 @@ def _compile(spec: str, output: str) -> None:
 
 
 def _fit(spec: str) -> None:
-    from coverleaf.bench.supervise import supervise
+    from coverleaf.bench.running.supervise import supervise
 
     supervise(FitJob.from_json(spec))
 
 
 def _gather(spec: str) -> None:
-    from coverleaf.bench.gather import gather
+    from coverleaf.bench.running.gather import gather
 
     job = GatherJob.from_json(spec)
     gather(job, Path(paths.GATHERED.format(suite=job.suite)))

@@ -9,8 +9,8 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from coverleaf.bench import paths
-from coverleaf.bench.config import load
-from coverleaf.bench.plan import Plan
+from coverleaf.bench.planning.config import load
+from coverleaf.bench.planning.plan import Plan
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 

@@ -10,7 +10,7 @@ import pandas as pd
 import yaml
 
 from coverleaf.bench import launch, paths
-from coverleaf.bench.config import load, require
+from coverleaf.bench.planning.config import load, require
 from coverleaf.commands import training
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.datasets.splits import has_fixed_test, make_folds, split_rows

@@ -4,7 +4,7 @@ import zipfile
 from argparse import Namespace
 from pathlib import Path
 
-from coverleaf.bench.config import checked, load, require
+from coverleaf.bench.planning.config import checked, load, require
 from coverleaf.commands import training
 from coverleaf.commands.show import held_out_summary
 from coverleaf.datasets.dataset import Dataset

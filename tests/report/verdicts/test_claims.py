@@ -1,6 +1,6 @@
 import pytest
 
-from coverleaf.bench.config import experiments_of, load, role
+from coverleaf.bench.planning.config import experiments_of, load, role
 from coverleaf.report.verdicts.claims import topics
 
 CONFIG = load()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from coverleaf.bench.measure import timed_fit
+from coverleaf.bench.running.measure import timed_fit
 from coverleaf.kernel import KernelLogistic
 from coverleaf.kernel.rbf import ExactRBF
 from coverleaf.kernel.threads import serial_blas

@@ -3,8 +3,8 @@ import inspect
 import pytest
 
 from coverleaf.bench import launch
-from coverleaf.bench.config import checked, load
-from coverleaf.bench.plan import Plan
+from coverleaf.bench.planning.config import checked, load
+from coverleaf.bench.planning.plan import Plan
 from coverleaf.errors import InputError
 from coverleaf.pipeline.names import resolve
 

@@ -5,12 +5,12 @@ from typing import Any
 import joblib
 
 from coverleaf.bench import paths
-from coverleaf.bench.facts import facts
-from coverleaf.bench.margins import margin_facts
-from coverleaf.bench.measure import timed_fit
 from coverleaf.bench.record import Record
+from coverleaf.bench.running.facts import facts
+from coverleaf.bench.running.margins import margin_facts
+from coverleaf.bench.running.measure import timed_fit
+from coverleaf.bench.running.warmup import start_workers, warm_up
 from coverleaf.bench.specs import FitJob
-from coverleaf.bench.warmup import start_workers, warm_up
 from coverleaf.pipeline import learner, predictions
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.split import Split

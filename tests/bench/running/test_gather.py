@@ -2,8 +2,8 @@ import json
 
 import pandas as pd
 
-from coverleaf.bench.gather import gather
 from coverleaf.bench.record import Record
+from coverleaf.bench.running.gather import gather
 from coverleaf.bench.specs import Cell, GatherJob
 
 

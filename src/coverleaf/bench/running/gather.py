@@ -8,8 +8,8 @@ from pathlib import Path
 import joblib
 import pandas as pd
 
-from coverleaf.bench.manifest import manifest, study_rows
 from coverleaf.bench.record import Record
+from coverleaf.bench.running.manifest import manifest, study_rows
 from coverleaf.bench.specs import GatherJob
 from coverleaf.files import atomic
 from coverleaf.pipeline.scores import score

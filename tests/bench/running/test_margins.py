@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from coverleaf import PacBayesSCM, PacBayesSCMCV, SetCoveringMachine
-from coverleaf.bench.margins import margin_facts
+from coverleaf.bench.running.margins import margin_facts
 
 
 def blobs(seed, apart=1.5):

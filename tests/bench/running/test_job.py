@@ -11,12 +11,13 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from coverleaf.bench import fit, jobs
-from coverleaf.bench.config import load
-from coverleaf.bench.measure import peak_memory_mb
 from coverleaf.bench.peers import TunedSVM
-from coverleaf.bench.prepare import prepare
+from coverleaf.bench.planning import jobs
+from coverleaf.bench.planning.config import load
 from coverleaf.bench.record import Record
+from coverleaf.bench.running import fit
+from coverleaf.bench.running.measure import peak_memory_mb
+from coverleaf.bench.running.prepare import prepare
 from coverleaf.bench.specs import FitJob
 from coverleaf.errors import InputError
 from coverleaf.pipeline import learner, predictions

@@ -3,8 +3,9 @@
 from importlib.util import find_spec
 from typing import Any
 
-from coverleaf.bench import fingerprint, jobs
-from coverleaf.bench.config import Config, checked, experiments_of, require, role
+from coverleaf.bench import fingerprint
+from coverleaf.bench.planning import jobs
+from coverleaf.bench.planning.config import Config, checked, experiments_of, require, role
 from coverleaf.bench.specs import Cell, EmbedJob, GatherJob
 from coverleaf.errors import InputError
 
@@ -78,7 +79,7 @@ class Plan:
             "methods": {cell.method: config["methods"][cell.method] for cell in cells},
         }
         compiled = {f for cell in cells for f in self._jobs[cell.record].compiled.values()}
-        code = fingerprint.code("coverleaf.bench.gather")
+        code = fingerprint.code("coverleaf.bench.running.gather")
         return GatherJob(suite, used, cells, config.get("only"), absent, sorted(compiled), code)
 
     def _members(self, experiment: str, part: str) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from coverleaf.bench import fingerprint, paths
-from coverleaf.bench.config import Config
+from coverleaf.bench.planning.config import Config
 from coverleaf.bench.specs import DataSpec, Download, EmbedJob, FitJob, PrepareJob
 from coverleaf.files import SHIPPED
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
@@ -45,7 +45,7 @@ def embed_job(config: Config, name: str, repeats: list[int]) -> EmbedJob | None:
     data, identity = _data(config, name)
     is_folder = isinstance(encoder, str) and Path(encoder).is_dir()
     weights = fingerprint.checksum(Path(encoder)) if is_folder else None
-    code = fingerprint.code("coverleaf.bench.embed", data.reader)
+    code = fingerprint.code("coverleaf.bench.running.embed", data.reader)
     split = config["datasets"][name].get("split", {})
     if not {"keep", "keep_test"} & set(split):
         split, repeats = {}, []
@@ -59,7 +59,7 @@ def prepare_job(config: Config, name: str, repeats: list[int], folds: int) -> Pr
     embed = embed_job(config, name, repeats)
     features, split = FeatureSpec.from_config(entry), entry.get("split", {})
     job = PrepareJob("", data, features, split, repeats, folds, embed.output if embed else None)
-    code = fingerprint.code("coverleaf.bench.prepare", data.reader)
+    code = fingerprint.code("coverleaf.bench.running.prepare", data.reader)
     key = fingerprint.digest(asdict(job) | {"data": identity}, code)
     return replace(job, output=paths.PREPARED.format(dataset=name, key=key))
 
@@ -83,7 +83,9 @@ def fit_job(
         coding=experiment.get("coding", False),
         limit=limit,
     )
-    key = fingerprint.digest(asdict(job), fingerprint.code("coverleaf.bench.fit", method.maker))
+    key = fingerprint.digest(
+        asdict(job), fingerprint.code("coverleaf.bench.running.fit", method.maker)
+    )
     return replace(job, output=paths.RECORD.format(dataset=dataset, method=name, key=key))
 
 

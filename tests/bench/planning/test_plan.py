@@ -4,8 +4,8 @@ from importlib import metadata
 import pytest
 
 from coverleaf.bench import fingerprint
-from coverleaf.bench.config import load
-from coverleaf.bench.plan import Plan
+from coverleaf.bench.planning.config import load
+from coverleaf.bench.planning.plan import Plan
 from coverleaf.errors import InputError
 from coverleaf.files import PACKAGE
 

@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 from sklearn.exceptions import ConvergenceWarning
 
-from coverleaf.bench.warmup import warm_up
+from coverleaf.bench.running.warmup import warm_up
 
 
 def timed_fit(model: Any, X: Any, y: Any, **params: Any) -> dict[str, float]:

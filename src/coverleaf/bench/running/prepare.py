@@ -7,8 +7,9 @@ from typing import Any
 import joblib
 import numpy as np
 
-from coverleaf.bench import paths, sources
-from coverleaf.bench.embed import read_vectors
+from coverleaf.bench import paths
+from coverleaf.bench.running import sources
+from coverleaf.bench.running.embed import read_vectors
 from coverleaf.bench.specs import PrepareJob
 from coverleaf.datasets.splits import has_fixed_test, split_rows
 from coverleaf.files import atomic

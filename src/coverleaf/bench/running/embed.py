@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from coverleaf.bench import sources
+from coverleaf.bench.running import sources
 from coverleaf.bench.specs import EmbedJob
 from coverleaf.datasets.splits import split_rows
 from coverleaf.errors import InputError

@@ -39,8 +39,8 @@ def supervise(job: FitJob) -> None:
 def _work(job: FitJob) -> None:
     from joblib.externals.loky import get_reusable_executor
 
-    from coverleaf.bench.fit import run
-    from coverleaf.bench.sources import logged
+    from coverleaf.bench.running.fit import run
+    from coverleaf.bench.running.sources import logged
 
     try:
         record = run(job)

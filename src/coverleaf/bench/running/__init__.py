@@ -1,0 +1,1 @@
+"""What the jobs do: embed, prepare, fit, measure and gather."""

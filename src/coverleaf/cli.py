@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for terminals that lack a character
     args = build_parser().parse_args(words)
-    args.extra = extra
+    args.words, args.extra = words, extra
     module, function = args.action.split(":")
     try:
         with warnings.catch_warnings():

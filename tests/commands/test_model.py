@@ -68,7 +68,7 @@ def test_newer_and_foreign_files_are_refused(tmp_path, change, message):
     objects = io.BytesIO()
     np.save(objects, np.array([{}]))
     with zipfile.ZipFile(tmp_path / "m", "w") as archive:
-        index = {"format": "coverleaf model", "version": VERSION} | change
+        index = {"format": "coverleaf model", "version": 1} | change
         archive.writestr("model.json", json.dumps(index))
         archive.writestr("objects.npy", objects.getvalue())
     with pytest.raises(InputError, match=message):

@@ -1,10 +1,14 @@
 """Write predictions so that a spreadsheet shows every label as the text that it is."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 import math
+import mimetypes
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +18,48 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from coverleaf.datasets.tables.numbers import parse_number
 from coverleaf.errors import InputError
-from coverleaf.files import atomic
+from coverleaf.files import atomic, check_destination
+from coverleaf.pipeline.archive import is_archive
 
 CELL_LIMIT = 32_767  # characters in a workbook's cell
+SHEET_LIMIT = 1_048_576  # rows
+TABLES = (".csv", ".tsv", ".xlsx")
+PACKERS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": gzip.compress,
+    ".bz2": bz2.compress,
+    ".xz": lzma.compress,
+}
+# Formats that Python's list of media types lacks.
+OTHERS = ".ods .xlsb .xlsm .numbers .parquet .feather .jsonl .arff .zst .7z .model .yaml .yml"
+
+
+def check_table_destination(out: Path, inputs: Iterable[Path | None], flag: str = "--out") -> None:
+    """Refuse an ending that promises another format, and a file that is not a table."""
+    ending = _ending(out)
+    media = mimetypes.MimeTypes().types_map[True].get(ending, "text/plain")
+    is_other = ending not in TABLES and (media != "text/plain" or ending in OTHERS.split())
+    if is_other or (ending == ".xlsx" and out.suffix.lower() in PACKERS):
+        raise InputError(
+            f"{flag} {out} has an ending that cannot be written; use .csv or .tsv, which may be "
+            "followed by .gz, .bz2 or .xz, or use .xlsx"
+        )
+
+    def is_table(path: Path) -> bool:
+        if ending in TABLES or path.suffix.lower() in PACKERS:
+            return ending in TABLES and not is_archive(path)
+        with path.open("rb") as file:  # the name says nothing, so it must be our own output
+            return b",confidence" in file.readline(1 << 20) and not is_archive(path)
+
+    check_destination(out, inputs, is_table, flag)
+
+
+def _ending(path: Path) -> str:
+    return (path.with_suffix("") if path.suffix.lower() in PACKERS else path).suffix.lower()
 
 
 def write_rows(rows: Sequence[Sequence[Any]], path: Path | None, verbatim: bool) -> list[str]:
     """Write a header and rows to `path`, in the form that its suffix names; return warnings."""
-    suffix = path.suffix.lower() if path else ""
+    suffix = _ending(path) if path else ""
     if path and suffix == ".xlsx":
         _write_workbook(rows, path)
         return []
@@ -31,7 +69,7 @@ def write_rows(rows: Sequence[Sequence[Any]], path: Path | None, verbatim: bool)
     writer.writerows([f"'{cell}" if cell in formulas else cell for cell in row] for row in rows)
     if path:
         with atomic(path) as scratch:
-            scratch.write_bytes(text.getvalue().encode())
+            scratch.write_bytes(PACKERS.get(path.suffix.lower(), bytes)(text.getvalue().encode()))
     else:
         sys.stdout.buffer.write(text.getvalue().encode())
     if not formulas:
@@ -50,6 +88,8 @@ def _is_formula(cell: Any) -> bool:
 
 
 def _write_workbook(rows: Sequence[Sequence[Any]], path: Path) -> None:
+    if len(rows) > SHEET_LIMIT:
+        raise InputError(f"a workbook holds at most {SHEET_LIMIT:,} rows; write a .csv")
     for line, row in enumerate(rows, start=1):
         for value in map(str, row):
             if len(value) > CELL_LIMIT or ILLEGAL_CHARACTERS_RE.search(value):

@@ -2,92 +2,62 @@
 
 import sys
 from argparse import Namespace
-from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from coverleaf.commands.output import write_rows
+from coverleaf.commands.output import check_table_destination, write_rows
 from coverleaf.commands.training import warn
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
-from coverleaf.pipeline import predictions
+from coverleaf.pipeline.answers import Asked, answer, estimated_threshold
 from coverleaf.pipeline.model import Model
+from coverleaf.pipeline.records import checksum
 from coverleaf.pipeline.rows import read_rows
-from coverleaf.pipeline.thresholds import threshold_for
-
-BLOCK = 5000  # rows at a time, since their probabilities take rows x classes of memory
-DIGITS = 4
 
 
 def predict(args: Namespace) -> None:
-    model = Model.load(args.model)
-    _check(args, model)
-    missing = (*model.about["missing"], *args.missing)
-    form = Format(args.encoding, args.separator, args.decimal, args.sheet, args.header, missing)
-    rows = read_rows(model, args.table, form)
-    starts = range(0, len(rows.cells), BLOCK)
-    added = pd.concat([_answers(model, rows.X[at : at + BLOCK], args) for at in starts])
-    if args.accuracy:
-        added["review"] = _review(model, added["confidence"].to_numpy(), args.accuracy)
-    names, renamed = _free_names(list(added.columns), rows.names)
-    answers = added.round(DIGITS).to_numpy(dtype=object).tolist()
-    body = [cells + answer for cells, answer in zip(rows.cells, answers, strict=True)]
-    warn(rows.notes + renamed + write_rows([rows.names + names, *body], args.out, args.verbatim))
+    model, form = open_model(args)
+    asked = Asked(
+        args.top, args.back_off, args.accuracy, args.threshold, args.explain, args.model_id
+    )
+    asked.check(model)
+    if args.out:
+        check_table_destination(args.out, [args.model, args.table])
+        sources = [file["sha256"] for file in model.about.get("files", [])]
+        if args.out.is_file() and checksum(args.out) in sources:
+            raise InputError(f"--out {args.out} would replace a file that the model was fitted on")
+    rows, table = read_rows(model, args.table, form)
+    added, notes = answer(model, rows, asked)
+    if "review" in added:
+        marked = f"{(added['review'] == 'yes').sum():,} of {len(added):,} need review."
+        print(_basis(model, asked), marked, file=sys.stderr)
+    names, renamed = _free_names(list(added.columns), table.names)
+    answers = added.to_numpy(dtype=object).tolist()
+    body = [own + new for own, new in zip(table.frame.to_numpy().tolist(), answers, strict=True)]
+    written = write_rows([table.names + names, *body], args.out, args.verbatim)
+    warn([*rows.notes, *notes, *renamed, *written])
     if args.out:
         print(f"Wrote {len(body):,} rows to {args.out}.", file=sys.stderr)
 
 
-def _check(args: Namespace, model: Model) -> None:
-    if args.out and args.out.exists() and any(map(args.out.samefile, (args.model, args.table))):
-        raise InputError(f"--out {args.out} would replace an input")
-    if args.out and args.out.is_dir():
-        raise InputError(f"--out {args.out} is a folder; name the file")
-    if args.back_off and model.taxonomy is None:
-        raise InputError("--back-off needs a model that was fitted with a taxonomy")
-    if args.back_off and not model.has_probabilities:
-        raise InputError("--back-off needs probabilities, which a covering machine lacks")
-
-
-def _answers(model: Model, rows: Any, args: Namespace) -> pd.DataFrame:
-    X = rows if model.features is None else model.features.transform(rows)
-    said = predictions.predict(model.estimator, X)
-    tree, classes, scores = model.taxonomy, said["classes"], said["scores"].astype(float)
-    added: dict[str, Any] = {"prediction": said["predicted"]}
-    if tree is not None and model.about["has_names"]:
-        added["prediction_name"] = [tree.name(leaf) for leaf in tree.leaves(said["predicted"])]
-    confidence = said["confidence"].astype(float)
-    if not model.has_probabilities:
-        confidence = np.interp(confidence, model.held_out["lead"], model.held_out["chance"])
-    added["confidence"] = confidence
-    if args.top:
-        best = np.argsort(-scores, axis=1, kind="stable")[:, : args.top]
-        for rank, column in enumerate(best.T, start=1):
-            added[f"top_{rank}"] = classes[column]
-            if model.has_probabilities:
-                added[f"top_{rank}_confidence"] = scores[np.arange(len(scores)), column]
-    if args.back_off and tree is not None:
-        nodes = tree.back_off(scores, classes, confidence=args.back_off)
-        added["node"] = nodes["code"]
-        if model.about["has_names"]:
-            added["node_name"] = nodes["name"]
-        added["node_confidence"] = nodes["probability"]
-    return pd.DataFrame(added)
-
-
-def _review(model: Model, confidence: np.ndarray, accuracy: float) -> np.ndarray:
-    threshold = threshold_for(model.held_out["confidence"], model.held_out["correct"], accuracy)
-    doubtful = confidence < threshold
-    support = (model.held_out["confidence"] >= threshold).sum()
-    why = (
-        f"Held-out rows reached {100 * accuracy:g}% accuracy at a confidence of {threshold:.3f} or "
-        f"more ({support:,} of {model.about['rows']:,} rows)"
-        if support
-        else f"No confidence gave {100 * accuracy:g}% accuracy on held-out rows"
+def open_model(args: Namespace) -> tuple[Model, Format]:
+    """The model, and how to read the table that it is given."""
+    model = Model.load(args.model).reading(args.text)
+    missing = (*model.about["missing"], *args.missing)
+    return model, Format(
+        args.encoding, args.separator, args.decimal, args.sheet, args.header, missing
     )
-    print(f"{why}, so {doubtful.sum():,} of {len(doubtful):,} need review.", file=sys.stderr)
-    return np.where(doubtful, "yes", "no")
+
+
+def _basis(model: Model, asked: Asked) -> str:
+    if asked.accuracy is None:
+        return f"With a confidence below {asked.threshold},"
+    threshold, support = estimated_threshold(model, asked.accuracy)
+    if not support:
+        return f"No confidence gave {100 * asked.accuracy:g}% accuracy on held-out rows, so"
+    return (
+        f"Held-out rows reached {100 * asked.accuracy:g}% accuracy at a confidence of {threshold} "
+        f"or more ({support:,} of {len(model.held_out['correct']):,} rows). By that estimate,"
+    )
 
 
 def _free_names(added: list[str], own: list[str]) -> tuple[list[str], list[str]]:

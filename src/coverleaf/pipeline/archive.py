@@ -1,5 +1,6 @@
 """A nested state as a zip of JSON and plain arrays. Reading one runs none of its content."""
 
+import hashlib
 import io
 import json
 import math
@@ -14,7 +15,7 @@ from coverleaf.errors import InputError
 from coverleaf.files import atomic
 
 FORMAT = "coverleaf model"
-VERSION = 1
+VERSION = 2
 INDEX = "model.json"
 
 
@@ -42,6 +43,7 @@ def write_archive(path: Path, state: dict[str, Any]) -> None:
             return value
 
         index = {"format": FORMAT, "version": VERSION, "state": plain(state)}
+        index["checksum"] = _checksum(index["state"], archive)
         add(INDEX, json.dumps(index, allow_nan=False).encode())
 
 
@@ -62,6 +64,9 @@ def read_archive(path: Path) -> dict[str, Any]:
                     f"{path} has format version {index['version']}, and this Coverleaf reads up "
                     f"to version {VERSION}; upgrade Coverleaf"
                 )
+            is_sealed = index["version"] != 1 or "checksum" in index
+            if is_sealed and index["checksum"] != _checksum(index["state"], archive):
+                raise ValueError("its contents were changed after `fit`")
             return _restored(index["state"], archive)
     except InputError:
         raise
@@ -70,6 +75,19 @@ def read_archive(path: Path) -> dict[str, Any]:
         *(KeyError, TypeError, ValueError),
     ) as why:
         raise damaged(path, why) from why
+
+
+def is_archive(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return INDEX in archive.namelist()
+
+
+def _checksum(state: Any, archive: zipfile.ZipFile) -> str:
+    """Of the state and its arrays. Reading an array checks it against its CRC."""
+    arrays = {each.filename: each.CRC for each in archive.infolist() if ".npy" in each.filename}
+    return hashlib.sha256(json.dumps([state, arrays], sort_keys=True).encode()).hexdigest()
 
 
 def damaged(path: Path, why: Exception) -> InputError:

@@ -1,55 +1,152 @@
-"""Read the rows to predict: their cells as typed, and the model's columns, matched by name."""
+"""Read the rows that a model is given, from a file or a data frame, by its columns' names."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.columns import Category, Number, TableFeatures
-from coverleaf.datasets.tables import libsvm
-from coverleaf.datasets.tables.cells import read_cells
-from coverleaf.datasets.tables.load import read_texts
+from coverleaf.datasets.books import match_labels
+from coverleaf.datasets.columns import Number, TableFeatures
+from coverleaf.datasets.tables import libsvm, trees
+from coverleaf.datasets.tables.cells import Cells, frame_cells, read_cells, some
+from coverleaf.datasets.tables.doubts import doubt_ranges
+from coverleaf.datasets.tables.load import labelled, read_texts
 from coverleaf.datasets.tables.numbers import read_columns
+from coverleaf.datasets.tables.order import date_formats, rank_rows
 from coverleaf.datasets.tables.source import Format
-from coverleaf.pipeline.model import Model
+from coverleaf.errors import InputError
+from coverleaf.taxonomy import Taxonomy
+
+if TYPE_CHECKING:
+    from coverleaf.pipeline.model import Model
+
+MAX_GROUPS = 200
 
 
 @dataclass(frozen=True)
 class Rows:
-    names: list[str]
-    cells: list[list[str]]
-    X: Any  # what the model's features take
-    notes: list[str]
+    """`X` and `extra` are as in a `Dataset`."""
+
+    X: Any
+    extra: pd.DataFrame | None = None
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return self.X.shape[0]
+
+    def __getitem__(self, some: slice) -> Rows:
+        return Rows(self.X[some], None if self.extra is None else self.extra[some])
+
+    def encoded(self, features: Any) -> Any:
+        if features is None:
+            return self.X
+        return features.transform(self.X, *([] if self.extra is None else [self.extra]))
 
 
-def read_rows(model: Model, path: Path, form: Format) -> Rows:
-    columns = model.features.columns_ if isinstance(model.features, TableFeatures) else []
-    if model.about["target"] is None:
-        X, labels = libsvm.read_libsvm(path, form.encoding)
-        indices = [int(column.name) for column in columns]
-        X = libsvm.as_table(X, indices) if columns else libsvm.with_width(X, model.about["width"])
-        return Rows(["label"], [[label] for label in labels.tolist()], X, [])
-    table = read_cells(path, model.about["text"] or [column.name for column in columns], form)
-    if columns:
-        X = read_columns(table, {column.name: isinstance(column, Number) for column in columns})
-        notes = [note for column in columns if (note := _doubt(column, X[column.name]))]
+def read_rows(model: Model, path: Path, form: Format) -> tuple[Rows, Cells]:
+    """The rows as the model takes them, and their cells as typed."""
+    if not _is_libsvm(model):
+        table = read_cells(path, [*model.about["text"], *model.about["columns"]], form)
+        return _rows(model, table), table
+    X, labels = libsvm.read_libsvm(path, form.encoding)
+    indices = list(map(int, model.about["columns"]))
+    X = libsvm.as_table(X, indices) if indices else libsvm.with_width(X, model.about["width"])
+    return Rows(X), frame_cells(pd.DataFrame({"label": labels.tolist()}))
+
+
+def frame_rows(model: Model, frame: pd.DataFrame) -> Rows:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"expected a data frame with named columns, not a {type(frame).__name__}")
+    if model.about["kind"] == "vectors":
+        raise InputError("this model takes sparse libsvm rows; use `coverleaf predict`")
+    if frame.empty:
+        raise InputError("the data frame is empty")
+    return _rows(model, frame_cells(frame, model.about["missing"]))
+
+
+def read_coded_rows(
+    model: Model, path: Path, form: Format, target: str | None, by: str | None
+) -> tuple[Rows, np.ndarray, pd.Series | None]:
+    """The rows that have a label, their labels as the model spells them, and their groups."""
+    about, classes = model.about, model.estimator.classes_.astype(str).tolist()
+    levels = [] if target else about.get("levels", [])
+    if _is_libsvm(model):
+        if target or by:
+            raise InputError("a libsvm file names no columns for --target or --by")
+        rows, table = read_rows(model, path, form)
+        target = "label"
+        if (table.column(target) == "").any():
+            raise InputError(f"a row of {path.name} has no label")
+    elif not (target := target or about["target"]):
+        raise InputError("give --target, the column with the right codes")
     else:
-        X = read_texts(table, model.about["text"])
-        empty = int((X == "").sum())
-        notes = [f"The text is empty in {empty} of {len(X)} rows."] if empty else []
-    return Rows(table.names, table.frame.to_numpy().tolist(), X, [*table.notes, *notes])
+        wanted = [target, *levels, *about["text"], *about["columns"], *([by] if by else [])]
+        table = labelled(read_cells(path, wanted, form), target, levels)
+        rows = _rows(model, table, [target, *([by] if by else [])])
+    labels = table.column(target).tolist()
+    if levels:  # a name that recurs under several parents is labelled by its path
+        paths, known = trees.level_paths(table, levels, target), set(classes)
+        labels = [" > ".join(p) if " > ".join(p) in known else p[-1] for p in paths]
+    matched = match_labels(labels, model.taxonomy or Taxonomy.flat(classes))
+    rows = replace(rows, notes=(*rows.notes, *matched.remarks, *matched.doubts))
+    spelt = np.array([matched.codes.get(label, label) for label in labels])
+    return rows, spelt, _groups(table, by) if by else None
 
 
-def _doubt(column: Number | Category, values: pd.Series) -> str | None:
-    if isinstance(column, Number):
-        gaps = values.isna().sum()
-        filled = f"Gaps in column {column.name!r} ({gaps}) were filled with {column.fill:g}."
-        return filled if gaps else None
-    new = values[values.notna() & ~values.isin(column.levels)]
-    if new.empty:
-        return None
-    return (
-        f"Column {column.name!r} has a level that the model does not know, such as "
-        f"{new.iloc[0]!r}, in {len(new)} of {len(values)} rows."
-    )
+def _is_libsvm(model: Model) -> bool:
+    return model.about["target"] is None and not model.is_text
+
+
+def _rows(model: Model, table: Cells, taken: Sequence[str] = ()) -> Rows:
+    texts, columns, numbers = (model.about[key] for key in ("text", "columns", "numbers"))
+    frame = read_columns(table, {name: name in numbers for name in columns}, numbers)
+    notes = [*table.notes, *doubt_ranges(frame, numbers)]
+    for column in model.features.columns_ if isinstance(model.features, TableFeatures) else []:
+        if isinstance(column, Number) and (gaps := frame[column.name].isna().sum()):
+            notes.append(
+                f"Gaps in column {column.name!r} ({gaps}) were filled with {column.fill:g}."
+            )
+    for name, levels in columns.items():
+        if levels and len(new := frame[name][frame[name].notna() & ~frame[name].isin(levels)]):
+            notes.append(
+                f"Column {name!r} has a level that the model does not know, such as "
+                f"{new.iloc[0]!r}, in {len(new)} of {len(frame)} rows."
+            )
+    if not model.is_text:
+        return Rows(frame, None, tuple(notes))
+    if not texts:  # a code book alone names no column
+        texts = [name for name in table.names if name not in map(table.find, taken)]
+        if len(texts) != 1:
+            raise InputError(f"give --text, the column of {table.file} to code: {some(texts)}")
+    X = read_texts(table, texts)
+    if empty := (X == "").sum():
+        notes.append(f"The text is empty in {empty} of {len(X)} rows.")
+    return Rows(X, frame if columns else None, tuple(notes))
+
+
+def _groups(table: Cells, name: str) -> pd.Series:
+    """Numbers and dates in order, and other values as they come. Many dates go by their month."""
+    cells = table.column(name)
+    filled = table.without(cells == "", "")
+    values = filled.column(name)
+    try:
+        if len(values):
+            values = values.iloc[np.argsort(rank_rows([filled], name, None), kind="stable")]
+        if values.nunique() > 31 and not values.str.isdecimal().all():
+            for form in date_formats(values.iloc[0]):
+                dates = pd.to_datetime(values, format=form, errors="coerce", utc=True)
+                if dates.notna().all() and dates.is_monotonic_increasing:
+                    values = dates.dt.strftime("%Y-%m")
+                    break
+    except InputError:
+        pass  # neither numbers nor dates
+    if values.nunique() > MAX_GROUPS:
+        raise InputError(f"--by {name} has {values.nunique():,} values; the limit is {MAX_GROUPS}")
+    order = dict.fromkeys([*values, "(empty)"])
+    groups = values.reindex(cells.index, fill_value="(empty)")
+    return groups.astype(pd.CategoricalDtype(list(order))).rename(cells.name)

@@ -11,8 +11,9 @@ from sklearn.isotonic import IsotonicRegression
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
 from coverleaf.pipeline import learner, predictions
-from coverleaf.pipeline.features import make_split
+from coverleaf.pipeline.features import book_rows, make_split
 from coverleaf.pipeline.model import Model
+from coverleaf.pipeline.records import column_record, digests, row_texts
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
 from coverleaf.pipeline.split import Split
 
@@ -26,8 +27,12 @@ def train(
     about: dict[str, Any],
     seed: int,
     say: Callable[[str, str], None],
-) -> Model:
-    """`about` says how the rows were read, and names the method. `say` is told of each stage."""
+    keep_examples: bool = False,
+) -> tuple[Model, pd.DataFrame]:
+    """The model, and what cross-validation suggested for each row that it held out.
+
+    `about` says how the rows were read, and names the method. `say` is told of each stage.
+    """
     rows = np.arange(len(data.y))
     split, features = make_split(data, spec, rows, rows[:0], min(FOLDS, len(rows)), seed)
     say("Recipe", getattr(features, "recipe", ""))
@@ -39,38 +44,47 @@ def train(
             search.set_params(verbose=True)
         search.fit(split.X_train, split.y_train, **learner.fit_params(split))
         estimator = learner.finish(search, method, split)
-        held_out = _held_out(estimator, split)
+        held_out, held = _held_out(estimator, split)
     except (TypeError, ValueError) as why:
         raise InputError(f"{about['method']} cannot be fitted to these rows: {why}") from why
 
     about = about | {"rows": len(rows), "kind": data.kind, "width": split.X_train.shape[1]}
-    if hasattr(estimator, "balls_") and not method.raw:
-        about["centres"] = _centres(estimator, data.X)
+    about |= column_record(data)
     is_used = data.kind in ("table", "text") and not method.raw
-    return Model(about, features if is_used else None, estimator, data.taxonomy, held_out)
+    model = Model(
+        about,
+        features if is_used else None,
+        estimator,
+        data.taxonomy,
+        held_out,
+        digests(data.X, data.extra),
+        _examples(estimator, data, split) if keep_examples else None,
+    )
+    return model, held
 
 
-def _held_out(estimator: Any, split: Split) -> dict[str, np.ndarray]:
+def _held_out(estimator: Any, split: Split) -> tuple[dict[str, np.ndarray], pd.DataFrame]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # these refits would repeat the main fit's warnings
         found = predictions.held_out(estimator, split)
     confidence, correct = found["cv_confidence"], found["cv_correct"]
-    if hasattr(estimator, "predict_proba"):
-        return {"confidence": confidence, "correct": correct}
-    # One imagined mistake at the top keeps a few lucky rows from claiming certainty.
-    curve = IsotonicRegression().fit(np.append(confidence, confidence.max()), np.append(correct, 0))
-    lead, chance = curve.X_thresholds_, curve.y_thresholds_
-    confidence = np.interp(confidence, lead, chance)
-    return {"confidence": confidence, "correct": correct, "lead": lead, "chance": chance}
+    kept = {"confidence": confidence, "correct": correct}
+    if not hasattr(estimator, "predict_proba"):
+        # One imagined mistake at the top keeps a few lucky rows from claiming certainty.
+        curve = IsotonicRegression().fit([*confidence, confidence.max()], [*correct, 0])
+        kept |= {"lead": curve.X_thresholds_, "chance": curve.y_thresholds_}
+        kept["confidence"] = np.interp(confidence, kept["lead"], kept["chance"])
+    held = {"suggestion": found["cv_predicted"], "confidence": kept["confidence"].astype(float)}
+    if hasattr(estimator, "held_out_"):
+        held["label_confidence"] = estimator.held_out_.own.astype(float)
+    return kept, pd.DataFrame(held, index=found["cv_rows"])
 
 
-def _centres(estimator: Any, table: pd.DataFrame) -> dict[str, str]:
-    """The row at each ball's centre, in the table's own units rather than scaled and one-hot."""
-
-    def spell(value: Any) -> str:
-        return value if isinstance(value, str) else "missing" if pd.isna(value) else f"{value:.10g}"
-
-    return {
-        str(row): ", ".join(f"{name}={spell(value)}" for name, value in table.iloc[row].items())
-        for row in sorted({ball.row for ball in estimator.balls_})
-    }
+def _examples(estimator: Any, data: Dataset, split: Split) -> list[str] | None:
+    try:
+        estimator.similar_rows(split.X_train[:1])
+    except ValueError:
+        warnings.warn("No examples are kept: this kernel cannot find the nearest.", stacklevel=2)
+        return None
+    texts = [*row_texts(data), *book_rows(data)[0]]
+    return [f"{label}: {text}" for label, text in zip(split.y_train, texts, strict=True)]

@@ -1,0 +1,74 @@
+"""`evaluate`: score a saved model on coded rows, and certify a threshold."""
+
+import json
+import math
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from coverleaf.commands import evaluation_page as page
+from coverleaf.commands.predict import open_model
+from coverleaf.commands.training import show_field, warn
+from coverleaf.errors import InputError
+from coverleaf.files import atomic, check_destination
+from coverleaf.pipeline.evaluation import DELTA, Evaluation, assess
+from coverleaf.pipeline.model import Model
+from coverleaf.pipeline.records import checksum
+from coverleaf.pipeline.rows import read_coded_rows
+from coverleaf.report.formats import document_files
+
+FORMAT = "coverleaf evaluation"
+
+
+def evaluate(args: Namespace) -> None:
+    model, form = open_model(args)
+    if args.out.exists() and not args.out.is_dir():
+        raise InputError(f"--out {args.out} is a file; name a folder")
+    own, is_ours = [args.out / name for name in (*page.FILES, "scores.json")], _is_ours(args.out)
+    for path in own:
+        if path.exists() or path.parent == args.out:
+            check_destination(path, [args.model, args.table], lambda _: is_ours)
+    rows, labels, groups = read_coded_rows(model, args.table, form, args.target, args.by)
+    found = assess(model, rows, labels, args.accuracy)
+    document = page.compose(model, found, args.table.name, groups)
+    scores = json.dumps(_scores(model, found, args.table), indent=2, allow_nan=False) + "\n"
+    files = {"scores.json": scores} | document_files(document)
+    for name, content in files.items():
+        with atomic(args.out / name) as scratch:
+            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+    for path in set(own) - {args.out / name for name in files} if is_ours else ():
+        path.unlink(missing_ok=True)  # of an earlier run with other options
+    for name, sentence in page.summary(model, found, args.table.name).items():
+        show_field(name, sentence)
+    show_field("Page", str(args.out / "index.html"))
+    warn(found.notes)
+
+
+def _is_ours(folder: Path) -> bool:
+    marker = folder / "scores.json"
+    return marker.is_file() and FORMAT.encode() in marker.read_bytes()
+
+
+def _scores(model: Model, found: Evaluation, table: Path) -> dict[str, Any]:
+    """Rates are fractions here. JSON has no infinity, so a threshold that codes no row is null."""
+    rows = found.rows
+    coded = found.checked[found.checked.confidence >= found.threshold]
+    losses = ("log_loss", "taxo")
+    return {
+        "format": FORMAT,
+        "model_id": model.id,
+        "table": {"name": table.name, "sha256": checksum(table)},
+        "rows": len(rows),
+        "seen_rows": int(rows.seen.sum()),
+        "unknown_label_rows": int((~rows.known).sum()),
+        "accuracy": rows.right.mean(),
+        "accuracy_interval": page.interval(rows.right.sum(), len(rows)),
+        "level_accuracy": [rows[level].mean() for level in [*found.levels, "right"]],
+        **{name: value / (1 if name in losses else 100) for name, value in found.scores.items()},
+        "target_accuracy": found.accuracy,
+        "delta": DELTA,
+        "threshold": found.threshold if math.isfinite(found.threshold) else None,
+        "coded_share": len(coded) / max(len(found.checked), 1) if found.accuracy else None,
+        "coded_accuracy": coded.right.mean() if len(coded) else None,
+        "rows_needed": found.rows_needed,
+    }

@@ -1,0 +1,145 @@
+"""Why a model gave its answer: what its score is made of, or the condition that decided."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import regex
+
+from coverleaf.datasets.columns import Number, TableFeatures
+from coverleaf.datasets.text import RECIPES, TextFeatures
+from coverleaf.pipeline.views import WORDS
+
+if TYPE_CHECKING:
+    from coverleaf.pipeline.model import Model
+    from coverleaf.pipeline.rows import Rows
+
+SHOWN = 5
+NEAREST = 3
+LONGEST_WORD = 30  # beyond this it is a script without spaces, and its terms speak for themselves
+BASE = "(base)"
+Parts = dict[str, float]
+
+
+def explain(model: Model, rows: Rows, X: Any, said: dict[str, np.ndarray]) -> dict[str, Any]:
+    """The columns of `predict --explain`, of which `why` is the first."""
+    estimator = model.estimator
+    if hasattr(estimator, "balls_"):  # `show` has their centres
+        return {"why": estimator.explain(X, describe_row=lambda _: "")}
+    if hasattr(estimator, "explain"):
+        return {"why": estimator.explain(X)}
+    rival = said["classes"][ranked(said, 2)[:, 1]]
+    parts = score_parts(model, rows, X, said["predicted"], rival)
+    added: dict[str, Any] = {"why": list(map(_sentence, parts)), "runner_up": rival}
+    if model.words is not None:
+        added["no_known_word"] = np.where(lacks_words(model.words, rows.X), "yes", "no")
+    if model.examples is not None:
+        near, alike = estimator.similar_rows(X, NEAREST)
+        examples = np.where(alike > 0, np.array(model.examples, dtype=object)[near], "")
+        added |= {f"nearest_{rank}": column for rank, column in enumerate(examples.T, start=1)}
+    return added
+
+
+def ranked(said: dict[str, np.ndarray], count: int) -> np.ndarray:
+    """The columns of each row's best classes, with the prediction first."""
+    scores = np.where(said["predicted"][:, None] == said["classes"], np.inf, said["scores"])
+    best = []
+    for _ in range(min(count, scores.shape[1])):
+        best.append(scores.argmax(axis=1))
+        scores[np.arange(len(scores)), best[-1]] = -np.inf
+    return np.column_stack(best)
+
+
+def score_parts(model: Model, rows: Rows, X: Any, chosen: Any, rival: Any) -> list[Parts]:
+    """For each row, named parts whose sum is its log odds of `chosen` against `rival`."""
+    if isinstance(model.features, TableFeatures):
+        return _by_column(model, X, chosen, rival)
+    split = model.estimator.score_parts(X, chosen, rival)
+    values = (dict(zip(*row, strict=True)) for row in _entries(split.columns))
+    if model.words is None:
+        parts = [{f"feature {column}": value for column, value in row.items()} for row in values]
+    else:
+        parts = list(_by_word(model, rows.X, values))
+    whole = {f"({name})": part for name, part in split.terms.items()} | {BASE: split.intercept}
+    return [own | {name: part[at] for name, part in whole.items()} for at, own in enumerate(parts)]
+
+
+def lacks_words(words: TextFeatures, texts: np.ndarray) -> list[bool]:
+    """Whether each text has no term of the training rows. Of `mixed`, only whole words count."""
+    terms, known = words.spelling_.analyser(RECIPES[words.recipe][0]), set(words.terms_[0])
+    return [known.isdisjoint(terms(text)) for text in texts]
+
+
+def _entries(matrix: Any) -> Iterator[tuple[list[int], list[float]]]:
+    lists = matrix.tolil()
+    return zip(lists.rows, lists.data, strict=True)
+
+
+def _by_word(model: Model, texts: np.ndarray, values: Iterator[dict]) -> Iterator[Parts]:
+    """Give each term's part to the words, as typed, that have the term, in equal shares."""
+    words = model.features if isinstance(model.features, TextFeatures) else model.features.words_
+    names = words.get_feature_names_out()
+    place = {name: column for column, name in enumerate(names)}
+    forms = {block: "[{}]" if block == "characters" else "{}" for block in RECIPES[words.recipe]}
+    analysers = [(words.spelling_.analyser(block), form) for block, form in forms.items()]
+    others = {k: v for k, v in getattr(model.features, "blocks_", {}).items() if k != WORDS}
+
+    @cache
+    def read(token: str) -> tuple[str, list[int]]:
+        terms = [form.format(term) for terms, form in analysers for term in terms(token)]
+        word = regex.sub(r"^\W+|\W+$", "", token.casefold()) or token
+        return word, [place[term] for term in terms if term in place and len(word) <= LONGEST_WORD]
+
+    for text, row in zip(texts, values, strict=True):
+        owners, parts = defaultdict(list), defaultdict[str, float](float)
+        for word, columns in map(read, text.split()):
+            for column in columns:
+                owners[column].append(word)
+        for column, value in row.items():
+            if column >= len(names):
+                found = [
+                    f"({name})" for name, own in others.items() if own.start <= column < own.stop
+                ]
+            elif not (found := owners[column]):  # a pair of words, or part of a very long one
+                stems = names[column].split(" ")
+                found = [" ".join((owners[place.get(s, -1)] or [s])[0] for s in stems)]
+            for name, count in Counter(found).items():
+                parts[name] += value * count / len(found)
+        yield parts
+
+
+def _by_column(model: Model, X: np.ndarray, chosen: Any, rival: Any) -> list[Parts]:
+    """An RBF score is no sum over columns. So walk from a plain row to each row, a column at a
+    time, and note each step of the score; the parts are the mean of walking in both orders.
+    """
+    estimator, columns = model.estimator, model.features.columns_
+    pair = np.column_stack(
+        [(side[:, None] == estimator.classes_).argmax(1) for side in (chosen, rival)]
+    )
+    plain = [
+        [(c.fill - c.shift) / c.unit] if isinstance(c, Number) else np.full(n, 1 / n)
+        for c, n in ((c, len(c.names())) for c in columns)
+    ]
+    ends = np.cumsum([0, *map(len, plain)])
+
+    def lead(rows: np.ndarray) -> np.ndarray:
+        return -np.diff(np.take_along_axis(estimator.predict_log_proba(rows), pair, axis=1))[:, 0]
+
+    start = np.tile(np.concatenate(plain), (len(X), 1))
+    forth = [lead(np.hstack([X[:, :end], start[:, end:]])) for end in ends]
+    back = [lead(np.hstack([start[:, :end], X[:, end:]])) for end in ends]
+    steps = np.vstack([(np.diff(forth, axis=0) - np.diff(back, axis=0)) / 2, forth[0]])
+    names = [*(column.name for column in columns), BASE]
+    return [dict(zip(names, row, strict=True)) for row in steps.T.tolist()]
+
+
+def _sentence(parts: Parts) -> str:
+    """The parts that favour the prediction most, then the sum of the rest, so that all add up."""
+    best = sorted(parts, key=lambda name: -parts[name])[:SHOWN]
+    shown = {name: parts[name] for name in best if parts[name] >= 0.005}
+    shown["(rest)"] = sum(parts.values()) - sum(shown.values())
+    return ", ".join(f"{name} {value:+z.2f}" for name, value in shown.items())

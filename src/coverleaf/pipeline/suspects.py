@@ -1,0 +1,36 @@
+"""Training rows whose label looks wrong: the model doubts it, or an equal row has another."""
+
+import numpy as np
+import pandas as pd
+
+from coverleaf.datasets.dataset import Dataset
+from coverleaf.pipeline.model import Model
+from coverleaf.pipeline.records import digests, row_texts
+
+SHARE, AT_LEAST = 0.1, 20  # of the rows that are listed as doubted
+
+
+def find_suspects(model: Model, data: Dataset, held: pd.DataFrame) -> pd.DataFrame:
+    """The most doubted rows, worst first, then the other equal rows that differ in their label.
+
+    `held` is what `train` returns. Its index numbers the rows of `data`.
+    """
+    rows = pd.DataFrame(data.origin).assign(row=row_texts(data), label=data.y).join(held)
+    wrong = rows[rows.suggestion.notna() & (rows.suggestion != rows.label)]
+    # A rare label is improbable wherever it stands, so a rival must be probable as well.
+    doubt = wrong.confidence - wrong.get("label_confidence", 0)
+    doubted = doubt.nlargest(max(AT_LEAST, round(SHARE * len(held)))).index
+
+    X = data.X
+    if data.kind == "text":
+        X = np.array([" ".join(text.casefold().split()) for text in X], dtype=object)
+    twins = pd.Series(pd.factorize(digests(X, data.extra))[0])[rows.row != ""]
+    twins = twins[rows.label.groupby(twins).transform("nunique") > 1].sort_values(kind="stable")
+    labels = rows.label.groupby(twins).agg(lambda own: ", ".join(sorted(set(own))))
+    rows["labels_of_equal_rows"] = twins.map(labels)
+
+    rows = rows.loc[doubted.append(twins.index).unique()].round(4).astype(object).fillna("")
+    for column in ("label", "suggestion") if model.about["has_names"] else ():
+        names = [label and model.name(label) for label in rows[column]]
+        rows.insert(rows.columns.get_loc(column) + 1, f"{column}_name", names)
+    return rows

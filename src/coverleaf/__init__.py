@@ -7,40 +7,52 @@ if TYPE_CHECKING:
     from coverleaf.covering import (
         PacBayesSCM,
         PacBayesSCMCV,
+        RuleMachineCV,
         SetCoveringMachine,
         SetCoveringMachineCV,
     )
+    from coverleaf.datasets.books import read_code_book
+    from coverleaf.datasets.embeddings import TextEmbeddings
     from coverleaf.datasets.text import TextFeatures
-    from coverleaf.kernel import KernelLogistic, KernelLogisticCV
+    from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel
+    from coverleaf.pipeline.model import load
+    from coverleaf.pipeline.thresholds import certify_threshold
     from coverleaf.taxonomy import Taxonomy
 
 __all__ = [
     "KernelLogistic",
     "KernelLogisticCV",
+    "LinearKernel",
     "PacBayesSCM",
     "PacBayesSCMCV",
+    "RBFKernel",
+    "RuleMachineCV",
     "SetCoveringMachine",
     "SetCoveringMachineCV",
     "Taxonomy",
+    "TextEmbeddings",
     "TextFeatures",
+    "certify_threshold",
+    "load",
+    "read_code_book",
 ]
 
 _HOMES = {
     "KernelLogistic": "kernel",
     "KernelLogisticCV": "kernel",
     "LinearKernel": "kernel",
-    "RBFKernel": "kernel",
-    "RuleMachineCV": "covering",
-    "TextEmbeddings": "datasets.embeddings",
-    "certify_threshold": "pipeline.thresholds",
-    "load": "pipeline.model",
-    "read_code_book": "datasets.books",
     "PacBayesSCM": "covering",
     "PacBayesSCMCV": "covering",
+    "RBFKernel": "kernel",
+    "RuleMachineCV": "covering",
     "SetCoveringMachine": "covering",
     "SetCoveringMachineCV": "covering",
     "Taxonomy": "taxonomy",
+    "TextEmbeddings": "datasets.embeddings",
     "TextFeatures": "datasets.text",
+    "certify_threshold": "pipeline.thresholds",
+    "load": "pipeline.model",
+    "read_code_book": "datasets.books",
 }
 
 

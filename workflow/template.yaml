@@ -3,7 +3,7 @@
 
 datasets:
   my-table:
-    path: examples:glass.csv      # your CSV, TSV, xlsx or libsvm file; or `url:` with `sha256:`
+    path: examples:glass.csv      # your CSV file or workbook; or `url:` with `sha256:`
     target: type
     scale: standard
     split: {test: 0.3}

@@ -73,7 +73,7 @@ def build_parser() -> Parser:
 
 def _run(parser: Parser) -> None:
     add = parser.add_argument
-    add("suite", nargs="?", help="quick (default), smoke, paper, extended, speed, or your own")
+    add("suite", nargs="?", help="quick (default), paper, text, panel, speed, ..., or your own")
     add("--mirror", metavar="DIR", help="take the downloads from this folder")
     add("--only", metavar="DATASET[/METHOD]", help="run just this part")
     _workflow(parser)

@@ -7,10 +7,9 @@ from itertools import count
 from typing import Any
 
 from coverleaf.report.document import Block, Bullets, Document, Picture, Section, Table
-from coverleaf.report.figures.speed import ratios
 from coverleaf.report.numbers import counted
 from coverleaf.report.run import Experiment
-from coverleaf.report.sections import closing, covering, generic, kernel, studies
+from coverleaf.report.sections import closing, covering, generic, guarantees, kernel, speed
 from coverleaf.report.sections.claims import claims_section
 from coverleaf.report.tables import introduce
 from coverleaf.report.verdicts.claims import topics
@@ -18,20 +17,19 @@ from coverleaf.report.verdicts.ranking import ranking
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "covering": covering.covering,
-    "guarantees": covering.guarantees,
+    "guarantees": guarantees.guarantees,
     "satimage": kernel.satimage,
     "hierarchy": kernel.hierarchy,
     "text": kernel.text,
-    "simulation": studies.simulation,
-    "speed": studies.speed,
-    "limits": studies.limits,
-    "scaling": studies.scaling,
+    "simulation": guarantees.simulation,
+    "speed": speed.speed,
+    "limits": speed.limits,
+    "scaling": speed.scaling,
     "generic": generic.generic,
 }
 _FINDINGS: dict[str, Callable[[Experiment], list[str]]] = {
-    "guarantees": covering.guarantee_findings,
-    "simulation": studies.simulation_findings,
-    "speed": studies.speed_findings,
+    "guarantees": guarantees.findings,
+    "simulation": guarantees.simulation_findings,
 }
 
 
@@ -57,7 +55,10 @@ def _lead(run: dict[str, Any], experiments: list[Experiment], *, from_papers: bo
 
 def _findings(experiments: list[Experiment]) -> list[Section]:
     found = [(e, _FINDINGS[e.section](e)) for e in experiments if e.section in _FINDINGS]
-    blocks = [*(Bullets(items, e.title) for e, items in found if items), *ratios(experiments)]
+    blocks = [
+        *(Bullets(items, e.title) for e, items in found if items),
+        *speed.all_races(experiments),
+    ]
     return [Section("findings", "Findings", blocks)] if blocks else []
 
 
@@ -98,8 +99,8 @@ def compose(
     """`beside` holds other suites' experiments, which may say whether a claim generalises."""
     experiments = [experiment for experiment in experiments if experiment.pairs]
     claims = claims_section(experiments, list(beside))
-    from_papers = any(e.section == topic.section for e in experiments for topic in topics())
-    findings = [*_findings(experiments), *studies.targets(experiments)]
+    from_papers = any(topic.is_home(e) for e in experiments for topic in topics())
+    findings = [*_findings(experiments), *speed.targets(experiments)]
     opening = [*claims, *findings] if from_papers else [*findings, *claims]
     ranked = not opening
     if ranked and (order := [b for e in experiments if e.section == "generic" for b in ranking(e)]):

@@ -1,5 +1,6 @@
 """What a report is made of. Every string here is plain text, which each format escapes."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,9 @@ class Cell:
     text: str
     parts: dict[str, float | str] = field(default_factory=dict)
     tone: str = ""
+
+
+Row = dict[str, Cell | str]
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ class Document:
 
 
 def table(
-    name: str, caption: str, records: list[dict[str, Cell | str]], **style: Any
+    name: str, caption: str, records: Sequence[Mapping[str, Cell | str]], **style: Any
 ) -> list[Block]:
     """A table from one dict a row, without its empty columns; no block at all if it has no rows."""
     columns = dict.fromkeys(key for record in records for key in record)

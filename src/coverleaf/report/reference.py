@@ -4,15 +4,13 @@ import math
 import re
 import shutil
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from coverleaf import files
 from coverleaf.errors import InputError
-from coverleaf.report.formats.exports import as_text
-from coverleaf.report.run import CELL, read_results, read_run
+from coverleaf.report.run import Experiment, load_experiments, read_run
 
 # Cost depends on the machine. Chosen parameters and counts of work can jump where a criterion is
 # flat while the scores stay, and `errors` repeats `error`.
@@ -32,20 +30,9 @@ _TOLERANCES = [
     (".*", 1e-9, 0.01),
 ]
 
-Cell = tuple[str, str, str]
-
 
 def _reference(suite: str) -> Path:
     return files.SHIPPED / "reports" / "reference" / suite
-
-
-def _parts(suite: str) -> list[str]:
-    """The suites that a shipped suite is made of, if it is nothing else. Each has a reference."""
-    for file in (files.SHIPPED / "config.yaml", *sorted(files.SHIPPED.glob("config/*.yaml"))):
-        suites = yaml.safe_load(file.read_bytes()).get("suites", {}) if file.exists() else {}
-        if suite in suites and all(part.startswith("suite:") for part in suites[suite]):
-            return [part.removeprefix("suite:") for part in suites[suite]]
-    return []
 
 
 def _finished_run(suite: str, folder: Path) -> dict[str, Any]:
@@ -55,14 +42,6 @@ def _finished_run(suite: str, folder: Path) -> dict[str, Any]:
     if run["suite"] != suite:
         raise InputError(f"{folder} is a report of the suite {run['suite']}, not of {suite}")
     return run
-
-
-def _scores(folder: Path) -> dict[Cell, dict[str, dict[int, float]]]:
-    scores: dict[Cell, dict[str, dict[int, float]]] = {}
-    for line in read_results(folder).dropna(subset="value").itertuples():
-        cell = scores.setdefault((line.experiment, line.dataset, line.method), {})
-        cell.setdefault(line.metric, {})[line.repeat] = line.value
-    return scores
 
 
 def _compare(metric: str, theirs: dict[int, float], ours: dict[int, float], rows: float) -> str:
@@ -79,66 +58,62 @@ def _compare(metric: str, theirs: dict[int, float], ours: dict[int, float], rows
     return f"{metric} is {found:.6g}, the reference {expected:.6g} (tolerance {allowed:.3g})"
 
 
-def verify(suite: str, folder: Path) -> list[str]:
-    """How the report in `folder` differs from the suite's reference; empty if they agree.
+def _differences(theirs: Experiment, ours: Experiment) -> Iterator[str]:
+    # A parameter that a config's grid tunes is recorded under its own name.
+    grids = [method.get("grid", {}) for method in theirs.run["config"].get("methods", {}).values()]
+    chosen = {name.split("__")[-1] for grid in grids for name in grid}
+    for pair, scores in theirs.scores.items():
+        if pair in ours.scores:
+            metrics = [m for m in scores if not (_NOT_COMPARED.fullmatch(m) or m in chosen)]
+            rows = sum(scores.get("test_rows", {}).values())
+            found = [_compare(m, scores[m], ours.values(*pair, m), rows) for m in metrics]
+        else:
+            reasons = [text for name, text in ours.run.get("absent", {}).items() if name in pair]
+            is_asked = pair in ours.pairs or not ours.run.get("only")
+            found = [". ".join(["no results", *reasons])] if is_asked else []
+        yield from (f"{theirs.name}: {' / '.join(pair)}: {text}" for text in found if text)
+
+
+def verify(suite: str, folder: Path, parts: Sequence[str] = ()) -> list[str]:
+    """How the report in `folder` differs from the suite's reference, or from those of its `parts`.
 
     What the rerun adds is ignored. After a run with `only`, just its own cells are compared.
     """
-    run, homes = _finished_run(suite, folder), [_reference(s) for s in _parts(suite) or [suite]]
+    run, homes = _finished_run(suite, folder), [_reference(name) for name in parts or [suite]]
     for home in (home for home in homes if not (home / "run.json").exists()):
-        known = sorted(path.parent.name for path in home.parent.glob("*/run.json"))
-        raise InputError(
-            f"the suite {home.name} has no reference; these do: {', '.join(known) or 'none'}"
-        )
-    references, ours = [read_run(home) for home in homes], _scores(folder)
-    theirs = {cell: scores for home in homes for cell, scores in _scores(home).items()}
-    experiments = {name: e for r in references for name, e in r["experiments"].items()}
-    datasets = {name: about for r in references for name, about in r["datasets"].items()}
-    machine = {as_text(name) for name, e in experiments.items() if e["section"] == "limits"}
-    # A parameter that a config's grid tunes is recorded under its own name.
-    grids = [m.get("grid", {}) for r in references for m in r["config"].get("methods", {}).values()]
-    chosen = {name.split("__")[-1] for grid in grids for name in grid}
-    asked = {tuple(as_text(cell[key]) for key in CELL) for cell in run["cells"]} | ours.keys()
-    cells = [c for c in theirs if c[0] not in machine and (not run.get("only") or c in asked)]
-    differences = [] if cells else ["nothing in this run can be compared with the reference"]
-    for name, dataset in run["datasets"].items():
-        expected = datasets.get(name, {}).get("checksums", {})
-        differences += [
+        known = ", ".join(sorted(path.parent.name for path in home.parent.glob("*/run.json")))
+        raise InputError(f"the suite {home.name} has no reference; these do: {known or 'none'}")
+    ours = {experiment.name: experiment for experiment in load_experiments(folder)}
+    found, compared = [], False
+    # The section `limits` measures the machine.
+    for theirs in (e for home in homes for e in load_experiments(home) if e.section != "limits"):
+        if own := ours.get(theirs.name):
+            found += _differences(theirs, own)
+            compared |= bool(theirs.scores.keys() & own.pairs)
+        elif not run.get("only"):
+            found.append(f"{theirs.name}: no results")
+        found += [
             f"{name}: {file} has another checksum than the reference's"
-            for file, checksum in dataset.get("checksums", {}).items()
-            if expected.get(file, checksum) != checksum
+            for name in theirs.datasets
+            for file, checksum in run["datasets"].get(name, {}).get("checksums", {}).items()
+            if theirs.about(name).get("checksums", {}).get(file, checksum) != checksum
         ]
-    for cell in cells:
-        if cell in ours:
-            metrics = [m for m in theirs[cell] if not (_NOT_COMPARED.fullmatch(m) or m in chosen)]
-            rows = sum(theirs[cell].get("test_rows", {}).values())
-            found = [_compare(m, theirs[cell][m], ours[cell].get(m, {}), rows) for m in metrics]
-        else:
-            reasons = [text for name, text in run.get("absent", {}).items() if name in cell[1:]]
-            found = [". ".join(["no results", *reasons])]
-        differences += [f"{cell[0]}: {cell[1]} / {cell[2]}: {text}" for text in found if text]
-    return differences
+    nothing = [] if compared else ["nothing in this run can be compared with the reference"]
+    return list(dict.fromkeys(found)) or nothing
 
 
-def _check_whole(suite: str, folder: Path) -> None:
-    run = _finished_run(suite, folder)
+def publish(suite: str, folder: Path, parts: Sequence[str] = ()) -> None:
+    """Make the report in `folder` the suite's reference, or those beside it their `parts`'."""
     if files.SHIPPED.is_relative_to(files.PACKAGE):
         raise InputError("publish works in a checkout of Coverleaf, not in an installed package")
-    if run.get("only"):
-        raise InputError(f"{folder} is a partial run, of {run['only']}: run the whole suite first")
-    if failed := [cell for cell in run["cells"] if cell["status"] == "failed"]:
-        names = dict.fromkeys(f"{cell['dataset']}/{cell['method']}" for cell in failed)
-        raise InputError(f"{folder} has failed cells: {', '.join(names)}")
-
-
-def publish(suite: str, folder: Path) -> None:
-    """Make the report in `folder` the suite's reference, in place of the last one.
-
-    A suite of suites publishes its parts, whose reports lie beside its own.
-    """
-    sources = {part: folder.with_name(part) for part in _parts(suite)} or {suite: folder}
+    sources = {part: folder.with_name(part) for part in parts} or {suite: folder}
     for name, source in sources.items():
-        _check_whole(name, source)
+        run = _finished_run(name, source)
+        if only := run.get("only"):
+            raise InputError(f"{source} is a partial run, of {only}: run the whole suite first")
+        failed = [f"{c['dataset']}/{c['method']}" for c in run["cells"] if c["status"] == "failed"]
+        if failed:
+            raise InputError(f"{source} has failed cells: {', '.join(dict.fromkeys(failed))}")
     for name, source in sources.items():
         home = _reference(name)
         home.parent.mkdir(parents=True, exist_ok=True)

@@ -2,8 +2,8 @@
 
 import json
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,11 @@ from coverleaf.errors import InputError
 
 FORMAT = 1
 CELL = ["experiment", "dataset", "method"]
+Pair = tuple[str, str]  # (data set, method)
+Scores = dict[Pair, dict[str, dict[int, float]]]  # by metric, then by repeat
 # `reject_error` is the mean error over these shares of rejected rows.
 REJECTED = np.linspace(0.025, 0.25, 10)
+_ROWS = {"repeat": int, "row": int, "correct": float, "confidence": float, "is_probability": float}
 # Names are read as typed: a method called NA or 010 keeps its name.
 _AS_TYPED = {"dtype": dict.fromkeys([*CELL, "metric"], str), "keep_default_na": False}
 
@@ -32,67 +35,39 @@ def read_run(folder: Path) -> dict[str, Any]:
     return run
 
 
-def read_results(folder: Path) -> pd.DataFrame:
-    """Read results.csv, one line for each metric of each repeat."""
-    return _read_csv(folder / "results.csv", {"repeat": int, "metric": str, "value": float})
-
-
 def _read_csv(path: Path, columns: dict[str, Any]) -> pd.DataFrame:
-    numbers = [name for name, kind in columns.items() if kind is float]
+    gaps = {name: ["", "nan"] for name, kind in columns.items() if kind is float}
     try:
-        gaps = {name: ["", "nan"] for name in numbers}
         frame = pd.read_csv(path, usecols=[*CELL, *columns], na_values=gaps, **_AS_TYPED)
         return frame.astype(columns)
     except (OSError, EOFError, ValueError) as error:
         raise InputError(f"cannot read {path}: {error}") from error
 
 
-@dataclass(frozen=True)
+def _ordered(names: list[str], order: list[str]) -> list[str]:
+    return [name for name in dict.fromkeys([*order, *names]) if name in names]
+
+
 class Experiment:
-    """Some methods on some data sets. `run` is all of run.json."""
+    """Some methods on some data sets. `run` is all of run.json.
 
-    name: str
-    run: dict[str, Any]
-    scores: dict[tuple[str, str], dict[str, dict[int, float]]]
-    test_rows: dict[tuple[str, str], pd.DataFrame]
+    `pairs` lists every (data set, method) that has results or failed, in the config's order.
+    """
 
-    @cached_property
-    def spec(self) -> dict[str, Any]:
-        return self.run["experiments"][self.name]
-
-    @cached_property
-    def title(self) -> str:
-        return self.spec.get("title") or self.name
-
-    @cached_property
-    def section(self) -> str:
-        return self.spec.get("section", "generic")
-
-    @cached_property
-    def cells(self) -> list[dict[str, Any]]:
-        return [cell for cell in self.run["cells"] if cell["experiment"] == self.name]
-
-    @cached_property
-    def pairs(self) -> list[tuple[str, str]]:
-        """Every (data set, method) that has results or failed, in the config's order."""
+    def __init__(
+        self, name: str, run: dict[str, Any], scores: Scores, test_rows: dict[Pair, pd.DataFrame]
+    ) -> None:
+        self.name, self.run, self.scores, self.test_rows = name, run, scores, test_rows
+        self.spec: dict[str, Any] = run["experiments"][name]
+        self.title: str = self.spec.get("title") or name
+        self.section: str = self.spec.get("section", "generic")
+        self.cells = [cell for cell in run["cells"] if cell["experiment"] == name]
         failed = [(c["dataset"], c["method"]) for c in self.cells if c["status"] != "done"]
-        found = dict.fromkeys([*self.scores, *failed])
-        datasets = list(dict.fromkeys([*self.spec["datasets"], *(d for d, _ in found)]))
-        methods = list(dict.fromkeys([*self.spec["methods"], *(m for _, m in found)]))
-        return [(d, m) for d in datasets for m in methods if (d, m) in found]
-
-    @cached_property
-    def datasets(self) -> list[str]:
-        return list(dict.fromkeys(dataset for dataset, _ in self.pairs))
-
-    @cached_property
-    def methods(self) -> list[str]:
-        found = [method for _, method in self.pairs]
-        return [m for m in dict.fromkeys([*self.spec["methods"], *found]) if m in found]
-
-    @cached_property
-    def metrics(self) -> list[str]:
-        return list(dict.fromkeys(metric for cell in self.scores.values() for metric in cell))
+        found = dict.fromkeys([*scores, *failed])
+        self.datasets = _ordered([dataset for dataset, _ in found], self.spec["datasets"])
+        self.methods = _ordered([method for _, method in found], self.spec["methods"])
+        self.pairs = [pair for pair in product(self.datasets, self.methods) if pair in found]
+        self.metrics = list(dict.fromkeys(metric for cell in scores.values() for metric in cell))
 
     def about(self, dataset: str) -> dict[str, Any]:
         return self.run["datasets"].get(dataset, {})
@@ -111,18 +86,16 @@ class Experiment:
         datasets = self.datasets if dataset is None else [dataset]
         return [m for m in self.methods if any(self.values(d, m, metric) for d in datasets)]
 
+    def jobs(self, dataset: str, method: str) -> list[dict[str, Any]]:
+        return [c for c in self.cells if (c["dataset"], c["method"]) == (dataset, method)]
+
     def trouble(self, dataset: str, method: str) -> str:
         """What went wrong with a cell ("failed", "not converged", ...), or nothing."""
-        found = {
-            c["status"] for c in self.cells if (c["dataset"], c["method"]) == (dataset, method)
-        }
+        found = {job["status"] for job in self.jobs(dataset, method)} - {"done"}
         if 0 in self.values(dataset, method, "converged").values():
             found.add("not converged")
         partly = "partly " if (dataset, method) in self.scores else ""
-        return ", ".join(
-            status if status == "not converged" else partly + status
-            for status in sorted(found - {"done"})
-        )
+        return ", ".join(s if s == "not converged" else partly + s for s in sorted(found))
 
     def label(self, dataset: str, method: str) -> str:
         """A method's name, marked with its trouble."""
@@ -140,23 +113,24 @@ def reject_curve(rows: pd.DataFrame, shares: np.ndarray) -> np.ndarray:
     return 100 * np.interp(kept, np.append(0, ends + 1), np.append(0, errors[ends])) / kept
 
 
-def load_experiments(folder: Path, run: dict[str, Any], results: pd.DataFrame) -> list[Experiment]:
-    experiments = {name: Experiment(name, run, {}, {}) for name in run["experiments"]}
-    measured = results[results.experiment.isin(experiments)].dropna(subset="value")
-    for line in measured.itertuples():
+def load_experiments(folder: Path) -> list[Experiment]:
+    """Read a gathered folder, or a report's, which lacks the test rows."""
+    run = read_run(folder)
+    scores: dict[str, Scores] = defaultdict(dict)
+    test_rows: dict[str, dict[Pair, pd.DataFrame]] = defaultdict(dict)
+    results = _read_csv(folder / "results.csv", {"repeat": int, "metric": str, "value": float})
+    for line in results.dropna(subset="value").itertuples():
         metric = line.metric
         if metric.startswith("bound") and run["datasets"].get(line.dataset, {}).get("void"):
             metric = f"nominal_{metric}"
-        cell = experiments[line.experiment].scores.setdefault((line.dataset, line.method), {})
+        cell = scores[line.experiment].setdefault((line.dataset, line.method), {})
         cell.setdefault(metric, {})[line.repeat] = line.value
     if (folder / "rows.csv.gz").exists():
-        columns = {"repeat": int, "row": int, "correct": float, "confidence": float}
-        rows = _read_csv(folder / "rows.csv.gz", columns | {"is_probability": float})
-        for (name, dataset, method), group in rows[rows.experiment.isin(experiments)].groupby(CELL):
-            experiments[name].test_rows[dataset, method] = group
-            if group.confidence.notna().all() and (dataset, method) in experiments[name].scores:
-                experiments[name].scores[dataset, method]["reject_error"] = {
+        for (name, dataset, method), rows in _read_csv(folder / "rows.csv.gz", _ROWS).groupby(CELL):
+            test_rows[name][dataset, method] = rows
+            if rows.confidence.notna().all() and (dataset, method) in scores[name]:
+                scores[name][dataset, method]["reject_error"] = {
                     repeat: float(reject_curve(part, REJECTED).mean())
-                    for repeat, part in group.groupby("repeat")
+                    for repeat, part in rows.groupby("repeat")
                 }
-    return list(experiments.values())
+    return [Experiment(name, run, scores[name], test_rows[name]) for name in run["experiments"]]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from coverleaf.report import published
-from coverleaf.report.document import Block, Bullets, Cell, table
+from coverleaf.report.document import Block, Bullets, Cell, Row, table
 from coverleaf.report.intervals import Side
 from coverleaf.report.numbers import (
     counted,
@@ -24,7 +24,7 @@ SPREAD = "Means over repeats; ± is the standard deviation."
 
 def introduce(experiment: Experiment) -> list[Block]:
     """Say what the short names of the data sets and methods stand for."""
-    records: list[dict[str, Cell | str]] = []
+    records: list[Row] = []
     for dataset in experiment.datasets:
         about = experiment.about(dataset)
         if not about:
@@ -115,7 +115,7 @@ def scores(
     """One row for each data set and method; the metrics in `paper` get the published figure too."""
     records = []
     for dataset, method in experiment.pairs:
-        record: dict[str, Cell | str] = {}
+        record: Row = {}
         key = experiment.about(dataset).get("published") or ""
         for metric in metrics:
             record[heading(metric)] = score(experiment, dataset, method, metric)
@@ -132,7 +132,7 @@ def side_by_side(experiment: Experiment, name: str, caption: str, metric: str) -
     """One metric, with a row for each data set and a column for each method."""
     records = []
     for dataset in experiment.datasets:
-        record: dict[str, Cell | str] = {"Data set": dataset}
+        record: Row = {"Data set": dataset}
         for method in experiment.methods:
             cell = score(experiment, dataset, method, metric)
             if trouble := experiment.trouble(dataset, method):
@@ -141,12 +141,6 @@ def side_by_side(experiment: Experiment, name: str, caption: str, metric: str) -
             record[method] = cell
         records.append(record)
     return table(name, caption, records)
-
-
-def bound_metrics(experiment: Experiment) -> list[str]:
-    """The bounds that were computed, valid or not, with the default one first."""
-    names = {metric.removeprefix("nominal_") for metric in experiment.metrics}
-    return sorted(name for name in names if name.partition("_")[0] == "bound")
 
 
 def machines(experiment: Experiment) -> list[str]:

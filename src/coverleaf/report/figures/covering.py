@@ -13,7 +13,7 @@ from coverleaf.report.figures.scores import BARS
 from coverleaf.report.intervals import over_units, paired
 from coverleaf.report.numbers import INTERVAL, counted, heading, mean_and_spread
 from coverleaf.report.run import Experiment
-from coverleaf.report.tables import bound_metrics, machines
+from coverleaf.report.tables import machines
 
 _MARGIN = "Margin γ, as a share of the mean distance between the classes"
 
@@ -76,7 +76,10 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
         axes.set_xticks(range(len(margins)), margins, fontsize=7)
 
     datasets = [d for d in experiment.datasets if names and experiment.having(names[0], d)]
-    caption += f" Each point is a paired difference from margin 0, with its {INTERVAL}."
+    caption += (
+        ". Each point is the best machine at that margin, less the best at margin 0 on the same "
+        f"split, with its {INTERVAL}. Under the line, the margin helps."
+    )
     y = f"{heading(metric)}, less that at margin 0"
     return picture(f"margin-{metric}", caption, datasets, draw, x=_MARGIN, y=y, height=1.8)
 
@@ -114,12 +117,8 @@ def bound_surface(experiment: Experiment) -> list[Block]:
 def bound_beside_error(experiment: Experiment) -> list[Block]:
     """Only valid bounds are drawn; a data set without any says so in its title."""
     methods = machines(experiment)
-    shown = [name for name in ("bound", "bound_paper") if name in bound_metrics(experiment)]
-    panels = {
-        d if any(experiment.having(name, d) for name in shown) else f"{d} (no guarantee)": d
-        for d in experiment.datasets
-        if shown and any((d, method) in experiment.scores for method in methods)
-    }
+    datasets = [d for d, method in experiment.scores if method in methods]
+    panels = {d if experiment.having("bound", d) else f"{d} (no guarantee)": d for d in datasets}
     marks = {"error": ("o", "test error"), "bound": ("<", "default bound")}
     marks["bound_paper"] = ("x", "paper's Bayes bound")
 

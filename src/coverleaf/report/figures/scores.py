@@ -14,50 +14,35 @@ BARS = "Bars are one standard deviation over repeats, where there are several."
 
 
 def dots(
-    experiment: Experiment, name: str, caption: str, metrics: list[str], *, paper: bool = False
+    experiment: Experiment, name: str, caption: str, metrics: list[str], *, base: str = ""
 ) -> list[Block]:
-    """A row for each method, in a panel for each data set and metric."""
+    """A row for each method, in a panel for each data set and metric.
+
+    With a `base` method, the rows show paired differences from it.
+    """
     wanted = [(d, m) for d in experiment.datasets for m in metrics if experiment.having(m, d)]
     panels = {d if len(metrics) == 1 else f"{d}: {heading(m)}": (d, m) for d, m in wanted}
-    methods = experiment.methods
-
-    def draw(axes: Axes, panel: str) -> None:
-        dataset, metric = panels[panel]
-        for row, method in enumerate(methods):
-            if values := experiment.values(dataset, method, metric):
-                mean, spread = mean_and_spread(values.values())
-                axes.errorbar(mean, row, xerr=spread, **look(experiment, method))
-            theirs = published.figure(experiment, dataset, method, metric)
-            if paper and theirs is not None:
-                axes.plot(theirs, row, color="black", gid="published", **PAPER)
-        name_rows(axes, methods)
-
-    x = heading(metrics[0]) if len(metrics) == 1 else ""
-    height = 0.6 + 0.24 * len(methods)
-    return picture(name, f"{caption} {BARS}", list(panels), draw, x=x, height=height)
-
-
-def paired_differences(experiment: Experiment, base: str, metrics: list[str]) -> list[Block]:
-    """Each method's scores less those of `base` on the same splits."""
-    wanted = [(d, m) for d in experiment.datasets for m in metrics if experiment.values(d, base, m)]
-    panels = {f"{d}: {heading(m)}": (d, m) for d, m in wanted}
     methods = [method for method in experiment.methods if method != base]
 
     def draw(axes: Axes, panel: str) -> None:
         dataset, metric = panels[panel]
-        axes.axvline(0, **GUIDE)
         for row, method in enumerate(methods):
             if gaps := paired(experiment, dataset, (method, metric), (base, metric)):
-                mean = over_units(list(gaps.values()))
-                axes.errorbar(mean.value, row, xerr=mean.half, **look(experiment, method))
+                gap = over_units(list(gaps.values()))
+                axes.errorbar(gap.value, row, xerr=gap.half, **look(experiment, method))
+                axes.axvline(0, **GUIDE)
+            elif not base and (values := experiment.values(dataset, method, metric)):
+                mean, spread = mean_and_spread(values.values())
+                axes.errorbar(mean, row, xerr=spread, **look(experiment, method))
+            theirs = published.figure(experiment, dataset, method, metric)
+            if theirs is not None and experiment.section == "satimage":
+                axes.plot(theirs, row, color="black", gid="published", **PAPER)
         name_rows(axes, methods)
 
-    caption = (
-        f"Each method's score less {base}'s on the same split, with its {INTERVAL} over repeats. "
-        "Right of the line is better, except for taxo loss."
-    )
-    shown, height = list(panels) if methods else [], 0.6 + 0.24 * len(methods)
-    return picture("differences", caption, shown, draw, x=f"Difference from {base}", height=height)
+    x = f"Difference from {base}" if base else heading(metrics[0]) if len(metrics) == 1 else ""
+    caption += f" Bars are {INTERVAL}s over repeats." if base else f" {BARS}"
+    shown = list(panels) if methods and base in ("", *experiment.methods) else []
+    return picture(name, caption, shown, draw, x=x, height=0.6 + 0.24 * len(methods))
 
 
 def _with_confidence(experiment: Experiment, *, probability: bool) -> dict[str, list[str]]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from coverleaf.report import published
-from coverleaf.report.document import Block, Bullets, Cell, Section, Table, table
+from coverleaf.report.document import Block, Bullets, Cell, Row, Section, Table, table
 from coverleaf.report.figures.claims import all_claims
 from coverleaf.report.numbers import INTERVAL, counted
 from coverleaf.report.run import Experiment
@@ -117,7 +117,7 @@ def _tables(answers: list[_Answer]) -> list[Block]:
     verdicts, in_full, near, far = [], [], [], []
     for answer in answers:
         for ours, wider in zip(answer.replicates, answer.generalises, strict=True):
-            claim: dict[str, Cell | str] = {"Claim": ours.claim.title}
+            claim: Row = {"Claim": ours.claim.title}
             both = {"Replicates": ours.cells()["Verdict"], "Generalises": wider.cells()["Verdict"]}
             tested = {"Holds when": ours.claim.condition, "Tested on": ours.where}
             other = wider.cells() | {"Tested on": wider.where, "Source": answer.source}

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from coverleaf.report.document import Block, Bullets, Cell, Listing, Section, table
+from coverleaf.report.document import Block, Bullets, Cell, Listing, Row, Section, table
 from coverleaf.report.numbers import written
 from coverleaf.report.run import Experiment
 
@@ -25,9 +25,9 @@ def _span(repeats: list[int]) -> str:
     return f"{repeats[0]} to {repeats[-1]}" if unbroken else ", ".join(map(str, repeats))
 
 
-def troubled_cells(experiments: list[Experiment]) -> list[dict[str, Cell | str]]:
+def troubled_cells(experiments: list[Experiment]) -> list[Row]:
     """One record for each job that failed, timed out or did not converge."""
-    records: list[dict[str, Cell | str]] = []
+    records: list[Row] = []
     for experiment in experiments:
         unread = unread_datasets(experiment)
         jobs = [(dataset, "no data", "", message) for dataset, message in unread.items()]
@@ -74,7 +74,7 @@ def gaps(run: dict[str, Any], experiments: list[Experiment]) -> list[Section]:
 
 def edges(experiments: list[Experiment]) -> list[Section]:
     """Tuned parameters that came out at an end of their grid."""
-    records: list[dict[str, Cell | str]] = []
+    records: list[Row] = []
     for e in experiments:
         for method, metric in product(e.methods, [m for m in e.metrics if m.startswith("edge_")]):
             flags = {d: e.values(d, method, metric).values() for d in e.datasets}

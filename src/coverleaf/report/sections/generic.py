@@ -3,7 +3,7 @@
 from coverleaf.report.document import Block, Listing
 from coverleaf.report.figures.scores import calibration, dots, error_reject
 from coverleaf.report.run import Experiment
-from coverleaf.report.sections.covering import bounds
+from coverleaf.report.sections.guarantees import bounds
 from coverleaf.report.sections.kernel import TREE_KEY, TREE_SCORES, coding
 from coverleaf.report.tables import SPREAD, scores
 from coverleaf.report.verdicts.ranking import across_datasets

@@ -2,7 +2,7 @@
 
 from coverleaf.report import published
 from coverleaf.report.document import Block, Bullets
-from coverleaf.report.figures.scores import calibration, dots, error_reject, paired_differences
+from coverleaf.report.figures.scores import calibration, dots, error_reject
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import SPREAD, as_in_paper, scores
 from coverleaf.report.verdicts.judge import claims_by_dataset, compatibility_table
@@ -43,13 +43,7 @@ def satimage(experiment: Experiment) -> list[Block]:
         *scores(experiment, "scores", caption, metrics, paper=["error"]),
         *compatibility_table(experiment),
         f"The paper quotes its SVM errors, of which the table has the best. They are {theirs}.",
-        *dots(
-            experiment,
-            "errors",
-            "Test error beside the paper's. Left is better.",
-            ["error"],
-            paper=True,
-        ),
+        *dots(experiment, "errors", "Test error beside the paper's. Left is better.", ["error"]),
         *error_reject(experiment, 0.25),
         *claims_by_dataset(experiment),
         *across_datasets(experiment),
@@ -81,26 +75,23 @@ def _tables_of_the_paper(experiment: Experiment) -> list[Block]:
 
 
 def hierarchy(experiment: Experiment) -> list[Block]:
-    remarks = {d: published.stand_in(experiment, d) for d in experiment.datasets}
-    stand_ins = ", ".join(f"{d} ({remark})" for d, remark in remarks.items() if remark)
+    metrics = ["accuracy", "prec", "taxo", "pacc"]
+    gaps = "Each score less F1's on the same split. Right is better, except for taxo loss."
     caption = f"Our models beside today's tuned peers. Time includes all tuning. {SPREAD}"
     return [
         "Seeger (JMLR 2008, Tables 1 and 2) classifies patents into a taxonomy. F1 is flat kernel "
         "logistic regression with one learned variance. H1 is hierarchical: classes share what "
         "their ancestors learn, with one variance for each level. F2 and H2 have one variance for "
-        "each subtree under the root, and H1-v1 is H1 with its variances fixed at 1.",
-        *(
-            [f"Not the paper's input: {stand_ins}. Compare the differences between methods with "
-             "the paper's, not the levels."] if stand_ins else []
-        ),
+        "each subtree under the root, and H1-v1 is H1 with its variances fixed at 1. On data "
+        "that only stand in for the paper's, compare the differences between methods, not levels.",
         *TREE_KEY,
         *_tables_of_the_paper(experiment),
-        *scores(experiment, "scores", caption, [*TREE_SCORES[:3], "pacc", "fit_cpu_seconds"]),
-        *paired_differences(experiment, "F1", ["accuracy", "prec", "taxo", "pacc"]),
+        *scores(experiment, "scores", caption, [*metrics, "fit_cpu_seconds"]),
+        *dots(experiment, "differences", gaps, metrics, base="F1"),
         *compatibility_table(experiment),
         *claims_by_dataset(experiment),
         *across_datasets(experiment),
-    ]  # fmt: skip
+    ]
 
 
 def coding(experiment: Experiment) -> list[Block]:
@@ -112,15 +103,9 @@ def coding(experiment: Experiment) -> list[Block]:
         f"the test rows, shown beside each share, may fall short. {SPREAD}"
     )
     metrics = ["coded_90", "coded_90_accuracy", "coded_95", "coded_95_accuracy"]
-    return [
-        *scores(experiment, "coded", caption, metrics),
-        *dots(
-            experiment,
-            "coded",
-            "Rows coded automatically at 90% accuracy. Right is better.",
-            ["coded_90"],
-        ),
-    ]
+    title = "Rows coded automatically at 90% accuracy. Right is better."
+    figure = dots(experiment, "coded", title, ["coded_90"])
+    return [*scores(experiment, "coded", caption, metrics), *figure]
 
 
 def text(experiment: Experiment) -> list[Block]:

@@ -9,6 +9,7 @@ import yaml
 
 from coverleaf.files import SHIPPED
 from coverleaf.report.intervals import Side
+from coverleaf.report.run import Experiment
 
 HOLDS, FAILS, UNDECIDED, UNTESTED = "holds", "does not hold", "undecided", "not tested"
 
@@ -63,6 +64,9 @@ class Topic:
     suite: str
     wider: list[str]
     claims: list[Claim]
+
+    def is_home(self, experiment: Experiment) -> bool:
+        return experiment.section == self.section and experiment.name not in self.wider
 
 
 @cache

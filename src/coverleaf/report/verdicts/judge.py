@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from coverleaf.report import published
-from coverleaf.report.document import Block, Cell, table
+from coverleaf.report.document import Block, Cell, Row, table
 from coverleaf.report.intervals import Estimate, average, over_units, paired
 from coverleaf.report.numbers import INTERVAL, LEVEL, counted, heading, interval_cell, number
 from coverleaf.report.run import Experiment
@@ -58,7 +58,7 @@ class Finding:
                 return f"about {count:,.0f} {unit}s would settle it"
         return f"even {_MOST_UNITS:,} {unit}s would not settle it"
 
-    def cells(self) -> dict[str, Cell | str]:
+    def cells(self) -> Row:
         value, low, high, paper = self.figures
         places = None if self.claim.ratio else 3 if self.claim.first[1] == "taxo" else 2
         signed = bool(self.claim.second) and not self.claim.ratio
@@ -166,9 +166,9 @@ def usual_range(values: Collection[float], averaged: int) -> tuple[float, float]
     return tuple(np.maximum(Estimate(mean.value, wider).interval, 0))
 
 
-def compatibility(experiment: Experiment) -> list[dict[str, Cell | str]]:
+def compatibility(experiment: Experiment) -> list[Row]:
     """A record for each published result of the experiment's data sets and methods."""
-    records: list[dict[str, Cell | str]] = []
+    records: list[Row] = []
     for dataset, method in experiment.pairs:
         for metric, (theirs, averaged) in published.results(experiment, dataset, method).items():
             values = experiment.values(dataset, method, metric).values()

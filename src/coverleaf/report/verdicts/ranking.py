@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from coverleaf.report.document import Block, Cell, table
+from coverleaf.report.document import Block, Row, table
 from coverleaf.report.intervals import Estimate, difference, over_units, paired
 from coverleaf.report.numbers import INTERVAL, heading, interval_cell, number
 from coverleaf.report.run import Experiment
@@ -35,7 +35,7 @@ def ranking(experiment: Experiment) -> list[Block]:
     for dataset in experiment.datasets:
         methods = _by_error(experiment, dataset)
         for method in methods:
-            record: dict[str, Cell | str] = {
+            record: Row = {
                 "Data set": dataset,
                 "Rank": number(ranks.loc[dataset, method], 0),
                 "Method": experiment.label(dataset, method),
@@ -104,7 +104,7 @@ def _paired(experiment: Experiment, errors: pd.DataFrame) -> list[Block]:
     order = list(errors.rank(axis=1).mean().sort_values(kind="stable").index)
     # All pairs of many methods would bury the table, so those meet only the best ranked.
     pairs = combinations(order, 2) if len(order) <= 5 else [(order[0], m) for m in order[1:]]
-    records: list[dict[str, Cell | str]] = []
+    records: list[Row] = []
     for first, second in pairs:
         if gaps := mean_gaps(experiment, first, second).values():
             mean = over_units(list(gaps))

@@ -1,0 +1,173 @@
+"""Speed: races against the fastest peer, the machine's limit, and growth with size."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from coverleaf.report.document import Block, Cell, Row, Section, table
+from coverleaf.report.figures.canvas import GUIDE, log_ticks, name_rows, picture
+from coverleaf.report.numbers import decimals, heading, number, written
+from coverleaf.report.run import Experiment, Pair
+from coverleaf.report.tables import SPREAD, scores
+
+_GROWING = {"fit_seconds": "Time", "products": "Products", "peak_memory_mb": "Memory"}
+
+
+@dataclass(frozen=True)
+class _Race:
+    """One comparison of a config, on one data set or pooled. A missing time makes `ratio` NaN."""
+
+    title: str
+    where: str
+    ratio: float
+    target: float | None
+    figures: Row
+
+
+def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> _Race:
+    def fastest(dataset: str) -> str:
+        times = {peer: experiment.mean(dataset, peer, "fit_seconds") for peer in spec["peers"]}
+        return min(times, key=lambda peer: (math.isnan(times[peer]), times[peer]))
+
+    peers = {dataset: fastest(dataset) for dataset in datasets}
+
+    def totals(metric: str) -> tuple[float, float]:
+        ours = sum(experiment.mean(dataset, spec["ours"], metric) for dataset in datasets)
+        return ours, sum(experiment.mean(*pair, metric) for pair in peers.items())
+
+    (ours, theirs), errors = totals("fit_seconds"), totals("error")
+    ratio = theirs / ours if ours else math.nan
+    figures: Row = {
+        "Our time (s)": number(ours),
+        "Fastest peer": ", ".join(dict.fromkeys(peers.values())),
+        "Its time (s)": number(theirs),
+        "Ratio": number(ratio, 2),
+        "Our error (%)": number(errors[0] / len(datasets), 2),
+        "Its error (%)": number(errors[1] / len(datasets), 2),
+    }
+    where = datasets[0] if len(datasets) == 1 else f"{len(datasets)} sets in total"
+    return _Race(spec["title"], where, ratio, spec.get("target"), figures)
+
+
+def _races(experiments: list[Experiment]) -> list[_Race]:
+    return [
+        _race(e, spec, datasets)
+        for e in experiments
+        for spec in e.spec.get("comparisons", [])
+        for datasets in ([e.datasets] if spec.get("pooled") else [[d] for d in e.datasets])
+    ]
+
+
+def _ratios(experiments: list[Experiment]) -> list[Block]:
+    records = [{"Work": r.title, "On": r.where} | r.figures for r in _races(experiments)]
+    caption = "Wall time on the same rows, beside test error. Above 1, ours is the faster."
+    return table("ratios", caption, records)
+
+
+def all_races(experiments: list[Experiment]) -> list[Block]:
+    """Every speed comparison of a suite, as a figure and a table."""
+    races = [race for race in _races(experiments) if race.ratio > 0]
+
+    def draw(axes: Axes, _: str) -> None:
+        axes.set_xscale("log")
+        axes.axvline(1, gid="as fast as the peer", **GUIDE)
+        for row, race in enumerate(races):
+            axes.plot([race.ratio, 1], [row, row], "o-", markevery=[0], color="#0072B2")
+            axes.annotate(written(race.ratio), (race.ratio, row - 0.2), ha="center")
+        log_ticks(axes.xaxis)
+        name_rows(axes, [f"{race.title}: {race.where}" for race in races])
+
+    caption = "Speed beside the fastest peer's. Right of the dashed line, ours is the faster."
+    x, height = "The fastest peer's time ÷ ours", 0.4 + 0.38 * len(races)
+    figure = picture("ratios", caption, [""] if races else [], draw, x=x, height=height)
+    return [*figure, *_ratios(experiments)]
+
+
+def targets(experiments: list[Experiment]) -> list[Section]:
+    """The comparisons to which a config gives a `target`."""
+    records = []
+    for race in _races(experiments):
+        if race.target is not None:
+            met = round(race.ratio - race.target, 9) >= 0
+            outcome = Cell("met", tone="good") if met else Cell("missed", tone="bad")
+            records.append(
+                {"Target": f"{race.title}: the peer's time ÷ ours"}
+                | {"Outcome": outcome if race.ratio >= 0 else Cell("not measured", tone="unsure")}
+                | {"Measured": number(race.ratio, 2), "Goal": number(race.target), "On": race.where}
+            )
+    caption = "The config's targets. An outcome compares means, so read a narrow one as a tie."
+    blocks = table("outcomes", caption, records, cards=True)
+    return [Section("targets", "Targets", blocks)] if blocks else []
+
+
+def speed(experiment: Experiment) -> list[Block]:
+    caption = (
+        "Time beside memory and score, since speed bought with accuracy does not count. "
+        f"CPU time leaves out the workers of a peer with several jobs. {SPREAD}"
+    )
+    metrics = ["fit_seconds", "fit_cpu_seconds", "peak_memory_mb", "error", "objective", "products"]
+    return [*_ratios([experiment]), *scores(experiment, "runs", caption, metrics)]
+
+
+def limits(experiment: Experiment) -> list[Block]:
+    caption = (
+        "How much speed is left to gain. A kernel product can hardly outrun this machine's plain "
+        "matrix product (sgemm), and time spent outside products is overhead."
+    )
+    return scores(experiment, "rates", caption, experiment.metrics)
+
+
+def _curves(experiment: Experiment, metric: str) -> dict[Pair, np.ndarray]:
+    """The sizes and values of each curve that has two sizes or more, by size."""
+    found = {}
+    for pair in experiment.pairs:
+        sizes, values = (experiment.values(*pair, m) for m in ("size", metric))
+        found[pair] = sorted((sizes[i], v) for i, v in values.items() if sizes.get(i) and v > 0)
+    return {pair: np.array(points).T for pair, points in found.items() if len(dict(points)) > 1}
+
+
+def _growth(experiment: Experiment, metric: str) -> list[Block]:
+    curves = {", by ".join(pair): curve for pair, curve in _curves(experiment, metric).items()}
+
+    def draw(axes: Axes, panel: str) -> None:
+        sizes, values = curves[panel]
+        axes.set(xscale="log", yscale="log", xlabel=panel.rpartition(", by ")[2].capitalize())
+        axes.plot(sizes, values, "o-", color="#0072B2", gid="measured")
+        axes.plot(sizes, values[-1] * sizes / sizes[-1], gid="linear growth", **GUIDE)
+        log_ticks(axes.xaxis)
+        log_ticks(axes.yaxis)
+
+    caption = f"{heading(metric)} against size, on log axes. The dashed line grows linearly."
+    return picture(metric, caption, list(curves), draw, y=heading(metric), height=2.5)
+
+
+def scaling(experiment: Experiment) -> list[Block]:
+    names: dict[Pair, Row] = {
+        pair: {"Curve": pair[0], "Growing": experiment.label(*pair)} for pair in experiment.pairs
+    }
+    points = [
+        names[pair]
+        | {heading(m): number(v[point], decimals(m)) for m, v in cell.items() if point in v}
+        for pair, cell in experiment.scores.items()
+        for point in cell.get("size", {})
+    ]
+    slopes: dict[Pair, Row] = {}
+    for metric, title in _GROWING.items():
+        for pair, curve in _curves(experiment, metric).items():
+            exponent = np.polyfit(*np.log(curve), deg=1)[0]
+            slopes[pair] = slopes.get(pair, names[pair]) | {
+                f"{title} exponent": number(exponent, 2)
+            }
+    caption = (
+        "The exponent k of the best fit of size to the power k: 1 is linear, 2 quadratic. A fit "
+        "is a number of kernel products, so the time exponent less the products exponent is that "
+        "of one product. Memory includes the interpreter, which lowers its exponent."
+    )
+    return [
+        *table("exponents", caption, list(slopes.values())),
+        *_growth(experiment, "fit_seconds"),
+        *_growth(experiment, "peak_memory_mb"),
+        *table("points", "Each measured point.", points),
+    ]

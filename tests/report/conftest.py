@@ -10,7 +10,7 @@ import pytest
 from coverleaf.report.compose import compose
 from coverleaf.report.document import Table
 from coverleaf.report.figures import canvas
-from coverleaf.report.run import load_experiments, read_results, read_run
+from coverleaf.report.run import load_experiments
 
 KEYS = ["experiment", "dataset", "method", "repeat"]
 
@@ -73,8 +73,7 @@ class Gathered:
         return self.folder
 
     def experiments(self):
-        self.write()
-        return load_experiments(self.folder, read_run(self.folder), read_results(self.folder))
+        return load_experiments(self.write())
 
     def document(self):
         return compose(self.run, self.experiments())

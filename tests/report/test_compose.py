@@ -104,8 +104,9 @@ def test_a_race_is_a_finding_and_has_a_target_only_if_given_one(gathered, target
         {"target": target} if target else {}
     )
     gathered.run["experiments"]["speed"]["comparisons"] = [race]
-    (finding,) = gathered.document().sections[0].blocks[0].items
-    assert finding == "A, on d, runs 4 times as fast as fast, and errs 10.0% against 8.0%."
+    (row,) = gathered.tables()["findings-ratios"]
+    shown = [row[title] for title in ("Fastest peer", "Ratio", "Our error (%)", "Its error (%)")]
+    assert shown == ["fast", "4.00", "10.00", "8.00"]
     assert [row["Outcome"] for row in gathered.tables().get("targets-outcomes", [])] == outcomes
 
 

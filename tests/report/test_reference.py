@@ -99,8 +99,6 @@ def test_one_turned_row_is_within_the_tolerance(rerun):
 
 
 def test_a_suite_of_suites_is_stored_as_its_parts(rerun, new_gathered, tmp_path):
-    (tmp_path / "config.yaml").write_text("suites: {all: ['suite:x', 'suite:y'], x: [x], y: [y]}")
-
     def report(suite, **errors):
         gathered = new_gathered()
         gathered.run["suite"], gathered.folder = suite, tmp_path / suite
@@ -110,10 +108,10 @@ def test_a_suite_of_suites_is_stored_as_its_parts(rerun, new_gathered, tmp_path)
 
     report("x", x=1)
     with pytest.raises(InputError, match="coverleaf run y"):
-        publish("all", report("all", x=1, y=2))
+        publish("all", report("all", x=1, y=2), "xy")
     assert not (tmp_path / "reports/reference/x").exists()
     report("y", y=2)
-    publish("all", tmp_path / "all")
+    publish("all", tmp_path / "all", "xy")
     assert {path.name for path in (tmp_path / "reports/reference").iterdir()} == {"made-up", *"xy"}
-    assert verify("all", tmp_path / "all") == verify("y", tmp_path / "y") == []
-    assert verify("all", report("all", x=1)) == ["y: d / a: no results"]
+    assert verify("all", tmp_path / "all", "xy") == verify("y", tmp_path / "y") == []
+    assert verify("all", report("all", x=1), "xy") == ["y: no results"]

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from coverleaf.bench import launch, paths
+from coverleaf.bench.planning.config import load
 
 
 def run(args: Namespace) -> int:
@@ -23,16 +24,26 @@ def init(args: Namespace) -> None:
     print(f"Wrote {args.path}.")
 
 
+def _parts(suite: str) -> list[str]:
+    """The suites that a shipped suite is made of, if it is nothing else. Each has a reference."""
+    named = load()["suites"].get(suite, [])
+    is_union = all(part.startswith("suite:") for part in named)
+    return [part.removeprefix("suite:") for part in named] if is_union else []
+
+
 def verify(args: Namespace) -> int:
     from coverleaf.report import reference  # brings in pandas, which `run` does not need
 
-    differences = reference.verify(args.suite, Path(paths.REPORT.format(suite=args.suite)))
-    print("\n".join(differences) or f"reports/{args.suite} agrees with the reference.")
+    folder = Path(paths.REPORT.format(suite=args.suite))
+    differences = reference.verify(args.suite, folder, _parts(args.suite))
+    print("\n".join(differences) or f"{folder} agrees with the reference.")
     return int(bool(differences))
 
 
 def publish(args: Namespace) -> None:
     from coverleaf.report import reference
 
-    reference.publish(args.suite, Path(paths.REPORT.format(suite=args.suite)))
-    print(f"Copied reports/{args.suite} to reports/reference/{args.suite}.")
+    parts = _parts(args.suite)
+    reference.publish(args.suite, Path(paths.REPORT.format(suite=args.suite)), parts)
+    for suite in parts or [args.suite]:
+        print(f"Copied reports/{suite} to reports/reference/{suite}.")

@@ -39,7 +39,7 @@ class _Answer:
 
 
 def _answer(topic: Topic, experiments: list[Experiment], beside: list[Experiment]) -> _Answer:
-    homes = [e for e in experiments if e.section == topic.section]
+    homes = [e for e in experiments if topic.is_home(e)]
     home = max(homes, key=lambda e: len(published.papers_datasets(e)), default=None)
     wider = [e for e in experiments if e.name in topic.wider]
     wider = wider or [e for e in beside if e.name in topic.wider and home]

@@ -1,8 +1,8 @@
 """What the two estimators share: checking input, the fit to all rows, prediction and state."""
 
-import sys
 import warnings
-from numbers import Integral, Real
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,21 +11,24 @@ from scipy import sparse
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_consistent_length
-from sklearn.utils._param_validation import Interval, StrOptions
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils import check_consistent_length, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from coverleaf.kernel import settings
+from coverleaf.kernel import checks, kernels
+from coverleaf.kernel.checks import COUNT, NOT_NEGATIVE, POSITIVE, Rule, one_of
+from coverleaf.kernel.covariance import Covariance, Parameters, View, plain
 from coverleaf.kernel.describe import describe
-from coverleaf.kernel.expansion import Expansion
-from coverleaf.kernel.labels import Labels, read_labels
-from coverleaf.kernel.newton import minimise
+from coverleaf.kernel.expansion import Expansion, ScoreParts
+from coverleaf.kernel.labels import read_labels
+from coverleaf.kernel.newton import Fit
+from coverleaf.kernel.plan import make_plan
 from coverleaf.kernel.prior import build_prior
-from coverleaf.kernel.product import Kernel
+from coverleaf.kernel.problem import Problem
+from coverleaf.kernel.progress import Progress
+from coverleaf.kernel.threads import computing
 from coverleaf.taxonomy import Taxonomy
 
-POSITIVE = Interval(Real, 0, None, closed="neither")
-COUNT = Interval(Integral, 1, None, closed="left")
+BATCH = 1 << 23, 20_000  # the most logits, and the most rows, that are predicted at a time
 _FITTED = (
     "n_features_in_",
     "variance_",
@@ -36,41 +39,66 @@ _FITTED = (
     "objective_",
     "converged_",
     "n_products_",
+    "term_shares_",
+    "classes_kept_",
 )
 
 
 class KernelClassifier(ClassifierMixin, BaseEstimator):
     """The base of `KernelLogistic` and `KernelLogisticCV`."""
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "kernel": [StrOptions({"rbf", "linear"})],
-        "variances": [StrOptions({"shared", "class", "level", "subtree"})],
-        "structure": [StrOptions({"tree", "flat"})],
-        "intercept_variance": [Interval(Real, 0, None, closed="left")],
-        "tol": [POSITIVE],
-        "max_iter": [COUNT],
-        "memory_mb": [POSITIVE],
-        "random_state": ["random_state"],
-        "verbose": ["verbose"],
+    _rules: ClassVar[dict[str, Rule]] = {
+        "kernel": (
+            "'rbf', 'linear', a LinearKernel, an RBFKernel or a sum of those",
+            lambda x: isinstance(x, kernels.Kernel) or (isinstance(x, str) and x in kernels.KINDS),
+        ),
+        "variances": one_of("shared", "class", "level", "subtree"),
+        "structure": one_of("tree", "flat"),
+        "solver": one_of("auto", "rows", "newton"),
+        "intercept_variance": NOT_NEGATIVE,
+        "tol": POSITIVE,
+        "max_iter": COUNT,
+        "memory_mb": POSITIVE,
     }
 
     def decision_function(self, X: Any) -> Array:
         """The logits, (rows, classes); with two classes, the log odds of `classes_[1]`."""
-        logits = self._logits(X)
-        return logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 else logits
+        return self._from_logits(X, lambda u: u[:, 1] - u[:, 0] if u.shape[1] == 2 else u)
 
     def predict(self, X: Any) -> Array:
         """The most probable class. `Taxonomy.decide` has the rules for other losses."""
-        best = self._logits(X).argmax(axis=1)
-        return self.classes_[best]
+        return self._from_logits(X, lambda u: self.classes_[u.argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> Array:
         """The probability of each of `classes_`."""
-        return softmax(self._logits(X), axis=1)
+        return self._from_logits(X, lambda u: softmax(u, axis=1))
 
     def predict_log_proba(self, X: Any) -> Array:
         """The logarithm of `predict_proba`, without its underflow."""
-        return log_softmax(self._logits(X), axis=1)
+        return self._from_logits(X, lambda u: log_softmax(u, axis=1))
+
+    def score_parts(self, X: Any, chosen: Any, rival: Any) -> ScoreParts:
+        """Each row's log odds of its `chosen` label against its `rival`, in parts that add up."""
+        X = self._new_rows(X)
+        place = {label: c for c, label in enumerate(self.classes_.tolist())}
+        try:
+            pair = [
+                np.array([place[label] for label in np.broadcast_to(labels, X.shape[0]).tolist()])
+                for labels in (chosen, rival)
+            ]
+        except (KeyError, ValueError) as why:
+            raise ValueError(f"chosen and rival need one of classes_ for each row: {why}") from why
+        with computing():
+            return self._expansion.contrast(X, *pair, 1 / self.temperature_)
+
+    def similar_rows(self, X: Any, k: int = 3) -> tuple[Array, Array]:
+        """The numbers of each row's k most similar training rows, and their correlations with it.
+
+        Only terms that hold the training rows count: not those of low rank, or dense and linear.
+        """
+        X = self._new_rows(X)
+        with computing():
+            return self._expansion.nearest(X, k)
 
     def describe(self) -> str:
         """The fitted model in a few lines of text."""
@@ -85,88 +113,113 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _logits(self, X: Any) -> Array:
+    def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        return self._expansion(X) / self.temperature_
+        X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], reset=False)
+        checks.check_range(X, self._column_names(), fitting=False)
+        return X
 
-    def _read(self, X: Any, y: Any, sample_weight: Any) -> tuple[Any, Labels, Array]:
+    def _column_names(self) -> Any:
+        return getattr(self, "feature_names_in_", range(self.n_features_in_))
+
+    def _from_logits(self, X: Any, answer: Callable[[Array], Array]) -> Array:
+        X = self._new_rows(X)
+        rows, step = X.shape[0], min(max(1, BATCH[0] // len(self.classes_)), BATCH[1])
+        with computing(), Progress("Predicting", self.verbose) as progress:
+            for start in range(0, rows, step):
+                some = answer(self._expansion(X[start : start + step]) / self.temperature_)
+                if not start:
+                    out = np.empty((rows, *some.shape[1:]), some.dtype)
+                out[start : start + step] = some
+                progress.say((start + step) / rows)
+        return out
+
+    def _problem(
+        self, X: Any, y: Any, sample_weight: Any, by_class: bool, max_variance: float = 0
+    ) -> tuple[Problem, Parameters]:
+        """The checked input, with a kernel that is not yet built, and the parameters as given."""
         if self.__sklearn_is_fitted__():
             del self._expansion  # a fit that fails must not leave half of two models
-        self._validate_params()
+        checks.check_parameters(self, self._rules)
+        check_random_state(self.random_state)
         if y is None:
             raise ValueError("This classifier requires y to be passed, but the target y is None.")
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C")
-        if sparse.issparse(X):
-            X = sparse.csr_array(X, copy=True)
-            X.sum_duplicates()
+        X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32])
         labels = read_labels(y, self.taxonomy)
         check_consistent_length(X, labels.shares)
-        weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
-        if not weights.any():
-            raise ValueError("Every sample weight is zero.")
-        return X, labels, weights
+        weights = checks.read_weights(sample_weight, X.shape[0])
+        checks.check_range(X, self._column_names(), fitting=True)
 
-    def _kernel(
-        self, X: Any, labels: Labels, weights: Array, by_class: bool, max_variance: float = 0
-    ) -> tuple[Kernel, Array, Array]:
-        """The kernel, not yet built, with the variances and widths that the parameters give."""
         prior = build_prior(labels.taxonomy, labels.classes, self.structure, self.variances)
-        variance = settings.positive("variance", self.variance, len(prior.names))
-        largest = max(variance.max(), max_variance) * weights.max()
-        dtype = settings.storage_type(X, self.kernel, largest, self.tol)
-        width, landmarks = np.empty(0), None
-        if self.kernel == "rbf":
-            if by_class and not prior.is_flat:
-                raise ValueError('A tree has one width. For one a class, set structure="flat".')
-            given = settings.default_width(X, weights) if self.width is None else self.width
-            width = settings.positive("width", given, len(labels.classes) if by_class else 1)
-            entries = self.memory_mb * 2**20 / dtype.itemsize / len(width)
-            landmarks = settings.choose_landmarks(weights, entries, self.random_state)
-        if landmarks is not None:
+        views = [self._view(term, X) for term in kernels.named_terms(self.kernel)]
+        wide = [view for view in views if view.term.has_width]
+        by_class = bool(wide) and (by_class or any(np.size(v.term.width) > 1 for v in wide))
+        if by_class and not prior.is_flat:
+            raise ValueError('A tree has one width. For one a class, set structure="flat".')
+        count = prior.classes if by_class else 1
+        widths = [view.term.start_width(view.X, weights, self.width, count) for view in wide]
+        start = Parameters(
+            checks.positive("variance", self.variance, len(prior.names)),
+            np.array([view.term.weight for view in views], float),
+            np.reshape(widths, (len(wide), count)),
+        )
+        size = weights.max() * sum(view.term.weight * view.diagonal.max() for view in views)
+        checks.check_entries(X, self._column_names(), size * start.variance.max())
+
+        size *= max(start.variance.max(), max_variance)
+        plan = make_plan(self, views, start, weights, prior.classes, size)
+        if plan.storage.landmarks is not None:
             warnings.warn(
                 f"The exact kernel of {len(weights)} rows exceeds memory_mb={self.memory_mb}, "
-                f"so one of rank {len(landmarks)} stands in for it.",
+                f"so one of rank {len(plan.storage.landmarks)} stands in for it.",
                 stacklevel=3,
             )
-        return Kernel(X, prior, self.intercept_variance, dtype, landmarks), variance, width
+        kernel = Covariance(views, prior, self.intercept_variance, plan.storage)
+        return Problem(kernel, plan, labels, weights, np.arange(len(weights))), start
 
-    def _fit_all(self, kernel: Kernel, labels: Labels, weights: Array, start: Array) -> None:
-        def report(step: int, objective: float, gap: float) -> None:
-            self._say(
-                f"Newton step {step}: objective {objective:.6g}, at most {gap:.2g} above "
-                f"its minimum, {len(kernel.seconds)} products"
-            )
+    def _view(self, term: Any, X: Any) -> View:
+        columns = term.index(X.shape[1], getattr(self, "feature_names_in_", None))
+        X = X if columns is None else X[:, columns]
+        if sparse.issparse(X):
+            X = sparse.csr_array(X, dtype=np.float64, copy=columns is None)
+            X.sum_duplicates()
+        X = term.prepare(X if sparse.issparse(X) else np.ascontiguousarray(X, np.float64))
+        if term.has_width:
+            names = self._column_names()
+            checks.check_spread(X, names if columns is None else np.asarray(names)[columns])
+        return View(term, columns, X, term.diagonal(X))
 
-        column = np.ascontiguousarray(weights[:, None])
-        fit = minimise(
-            kernel.multiply, labels.targets, column, start, self.tol, self.max_iter, report
-        )
+    def _keep(self, problem: Problem, alpha: Any, fit: Fit) -> None:
+        """Make the fit to all rows this estimator's model."""
+        kernel, plan, labels = problem.kernel, problem.plan, problem.labels
         self.classes_, self.taxonomy_ = labels.classes, labels.taxonomy
-        self.variance_, self.variance_names_ = _plain(kernel.variance), kernel.prior.names
-        self.width_ = _plain(kernel.width) if len(kernel.width) else None
-        self.rank_ = None if kernel.landmarks is None else len(kernel.landmarks)
-        self.objective_, self.converged_ = float(fit.objective[0]), fit.converged
+        self.variance_, self.variance_names_ = plain(kernel.variance), kernel.prior.names
+        widths = kernel.parameters.width.ravel()
+        self.width_, self.kernel_ = plain(widths) if len(widths) else None, kernel.kernel()
+        names = [term.name for term in self.kernel_.terms]
+        self.term_shares_ = dict(zip(names, kernel.shares.tolist(), strict=True))
+        self.rank_ = None if plan.storage.landmarks is None else len(plan.storage.landmarks)
+        self.solver_, self.classes_kept_ = "rows" if plan.by_rows else "newton", plan.slots or None
+        self.objective_, self.converged_ = fit.objective, fit.converged
         self.n_iter_, self.n_products_ = fit.steps, len(kernel.seconds)
         self.product_seconds_, self.temperature_ = sum(kernel.seconds), 1.0
-        self._expansion = kernel.expansion(fit.alpha)
+        self._expansion = kernel.expansion(alpha)
         if not fit.converged:
             warnings.warn(
-                f"After {fit.steps} Newton steps the objective may be {fit.gap[0]:.2g} above its "
-                "minimum. Raise max_iter or tol, lower the variance, or scale the features.",
+                f"After {fit.steps} {'sweeps' if plan.by_rows else 'Newton steps'} the objective "
+                f"may be {fit.gap:.2g} above its minimum. Raise max_iter or tol, lower the "
+                "variance, or scale the features.",
                 ConvergenceWarning,
                 stacklevel=3,
             )
-
-    def _say(self, line: str) -> None:
-        if self.verbose:
-            print(line, file=sys.stderr, flush=True)
 
     def _to_state(self) -> dict[str, Any]:
         check_is_fitted(self)
         names = getattr(self, "feature_names_in_", None)
         return {
-            "params": {key: getattr(self, key) for key in ("kernel", "structure", "variances")},
+            "params": {"structure": self.structure, "variances": self.variances}
+            | {"kernel": kernels.kernel_to_state(self.kernel)},
+            "learned_kernel": kernels.kernel_to_state(self.kernel_),
             "intercept_variance": float(self.intercept_variance),
             "classes": self.classes_.tolist(),
             "feature_names": None if names is None else names.tolist(),
@@ -178,16 +231,20 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
     @classmethod
     def _from_state(cls, state: dict[str, Any]) -> Self:
         model = cls(**state["params"], intercept_variance=state["intercept_variance"])
+        model.kernel = kernels.kernel_from_state(model.kernel)
         tree = None if state["taxonomy"] is None else Taxonomy._from_state(state["taxonomy"])
         model.taxonomy = model.taxonomy_ = tree
         model.classes_ = np.array(state["classes"])
         if state["feature_names"] is not None:
             model.feature_names_in_ = np.array(state["feature_names"], dtype=object)
         model._expansion = Expansion.from_state(state["expansion"])
+        fitted = state["fitted"]
+        if "learned_kernel" in state:
+            model.kernel_ = kernels.kernel_from_state(state["learned_kernel"])
+        else:  # from before sums of kernels
+            (term,) = kernels.named_terms(model.kernel)
+            model.kernel_ = replace(term, width=fitted["width"]) if term.has_width else term
+            fitted = fitted | {"term_shares": {term.name: 1.0}, "classes_kept": None}
         for name in _FITTED:
-            setattr(model, name, state["fitted"][name.rstrip("_")])
+            setattr(model, name, fitted[name.rstrip("_")])
         return model
-
-
-def _plain(values: Array) -> float | Array:
-    return float(values[0]) if len(values) == 1 else values

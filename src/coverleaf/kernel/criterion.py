@@ -12,8 +12,9 @@ import numpy as np
 from numpy import ndarray as Array
 
 from coverleaf.kernel import passes
-from coverleaf.kernel.newton import Solution, Targets, conjugate_gradients, dot, minimise
-from coverleaf.kernel.product import Kernel
+from coverleaf.kernel.covariance import Covariance
+from coverleaf.kernel.labels import Labels
+from coverleaf.kernel.newton import Solution, conjugate_gradients, dot, minimise
 from coverleaf.kernel.threads import available, each, over_rows
 
 Folds = list[tuple[Array, Array]]  # training rows and held-out rows
@@ -27,44 +28,44 @@ class Evaluation:
     """Ψ at one setting of the kernel."""
 
     value: float
-    gradient: Array  # in the log variances, then the log widths
+    gradient: Array  # in the logarithms of the variances, the weights and the widths
     noise: float  # the standard error of `value`
     mass: Array  # |d(α·Kα)|: how much of the fit each parameter governs
 
 
-@dataclass(frozen=True)
-class HeldOut:
-    """The folds' predictions, with an entry for each time that a row is held out."""
+def fold_weights(weights: Array, folds: Folds) -> tuple[Array, Array]:
+    """The rows' weights in each fold's fit and in its score, both as (rows, folds).
 
-    rows: Array
-    weights: Array
-    logits: Array
-    alpha: Array  # the folds' mean, a start for the fit to all rows
-    converged: bool
+    A fold is a weight of zero on the rows it holds out, so all folds share one kernel.
+    """
+    train, test = (
+        np.column_stack([weights * np.bincount(fold[k], minlength=len(weights)) for fold in folds])
+        for k in (0, 1)
+    )
+    if not test.any():
+        raise ValueError("cv holds out no row with a positive weight.")
+    return train, test
+
+
+def total(parts: list[tuple[float, Array, Array]], weights: Array) -> Evaluation:
+    """Add up the folds' values and slopes. Their held-out rows' losses give the noise."""
+    values, slopes, losses = zip(*parts, strict=True)
+    loss, (gradient, mass) = np.concatenate(losses), np.sum(slopes, axis=0)
+    noise = np.sqrt(weights @ (loss - np.average(loss, weights=weights)) ** 2)
+    return Evaluation(float(sum(values)), gradient, float(noise), np.abs(mass))
 
 
 class Criterion:
-    """Evaluates Ψ at the kernel's present parameters, starting each fold where it last ended."""
+    """Evaluates Ψ by Newton's method, starting each fold where it last ended."""
 
     def __init__(
-        self,
-        kernel: Kernel,
-        targets: Targets,
-        weights: Array,
-        folds: Folds,
-        max_steps: int,
+        self, kernel: Covariance, labels: Labels, weights: Array, folds: Folds, max_steps: int
     ) -> None:
-        self.kernel, self.targets, self.max_steps = kernel, targets, max_steps
-        self.weights = weights
-        rows, classes = len(weights), kernel.prior.classes
-        # A fold is a weight of zero on the rows it holds out, so all folds share one kernel.
-        train, test = (
-            np.column_stack([weights * np.bincount(fold[k], minlength=rows) for fold in folds])
-            for k in (0, 1)
-        )
-        if not test.any():
-            raise ValueError("cv holds out no row with a positive weight.")
-        together = max(1, (WIDE if kernel.bases else 64) // classes)
+        self.kernel, self.targets, self.max_steps = kernel, labels.targets, max_steps
+        self.weights, self.folds, classes = weights, len(folds), kernel.prior.classes
+        self.has_width = any(view.term.has_width for view in kernel.views)
+        train, test = fold_weights(weights, folds)
+        together = max(1, (WIDE if self.has_width else 64) // classes)
         batches = [slice(k, k + together) for k in range(0, len(folds), together)]
         self.train = [np.ascontiguousarray(train[:, batch]) for batch in batches]
         self.test = [np.ascontiguousarray(test[:, batch]) for batch in batches]
@@ -84,26 +85,23 @@ class Criterion:
         if not self.alpha[0].any():
             self._start(tol)
         self._follow_variance()
-        parts = self._each_batch(lambda k: self._batch(k, tol))
-        values, gradients, masses, losses = zip(*parts, strict=True)
-        loss, weights = np.concatenate(losses), self.held_weights
-        noise = np.sqrt(weights @ (loss - np.average(loss, weights=weights)) ** 2)
-        mass = np.abs(np.sum(masses, axis=0))
-        return Evaluation(sum(values), np.sum(gradients, axis=0), float(noise), mass)
+        return total(self._each_batch(lambda k: self._batch(k, tol)), self.held_weights)
 
-    def predictions(self, tol: float) -> HeldOut:
-        """What the folds predict for the rows that they hold out."""
+    def predictions(self, tol: float) -> tuple[Array, Array, bool]:
+        """The held-out rows, their logits, and whether every fold converged."""
 
         def predict(k: int) -> tuple[Array, bool]:
             fit = self._fit(k, tol)
-            return fit.u[self.held[k]], fit.converged
+            return fit.u[self.held[k]], fit.fit.converged
 
         self._follow_variance()
         logits, converged = zip(*self._each_batch(predict), strict=True)
-        alpha = sum(part.sum(axis=1, keepdims=True) for part in self.alpha)
-        alpha /= self.uses[:, None, None]
         rows = np.concatenate([np.nonzero(held)[0] for held in self.held])
-        return HeldOut(rows, self.held_weights, np.concatenate(logits), alpha, all(converged))
+        return rows, np.concatenate(logits), all(converged)
+
+    def mean_alpha(self) -> Array:
+        """The folds' mean, a start for the fit to all rows."""
+        return sum(part.sum(axis=1, keepdims=True) for part in self.alpha) / self.uses[:, None, None]
 
     def _each_batch(self, task: Callable[[int], Any]) -> list[Any]:
         """Short passes share out badly, so threads take whole batches, and share the rest."""
@@ -128,19 +126,19 @@ class Criterion:
 
     def _fit(self, k: int, tol: float) -> Solution:
         # A width's derivative is the more sensitive to errors in f, a variance's to errors in α.
-        tol *= 4 if self.kernel.bases else 1
+        tol *= 4 if self.has_width else 1
         start, steps = self.alpha[k], self.max_steps
         fit = minimise(self.kernel.multiply, self.targets, self.train[k], start, tol, steps)
         self.alpha[k] = fit.alpha
         return fit
 
-    def _batch(self, k: int, tol: float) -> tuple[float, Array, Array, Array]:
+    def _batch(self, k: int, tol: float) -> tuple[float, Array, Array]:
         kernel, train, test = self.kernel, self.train[k], self.test[k]
         fit = self._fit(k, tol)
         res = np.empty_like(fit.alpha)
         over_rows(passes.misfit, fit.proba, -test, self.targets, res)
         Kres = kernel.multiply(res, np.empty_like(res))
-        goal = (tol / 5 if kernel.bases else tol) * dot(res, Kres)
+        goal = (tol / 5 if self.has_width else tol) * dot(res, Kres)
         f = self.adjoint[k]
         Kf = np.zeros_like(f)
         if f.any():
@@ -154,5 +152,4 @@ class Criterion:
         Kf += Kstep
         # Kf·r is what the Newton step that was not taken would have added to Ψ.
         value = float(np.sum(test * fit.losses) + dot(Kf, fit.residual).sum())
-        gradient, mass = kernel.slopes(f, fit.alpha)
-        return value, gradient, mass, fit.losses[self.held[k]]
+        return value, kernel.slopes(f, fit.alpha), fit.losses[self.held[k]]

@@ -1,69 +1,190 @@
-"""The fitted functions: all that prediction needs."""
+"""The fitted functions: all that predicting and explaining need."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from coverleaf.kernel.rbf import rbf_block
-from coverleaf.kernel.threads import each, serial_blas
+from coverleaf.kernel.threads import available, each
 
 BLOCK = 1 << 21  # entries in a scratch array
 
 
 @dataclass(frozen=True)
-class Expansion:
-    """u(x) = Σ_i kernel(x − origin, centre_i) · coef_i + intercept."""
+class ScoreParts:
+    """What adds up to each row's log odds of one class against another."""
 
-    centres: Any  # None for a dense linear fit, whose `coef` has a row for each feature
-    coef: Array
+    columns: Any  # CSR, in the shape of X: each column's part, through the linear terms
+    terms: dict[str, Array]  # the part of each other term, by its name
     intercept: Array
+
+
+@dataclass(frozen=True)
+class Part:
+    """One term: weight · Σ_i M(x[columns] − origin, centre_i) · coef_i."""
+
+    name: str
+    columns: Array | None
+    weight: float
     width: Array  # empty for the linear kernel
-    origin: Array  # empty where the rows were not centred
+    centres: Any = None  # None for a dense linear term, whose `coef` has a row for each column
+    origin: Array = field(default_factory=lambda: np.empty(0))  # empty if rows were not centred
+    coef: Any = None  # None if the centres are the training rows, which share theirs
+
+    def select(self, X: Any) -> Any:
+        X = (X if self.columns is None else X[:, self.columns]).astype(np.float64, copy=False)
+        if len(self.origin):
+            return (X.toarray() if sparse.issparse(X) else X) - self.origin
+        return sparse.csr_array(X) if sparse.issparse(self.centres) else X
+
+    def values(self, X: Any, coef: Any) -> Array:
+        """The term at selected rows, before its weight."""
+        if self.centres is None:
+            return X @ coef
+        if not len(self.width):
+            total = np.zeros((X.shape[0], coef.shape[1]))
+            for words, weights in self.word_weights(X, coef):
+                block = X[:, words]
+                rows = np.flatnonzero(np.diff(block.indptr))
+                total[rows] += block[rows] @ weights
+            return total
+        step = max(64, BLOCK // self.centres.shape[0])
+        columns = np.split(coef, len(self.width), axis=1) if len(self.width) > 1 else [coef]
+
+        def strip(start: int) -> Array:
+            rows, pairs = X[start : start + step], zip(self.width, columns, strict=True)
+            return np.hstack([rbf_block(rows, self.centres, w, np.float64) @ a for w, a in pairs])
+
+        return np.vstack(each(strip, range(0, X.shape[0], step)))
+
+    def word_weights(self, X: Any, coef: Any) -> Iterator[tuple[Array, Array]]:
+        """A linear term's weights by class, for the columns that X uses, some at a time."""
+        words, step = np.unique(X.indices), max(1, BLOCK // coef.shape[1])
+        groups = [words[k : k + step] for k in range(0, len(words), step)]
+        by_word = None if self.centres is None else self.centres[:, words].T.tocsr()
+
+        def weigh(k: int) -> tuple[Array, Array]:
+            if by_word is None:
+                return groups[k], coef[groups[k]]
+            rows = by_word[k * step : (k + 1) * step]
+            return groups[k], safe_sparse_dot(rows, coef, dense_output=True)
+
+        for first in range(0, len(groups), available()):
+            yield from each(weigh, range(len(groups))[first : first + available()])
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """u(x) = Σ parts + intercept."""
+
+    parts: list[Part]
+    coef: Any  # of the training rows; CSR if it was rounded
+    intercept: Array
+    factor: Any = None  # L, where `coef` is yet to be multiplied by the classes' covariance L Lᵀ
 
     def __call__(self, X: Any) -> Array:
         """u at the rows of X, as (rows, classes) in float64."""
-        if self.centres is None:
-            return X @ self.coef + self.intercept
-        with serial_blas():
-            u = self._rbf(X) if len(self.width) else self._linear(sparse.csr_array(X))
-        return u + self.intercept
+        values = (p.weight * p.values(p.select(X), coef) for p, coef in self._with_coef())
+        return self._mix(sum(values)) + self.intercept
 
-    def _linear(self, X: Any) -> Array:
-        # Weights are made for the words of X alone, and for a few classes at a time.
-        words = np.unique(X.indices)
-        X, by_word = X[:, words], self.centres[:, words].T.tocsr()
-        step = max(1, BLOCK // max(1, len(words)))
-        starts = range(0, self.coef.shape[1], step)
-        return np.hstack(each(lambda c: X @ (by_word @ self.coef[:, c : c + step]), starts))
+    def contrast(self, X: Any, chosen: Array, rival: Array, scale: float) -> ScoreParts:
+        """scale · (u[chosen] − u[rival]) for each row, in parts."""
+        columns, terms, every = sparse.csr_array(X.shape), {}, np.arange(X.shape[0])
+        for part, coef in self._with_coef():
+            own, weight = part.select(X), scale * part.weight
+            if len(part.width):
+                u = self._mix(part.values(own, coef))
+                terms[part.name] = weight * (u[every, chosen] - u[every, rival])
+                continue
+            own = sparse.csr_array(own)
+            for words, weights in part.word_weights(own, coef):
+                weights, block = self._mix(weights), own[:, words].tocoo()
+                lead = weights[block.col, chosen[block.row]] - weights[block.col, rival[block.row]]
+                places = block.row, (words if part.columns is None else part.columns[words])[block.col]
+                columns += sparse.csr_array((weight * block.data * lead, places), X.shape)
+        return ScoreParts(columns, terms, scale * (self.intercept[chosen] - self.intercept[rival]))
 
-    def _rbf(self, X: Any) -> Array:
-        step = max(1, BLOCK // self.centres.shape[0])
-        columns = np.split(self.coef.astype(np.float64), len(self.width), axis=1)
+    def nearest(self, X: Any, k: int) -> tuple[Array, Array]:
+        """The k training rows most correlated with each row, under the terms that hold them all."""
+        parts = [part for part in self.parts if part.coef is None]
+        if not parts:
+            raise ValueError("This model does not hold its training rows.")
 
-        def block(start: int) -> Array:
-            rows = X[start : start + step]
-            if len(self.origin):
-                rows = (rows.toarray() if sparse.issparse(rows) else rows) - self.origin
-            pairs = zip(self.width, columns, strict=True)
-            return np.hstack([rbf_block(rows, self.centres, w, np.float64) @ a for w, a in pairs])
+        def size(part: Part, rows: Any) -> Array:
+            plain = np.ones(rows.shape[0]) if len(part.width) else row_norms(rows, squared=True)
+            return part.weight * plain
 
-        return np.vstack(each(block, range(0, X.shape[0], step)))
+        theirs = np.sqrt(sum(size(part, part.centres) for part in parts))
+        by_word = [None if len(part.width) else part.centres.T.tocsr() for part in parts]
+        k, step = min(k, len(theirs)), max(16, BLOCK // len(theirs))
+
+        def strip(start: int) -> tuple[Array, Array]:
+            total, ours = np.zeros(1), np.zeros(1)
+            for part, words in zip(parts, by_word, strict=True):
+                rows = part.select(X[start : start + step])
+                if words is None:
+                    block = rbf_block(rows, part.centres, part.width.mean(), np.float64)
+                else:
+                    block = (rows @ words).toarray()
+                total, ours = total + part.weight * block, ours + size(part, rows)
+            total /= np.maximum(np.outer(np.sqrt(ours), theirs), 1e-300)
+            return largest(total, k)
+
+        rows, values = zip(*each(strip, range(0, X.shape[0], step)), strict=True)
+        return np.vstack(rows), np.vstack(values)
+
+    def _with_coef(self) -> list[tuple[Part, Any]]:
+        shared = None if self.coef is None else self.coef.astype(np.float64, copy=False)
+        return [(part, shared if part.coef is None else part.coef) for part in self.parts]
+
+    def _mix(self, u: Any) -> Array:
+        return u if self.factor is None else (self.factor @ (self.factor.T @ u.T)).T
 
     def to_state(self) -> dict[str, Any]:
-        centres = self.centres
-        if sparse.issparse(centres):
-            arrays = {name: getattr(centres, name) for name in ("data", "indices", "indptr")}
-            centres = {**arrays, "shape": [int(size) for size in centres.shape]}
-        return {**vars(self), "centres": centres}
+        parts = [_each_value(_packed, vars(part)) for part in self.parts]
+        return _each_value(_packed, vars(self)) | {"parts": parts}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        centres = state["centres"]
-        if isinstance(centres, dict):
-            arrays = centres["data"], centres["indices"], centres["indptr"]
-            centres = sparse.csr_array(arrays, shape=tuple(centres["shape"]))
-            centres.check_format()  # SciPy's loops trust the indices, and a file may be damaged
-        return cls(centres, state["coef"], state["intercept"], state["width"], state["origin"])
+        state = _each_value(_unpacked, state)
+        if "parts" in state:
+            return cls(**state | {"parts": [Part(**_each_value(_unpacked, p)) for p in state["parts"]]})
+        # A model from before sums of kernels. Its centres may be landmarks, and not all its rows.
+        name = "rbf" if len(state["width"]) else "linear"
+        shared = state["coef"] if name == "linear" and state["centres"] is not None else None
+        own = state["coef"] if shared is None else None
+        part = Part(name, None, 1.0, state["width"], state["centres"], state["origin"], own)
+        return cls([part], shared, state["intercept"])
+
+
+def largest(values: Array, k: int) -> tuple[Array, Array]:
+    """The places and values of each row's k largest entries, in falling order."""
+    places = np.argpartition(values, -k, axis=1)[:, -k:]
+    order = np.lexsort((places, -np.take_along_axis(values, places, axis=1)))
+    places = np.take_along_axis(places, order, axis=1)
+    return places, np.take_along_axis(values, places, axis=1)
+
+
+def _each_value(change: Callable[[Any], Any], fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: change(value) for name, value in fields.items()}
+
+
+def _packed(value: Any) -> Any:
+    if not sparse.issparse(value):
+        return value
+    arrays = {name: getattr(value, name) for name in ("data", "indices", "indptr")}
+    return {**arrays, "shape": [int(size) for size in value.shape]}
+
+
+def _unpacked(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    arrays = value["data"], value["indices"], value["indptr"]
+    matrix = sparse.csr_array(arrays, shape=tuple(value["shape"]))
+    matrix.check_format()  # SciPy's loops trust the indices, and a file may be damaged
+    return matrix

@@ -1,5 +1,8 @@
-"""What the held-out logits give: a temperature, probabilities and a log loss."""
+"""What the held-out logits give: a temperature, each row's probabilities and a log loss."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -8,10 +11,77 @@ from scipy import sparse
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
+from coverleaf.kernel.expansion import largest
+
 MAX_TEMPERATURE = 4.0  # and its inverse: rows that are all held out right would drive it to 0
+WHOLE = 1 << 24  # rows times classes, up to which every probability is kept
+TOP = 10  # the probabilities that a row keeps beyond that
+CALIBRATION = 1 << 22  # logits that are enough to learn a temperature from
+
+Batch = tuple[Array, Array]  # held-out rows, and their logits
 
 
-def best_temperature(logits: Array, shares: Any, weights: Array) -> float:
+@dataclass(frozen=True)
+class HeldOut:
+    """What the folds said of the rows that they held out, with an entry for each such row."""
+
+    rows: Array  # their numbers in X, rising
+    proba: Any  # (rows, classes): dense, or on a large problem CSR with each row's largest
+    best: Array  # the most probable class, as an index of `classes_`
+    confidence: Array  # its probability
+    own: Array  # the probability of the row's own label
+    log_loss: float
+    temperature: float
+
+    def spread(self, rows: int) -> Array:
+        """Probabilities for all rows of X. Classes that were not kept share what is left evenly."""
+        out, proba = np.full((rows, self.proba.shape[1]), np.nan), self.proba
+        if not sparse.issparse(proba):
+            out[self.rows] = proba
+            return out
+        others = np.maximum(proba.shape[1] - np.diff(proba.indptr), 1)
+        out[self.rows] = (np.maximum(1 - proba.sum(axis=1), 0) / others)[:, None]
+        kept = proba.tocoo()
+        out[self.rows[kept.row], kept.col] = kept.data
+        return out
+
+
+def summarise(batches: Iterator[Batch], shares: Any, weights: Array, calibrate: bool) -> HeldOut:
+    """Reduce the logits as they come. A row that is held out several times gets its mean."""
+    temperature, first, seen = 1.0, [], 0
+    if calibrate:
+        for batch in batches:
+            first.append(batch)
+            seen += np.count_nonzero(weights[batch[0]])
+            if seen * shares.shape[1] >= CALIBRATION:
+                break
+        rows, logits = map(np.concatenate, zip(*first, strict=True))
+        temperature = _best_temperature(logits, shares[rows], weights[rows])
+
+    places, kept, own, losses = [], [], [], []
+    for rows, logits in chain(first, batches):
+        log_proba = log_softmax(logits.astype(np.float64) / temperature, axis=1)
+        losses.append(-shares[rows].multiply(log_proba).sum(axis=1))
+        proba = np.exp(log_proba, out=log_proba)
+        own.append(shares[rows].multiply(proba).sum(axis=1))
+        if np.prod(shares.shape) > WHOLE and shares.shape[1] > TOP:
+            classes, values = largest(proba, TOP)
+            starts = TOP * np.arange(len(rows) + 1)
+            proba = sparse.csr_array((values.ravel(), classes.ravel(), starts), proba.shape)
+        places.append(rows)
+        kept.append(proba)
+
+    every = np.concatenate(places)
+    rows, index, times = np.unique(every, return_inverse=True, return_counts=True)
+    mean = sparse.csr_array((1 / times[index], (index, np.arange(len(every)))))
+    proba = mean @ (sparse.vstack(kept) if sparse.issparse(kept[0]) else np.vstack(kept))
+    best = np.asarray(proba.argmax(axis=1))
+    loss = float(np.average(np.concatenate(losses), weights=weights[every]))
+    confidence = proba[np.arange(len(rows)), best]
+    return HeldOut(rows, proba, best, confidence, mean @ np.concatenate(own), loss, temperature)
+
+
+def _best_temperature(logits: Array, shares: Any, weights: Array) -> float:
     """The T for which softmax(logits / T) has the least weighted log loss."""
     logits = logits - logits.max(axis=1, keepdims=True)
     own = weights @ shares.multiply(logits).sum(axis=1)
@@ -22,16 +92,3 @@ def best_temperature(logits: Array, shares: Any, weights: Array) -> float:
 
     bounds = 1 / MAX_TEMPERATURE, MAX_TEMPERATURE
     return float(1 / minimize_scalar(loss, bounds=bounds, options={"xatol": 1e-3}).x)
-
-
-def held_out_proba(
-    logits: Array, shares: Any, weights: Array, rows: Array, n_rows: int
-) -> tuple[Array, float]:
-    """Each row's mean probabilities over the folds that hold it out, and the mean log loss."""
-    log_proba = log_softmax(logits.astype(np.float64), axis=1)
-    loss = -np.average(shares.multiply(log_proba).sum(axis=1), weights=weights)
-    times = np.bincount(rows, minlength=n_rows)
-    mean = sparse.csr_array((1 / times[rows], (rows, np.arange(len(rows)))), (n_rows, len(rows)))
-    proba = mean @ np.exp(log_proba, out=log_proba)
-    proba[times == 0] = np.nan
-    return proba, float(loss)

@@ -37,7 +37,7 @@ def read_labels(y: Any, taxonomy: Taxonomy | None) -> Labels:
     if taxonomy is None:
         classes, columns = np.unique(names, return_inverse=True)
     else:
-        taxonomy = taxonomy.with_labels(names)
+        taxonomy = _with_labels(taxonomy, names)
         classes = taxonomy.labels.copy()
         column_of = {leaf: c for c, leaf in enumerate(taxonomy.leaves(classes))}
         columns = np.array([column_of[leaf] for leaf in taxonomy.leaves(names)])
@@ -47,6 +47,19 @@ def read_labels(y: Any, taxonomy: Taxonomy | None) -> Labels:
         raise ValueError("The soft targets have two columns for one class.")
     arrays = shares.data, columns[shares.indices], shares.indptr
     return Labels(classes, sparse.csr_array(arrays, (shares.shape[0], len(classes))), taxonomy)
+
+
+def _with_labels(taxonomy: Taxonomy, names: Array) -> Taxonomy:
+    try:
+        return taxonomy.with_labels(names)
+    except ValueError as error:
+        if names.dtype.kind not in "iu" or names.min() < 0 or names.max() >= len(taxonomy.labels):
+            raise
+        raise ValueError(
+            f"{error} cross_val_predict and CalibratedClassifierCV recode y as 0, 1, 2, …, which "
+            "a taxonomy cannot follow. KernelLogisticCV gives held-out probabilities as "
+            "cv_proba_, and calibrates with calibrate=True."
+        ) from error
 
 
 def _hard(y: Any) -> tuple[Array, Any]:

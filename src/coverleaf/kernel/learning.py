@@ -1,61 +1,86 @@
 """Learn the kernel's parameters: the search, in stages, on the criterion."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 from numpy import ndarray as Array
 
-from coverleaf.kernel.criterion import Criterion, Evaluation
-from coverleaf.kernel.search import Found, search
+from coverleaf.kernel.covariance import Parameters
+from coverleaf.kernel.criterion import Evaluation
+from coverleaf.kernel.progress import Progress
+from coverleaf.kernel.search import search
 
 REACH = np.log(1e5)  # how far a log parameter may move from its start
+USUAL = 6  # evaluations, from which the time left is guessed
 
 
 class Learner:
-    """Leaves the criterion's kernel at the best parameters that it finds."""
+    """Leaves the criterion's kernel at the best parameters that it finds.
+
+    The variances carry the kernel's scale, so the terms' weights keep the mean diagonal that they
+    start with. A single term's weight therefore stays as it is.
+    """
 
     def __init__(
-        self, criterion: Criterion, max_variance: float, min_gain: float, say: Callable[[str], None]
+        self, criterion: Any, max_variance: float, min_gain: float, progress: Progress
     ) -> None:
         self.criterion, self.kernel = criterion, criterion.kernel
-        self.max_variance, self.min_gain, self.say = max_variance, min_gain, say
+        self.max_variance, self.min_gain, self.progress = max_variance, min_gain, progress
         self.seconds: list[float] = []  # of each evaluation
 
-    def learn(self, variance: Array, width: Array, evaluations: int) -> bool:
+    def learn(self, start: Parameters, evaluations: int) -> bool:
         """Search from these values, and say whether the search ended before its limit."""
-        count = len(variance)
-        point = np.log(np.append(np.minimum(variance, self.max_variance), width))
-        low, high = point - REACH, point + REACH
-        high[:count] = np.log(self.max_variance)
-        if len(width) > 1 and np.ptp(width) == 0 and evaluations > 1:
+        start = replace(start, variance=np.minimum(start.variance, self.max_variance))
+        if start.width.shape[1] > 1 and not np.ptp(start.width, axis=1).any() and evaluations > 1:
             # One kernel for all classes is far cheaper, and goes most of the way.
-            tied = slice(count + 1)
-            found = self._search(point[tied], low[tied], high[tied], count, evaluations // 2)
-            point = np.append(found.point[:count], np.full(len(width), found.point[-1]))
-        found = self._search(point, low, high, count, evaluations - len(self.seconds))
-        self._set(found.point, count)
-        return found.converged
+            tied, _ = self._search(replace(start, width=start.width[:, :1]), evaluations // 2)
+            start = replace(tied, width=np.broadcast_to(tied.width, start.width.shape))
+        best, finished = self._search(start, evaluations - len(self.seconds))
+        self.kernel.set(best)
+        return finished
 
-    def _set(self, point: Array, count: int) -> None:
-        values = np.exp(point)
-        self.kernel.set(np.minimum(values[:count], self.max_variance), values[count:])
+    def _search(self, start: Parameters, limit: int) -> tuple[Parameters, bool]:
+        count, terms, sizes = len(start.variance), len(start.weight), self.kernel.sizes
+        first = np.log(np.concatenate([start.variance, start.weight, start.width.ravel()]))
+        weights = slice(count, count + terms)
+        free = np.ones(len(first), bool)
+        free[weights] = np.count_nonzero(sizes) > 1
 
-    def _search(self, start: Array, low: Array, high: Array, count: int, limit: int) -> Found:
+        def parameters(point: Array) -> Parameters:
+            values = first.copy()
+            values[free] = point
+            variance, weight, width = np.split(np.exp(values), [count, count + terms])
+            scale = (start.weight @ sizes) / (weight @ sizes) if free[count] else 0
+            weight = weight * scale if scale else start.weight
+            variance = np.minimum(variance, self.max_variance)
+            return Parameters(variance, weight, width.reshape(start.width.shape))
+
         def evaluate(point: Array, tol: float) -> Evaluation:
             began = perf_counter()
-            self._set(point, count)
+            self.kernel.set(parameters(point))
             result = self.criterion(tol)
             self.seconds.append(perf_counter() - began)
-            self.say(
-                f"Evaluation {len(self.seconds)}: held-out log loss "
-                f"{result.value / self.criterion.held_weights.sum():.4f}"
-                f"{_brief('variance', self.kernel.variance)}{_brief('width', self.kernel.width)}, "
-                f"{len(self.kernel.seconds)} products"
-            )
-            return result
+            self._report(result.value)
+            gradient = result.gradient.copy()
+            gradient[weights] -= self.kernel.shares * gradient[weights].sum()
+            return replace(result, gradient=gradient[free], mass=result.mass[free])
 
-        return search(evaluate, start, low, high, self.min_gain, limit)
+        low, high = first - REACH, first + REACH
+        high[:count] = np.log(self.max_variance)
+        found = search(evaluate, first[free], low[free], high[free], self.min_gain, limit)
+        return parameters(found.point), found.converged
+
+    def _report(self, value: float) -> None:
+        done, now = len(self.seconds), self.kernel.parameters
+        weight = _brief("weight", now.weight) if len(now.weight) > 1 else ""
+        self.progress.say(
+            done / max(USUAL, done + 2),
+            f"Evaluation {done}: held-out log loss {value / self.criterion.held_weights.sum():.4f}"
+            f"{_brief('variance', now.variance)}{weight}{_brief('width', now.width.ravel())}, "
+            f"{len(self.kernel.seconds)} products",
+        )
 
 
 def _brief(name: str, values: Array) -> str:

@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
+from sklearn.utils.extmath import row_norms
 
-from coverleaf.kernel.threads import SMALL, available, compiled, each
+from coverleaf.kernel.matrix import Matrix
+from coverleaf.kernel.threads import LANES, SMALL, available, compiled, each
 from coverleaf.kernel.vectors import aligned, prefetch, row_adder
 
 BLOCK = 64  # columns at a time, so that the sums of the common words stay in the cache
+STRIP = 1024  # dense rows at a time
 AHEAD = 4  # rows
 CACHED = 8000  # words; with more, their sums outgrow the cache and are asked for ahead of use
 WORDS_AHEAD = np.uint64(12)
@@ -18,43 +21,59 @@ _add = row_adder(BLOCK)
 Rows = tuple[Array, Array, Array, Array]  # a CSR matrix's three arrays, and a diagonal to add
 
 
-class DenseLinear:
+class DenseLinear(Matrix):
     """X Xᵀ for a dense X."""
 
     def __init__(self, X: Array, dtype: np.dtype) -> None:
-        self.X = np.ascontiguousarray(X, dtype)
+        self.X, self.features = X, np.ascontiguousarray(X, dtype)
+        self.diagonal, self.depth = row_norms(self.features, squared=True), X.shape[1]
 
     def multiply(self, a: Array, out: Array) -> None:
-        columns, result = a.reshape(len(a), -1), out.reshape(len(a), -1)
-        parts = [slice(k, k + 4 * BLOCK) for k in range(0, columns.shape[1], 4 * BLOCK)]
-        each(lambda k: np.matmul(self.X, self.X.T @ columns[:, k], out=result[:, k]), parts)
+        columns, result, Z = a.reshape(len(a), -1), out.reshape(len(a), -1), self.features
+        strips = [slice(k, k + STRIP) for k in range(0, len(a), STRIP)]
+        lanes = each(
+            lambda k: sum(Z[strip].T @ columns[strip] for strip in strips[k::LANES]),
+            range(min(LANES, len(strips))),
+        )
+        sums = sum(lanes)
+        each(lambda strip: np.matmul(Z[strip], sums, out=result[strip]), strips)
+
+    def read(self, rows: Array, sums: Array) -> tuple[Array, Array]:
+        block = self.features[rows]
+        return block @ sums, block @ block.T
+
+    def write(self, rows: Array, sums: Array, change: Array) -> None:
+        sums += self.features[rows].T @ change
+
+    def expansion(self, a: Any) -> dict[str, Any]:
+        return {"coef": self.X.T @ a}
 
 
-class SparseLinear:
+class SparseLinear(Matrix):
     """X Xᵀ for a sparse X. A word that only one row has adds to the diagonal and nothing else."""
 
     def __init__(self, X: Any, dtype: np.dtype) -> None:
-        X = sparse.csr_array(X)
+        self.X = X = sparse.csr_array(X)
         words, index, counts = np.unique(X.indices, return_inverse=True, return_counts=True)
         X = sparse.csr_array((X.data, index, X.indptr), shape=(X.shape[0], len(words)))
         common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 1)]
-        shared, alone = X[:, common].sorted_indices(), X[:, np.flatnonzero(counts == 1)]
-        self.words = len(common)
-        self.rows: Rows = (
-            shared.indptr.astype(np.uint64),
-            shared.indices.astype(np.uint32),
-            shared.data.astype(dtype),
-            alone.power(2).sum(axis=1).astype(dtype),
-        )
+        self.words = shared = X[:, common].sorted_indices().astype(dtype)
+        self.alone = X[:, np.flatnonzero(counts == 1)].power(2).sum(axis=1).astype(dtype)
+        self.diagonal = row_norms(X, squared=True)
+        pointers, indices = shared.indptr.astype(np.uint64), shared.indices.astype(np.uint32)
+        self.rows = pointers, indices, shared.data, self.alone
+
+    def expansion(self, a: Any) -> dict[str, Any]:
+        return {"centres": self.X.copy()}
 
     def multiply(self, a: Array, out: Array) -> None:
         columns, result = a.reshape(len(a), -1), out.reshape(len(a), -1)
         starts = np.arange(0, columns.shape[1], BLOCK)
         parts = np.array_split(starts, min(available(), len(starts)) if a.size >= SMALL else 1)
-        far = self.words > CACHED
+        far = self.words.shape[1] > CACHED
 
         def run(part: Array) -> None:
-            sums = aligned(self.words, BLOCK, a.dtype)
+            sums = aligned(self.words.shape[1], BLOCK, a.dtype)
             _multiply_blocks(
                 self.rows, sums, aligned(1, BLOCK, a.dtype), far, columns, part, result
             )

@@ -5,7 +5,8 @@ from typing import Any, Self
 import numpy as np
 
 from coverleaf.kernel.base import KernelClassifier
-from coverleaf.kernel.threads import serial_blas
+from coverleaf.kernel.progress import Progress
+from coverleaf.kernel.threads import computing
 from coverleaf.taxonomy import Taxonomy
 
 
@@ -14,7 +15,7 @@ class KernelLogistic(KernelClassifier):
 
     Parameters
     ----------
-    kernel : "rbf" or "linear"
+    kernel : "rbf", "linear", or a sum of `LinearKernel` and `RBFKernel` terms
         exp(−width · ‖x − x′‖² / 2), or x·x′. Both take dense or sparse rows.
     variance : float, or one for each group of `variances`
         The prior variance v of a node's function. Larger values fit the rows more closely.
@@ -31,24 +32,28 @@ class KernelLogistic(KernelClassifier):
     tol : float
         The fit ends when the objective is certainly within this share of its minimum.
     max_iter : int
-        The most Newton steps. Reaching it gives a `ConvergenceWarning`.
+        The most Newton steps, or tens of sweeps. Reaching it gives a `ConvergenceWarning`.
     memory_mb : float
-        Room for the RBF kernel. Past it, one of low rank is used, with a warning.
+        Room for the RBF kernels, and as much for the solver. Past it, cheaper forms are used.
     random_state : int, RandomState or None
         Draws the low-rank kernel's landmarks.
     verbose : bool
-        Write progress to standard error.
+        Show progress on standard error: on a terminal, as one line with the time left.
+    solver : "auto", "rows" or "newton"
+        "auto" chooses from the problem. Both solvers reach the same minimum.
 
     Attributes
     ----------
     classes_, taxonomy_, variance_, variance_names_, width_ : the model, as fitted
+    kernel_, term_shares_ : the kernel's terms, and each one's share of the prior variance
+    classes_kept_ : how many coefficients a row keeps, or None if all
     rank_ : the low-rank kernel's rank, or None for an exact kernel
-    objective_, converged_, n_iter_, n_products_, product_seconds_ : how the fit went
+    solver_, objective_, converged_, n_iter_, n_products_, product_seconds_ : how the fit went
     """
 
     def __init__(
         self,
-        kernel: str = "rbf",
+        kernel: Any = "rbf",
         *,
         variance: Any = 10.0,
         width: Any = None,
@@ -61,6 +66,7 @@ class KernelLogistic(KernelClassifier):
         memory_mb: float = 1024,
         random_state: Any = 0,
         verbose: bool = False,
+        solver: str = "auto",
     ) -> None:
         self.kernel = kernel
         self.variance = variance
@@ -74,13 +80,12 @@ class KernelLogistic(KernelClassifier):
         self.memory_mb = memory_mb
         self.random_state = random_state
         self.verbose = verbose
+        self.solver = solver
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to labels, or to soft targets: a y of (rows, classes) whose rows sum to 1."""
-        X, labels, weights = self._read(X, y, sample_weight)
-        with serial_blas():
-            kernel, variance, width = self._kernel(X, labels, weights, np.size(self.width) > 1)
-            kernel.set(variance, width)
-            start = np.zeros((len(weights), 1, len(labels.classes)), kernel.dtype)
-            self._fit_all(kernel, labels, weights, start)
+        problem, parameters = self._problem(X, y, sample_weight, np.size(self.width) > 1)
+        with computing(), Progress("Fitting", self.verbose) as progress:
+            problem.kernel.set(parameters)
+            self._keep(problem, *problem.fit(self.tol, self.max_iter, progress.step))
         return self

@@ -1,6 +1,7 @@
 """Kernel logistic regression that learns its kernel by cross-validation."""
 
 import warnings
+from dataclasses import replace
 from numbers import Integral
 from time import perf_counter
 from typing import Any, ClassVar, Self
@@ -9,21 +10,23 @@ import numpy as np
 from numpy import ndarray as Array
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import KFold, check_cv
-from sklearn.utils._param_validation import StrOptions
 
-from coverleaf.kernel.base import COUNT, POSITIVE, KernelClassifier
-from coverleaf.kernel.criterion import Folds, HeldOut
-from coverleaf.kernel.held_out import best_temperature, held_out_proba
+from coverleaf.kernel.base import KernelClassifier
+from coverleaf.kernel.checks import COUNT, POSITIVE, Rule, one_of
+from coverleaf.kernel.covariance import Parameters
+from coverleaf.kernel.criterion import Folds
+from coverleaf.kernel.held_out import summarise
 from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.learning import Learner
 from coverleaf.kernel.problem import Problem
+from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import LOOSE
-from coverleaf.kernel.threads import serial_blas
+from coverleaf.kernel.threads import computing, each
 from coverleaf.taxonomy import Taxonomy
 
 
 class KernelLogisticCV(KernelClassifier):
-    """`KernelLogistic` with the variances and widths that predict held-out rows best.
+    """`KernelLogistic` with the variances, weights and widths that predict held-out rows best.
 
     It follows the gradient of the cross-validated likelihood, so that a dozen parameters cost
     little more than one. `variance` and `width` are where it starts. Its other parameters are
@@ -50,26 +53,26 @@ class KernelLogisticCV(KernelClassifier):
 
     Attributes
     ----------
+    held_out_ : each held-out row's best class, its probability, and that of its own label
     cv_proba_ : (rows, classes), each row's probabilities when held out; NaN if it never was
     cv_log_loss_ : the mean held-out log loss
     temperature_ : 1 unless `calibrate`
     n_evaluations_, cv_fold_seconds_, final_fit_seconds_ : what learning and the last fit took
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **KernelClassifier._parameter_constraints,
-        "widths": [StrOptions({"shared", "class"})],
-        "cv": ["cv_object"],
-        "calibrate": ["boolean"],
-        "max_variance": [POSITIVE],
-        "min_gain": [POSITIVE],
-        "max_evaluations": [COUNT],
-        "max_cv_rows": [COUNT, None],
+    _rules: ClassVar[dict[str, Rule]] = {
+        **KernelClassifier._rules,
+        "widths": one_of("shared", "class"),
+        "calibrate": one_of(False, True),
+        "max_variance": POSITIVE,
+        "min_gain": POSITIVE,
+        "max_evaluations": COUNT,
+        "max_cv_rows": (f"None or {COUNT[0]}", lambda x: x is None or COUNT[1](x)),
     }
 
     def __init__(
         self,
-        kernel: str = "rbf",
+        kernel: Any = "rbf",
         *,
         variances: str = "shared",
         widths: str = "shared",
@@ -89,6 +92,7 @@ class KernelLogisticCV(KernelClassifier):
         memory_mb: float = 1024,
         random_state: Any = 0,
         verbose: bool = False,
+        solver: str = "auto",
     ) -> None:
         self.kernel = kernel
         self.variances = variances
@@ -109,62 +113,85 @@ class KernelLogisticCV(KernelClassifier):
         self.memory_mb = memory_mb
         self.random_state = random_state
         self.verbose = verbose
+        self.solver = solver
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn the kernel, then fit all rows. `groups` goes to the splitter."""
-        X, labels, weights = self._read(X, y, sample_weight)
-        folds = self._folds(X, labels, groups)
-        with serial_blas():
-            by_class = self.widths == "class"
-            kernel, variance, width = self._kernel(X, labels, weights, by_class, self.max_variance)
-            problem = Problem(kernel, labels, weights, folds, np.arange(len(weights)))
-            if self.max_cv_rows is not None and self.max_cv_rows < len(weights):
-                problem = problem.sample(self.max_cv_rows, self.random_state)
-            held, finished = self._learn(problem, variance, width)
-            began = perf_counter()
-            kernel.set(problem.kernel.variance, problem.kernel.width)
-            start = np.zeros((len(weights), 1, len(labels.classes)), kernel.dtype)
-            start[problem.rows] = held.alpha
-            self._fit_all(kernel, labels, weights, start)
-            self.final_fit_seconds_ = perf_counter() - began
+        by_class = self.widths == "class"
+        problem, start = self._problem(X, y, sample_weight, by_class, self.max_variance)
+        problem = replace(problem, folds=self._folds(X, problem.labels, groups))
+        ended: list[bool] = []  # whether each fold's last fit converged
+        # The search corrects Ψ for its loose fits, but single predictions need better ones.
+        tol = min(self.min_gain, LOOSE) / 10
+        with computing():
+            judged = problem.sample(self.max_cv_rows or len(problem.rows), self.random_state)
+            criterion, finished = self._learn(judged, start)
+            learned, guess = criterion.kernel.parameters, None
+            if problem.plan.by_rows:
+                batches = judged.held_out(tol, self.max_iter, ended)
+            else:
+                rows, logits, converged = criterion.predictions(tol)
+                batches, ended = iter([(judged.rows[rows], logits)]), [converged]
+                guess = np.zeros((len(problem.rows), 1, logits.shape[1]), logits.dtype)
+                guess[judged.rows] = criterion.mean_alpha()
+            del criterion
+            for kernel in judged.kernel, problem.kernel:
+                kernel.set(learned)
 
-        rows = problem.rows[held.rows]
-        shares = labels.shares[rows]
-        if self.calibrate:
-            self.temperature_ = best_temperature(held.logits, shares, held.weights)
-        self.cv_proba_, self.cv_log_loss_ = held_out_proba(
-            held.logits / self.temperature_, shares, held.weights, rows, len(weights)
-        )
-        if not (finished and held.converged):
+            def fit_all() -> Any:
+                began = perf_counter()
+                with Progress("Fitting", self.verbose) as progress:
+                    result = problem.fit(self.tol, self.max_iter, progress.step, guess)
+                self.final_fit_seconds_ = perf_counter() - began
+                return result
+
+            def judge() -> Any:
+                return summarise(batches, problem.labels.shares, problem.weights, self.calibrate)
+
+            # A row solver keeps to one thread, so the folds run beside the last fit.
+            if problem.plan.by_rows and problem.plan.side_by_side:
+                held, result = each(lambda task: task(), (judge, fit_all))
+            else:
+                held, result = judge(), fit_all()
+            self._keep(problem, *result)
+
+        self.held_out_, self._n_rows = held, len(problem.rows)
+        self.temperature_, self.cv_log_loss_ = held.temperature, held.log_loss
+        if not (finished and all(ended)):
             self.converged_ = False
             limit = "max_iter" if finished else "max_evaluations"
             message = f"Learning the kernel was cut short by {limit}={getattr(self, limit)}."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
-    def _learn(self, problem: Problem, variance: Array, width: Array) -> tuple[HeldOut, bool]:
-        """Set the problem's kernel to the best parameters found, and predict with its folds."""
-        count = len(variance) + len(width)
-        pilot = problem.pilot(count, self.random_state) if len(width) else None
-        for stage in (problem,) if pilot is None else (pilot, problem):
-            self._say(f"Learning the kernel on {len(stage.rows)} rows")
-            criterion = stage.criterion(self.max_iter)
-            learner = Learner(criterion, self.max_variance, self.min_gain, self._say)
-            finished = learner.learn(variance, width, self.max_evaluations)
-            variance, width = stage.kernel.variance, stage.kernel.width
+    @property
+    def cv_proba_(self) -> Array:
+        """`held_out_` as an array of all rows by all classes, which is built when asked for."""
+        return self.held_out_.spread(self._n_rows)
+
+    def _learn(self, problem: Problem, start: Parameters) -> tuple[Any, bool]:
+        """The last criterion, with its kernel at the best parameters, and whether those are final."""
+        count = len(start.variance) + start.width.size
+        for stage in problem.stages(count, start.width.size > 0, self.random_state):
+            title = f"Learning the kernel on {len(stage.rows)} rows"
+            with Progress(title, self.verbose) as progress:
+                progress.say(0, title)
+                criterion = stage.criterion(self.max_iter)
+                learner = Learner(criterion, self.max_variance, self.min_gain, progress)
+                finished = learner.learn(start, self.max_evaluations)
+            start = stage.kernel.parameters
         self.n_evaluations_ = len(learner.seconds)
-        self.cv_fold_seconds_ = float(np.mean(learner.seconds)) / len(problem.folds)
-        # The search corrects Ψ for its loose fits, but single predictions need better ones.
-        return criterion.predictions(min(self.min_gain, LOOSE) / 10), finished
+        self.cv_fold_seconds_ = float(np.mean(learner.seconds)) / criterion.folds
+        return criterion, finished
 
     def _folds(self, X: Any, labels: Labels, groups: Any) -> Folds:
+        index = np.arange(labels.shares.shape[0])
         cv = 5 if self.cv is None else self.cv
         if isinstance(cv, Integral):
             if groups is not None:
                 raise ValueError("groups needs a splitter that uses them, such as GroupKFold.")
-            cv = KFold(min(int(cv), X.shape[0]), shuffle=True, random_state=self.random_state)
-        index = np.arange(X.shape[0])
-        pairs = check_cv(cv).split(X, labels.shares.argmax(axis=1), groups)
+            cv = KFold(min(int(cv), len(index)), shuffle=True, random_state=self.random_state)
+        pairs = check_cv(cv).split(X if hasattr(X, "shape") else index, labels.shares.argmax(axis=1), groups)
         try:
             folds = [(index[train], index[test]) for train, test in pairs]
         except IndexError as error:

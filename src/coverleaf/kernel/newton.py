@@ -6,6 +6,7 @@ with its own weights and step lengths; the folds share nothing but the products.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
@@ -21,19 +22,31 @@ MAX_CG_STEPS = 500
 MAX_LINE_STEPS = 30
 
 
+class Fit(NamedTuple):
+    """How far a solver has come. `gap` bounds Φ − min Φ, and `allowed` is where it may stop."""
+
+    objective: float
+    gap: float
+    allowed: float
+    steps: int
+    converged: bool
+
+
 @dataclass(frozen=True)
 class Solution:
-    """Where Newton's method stopped. `gap` bounds Φ − min Φ; both have an entry a fold."""
+    """Where Newton's method stopped. `fit` sums over the folds."""
 
     alpha: Array
     u: Array
     proba: Array
     losses: Array  # (rows, folds), unweighted, so also those of rows with no weight
     residual: Array  # weight · (y − π) − α
-    objective: Array
-    gap: Array
-    steps: int
-    converged: bool
+    fit: Fit
+
+
+def allowed_gap(tol: float, objective: Any, penalty: Any) -> Array:
+    """Under a weak kernel even α = 0 is near the minimum, so a loose tol must shrink with α."""
+    return np.clip(4 * tol * penalty, min(tol, 1e-6) * objective, tol * objective)
 
 
 def dot(x: Array, y: Array) -> Array:
@@ -114,7 +127,7 @@ def minimise(
     start: Array,
     tol: float,
     max_steps: int,
-    report: Callable[[int, float, float], None] | None = None,
+    report: Callable[[str, Fit], None] | None = None,
 ) -> Solution:
     """Descend from the best multiple of `start` until ½ r·Kr ≤ tol · Φ, summed over folds.
 
@@ -131,14 +144,13 @@ def minimise(
         objective = point.loss + point.penalty
         if not np.isfinite(gap + objective).all():
             raise ValueError("The fit overflowed: scale the features, or lower the variance.")
+        allowed = allowed_gap(tol, objective, point.penalty)
+        total, bound, enough = (float(x.sum()) for x in (objective, gap, allowed))
+        fit = Fit(total, bound, enough, steps, bound <= enough)
         if report:
-            report(steps, objective.sum(), gap.sum())
-        # Under a weak kernel even α = 0 is near the minimum, so a loose tol must shrink with α.
-        allowed = np.clip(4 * tol * point.penalty, min(tol, 1e-6) * objective, tol * objective)
-        converged = bool(gap.sum() <= allowed.sum())
-        if converged or steps == max_steps:
-            state = point.alpha, point.u, point.proba, point.rows[0], res
-            return Solution(*state, objective, gap, steps, converged)
+            report("Newton step", fit)
+        if fit.converged or steps == max_steps:
+            return Solution(point.alpha, point.u, point.proba, point.rows[0], res, fit)
         # Near the minimum the system is trustworthy, and one long solve beats several restarts.
         forcing = np.minimum(FORCING, np.sqrt(ratio(gap, objective)) / 10)
         goal = np.maximum(2 * forcing * gap, allowed)

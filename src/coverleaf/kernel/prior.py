@@ -1,9 +1,11 @@
 """Which nodes have a latent function, and which of them share a variance."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy import ndarray as Array
+from scipy import sparse
 
 from coverleaf.kernel import sweeps
 from coverleaf.kernel.threads import over_rows
@@ -38,6 +40,39 @@ class Prior:
         """The derivative of x·mix(y) in the logarithm of each variance."""
         by_node = sweeps.node_products(x, y, self.parent)
         return variance * np.bincount(self.group + 1, by_node)[1:]
+
+    def diagonal(self, variance: Array) -> Array:
+        """Each class's variance."""
+        by_node, nodes = self._by_node(variance), np.arange(len(self.parent))[-self.classes :]
+        total = np.zeros(self.classes)
+        while nodes.any():
+            total, nodes = total + by_node[nodes], self.parent[nodes]
+        return total
+
+    def factor(self, variance: Array) -> Any:
+        """The sparse L, (classes, nodes), for which L Lᵀ is the covariance."""
+        nodes = len(self.parent)
+        step = sparse.csr_array((np.ones(nodes - 1), (range(1, nodes), self.parent[1:])), (nodes,) * 2)
+        paths = level = sparse.eye_array(nodes, format="csr")[nodes - self.classes :]
+        while (level := level @ step).nnz:
+            paths = paths + level
+        return sparse.csr_array(paths * np.sqrt(self._by_node(variance)))
+
+    def short_tree(self, variance: Array) -> tuple[Array, Array, Array, Array]:
+        """The same covariance with each chain of only children as one node.
+
+        Gives the parents of the classes and of the inner nodes, then the variances of both.
+        """
+        parent, by_node = self.parent.copy(), self._by_node(variance)
+        children = np.bincount(parent[1:], minlength=len(parent))
+        kept = children != 1
+        kept[0] = True
+        while (skip := ~kept[parent]).any():
+            by_node[skip] += self._by_node(variance)[parent[skip]]
+            parent[skip] = self.parent[parent[skip]]
+        above = (np.cumsum(kept) - 1)[parent[kept]].astype(np.uint32)
+        by_node, inner = by_node[kept].astype(np.float32), kept.sum() - self.classes
+        return above[inner:], above[:inner], by_node[inner:], by_node[:inner]
 
     def _by_node(self, variance: Array) -> Array:
         return np.append(variance, 0)[self.group]

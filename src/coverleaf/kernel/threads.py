@@ -6,9 +6,11 @@ Work is cut in ways that do not depend on the number of threads, and so neither 
 """
 
 import os
+import signal
 import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -18,16 +20,17 @@ from threadpoolctl import ThreadpoolController
 T = TypeVar("T")
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
+LANES = 4  # partial sums are made in this many fixed groups, whatever the number of threads
 SMALL = 50_000  # array entries below which waking a thread costs more than it saves
-_NAME = "coverleaf-kernel"
+_task = threading.local()  # in a thread of the pool, `abandoned` says that nobody waits for it
 
 compiled = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
+def _pool(process: int, threads: int) -> ThreadPoolExecutor:
     # Keyed by process, since a forked child inherits the pool but not its threads.
-    return ThreadPoolExecutor(THREADS, thread_name_prefix=_NAME)
+    return ThreadPoolExecutor(threads, thread_name_prefix="coverleaf-kernel")
 
 
 @cache
@@ -35,22 +38,67 @@ def _controller() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def serial_blas() -> Any:
-    """A context in which BLAS starts no threads of its own."""
-    return _controller().limit(limits=1, user_api="blas")
+@contextmanager
+def computing() -> Iterator[None]:
+    """A context in which BLAS starts no threads, and a Ctrl-C ends as a `KeyboardInterrupt`.
+
+    Numba turns one that arrives inside its dispatcher or its compiler into another error.
+    """
+    pressed = []
+
+    def note(number: int, frame: Any) -> None:
+        pressed.append(number)
+        raise KeyboardInterrupt
+
+    ours = threading.current_thread() is threading.main_thread()
+    ours = ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if ours:
+        signal.signal(signal.SIGINT, note)
+    try:
+        with _controller().limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed:
+            raise KeyboardInterrupt from None
 
 
 def available() -> int:
     """How many threads the caller may use: one, if it is itself a task of the pool."""
-    return 1 if threading.current_thread().name.startswith(_NAME) else THREADS
+    if hasattr(_task, "abandoned"):
+        return 1
+    try:
+        numba.threading_layer()
+    except ValueError:  # nobody has set a number, and asking for it would start Numba's own pool
+        return THREADS
+    chosen = numba.get_num_threads()
+    return chosen if chosen < numba.config.NUMBA_NUM_THREADS else THREADS
+
+
+def stop_if_abandoned() -> None:
+    """End a task of the pool whose caller was interrupted, or whose sibling failed."""
+    if hasattr(_task, "abandoned") and _task.abandoned:
+        raise CancelledError
 
 
 def each(task: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
     """`[task(item) for item in items]`, on all threads."""
     items = list(items)
-    if len(items) == 1 or available() == 1:
+    stop_if_abandoned()
+    if len(items) == 1 or (threads := available()) == 1:
         return [task(item) for item in items]
-    return list(_pool(os.getpid()).map(task, items))
+    abandoned: list[bool] = []
+
+    def run(item: Any) -> T:
+        _task.abandoned = abandoned
+        stop_if_abandoned()
+        return task(item)
+
+    try:
+        return list(_pool(os.getpid(), threads).map(run, items))
+    finally:
+        abandoned.append(True)
 
 
 def over_rows(loop: Callable[..., None], *arrays: Any) -> None:

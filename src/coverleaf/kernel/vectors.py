@@ -76,3 +76,14 @@ def prefetch(x: Any, row: int, first: int, width: int) -> None:
     """Ask for x[row, first : first + width] ahead of its use. A row past the end does no harm."""
     for c in range(0, width + 1, 16):
         _prefetch(x, row * x.shape[1] + first + c)
+
+
+@intrinsic
+def as_bits(typing: Any, x: Any) -> Any:
+    """A float32's bits as an int32, or the reverse."""
+    result = {types.float32: types.int32, types.int32: types.float32}[x]
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(args[0], context.get_value_type(result))
+
+    return result(x), generate

@@ -9,8 +9,9 @@ from scipy import sparse
 
 from coverleaf.bench.running.measure import timed_fit
 from coverleaf.kernel import KernelLogistic
-from coverleaf.kernel.rbf import ExactRBF
-from coverleaf.kernel.threads import serial_blas
+from coverleaf.kernel.matrix import Storage
+from coverleaf.kernel.rbf import HalfRBF
+from coverleaf.kernel.threads import computing
 from coverleaf.pipeline.split import Split
 
 
@@ -38,9 +39,10 @@ def _dense_rates(X: np.ndarray, width: Any, columns: int) -> dict[str, float]:
     rng = np.random.default_rng(0)
     rows = len(X)
     thin, square = (rng.random(shape, np.float32) for shape in ((rows, columns), (rows, rows)))
-    base = ExactRBF(X - X.mean(axis=0), width, np.dtype(np.float32))
-    with serial_blas():
-        ours = _gflops(lambda: base.multiply(thin), rows * rows * columns)
+    base = HalfRBF(X - X.mean(axis=0), X.mean(axis=0), width, Storage(np.dtype(np.float32)))
+    a = rng.random((rows, columns, 1), np.float32)
+    with computing():
+        ours = _gflops(lambda: base.multiply(a, np.empty_like(a)), rows * rows * columns)
     return {
         "product_gflops": ours,
         "sgemm_same_shape_gflops": _gflops(lambda: square @ thin, rows * rows * columns),

@@ -1,0 +1,130 @@
+"""K over rows and classes: a sum of base kernels over rows, mixed by the prior over classes."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy import ndarray as Array
+from scipy import sparse
+
+from coverleaf.kernel.expansion import Expansion, Part
+from coverleaf.kernel.kernels import Kernel, join
+from coverleaf.kernel.matrix import Matrix, Storage
+from coverleaf.kernel.prior import Prior
+from coverleaf.kernel.sweeps import column_sums
+
+
+@dataclass(frozen=True)
+class View:
+    """A term of the kernel with its columns of the training rows."""
+
+    term: Any
+    columns: Array | None
+    X: Any
+    diagonal: Array
+
+    def take(self, rows: Array) -> "View":
+        return replace(self, X=self.X[rows], diagonal=self.diagonal[rows])
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """What learning moves."""
+
+    variance: Array  # for each group of nodes
+    weight: Array  # for each term
+    width: Array  # (terms that have one, 1 or classes)
+
+
+class Covariance:
+    """Multiplies arrays whose rows sum to zero over the classes, as all the solvers' do."""
+
+    def __init__(self, views: list[View], prior: Prior, intercept: float, storage: Storage) -> None:
+        self.views, self.prior, self.intercept, self.storage = views, prior, intercept, storage
+        self.dtype = storage.dtype
+        self.sizes = np.array([view.diagonal.mean() for view in views])
+        self.matrices: list[Any] = [None] * len(views)
+        self.widths = [np.empty(0)] * len(views)
+        self.seconds: list[float] = []  # of each product, and of each sweep of the row solver
+
+    def set(self, parameters: Parameters) -> None:
+        """Take new parameters, and build whatever depends on those that changed."""
+        self.parameters, self.variance = parameters, parameters.variance
+        for k, width in enumerate(term_widths(self.views, parameters)):
+            if self.matrices[k] is None or not np.array_equal(width, self.widths[k]):
+                self.matrices[k] = None  # first, so that old and new are never in memory together
+                self.matrices[k] = self.views[k].term.matrix(self.views[k].X, width, self.storage)
+                self.widths[k] = width
+
+    @property
+    def terms(self) -> list[tuple[float, Matrix]]:
+        return list(zip(self.parameters.weight.tolist(), self.matrices, strict=True))
+
+    @property
+    def shares(self) -> Array:
+        """Each term's share of the prior variance at an average row."""
+        sizes = self.parameters.weight * self.sizes
+        return sizes / sizes.sum() if sizes.any() else np.full(len(sizes), 1 / len(sizes))
+
+    def multiply(self, a: Array, out: Array) -> Array:
+        """Fill `out` with Ka."""
+        began = perf_counter()
+        (first, matrix), *others = self.terms
+        matrix.multiply(a, out)
+        for weight, matrix in others:
+            matrix.multiply(a, more := np.empty_like(a))
+            out += np.multiply(more, weight / first, out=more)
+        self.prior.mix(out, first * self.variance, self.intercept * column_sums(a))
+        self.seconds.append(perf_counter() - began)
+        return out
+
+    def slopes(self, f: Array, alpha: Array) -> Array:
+        """The derivatives of f·Kα and of α·Kα, as two rows.
+
+        They are in the logarithms of the variances, then the weights, then the widths.
+        """
+        moved, by_term, by_width = np.empty_like(alpha), [], []
+        for (weight, matrix), width in zip(self.terms, self.widths, strict=True):
+            matrix.multiply(alpha, moved)
+            variance = weight * self.variance
+            by_term.append([self.prior.slopes(x, moved, variance) for x in (f, alpha)])
+            if len(width):
+                matrix.slope(alpha, moved)
+                self.prior.mix(moved, variance, np.zeros(alpha.shape[1:]))
+                by_class = np.array([column_sums(x * moved) for x in (f, alpha)])
+                by_width.append(by_class.reshape(2, -1, len(width)).sum(axis=1))
+        return np.hstack([np.sum(by_term, axis=0), np.sum(by_term, axis=2).T, *by_width])
+
+    def kernel(self) -> Kernel:
+        """The terms with their present weights and widths."""
+        terms = []
+        for view, (weight, _), width in zip(self.views, self.terms, self.widths, strict=True):
+            changes = {"width": plain(width)} if len(width) else {}
+            terms.append(replace(view.term, weight=weight, **changes))
+        return join(terms)
+
+    def expansion(self, alpha: Any) -> Expansion:
+        """The functions that α, of (rows, classes), stands for. A dense α is overwritten."""
+        intercept = self.intercept * np.asarray(alpha.sum(axis=0, dtype=np.float64))
+        factor = self.prior.factor(self.variance) if sparse.issparse(alpha) else None
+        if factor is None:
+            self.prior.mix(alpha.reshape(len(alpha), 1, -1), self.variance, 0 * intercept[None])
+        parts = [
+            Part(view.term.name, view.columns, weight, width, **matrix.expansion(alpha))
+            for view, (weight, matrix), width in zip(
+                self.views, self.terms, self.widths, strict=True
+            )
+        ]
+        shared = alpha if any(part.coef is None for part in parts) else None
+        return Expansion(parts, shared, intercept, factor)
+
+
+def term_widths(views: list[View], parameters: Parameters) -> list[Array]:
+    """Each term's widths, which are none for a term that has none."""
+    widths = iter(parameters.width)
+    return [next(widths) if view.term.has_width else np.empty(0) for view in views]
+
+
+def plain(values: Array) -> float | Array:
+    return float(values[0]) if len(values) == 1 else values

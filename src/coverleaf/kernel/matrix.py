@@ -1,0 +1,49 @@
+"""What the solvers may ask of a base kernel M over the training rows, whatever its kind."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy import ndarray as Array
+
+
+@dataclass(frozen=True)
+class Storage:
+    """How kernels of rows by rows are held."""
+
+    dtype: np.dtype
+    landmarks: Array | None = None  # the rows through which a kernel of low rank goes
+    whole: bool = False  # both halves of an exact matrix, so that any row of it can be read
+
+
+class Matrix:
+    """Newton's method multiplies by M. The row solver reads and writes a few rows at a time.
+
+    For that, M = words · wordsᵀ + diag(alone) + a dense rest. The solver serves the first two
+    itself, and keeps `depth` rows of sums for the rest, which `read` and `write` use.
+    """
+
+    diagonal: Array
+    words: Any = None
+    alone: Array | float = 0.0
+    depth = 0
+
+    def multiply(self, a: Array, out: Array) -> None:
+        """out = Ma, for arrays of (rows, folds, classes) that sum to zero over the classes."""
+        raise NotImplementedError
+
+    def slope(self, a: Array, out: Array) -> None:
+        """out = ∂(Ma)/∂log(width), for a kernel that has a width."""
+        raise NotImplementedError
+
+    def read(self, rows: Array, sums: Array) -> tuple[Array, Array]:
+        """Ma at these rows, for the a written to `sums` so far, and M among the rows."""
+        raise NotImplementedError
+
+    def write(self, rows: Array, sums: Array, change: Array) -> None:
+        """Note in `sums` that a[rows] has grown by `change`."""
+        raise NotImplementedError
+
+    def expansion(self, a: Any) -> dict[str, Any]:
+        """The fields of the `Part` whose values at the rows are Ma, for a of (rows, classes)."""
+        raise NotImplementedError

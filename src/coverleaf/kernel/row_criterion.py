@@ -1,0 +1,73 @@
+"""Ψ and its gradient by the row solver. `criterion` has the mathematics."""
+
+import numpy as np
+from numpy import ndarray as Array
+from scipy.special import log_softmax
+
+from coverleaf.kernel import row_steps
+from coverleaf.kernel.covariance import Covariance
+from coverleaf.kernel.criterion import Evaluation, Folds, fold_weights, total
+from coverleaf.kernel.labels import Labels
+from coverleaf.kernel.rows import SWEEPS_A_STEP, Logits, RowFit
+from coverleaf.kernel.threads import each
+
+ENOUGH = 1500  # held-out rows: once two folds or more have that many, further ones change nothing
+
+
+class RowCriterion:
+    """Evaluates Ψ on the first folds, a thread for each, starting each where it last ended."""
+
+    def __init__(
+        self, kernel: Covariance, labels: Labels, weights: Array, folds: Folds, max_steps: int
+    ) -> None:
+        self.kernel, self.max_steps = kernel, max_steps
+        train, test = fold_weights(weights, folds)
+        held = np.cumsum(np.count_nonzero(test, axis=0))
+        used = range(min(len(folds), max(2, np.searchsorted(held, ENOUGH) + 1)))
+        self.fits = [RowFit(kernel, labels, train[:, k].copy()) for k in used]
+        self.folds, self.test = len(used), [test[:, k].copy() for k in used]
+        self.adjoint = [np.zeros_like(fit.proba) for fit in self.fits]
+        self.held_weights = np.concatenate([test[test > 0] for test in self.test])
+        self.size = 0.0  # the prior variance of a logit, when the fits were last solved
+
+    def __call__(self, tol: float) -> Evaluation:
+        """Ψ and its gradient, from fits and linear systems solved to the relative `tol`."""
+        old, self.size = self.size, self.kernel.prior.diagonal(self.kernel.variance).mean()
+        shrink = min(1, old / self.size) ** SHRINK
+        return total(each(lambda k: self._fold(k, tol, shrink), range(len(self.fits))), self.held_weights)
+
+    def _fold(self, k: int, tol: float, shrink: float) -> tuple[float, Array, Array]:
+        fit, test, f = self.fits[k], self.test[k], self.adjoint[k]
+        every, held = np.arange(len(test)), np.flatnonzero(test)
+        if 0 < shrink < 1:
+            fit.proba *= np.float32(shrink)
+            fit.proba += fit.shares * np.float32(1 - shrink)
+            f *= np.float32(shrink)
+        _, logits = fit.solve(tol * FT, self.max_steps)
+        alpha = fit.alpha(every)
+        u = logits.read(every, alpha.__getitem__)
+        del logits
+        log_proba, shares = log_softmax(u[held], axis=1), fit.shares[held].toarray()
+        losses = -np.einsum("ic,ic->i", shares, log_proba).astype(np.float64)
+        g = np.zeros_like(f)
+        g[held] = test[held, None] * (np.exp(log_proba) - shares)
+        f += g
+        self._solve(fit, f, g, tol * AT)
+        slopes = self.kernel.slopes(f[:, None], alpha[:, None])
+        f -= g
+        # What the sweeps that were not made would have added to Ψ.
+        u -= np.log(np.maximum(fit.proba, row_steps.TINY))
+        return test[held] @ losses + np.einsum("ic,ic->i", f, u).sum(dtype=float), slopes, losses
+
+    def _solve(self, fit: RowFit, f: Array, g: Array, tol: float) -> None:
+        logits = Logits(self.kernel)
+        logits.add(np.flatnonzero(f.any(axis=1)), f.__getitem__)
+        for _ in range(SWEEPS_A_STEP * self.max_steps):
+            sizes = np.zeros(2)
+            for block in logits.blocks(fit.random.permutation(fit.rows)):
+                sizes += row_steps.adjoint_rows(logits.state, block, fit.weights, fit.proba, f, g)
+            self.kernel.seconds.append(0)
+            if sizes[0] <= tol * abs(sizes[1]):
+                break
+import os
+SHRINK, FT, AT = (float(os.environ.get(k, v)) for k, v in (("SHRINK", 0.7), ("FT", 1), ("AT", 10)))

@@ -1,0 +1,180 @@
+"""The row solver: coordinate ascent on the dual of Φ, one row at a time.
+
+Where the kernel is near its diagonal, as for text, a few sweeps over the rows do what takes
+Newton's method a hundred products. A sweep costs about as much as one product.
+"""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy import ndarray as Array
+from scipy import sparse
+
+from coverleaf.kernel import row_steps
+from coverleaf.kernel.covariance import Covariance
+from coverleaf.kernel.labels import Labels
+from coverleaf.kernel.newton import Fit, allowed_gap
+from coverleaf.kernel.row_steps import Block, State
+from coverleaf.kernel.threads import stop_if_abandoned
+from coverleaf.kernel.vectors import aligned
+
+SWEEPS_A_STEP = 10  # how many sweeps count as one of `max_iter`
+DENSE_BLOCK = 128  # rows for which BLAS reads and writes the dense terms at once
+BLOCK = 1 << 18  # rows times classes in a block, if no term is dense
+ROUNDED_TOL = 1e-3  # rounded coefficients come no nearer to the minimum
+SKIP = 0.1  # a row is left alone while its gap is under this share of the mean
+
+
+class Logits:
+    """u = Kα for an α that changes row by row, held as sums over the rows."""
+
+    def __init__(self, kernel: Covariance) -> None:
+        self.classes, terms = kernel.prior.classes, kernel.terms
+        scaled = [m.words * np.float32(np.sqrt(w)) for w, m in terms if m.words is not None]
+        diagonal = np.sum([w * m.diagonal for w, m in terms], axis=0, dtype=np.float32)
+        alone = np.zeros_like(diagonal) + sum(w * m.alone for w, m in terms)
+        words = sparse.hstack(scaled or [sparse.csr_array((len(alone), 0))], format="csr")
+        tree = kernel.prior.short_tree(kernel.variance)
+        self.state = State(
+            *tree,
+            words.indptr.astype(np.uint64),
+            words.indices.astype(np.uint32),
+            words.data.astype(np.float32),
+            alone.astype(np.float32),
+            diagonal,
+            np.float32(kernel.intercept),
+            np.float32(kernel.prior.diagonal(kernel.variance).max()),
+            self._zeros(words.shape[1] + 1),
+            self._zeros(row_steps.LEAVES + 1),
+            np.zeros((2, len(tree[1])), np.float32),
+        )
+        self.dense = [
+            (w, m, np.zeros((m.depth, self.classes), np.float32)) for w, m in terms if m.depth
+        ]
+        self.step = DENSE_BLOCK if self.dense else max(1, BLOCK // self.classes)
+        self.none = np.empty((0, self.classes), np.float32)
+
+    def blocks(self, rows: Array, read: bool = True, write: bool = True) -> Iterator[Block]:
+        """The rows, some at a time. The caller's changes to one block are seen by the next."""
+        for start in range(0, len(rows), self.step):
+            stop_if_abandoned()
+            some, given, gram = rows[start : start + self.step], self.none, self.none
+            if self.dense and read:
+                parts = [(w, *matrix.read(some, sums)) for w, matrix, sums in self.dense]
+                given = sum(w * logits for w, logits, _ in parts)
+                gram = np.ascontiguousarray(sum(w * among for w, _, among in parts))
+            changes = np.zeros((len(some) if self.dense else 0, self.classes), np.float32)
+            yield Block(some, given, gram, changes)
+            for _, matrix, sums in self.dense if write else ():
+                matrix.write(some, sums, changes)
+
+    def add(self, rows: Array, alpha: Callable[[Array], Array]) -> None:
+        """Add `alpha(some rows)` to those rows' α."""
+        for block in self.blocks(rows, read=False):
+            row_steps.transfer(self.state, block, alpha(block.rows), self.none)
+
+    def read(self, rows: Array, alpha: Callable[[Array], Array]) -> Array:
+        """u at these rows. `alpha` gives their own α, which is not all in the sums."""
+        u, start = np.empty((len(rows), self.classes), np.float32), 0
+        for block in self.blocks(rows, write=False):
+            row_steps.transfer(self.state, block, alpha(block.rows), u[start : start + self.step])
+            start += self.step
+        return u
+
+    def _zeros(self, rows: int) -> Array:
+        matrix = aligned(rows, -(-self.classes // 16) * 16, np.dtype(np.float32))
+        matrix.fill(0)
+        return matrix
+
+
+class RowFit:
+    """One fit, as each row's π, where α = ω(y − π). It starts from α = 0.
+
+    With `slots`, a row keeps only that many classes, and its small entries are rounded at random
+    without bias. Cutting them off would not do, since they add up.
+    """
+
+    def __init__(self, kernel: Covariance, labels: Labels, weights: Array, slots: int = 0) -> None:
+        self.kernel, self.weights, self.slots = kernel, weights, slots
+        self.targets, self.shares = labels.targets, labels.shares.astype(np.float32)
+        self.rows = np.flatnonzero(weights)
+        self.random = np.random.default_rng(0)
+        if slots:
+            self.proba = np.zeros((len(weights), slots), np.float32)
+            self.kept = np.zeros((len(weights), slots), np.int32)
+        else:
+            self.proba = self.shares.toarray()
+        self.is_zero = True
+
+    def alpha(self, rows: Array) -> Array:
+        alpha = self.shares[rows].toarray()
+        alpha -= self._proba(rows)
+        alpha *= self.weights[rows, None].astype(np.float32)
+        return alpha
+
+    def solve(
+        self, tol: float, max_steps: int, report: Callable[[str, Fit], None] | None = None
+    ) -> tuple[Fit, Logits]:
+        """Sweep until the duality gap, Σ ω KL(π ‖ softmax(u)), is within `tol` of Φ.
+
+        A sweep meets each row's gap at another time, so its sum only says when to measure the
+        real one. A fit that reports to nobody is a fold's, for which that sum is enough.
+        """
+        logits = Logits(self.kernel)
+        if not self.is_zero:
+            logits.add(self.rows, self.alpha)
+        tol, least, gaps = max(tol, ROUNDED_TOL if self.slots else 0), 0.0, [np.inf] * 3
+        for sweep in range(1, SWEEPS_A_STEP * max_steps + 1):
+            fit = self._sweep(logits, self.random.permutation(self.rows), least, tol, sweep)
+            self.is_zero = False
+            # The gap as the sweep ends, if it goes on falling at the same rate.
+            ahead = fit.gap * (min(1, fit.gap / gaps[-1]) ** 0.5 if 1 < sweep and gaps[-1] else 1)
+            gaps.append(fit.gap)
+            least = SKIP * fit.gap / max(1, len(self.rows)) if sweep > 1 else 0.0
+            if report:
+                report("Sweep", fit)
+            if ahead <= fit.allowed:
+                fit = self._sweep(logits, self.rows, np.inf, tol, sweep) if report else fit
+                if not report or fit.converged:
+                    return fit._replace(converged=True), logits
+        return self._sweep(logits, self.rows, np.inf, tol, sweep), logits
+
+    def coefficients(self) -> Any:
+        """α, of (rows, classes): dense, or CSR if it is rounded. This ends the fit."""
+        weights = self.weights.astype(np.float32)[:, None]
+        if self.slots:
+            starts = np.arange(len(weights) + 1) * self.slots
+            proba = self.proba.ravel(), self.kept.ravel(), starts
+            alpha = self.shares - sparse.csr_array(proba, self.shares.shape)
+            return sparse.csr_array(alpha.multiply(weights))
+        alpha, own = self.proba, self.shares.tocoo()
+        alpha[own.row, own.col] -= own.data
+        return np.multiply(alpha, -weights, out=alpha)
+
+    def _sweep(self, logits: Logits, rows: Array, least: float, tol: float, count: int) -> Fit:
+        began, totals, write = perf_counter(), np.zeros(3), least < np.inf
+        for block in logits.blocks(rows, write=write):
+            proba, places = self.proba, block.rows
+            if self.slots:
+                proba, places = self._proba(block.rows), np.arange(len(block.rows))
+            known = self.targets, self.weights, proba, places, self.slots, least
+            totals += row_steps.fit_rows(logits.state, block, *known)
+            if self.slots and write:
+                row_steps.pack(proba, block.rows, self.proba, self.kept)
+        self.kernel.seconds.append(perf_counter() - began)
+        loss, penalty, gap = totals.tolist()
+        if not np.isfinite(totals).all():
+            raise ValueError("The fit overflowed: scale the features, or lower the variance.")
+        allowed = float(allowed_gap(tol, loss + penalty, penalty))
+        return Fit(loss + penalty, gap, allowed, count, gap <= allowed)
+
+    def _proba(self, rows: Array) -> Array:
+        if not self.slots:
+            return self.proba[rows]
+        if self.is_zero:
+            return self.shares[rows].toarray()
+        proba = np.zeros((len(rows), self.shares.shape[1]), np.float32)
+        row_steps.unpack(proba, rows, self.proba, self.kept)
+        return proba

@@ -9,8 +9,10 @@ from scipy.linalg import block_diag
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 
+from coverleaf import LinearKernel, RBFKernel
+from coverleaf.kernel.covariance import Covariance, Parameters, View
+from coverleaf.kernel.matrix import Storage
 from coverleaf.kernel.prior import build_prior
-from coverleaf.kernel.product import Kernel
 from coverleaf.taxonomy import Taxonomy
 
 
@@ -88,16 +90,23 @@ def twin():
 
 @pytest.fixture
 def make_kernel(rows, tree):
-    """A kernel on `rows` with unequal parameters. `base` is dense, sparse, rbf or lowrank."""
+    """A kernel on `rows` with unequal parameters.
 
-    def make(base, structure="tree", sharing="level", widths=1, dtype=np.float64):
-        rng = np.random.default_rng(1)
+    `bases` joins any of dense, sparse, rbf and lowrank with "+". `whole` suits the row solver.
+    """
+
+    def make(bases, structure="tree", sharing="level", widths=1, dtype=np.float64, whole=False):
+        rng, views = np.random.default_rng(1), []
         prior = build_prior(tree, tree.labels, structure, sharing)
-        X = sparse.csr_array(rows[0]) if base == "sparse" else rows[0]
-        landmarks = np.arange(0, len(rows[0]), 3) if base == "lowrank" else None
-        kernel = Kernel(X, prior, 0.7, np.dtype(dtype), landmarks)
-        width = rng.uniform(0.1, 0.5, widths if base in ("rbf", "lowrank") else 0)
-        kernel.set(rng.uniform(0.5, 3, len(prior.names)), width)
+        for k, base in enumerate(bases.split("+")):
+            term = RBFKernel() if base in ("rbf", "lowrank") else LinearKernel()
+            X = sparse.csr_array(rows[0][:, k:]) if base == "sparse" else rows[0][:, k:]
+            views.append(View(term, None, X, term.diagonal(X)))
+        landmarks = np.arange(0, len(rows[0]), 3) if "lowrank" in bases else None
+        kernel = Covariance(views, prior, 0.7, Storage(np.dtype(dtype), landmarks, whole))
+        width = rng.uniform(0.1, 0.5, (sum(view.term.has_width for view in views), widths))
+        weight = np.linspace(1, 0.4, len(views))
+        kernel.set(Parameters(rng.uniform(0.5, 3, len(prior.names)), weight, width))
         return kernel
 
     return make

@@ -4,11 +4,17 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from coverleaf.kernel.linear import DenseLinear, SparseLinear
-from coverleaf.kernel.lowrank import JITTER, LowRankRBF
-from coverleaf.kernel.rbf import ExactRBF
+from coverleaf.kernel.matrix import Storage
+from coverleaf.kernel.rbf import JITTER, rbf_matrix
 from coverleaf.kernel.vectors import LINE, aligned
 
 rng = np.random.default_rng(0)
+
+
+def applied(method, a):
+    out = np.empty((*a.shape, 1))
+    method(a[:, :, None], out)
+    return out[:, :, 0]
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
@@ -23,7 +29,7 @@ def test_product_equals_the_explicit_tree_matrix(
     kernel = make_kernel(base, structure, sharing, widths, dtype)
     variances = dict(zip(kernel.prior.names, kernel.variance, strict=True))
     covariance = twin.covariance(tree, structure, sharing, variances)
-    K = twin.matrix(rows[0], rows[0], covariance, kernel.width, 0.7)
+    K = twin.matrix(rows[0], rows[0], covariance, kernel.widths[0], 0.7)
     a = rng.normal(size=(45, 3, 5))
     a = (a - a.mean(axis=2, keepdims=True)).astype(dtype)
     product = kernel.multiply(a, np.empty_like(a))
@@ -51,16 +57,19 @@ def test_carried_coefficients_keep_their_probabilities(make_kernel, twin, tree, 
 
 @pytest.mark.parametrize("n", [1, 7, 128, 643])
 @pytest.mark.parametrize("columns", [1, 5, 25])
-def test_half_stored_rbf_equals_the_whole_matrix(n, columns):
+@pytest.mark.parametrize("whole", [False, True])
+def test_stored_rbf_equals_the_plain_matrix(n, columns, whole):
     X, a = rng.normal(size=(n, 3)), rng.normal(size=(n, columns))
     exponent = -0.4 * cdist(X, X, "sqeuclidean") / 2
-    base = ExactRBF(X, 0.4, np.dtype(float))
-    np.testing.assert_allclose(base.multiply(a), np.exp(exponent) @ a, atol=1e-10)
-    np.testing.assert_allclose(base.slope(a), (exponent * np.exp(exponent)) @ a, atol=1e-10)
+    base = rbf_matrix(X, [0.4], Storage(X.dtype, whole=whole))
+    np.testing.assert_allclose(applied(base.multiply, a), np.exp(exponent) @ a, atol=1e-10)
+    np.testing.assert_allclose(
+        applied(base.slope, a), (exponent * np.exp(exponent)) @ a, atol=1e-10
+    )
 
 
 def test_far_rows_leave_no_denormals():
-    base = ExactRBF(np.arange(200.0)[:, None], 1.0, np.dtype(np.float32))
+    base = rbf_matrix(np.arange(200.0)[:, None], [1.0], Storage(np.dtype(np.float32)))
     assert min(strip.min() for strip in base.strips) > 1e-20
 
 
@@ -68,7 +77,7 @@ def test_low_rank_product_equals_the_nystrom_matrix():
     X, a, landmarks = rng.normal(size=(5000, 3)), rng.normal(size=(5000, 2)), np.arange(30)
     B = np.exp(-0.4 * cdist(X, X[landmarks], "sqeuclidean") / 2)
     expected = B @ np.linalg.solve(B[landmarks] + JITTER * np.eye(30), B.T @ a)
-    product = LowRankRBF(X, landmarks, 0.4, np.dtype(float)).multiply(a)
+    product = applied(rbf_matrix(X, [0.4], Storage(X.dtype, landmarks)).multiply, a)
     np.testing.assert_allclose(product, expected, atol=1e-7)
 
 

@@ -101,7 +101,9 @@ class Criterion:
 
     def mean_alpha(self) -> Array:
         """The folds' mean, a start for the fit to all rows."""
-        return sum(part.sum(axis=1, keepdims=True) for part in self.alpha) / self.uses[:, None, None]
+        return (
+            sum(part.sum(axis=1, keepdims=True) for part in self.alpha) / self.uses[:, None, None]
+        )
 
     def _each_batch(self, task: Callable[[int], Any]) -> list[Any]:
         """Short passes share out badly, so threads take whole batches, and share the rest."""

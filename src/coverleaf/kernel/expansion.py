@@ -105,7 +105,10 @@ class Expansion:
             for words, weights in part.word_weights(own, coef):
                 weights, block = self._mix(weights), own[:, words].tocoo()
                 lead = weights[block.col, chosen[block.row]] - weights[block.col, rival[block.row]]
-                places = block.row, (words if part.columns is None else part.columns[words])[block.col]
+                places = (
+                    block.row,
+                    (words if part.columns is None else part.columns[words])[block.col],
+                )
                 columns += sparse.csr_array((weight * block.data * lead, places), X.shape)
         return ScoreParts(columns, terms, scale * (self.intercept[chosen] - self.intercept[rival]))
 
@@ -153,7 +156,9 @@ class Expansion:
     def from_state(cls, state: dict[str, Any]) -> Self:
         state = _each_value(_unpacked, state)
         if "parts" in state:
-            return cls(**state | {"parts": [Part(**_each_value(_unpacked, p)) for p in state["parts"]]})
+            return cls(
+                **state | {"parts": [Part(**_each_value(_unpacked, p)) for p in state["parts"]]}
+            )
         # A model from before sums of kernels. Its centres may be landmarks, and not all its rows.
         name = "rbf" if len(state["width"]) else "linear"
         shared = state["coef"] if name == "linear" and state["centres"] is not None else None

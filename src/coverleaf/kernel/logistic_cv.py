@@ -191,7 +191,9 @@ class KernelLogisticCV(KernelClassifier):
             if groups is not None:
                 raise ValueError("groups needs a splitter that uses them, such as GroupKFold.")
             cv = KFold(min(int(cv), len(index)), shuffle=True, random_state=self.random_state)
-        pairs = check_cv(cv).split(X if hasattr(X, "shape") else index, labels.shares.argmax(axis=1), groups)
+        pairs = check_cv(cv).split(
+            X if hasattr(X, "shape") else index, labels.shares.argmax(axis=1), groups
+        )
         try:
             folds = [(index[train], index[test]) for train, test in pairs]
         except IndexError as error:

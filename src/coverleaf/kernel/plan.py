@@ -67,7 +67,9 @@ def make_plan(
     slots = SLOTS if by_rows and classes > 2 * SLOTS and array > room / 8 else 0
 
     kernels = stored * (exact if landmarks is None else rows * len(landmarks)) * dtype.itemsize
-    kernels += 3 * sum(12 * view.X.nnz if sparse.issparse(view.X) else view.X.nbytes for view in views)
+    kernels += 3 * sum(
+        12 * view.X.nnz if sparse.issparse(view.X) else view.X.nbytes for view in views
+    )
     if by_rows:
         depth = stored * (rows if landmarks is None else len(landmarks))
         depth += sum(_shared_columns(view.X) for view in views if not view.term.has_width)

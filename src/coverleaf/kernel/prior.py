@@ -52,7 +52,9 @@ class Prior:
     def factor(self, variance: Array) -> Any:
         """The sparse L, (classes, nodes), for which L Lᵀ is the covariance."""
         nodes = len(self.parent)
-        step = sparse.csr_array((np.ones(nodes - 1), (range(1, nodes), self.parent[1:])), (nodes,) * 2)
+        step = sparse.csr_array(
+            (np.ones(nodes - 1), (range(1, nodes), self.parent[1:])), (nodes,) * 2
+        )
         paths = level = sparse.eye_array(nodes, format="csr")[nodes - self.classes :]
         while (level := level @ step).nnz:
             paths = paths + level

@@ -38,7 +38,9 @@ class Progress:
     def step(self, kind: str, fit: Fit) -> None:
         """Follow a solver, whose gap falls by about the same factor at each step."""
         self.first_gap = self.first_gap or fit.gap
-        behind, whole = np.log(self.first_gap + 1e-300) - np.log(np.add((fit.gap, fit.allowed), 1e-300))
+        behind, whole = np.log(self.first_gap + 1e-300) - np.log(
+            np.add((fit.gap, fit.allowed), 1e-300)
+        )
         self.say(
             behind / whole if whole > 0 else 1,
             f"{kind} {fit.steps}: objective {fit.objective:.6g}, about {fit.gap:.2g} above its minimum",

@@ -12,6 +12,7 @@ from coverleaf.kernel.rows import SWEEPS_A_STEP, Logits, RowFit
 from coverleaf.kernel.threads import each
 
 ENOUGH = 1500  # held-out rows: once two folds or more have that many, further ones change nothing
+SHRINK, FT, AT = 0.7, 1, 10
 
 
 class RowCriterion:
@@ -34,7 +35,9 @@ class RowCriterion:
         """Ψ and its gradient, from fits and linear systems solved to the relative `tol`."""
         old, self.size = self.size, self.kernel.prior.diagonal(self.kernel.variance).mean()
         shrink = min(1, old / self.size) ** SHRINK
-        return total(each(lambda k: self._fold(k, tol, shrink), range(len(self.fits))), self.held_weights)
+        return total(
+            each(lambda k: self._fold(k, tol, shrink), range(len(self.fits))), self.held_weights
+        )
 
     def _fold(self, k: int, tol: float, shrink: float) -> tuple[float, Array, Array]:
         fit, test, f = self.fits[k], self.test[k], self.adjoint[k]
@@ -69,5 +72,3 @@ class RowCriterion:
             self.kernel.seconds.append(0)
             if sizes[0] <= tol * abs(sizes[1]):
                 break
-import os
-SHRINK, FT, AT = (float(os.environ.get(k, v)) for k, v in (("SHRINK", 0.7), ("FT", 1), ("AT", 10)))

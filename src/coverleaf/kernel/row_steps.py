@@ -116,7 +116,9 @@ def _eliminate(s: State, own: float) -> None:
         total, pull = total + d[c] * k, pull + h[c] * k
     if len(trust) == 1:
         for c in range(classes):
-            mean[c] = keep[c] * (pull / total) + (own * s.leaf_variance[c] + s.intercept) * leaves[c]
+            mean[c] = (
+                keep[c] * (pull / total) + (own * s.leaf_variance[c] + s.intercept) * leaves[c]
+            )
         return
     for n in range(len(trust)):
         trust[n] = value[n] = 0

@@ -14,10 +14,7 @@ def warm_up() -> None:
     for model, rows, labels in (
         (KernelLogisticCV(variances="class", widths="class"), X, y),
         (KernelLogisticCV(), X, y == "11"),
-        (
-            KernelLogisticCV(kernel="linear", taxonomy=tree, variances="level"),
-            sparse.csr_matrix(X),
-            y,
-        ),
+        (KernelLogisticCV("linear", taxonomy=tree, solver="newton"), sparse.csr_matrix(X), y),
+        (KernelLogisticCV("linear", taxonomy=tree, solver="rows"), sparse.csr_matrix(X), y),
     ):
         model.fit(rows, labels).predict(rows)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from coverleaf.datasets.uci import read_uci
+from coverleaf.datasets.uci import read_panel, read_uci
 
 
 @pytest.fixture
@@ -49,3 +49,16 @@ def test_a_second_file_is_the_test_rows(read):
 
 def test_spambase_is_in_logarithms(read):
     assert read("spambase", "0,1\n9,0\n").X["A1"].tolist() == pytest.approx([0, np.log(10)])
+
+
+def test_a_panel_table_keeps_its_gaps_and_sets_the_commonest_class_against_the_rest(tmp_path):
+    path = tmp_path / "table.data"
+    path.write_text("title\n7 1.5  2 a\n8 ? 1 b\n9 3 ? b\n10 4 2 c\n")
+    options = {"target": 4, "separator": "space", "skip_lines": 1, "drop": [1], "categorical": [3]}
+    data = read_panel(path, **options)
+    assert data.y.tolist() == ["rest", "b", "b", "rest"]
+    assert data.X.fillna({"A2": -1, "A3": "gap"}).to_dict("list") == {
+        "A2": [1.5, -1, 3, 4],
+        "A3": ["2", "1", "gap", "2"],
+    }
+    assert read_panel(path, classes="own", **options).y.tolist() == list("abbc")

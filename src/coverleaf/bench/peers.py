@@ -43,6 +43,7 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
         search = GridSearchCV(SVC(), grid, cv=self.cv, n_jobs=self.n_jobs).fit(X, codes)
         self.svm_ = search.best_estimator_
         self.best_params_ = {"C": self.svm_.C, "width": 2 * self.svm_.gamma}
+        self.grid_ = {"C": list(self.costs), "width": (2 * gammas).tolist()}
         self.n_support_ = self.svm_.n_support_
         if self.calibrate:
             pairwise = clone(self.svm_).set_params(decision_function_shape="ovo")

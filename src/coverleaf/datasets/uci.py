@@ -1,5 +1,6 @@
 """The UCI files, read as the papers (or, where they are silent, we) use them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -75,6 +76,38 @@ def read_uci(path: Path, test: Path | None = None, *, name: str) -> Dataset:
         is_test=None if train_rows is None else (np.arange(len(y)) >= train_rows)[keep],
         notes=tuple(notes),
     )
+
+
+def read_panel(
+    path: Path,
+    *,
+    target: int,
+    separator: str = "comma",
+    skip_lines: int = 0,
+    drop: Sequence[int] = (),
+    categorical: Sequence[int] = (),
+    classes: str = "two",
+) -> Dataset:
+    """Read a table of the panel, keeping its gaps. Columns count from 1, and A3 is the third.
+
+    `classes` is "two" for the commonest against the rest, or "own".
+    """
+    cells = pd.read_csv(
+        path,
+        sep={"comma": ",", "space": r"\s+"}[separator],
+        header=None,
+        skiprows=skip_lines,
+        dtype=str,
+        keep_default_na=False,
+    ).apply(lambda column: column.str.strip())
+    cells.columns += 1
+    y = cells.pop(target).to_numpy(dtype=str)
+    if {"two": True, "own": False}[classes]:
+        labels, counts = np.unique(y, return_counts=True)
+        y = np.where(y == labels[counts.argmax()], y, "rest")
+    cells = cells.drop(columns=list(drop)).mask(cells.isin(["?", ""]))
+    X = {f"A{j}": cells[j] if j in categorical else cells[j].astype(float) for j in cells}
+    return Dataset(X=pd.DataFrame(X), y=y, kind="table")
 
 
 def _as_numbers(column: pd.Series) -> pd.Series:

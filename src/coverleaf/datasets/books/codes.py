@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 from coverleaf.errors import InputError
@@ -18,6 +19,7 @@ def is_code(cell: str) -> bool:
     return bool(_CODE.fullmatch(cell))
 
 
+@lru_cache(2**18)
 def dotted(code: str) -> str:
     """A code in one letter case, with a dot for each separator."""
     return re.sub(r"[\W_]+", ".", code.upper()).strip(".")

@@ -7,6 +7,7 @@ from itertools import accumulate, groupby, pairwise
 
 from coverleaf.datasets.books.codes import Parents, bare, code_parents, is_code
 from coverleaf.datasets.books.sheet import Column, Sheet
+from coverleaf.datasets.tables.cells import some
 from coverleaf.errors import InputError
 from coverleaf.taxonomy.paths import NodePath, climb
 
@@ -24,7 +25,7 @@ class Layout:
 def find_layout(sheet: Sheet, named: Sequence[Column], labels: Collection[str]) -> Layout:
     """`named` are the user's choice of columns, and `labels` those of a table to be coded."""
     columns = list(named) or [column for column in sheet.columns if column.values]
-    if layout := _by_parents(columns, labels):
+    if layout := _by_parents(columns, labels, bool(named)):
         return layout
     coded = [c for c in columns if c.holds_codes and not (c.says("depth") and c.depths)]
     coded = coded if named else [c for c in coded if not c.counts_rows] or coded[-1:]
@@ -43,17 +44,29 @@ def find_layout(sheet: Sheet, named: Sequence[Column], labels: Collection[str]) 
     stepped = [c for c in columns if c in coded or (not c.holds_codes and _steps_down(sheet, c))]
     if len(levels := _longest_chain(stepped, False)) > 1:
         return _by_levels(sheet, levels, False, _respelt(coded, levels))
+    return _by_codes_or_words(sheet, columns, coded, labels)
+
+
+def _by_codes_or_words(
+    sheet: Sheet, columns: list[Column], coded: list[Column], labels: Collection[str]
+) -> Layout:
+    """Levels in words win only over codes that say nothing of the tree, and so are mere ids."""
     layout = _by_levels(sheet, [_code_column(coded, labels)], False) if coded else None
-    if layout is None or layout.doubts or max(map(len, layout.paths)) == 1:
-        worded = [c for c in columns if not c.holds_codes and not c.says("exclusion")]
-        if len(levels := _longest_chain(worded, True)) > 1:
-            return _by_levels(sheet, levels, True, _ids(coded, labels))
+    if layout and not layout.doubts and max(map(len, layout.paths)) > 1:
+        return layout
+    levels = _longest_chain([column for column in columns if column.holds_names], True)
+    # In an index, each code has many rows, and its entries are no level below its title.
+    if len(levels) > 1 and (layout is None or _ids(layout.columns, ())):
+        return _by_levels(sheet, levels, True, _ids(coded, labels))
     if layout is None:
         raise InputError("no column holds codes, paths or levels")
+    apart = _apart(layout.paths)
+    if 0 < len(apart) < 0.3 * len(layout.paths) and re.fullmatch(r"[1-9]", apart[0][-2]):
+        raise InputError(f"{layout.doubts[0]}, as when a spreadsheet has dropped leading zeros")
     return layout
 
 
-def _by_parents(columns: list[Column], labels: Collection[str]) -> Layout | None:
+def _by_parents(columns: list[Column], labels: Collection[str], is_chosen: bool) -> Layout | None:
     """A column whose values are those of another, in other rows, holds parents."""
     found = []
     keys = [c for c in columns if len(set(c.values)) > 0.5 * len(c.cells) and not c.says("parent")]
@@ -78,6 +91,11 @@ def _by_parents(columns: list[Column], labels: Collection[str]) -> Layout | None
         own = None if parent in ("", code) else parent
         if code and parent_of.setdefault(code, own) != own:
             raise InputError(f"{code!r} has two parents, {parent_of[code]!r} and {parent!r}")
+    if not (is_chosen or above.says("parent")) and child.holds_codes:
+        # A grade from 1 to 5 also takes its values among the codes.
+        spelt = [parent_of[c] == p for c, p in code_parents(list(parent_of))[0].items() if p]
+        if 2 * len(spelt) > len(parent_of) and 2 * sum(spelt) < len(spelt):
+            raise InputError(f"the parents of {child} may be its prefixes, or be in {above}")
     paths = [climb(code, parent_of) if code else () for code in codes]
     tops = {path[0] for path in paths if path}
     if len(tops) == 1 and not (tops <= set(codes) and is_code(*tops)):
@@ -133,8 +151,8 @@ def _by_codes(sheet: Sheet, column: Column, codes: list[str]) -> Layout:
         parents |= moved
         rules = [*rules * (agreement(outline) > 0.5), f"the depths in {outline}"]
     paths = [climb(code, parents) if code else () for code in codes]
-    how = " and ".join(rules) if rules else "no code above another, so the tree is flat"
-    return Layout(paths, [column], f"codes in {column}, with {how}", doubts=_strays(paths))
+    how = " and ".join(rules) if rules else "none above another (but see --prefix-codes)"
+    return Layout(paths, [column], f"codes in {column}, with {how}", doubts=_doubts(paths))
 
 
 def _outlined(codes: list[str], depths: list[int], parents: Parents, trusted: bool) -> Parents:
@@ -154,16 +172,25 @@ def _outlined(codes: list[str], depths: list[int], parents: Parents, trusted: bo
     return moved
 
 
-def _strays(paths: list[NodePath]) -> list[str]:
-    """A book lists a code after its parent or level by level. One that is apart may not belong."""
+def _doubts(paths: list[NodePath]) -> list[str]:
+    """Signs that one code begins with another by chance."""
+    for *_, parent, code in _apart(paths)[:1]:
+        return [f"{code!r} lies under {parent!r} by its code, but is listed apart from it"]
+    tops = {path[0] for path in paths if path}
+    nested = [path for path in paths if len(path) > 1]
+    lone = sorted(tops - {path[0] for path in nested})
+    if nested and all(map(str.isdecimal, tops)) and len(lone) > 0.4 * len(tops):
+        return [f"{nested[0][1]!r} lies under {nested[0][0]!r}, yet nothing under {some(lone)}"]
+    return []
+
+
+def _apart(paths: list[NodePath]) -> list[NodePath]:
+    """A book lists codes after their parents or level by level. These do not, and have no dot."""
     paths = list(dict.fromkeys(filter(None, paths)))
     if all(len(a) <= len(b) for a, b in pairwise(paths)):
         return []
     apart = [b for a, b in pairwise([(), *paths]) if b[:-1] != a[: len(b) - 1]]
-    return [
-        f"{path[-1]!r} is put under {path[-2]!r} by its code, though it is listed apart from it"
-        for path in apart[:1]
-    ]
+    return [path for path in apart if not path[-1].startswith(f"{path[-2]}.")]
 
 
 def _with_zeros(codes: list[str], levels: list[int]) -> list[str]:

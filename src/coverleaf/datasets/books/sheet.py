@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, zip_longest
+from itertools import dropwhile, pairwise, zip_longest
 
 from coverleaf.datasets.books.codes import DIGITS, LETTERS, is_code, is_serial
 from coverleaf.datasets.tables.header import Row, filled, name_key, tidy
@@ -27,6 +27,7 @@ ROLES = {
 }
 BLANKS = {"na", "n/a", "N/A", "n.a.", "#N/A", "NULL", "null", "nan", "NaN", "-", "–", "—", "."}
 _NOTE = re.compile(r"[#*©]|```|sep=|(?i:sources?|notes?)\b.{0,9}:")
+_AS_TEXT = re.compile(r'^="(.*)"$')  # how a CSV tells a spreadsheet to keep the zeros
 _SECTION = re.compile(
     rf"(?i:sec[tc]i[oó]n|abschnitt|sezione|chapter|division) ({LETTERS})\b[\s:.–—-]*(.*)"
 )
@@ -67,6 +68,12 @@ class Column:
         return 2 * filled(self.codes) > len(self.values)
 
     @property
+    def holds_names(self) -> bool:
+        """Whether its words could be the nodes of a level, which paragraphs cannot."""
+        is_brief = sum(map(len, self.values)) < 80 * len(self.values)
+        return is_brief and not self.holds_codes and not self.says("exclusion")
+
+    @property
     def counts_rows(self) -> bool:
         numbers = list(filter(None, self.codes))
         if self.says("code") or 2 * len(numbers) < len(self.cells):
@@ -95,14 +102,14 @@ class Sheet:
 
     @classmethod
     def of(cls, found: list[Row]) -> Sheet:
-        rows = [(line, [tidy(cell) for cell in cells]) for line, cells in found]
+        rows = [(line, [_AS_TEXT.sub(r"\1", tidy(c)) for c in cells]) for line, cells in found]
         rows = _without_notes(rows)
         start = _header(rows)
         names = [] if start is None else rows[start][1]
         rows = [row for row in rows[0 if start is None else start + 1 :] if row[1] != names]
         headings = {}
         for line, cells in rows:
-            first, *rest = filter(None, cells)
+            first, *rest = [*dropwhile(str.isdecimal, filter(None, cells)), ""]
             if (match := _SECTION.fullmatch(first)) and not any(map(is_code, rest)):
                 headings[line] = match[1], match[2] or "".join(rest[:1])
         if 2 * len(headings) > len(rows):

@@ -29,6 +29,7 @@ from coverleaf.errors import InputError
 Sheets = dict[str, tuple[bool, Callable[[], Iterator[tuple[int, list[tuple[Any, str]]]]]]]
 
 _DAMAGE = (OSError, LookupError, SyntaxError, struct.error, zipfile.BadZipFile, zlib.error)
+_NO_RESULT = re.compile(rb"f>\s*(<(\w+:)?v ?(/>|></(\w+:)?v>))?\s*</(\w+:)?c>")
 _XLS_DAMAGE = (xlrd.XLRDError, xlrd.compdoc.CompDocError)
 
 
@@ -117,7 +118,7 @@ def _xlsx(content: bytes) -> Sheets:
     def lines(sheet: Any) -> Iterator[Any]:
         sheet.reset_dimensions()  # some programs write a wrong size, which would cut the table
         for line, row in enumerate(sheet.iter_rows(), start=1):
-            yield line, [(cell.value, cell.number_format or "") for cell in row]
+            yield line, [(c.value, (c.data_type == "n" and c.number_format) or "") for c in row]
 
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     return {s.title: (s.sheet_state == "visible", partial(lines, s)) for s in book.worksheets}
@@ -174,9 +175,11 @@ def _repeats(element: Any, what: str) -> int:
 
 def _computed(rows: list[Row], path: Path, title: str) -> list[Row]:
     """A formula that no spreadsheet has computed reads as an empty cell, though it is no gap."""
-    has_gaps = any("" in cells or len(cells) < len(rows[0][1]) for _, cells in rows)
-    if path.suffix.lower() in (".xls", ".ods") or not has_gaps:
+    if path.suffix.lower() in (".xls", ".ods"):
         return rows
+    with zipfile.ZipFile(path) as archive:  # a quick look, since finding the cell is slow
+        if not any(_NO_RESULT.search(archive.read(part)) for part in archive.namelist()):
+            return rows
     with (
         closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as values,
         closing(openpyxl.load_workbook(path, read_only=True)) as formulas,

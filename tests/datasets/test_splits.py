@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.splits import make_folds, split_rows
+from coverleaf.datasets.splits import make_folds, row_groups, split_rows
 from coverleaf.errors import InputError
 
 Y = np.repeat(["a", "b"], [80, 20])
@@ -45,6 +45,27 @@ def test_a_fixed_split_keeps_one_subsample():
     assert len(train) == 30
     assert np.array_equal(train, again)
     assert np.array_equal(test, np.arange(0, 100, 4))
+
+
+TEXTS = np.array([f"{'Job' if n % 2 else ' JOB '} {n % 35}" for n in range(100)], dtype=object)
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(100) % 14])
+def test_a_distinct_split_has_no_text_on_both_sides(groups):
+    data = Dataset(TEXTS, Y, "text", groups=groups)
+    folds = make_folds(Y, row_groups(data, distinct=True), 3, 0)
+    for train, test in [split_rows(data, 0, distinct=True), *folds]:
+        assert sorted([*train, *test]) == list(range(100))
+        assert set(train % 35).isdisjoint(test % 35)
+        assert groups is None or set(groups[train]).isdisjoint(groups[test])
+
+
+def test_a_fixed_distinct_split_loses_the_repeats_and_keeps_one_test_sample():
+    data = Dataset(TEXTS, Y, "text", is_test=np.arange(100) >= 30)
+    assert split_rows(data, 0, distinct=True)[1].tolist() == [*range(30, 35), *range(65, 70)]
+    first, second = (split_rows(data, seed, keep_test=20)[1] for seed in (0, 1))
+    assert len(first) == 20
+    assert first.tolist() == second.tolist()
 
 
 def test_too_many_training_rows_are_refused():

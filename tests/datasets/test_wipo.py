@@ -60,7 +60,7 @@ def test_the_collection_with_malformed_records(tmp_path):
             "train/D/03/D/001/a.xml": RECORD.format("D03D00100"),
             "test/d/01/F/006/b.XML": RECORD.format("d01f00662"),
             "train/A/01/B/001/other-section.xml": RECORD.format("A01B00100"),
-            "train/D/03/D/001/cut.xml": RECORD.format("D03D00100")[:-20],
+            "train/D/03/D/001/cut.xml": RECORD.format("D03D00100").partition("that weaves")[0],
             "train/D/03/D/001/misfiled.xml": RECORD.format("A01B00100"),
             "train/D/03/D/001/no-code.xml": RECORD.format(""),
             "train/D/03/D/001/no-text.xml": '<record><ipcs mc="D03D00100"/></record>',
@@ -72,6 +72,16 @@ def test_the_collection_with_malformed_records(tmp_path):
     assert "4 of 6 records are malformed" in data.notes[-1]
     assert "cut.xml" in data.notes[-1]
     assert read_wipo_alpha(tmp_path, "A", fields=("abstract",)).X.tolist() == ["In short"]
+
+
+@pytest.mark.parametrize("fault", ["R&D", "a < b", "<p>open", "\x01", "&nbsp;"])
+def test_a_fault_loses_a_record_only_in_a_field_that_is_used(tmp_path, fault):
+    whole = RECORD.format("D03D00100")
+    records = [whole.replace("At length", fault), whole[:-20], whole.partition("<cls>")[0]]
+    write(tmp_path, {f"train/D/{n}.xml": record for n, record in enumerate(records)})
+    assert read_wipo_alpha(tmp_path).X.tolist() == ["Métier A loom that weaves"] * 2
+    with pytest.raises(InputError, match="No record"):
+        read_wipo_alpha(tmp_path, fields=("description",))
 
 
 @pytest.mark.parametrize(

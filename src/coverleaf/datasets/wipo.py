@@ -16,7 +16,7 @@ from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
 
-LABEL = re.compile(r"[A-H]\d\d[A-Z]\d{3}")
+MAIN_CODE = re.compile(r"""(?i)<ipcs\b[^>]*\smc\s*=\s*["']\s*([A-H]\d\d[A-Z]\d{3})""")
 LISTED_FILE = re.compile(r"(?:\./)?([A-H])/(\d\d)/([A-Z])/(\d{3})/[^/]+")
 FIELDS = {"title": "tis/ti", "abstract": "abs/ab", "claims": "cls/cl", "description": "txts/txt"}
 POOLED = "The collection's training and test rows are pooled and split anew."
@@ -143,13 +143,18 @@ def _listed_labels(listing: Path, section: str) -> list[str]:
 
 
 def _record(file: Path, section: str, fields: tuple[str, ...]) -> tuple[str, str]:
-    root = ElementTree.parse(file, ElementTree.XMLParser(encoding="iso-8859-1")).getroot()
-    codes = root.find(".//ipcs")
-    code = LABEL.match("" if codes is None else codes.get("mc", "").strip().upper())
-    if not code or code[0][0] != section:
+    """Only the wanted fields are parsed, so that a fault in another does not lose the record."""
+    content = file.read_text(encoding="iso-8859-1")
+    code = MAIN_CODE.search(content)
+    if not code or code[1][0].upper() != section:
         raise ValueError(f"no main code in section {section}")
-    parts = [part for field in fields for part in root.iterfind(f".//{FIELDS[field]}")]
+    parts = []
+    for outer, inner in (FIELDS[field].split("/") for field in fields):
+        found = re.findall(rf"(?s)<{outer}\b(?:[^>]*/>|.*?(?:</{outer}\s*>|\Z))", content)
+        if not found and "</record>" not in content:
+            raise ValueError("cut short")
+        parts += [part for xml in found for part in ElementTree.fromstring(xml).iterfind(inner)]
     text = " ".join(" ".join(piece for part in parts for piece in part.itertext()).split())
     if not text:
         raise ValueError("no text")
-    return text, code[0]
+    return text, code[1].upper()

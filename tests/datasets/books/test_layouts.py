@@ -414,3 +414,55 @@ def test_each_layout_gives_its_tree_and_titles(save, layout):
     tree = read_code_book(save(written(text)))
     assert leaf_paths(tree) == set(paths.split())
     assert title is None or title in map(tree.name, tree.leaves(tree.labels))
+
+
+@pytest.mark.parametrize("layout", ["lettered sections", "stepped columns", "paths with ids"])
+@pytest.mark.parametrize(
+    "form", [lambda s: "\ufeff" + s.replace("\n", "\r\n"), "Our book\n\n{}".format]
+)
+def test_a_book_saved_another_way(save, layout, form):
+    text = written(BOOKS[layout][0])
+    assert read_code_book(save(form(text), "b.txt")) == read_code_book(save(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("old,new,title\n11,21,Farm\n12,34,Wood\n21,47,Fish", "may be in 'old' or 'new'"),
+        ("1,Crops\n11,Annual\n2,Forests\n11,Drinks", "'11' has different titles"),
+        ("1,Crops\n11,Annual\n2,Forests\n21,Planting\n10,Food\n101,Meat", "leading zeros"),
+        ("code,parent\na,b\nb,a\nc,a", "cycle"),
+        ("code,parent\n11,1\n11,2\n12,1\n13,1", "two parents"),
+        ("A,Farming\nB,Mining\nC,Making\n01,Crops\n05,Coal", "no codes follow section A"),
+        ("Dear reader\nthis is a letter\nand no book", "no column holds codes"),
+        (
+            "code,title,grade\n1,Chiefs,\n11,Mayors,2\n12,Judges,2\n2,Clerks,\n21,Typists,1",
+            "may be its prefixes, or be in 'grade'",
+        ),
+    ],
+)
+def test_an_unclear_book_is_refused(save, text, message):
+    with pytest.raises(InputError, match=f"{message}.*--book-columns"):
+        read_code_book(save(text))
+
+
+@pytest.mark.parametrize("columns", [["NEW", "title"], [2], "new"])
+def test_named_columns_settle_it(save, columns):
+    tree = read_code_book(
+        save("old,new,title\n11,21,Farm\n12,34,Wood\n21,47,Fish"), columns=columns
+    )
+    assert (tree.labels.tolist(), tree.name(1)) == (["21", "34", "47"], "Farm")
+
+
+def test_numbers_that_nest_by_chance_get_a_warning(save):
+    with pytest.warns(UserWarning, match="'17' lies under '1', yet nothing under 3, 4"):
+        read_code_book(save("code,name\n1,Toys\n3,Tools\n4,Food\n17,Books\n52,Cars"))
+
+
+def test_dotted_codes_may_be_listed_in_an_annex_and_paragraphs_are_no_levels(save):
+    long = "It covers what households buy to use at home and wherever else they may happen to be"
+    rows = [("01", "Food", f"{long} 1", ""), ("01.1", "Bread", "", f"{long} 2")]
+    rows += [("01.2", "Meat", "", f"{long} 3"), ("02", "Drink", f"{long} 4", "")]
+    text = "\n".join(map(",".join, [("code", "title", "intro", "includes"), *rows]))
+    tree = read_code_book(save(f"{text}\n01.1.1,Rolls,,"))
+    assert leaf_paths(tree) == {"01/01.1/01.1.1", "01/01.2", "02"}

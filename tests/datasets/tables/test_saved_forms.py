@@ -5,6 +5,8 @@ import zipfile
 
 import numpy as np
 import pytest
+import xlwt
+from odf import opendocument, table, text
 
 from coverleaf.datasets.tables import load_table
 from coverleaf.errors import InputError
@@ -83,6 +85,12 @@ def test_another_encoding_is_refused_until_it_is_named(save, encoding):
     assert load_table(path, target="kind", text="story", encoding=encoding).X.tolist() == STORIES
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_settles_the_encoding(save, encoding):
+    data = load_table(save(TEXT.encode(encoding)), target="kind", text="story", encoding="cp1252")
+    assert data.X.tolist() == STORIES
+
+
 def test_compressed_files(save, tmp_path):
     assert_numeric(load_table(save(gzip.compress(NUMERIC.encode()), "t.csv.gz"), target="kind"))
     with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
@@ -109,6 +117,59 @@ def test_a_workbook_keeps_labels_as_typed(workbook):
     assert_numeric(load_table(path, target="kind"))
 
 
+def test_a_workbook_keeps_the_zeros_of_dotted_codes(workbook):
+    rows = [["x", "k"], [1, 1.5], [2, 10.2], [3, 1.1], [4, 1.1], [5, 1.125], [6, 1.1]]
+    path = workbook({"S": rows}, {"B2": "00.00", "B3": "00.00", "B4": "0.00", "B6": "0.00"})
+    labels = ["01.50", "10.20", "1.10", "1.1", "1.125", "1.1"]
+    assert load_table(path, target="k").y.tolist() == labels
+
+
+ROWS = [["size", "colour", "kind"], [1234.5, "red", 110], [-0.25, "None", 110]]
+ROWS += [[None, None, "NA"], [3, "red", "110"]]
+
+
+def test_xls(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for line, row in enumerate(ROWS):
+        for place, value in enumerate(row):
+            style = xlwt.easyxf(num_format_str="0000" if (line, place) == (1, 2) else "General")
+            sheet.write(line, place, value, style)
+    book.save(tmp_path / "t.xls")
+    assert_numeric(load_table(tmp_path / "t.xls", target="kind"))
+
+
+def test_ods(tmp_path):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Data")
+    shown = {(1, 0): "1,235", (1, 2): "0110", (2, 0): "-25%"}
+    for line, values in enumerate(ROWS):
+        sheet.addElement(row := table.TableRow())
+        for place, value in enumerate(values):
+            typed = {"valuetype": "float", "value": value} if isinstance(value, int | float) else {}
+            row.addElement(cell := table.TableCell(**typed))
+            cell.addElement(text.P(text=shown.get((line, place), str(value or ""))))
+        row.addElement(table.TableCell(numbercolumnsrepeated=16000))
+    sheet.addElement(table.TableRow(numberrowsrepeated=1_000_000))
+    book.spreadsheet.addElement(sheet)
+    book.save(tmp_path / "t.ods")
+    assert_numeric(load_table(tmp_path / "t.ods", target="kind"))
+
+
+def test_arff(save):
+    head = "% claims\n@RELATION r\n@attribute size numeric\n@attribute 'colour' string\n"
+    head += "@attribute kind {0110,110,NA}\n\n@data\n"
+    rows = "1234.5,'red',0110\n-0.25,None,110\n% gaps\n?,?,NA\n{0 3,1 red,2 110}\n"
+    data = load_table(save(head + rows, "t.arff"), target="kind")
+    assert_numeric(data)
+    assert data.origin["line"].tolist() == [8, 9, 11, 12]
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods", "arff"])
+def test_a_file_that_is_not_what_its_name_says(save, suffix):
+    with pytest.raises(InputError, match=f"t.{suffix}"):
+        load_table(save(NUMERIC, f"t.{suffix}"), target="kind")
+
+
 def test_two_likely_sheets_need_a_choice(workbook):
     path = workbook({year: [["x", "k"], [int(year), "a"], [0, "b"]] for year in ("2023", "2024")})
     with pytest.raises(InputError, match="--sheet"):
@@ -129,3 +190,15 @@ def test_libsvm(save):
     assert data.is_test.tolist() == [False, False, False, True]
     wide = load_table(save("a 5000:2\nb 1:1\n"))
     assert (wide.kind, wide.X[0, 5000]) == ("vectors", 2)
+
+
+def test_libsvm_labels_are_numbers_and_indices_may_be_unsorted(save):
+    data = load_table(save("+1 10:3 2:1\n-1 1:1\n", "t.svm"), test=save("1 1:1\n", "u.svm"))
+    assert data.y.tolist() == ["+1", "-1", "+1"]
+    assert data.X.loc[0, ["2", "10"]].tolist() == [1, 3]
+
+
+@pytest.mark.parametrize("row", ["1,2 1:1", "1 1:x", "1 1:1 1:2", "1 1:1e300"])
+def test_a_faulty_libsvm_row_is_named(save, row):
+    with pytest.raises(InputError, match="line 3"):
+        load_table(save(f"1 1:1\n2 1:2\n{row}\n2 1:3\n", "t.svm"))

@@ -160,10 +160,16 @@ def _wording(
     free = [c for c in sheet.columns if any(c.words) and c not in layout.columns]
     free = [c for c in free if not (c.holds_codes or c.says("exclusion") or c.says("parent"))]
     chosen = [column for column in named if column in free]
-    title = None if layout.in_words else title_column(chosen or free)
-    described = [
-        c for c in chosen[1:] or free if c is not title and (c in chosen or c.says("text"))
-    ]
+    # An index repeats each code and its title beside many entries, which are examples.
+    n_nodes = len(set(layout.paths))
+    steady = [c for c in free if len(set(zip(layout.paths, c.cells, strict=True))) == n_nodes]
+    steady = [c for c in steady if 2 * len(set(c.values)) > n_nodes and not c.says("text")]
+    is_index = bool(steady) and len(layout.paths) > 1.5 * n_nodes
+    options = chosen[:1] or (steady if is_index else free)
+    title = None if layout.in_words else title_column(options)
+    entries = [c for c in free if is_index and c.says("title") and c not in steady]
+    described = chosen[1:] or [c for c in free if c.says("text") or c in entries]
+    described = [c for c in described if c is not title]
     texts: dict[NodePath, list[str]] = {}
     last: dict[NodePath, int] = {}
     for row, path in enumerate(layout.paths):

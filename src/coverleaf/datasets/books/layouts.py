@@ -187,7 +187,8 @@ def _doubts(paths: list[NodePath]) -> list[str]:
 def _apart(paths: list[NodePath]) -> list[NodePath]:
     """A book lists codes after their parents or level by level. These do not, and have no dot."""
     paths = list(dict.fromkeys(filter(None, paths)))
-    if all(len(a) <= len(b) for a, b in pairwise(paths)):
+    sizes = [len(path) for path in paths], [len(path[-1]) for path in paths]
+    if any(size == sorted(size) for size in sizes):
         return []
     apart = [b for a, b in pairwise([(), *paths]) if b[:-1] != a[: len(b) - 1]]
     return [path for path in apart if not path[-1].startswith(f"{path[-2]}.")]

@@ -87,7 +87,7 @@ class Column:
     def depths(self) -> list[int]:
         """Each row's level from 1, if that is what the column may hold: as numbers or as words."""
         kinds = list(dict.fromkeys(self.values))
-        if not 1 < len(kinds) <= 9 or len(self.values) < 0.8 * len(self.cells):
+        if not 1 < len(kinds) < min(10, len(self.values)) or len(self.values) < 0.8 * len(self.cells):
             return []
         if all(kind.isdecimal() for kind in kinds):
             kinds.sort(key=int)

@@ -54,11 +54,8 @@ def load_table(
     files = [Path(file) for file in (path, *more, test) if file is not None]
     n_training = len(files) - (test is not None)
     tree = trees.Tree(taxonomy, names, code_book, book_sheet, as_list(book_columns), encoding)
-    texts, beside, splitters = (
-        as_list(text),
-        as_list(with_columns),
-        as_list(groups) + as_list(order),
-    )
+    texts, beside = as_list(text), as_list(with_columns)
+    splitters = as_list(groups) + as_list(order)
     _check_files(files, form, tree)
     if len(splitters) + (test is not None) > 1:
         raise InputError("give only one of --test, --groups and --order: each decides the split")

@@ -14,7 +14,7 @@ import pandas as pd
 
 from coverleaf.datasets import books
 from coverleaf.datasets.tables.cells import Cells, some
-from coverleaf.datasets.tables.limits import check_limit
+from coverleaf.datasets.tables.limits import LIMITS, check_limit
 from coverleaf.datasets.tables.workbook import is_workbook
 from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
@@ -38,14 +38,12 @@ class Tree:
     remarks: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        if self.taxonomy not in (None, "prefixes") and _key(self.taxonomy) not in (
-            "levels",
-            "parents",
-        ):
+        is_plain = self.taxonomy in (None, "prefixes")
+        if not is_plain and _key(self.taxonomy) not in ("levels", "parents"):
             raise InputError("taxonomy must be prefixes, {levels: [COLUMNS]} or {parents: FILE}")
         if self.names is not None and _key(self.names) not in ("column", "file"):
             raise InputError("names must be {column: COLUMN} or {file: FILE}")
-        if self.code_book and (self.names or self.taxonomy not in (None, "prefixes")):
+        if self.code_book and (self.names or not is_plain):
             raise InputError(
                 "--code-book gives the tree and the names: leave out --levels, --parents, "
                 "--names and --names-file"
@@ -114,18 +112,28 @@ class Tree:
         self.remarks += found.remarks
         self.notes += [*self.book.doubts, *found.doubts]
         y = np.array([found.codes.get(label, label) for label in y.tolist()], dtype=str)
-        return y, self._with_unknown(tree, found, y, self.book.reading) if found.unknown else tree
+        paths = {tree.code(node): tree.path(node) for node in range(1, tree.n_nodes)}
+        paths |= self._unknown_paths(paths, found, y, self.book.reading) if found.unknown else {}
+        # A leaf that gains children stays a class only if rows have it.
+        unused = set(tree.labels.tolist()) - {c for path in paths.values() for c in path[:-1]}
+        classes = set(y.tolist())
+        if classes and len(unused | classes) > LIMITS["classes"]:
+            self.notes.append(
+                f"{path.name} has {len(unused):,} leaves, and the limit is {LIMITS['classes']:,} "
+                f"classes, so only the {len(classes):,} codes that rows have can be predicted."
+            )
+            unused = set()
+        return y, Taxonomy.from_paths({c: paths[c] for c in unused | classes}, _titles(tree))
 
-    def _with_unknown(
-        self, tree: Taxonomy, found: books.Matching, y: np.ndarray, reading: str
-    ) -> Taxonomy:
+    def _unknown_paths(
+        self, nodes: dict[str, NodePath], found: books.Matching, y: np.ndarray, reading: str
+    ) -> dict[str, NodePath]:
         """Keep labels that are not in the book under the code that they extend, or refuse them."""
         for label, codes in found.ambiguous.items():
             raise InputError(
                 f"the label {label!r} is not in the code book, and could be "
                 f"{' or '.join(map(repr, codes[:5]))}; correct it in the table"
             )
-        nodes = {tree.code(node): tree.path(node) for node in range(1, tree.n_nodes)}
         above = {label: _stem(label, nodes) for label in found.unknown}
         rows = int(np.isin(y, found.unknown).sum())
         homeless = [label for label, stem in above.items() if stem is None]
@@ -139,10 +147,7 @@ class Tree:
             f"{len(above):,} of the labels, in {rows:,} rows, are not in the code book, and are "
             f"kept as classes under the codes that they begin with: {some(map(repr, above), 20)}."
         )
-        own = {label: (*nodes[stem], label) for label, stem in above.items() if stem}
-        # A leaf that gains children stays a class only if rows have it.
-        kept = {code: nodes[code] for code in set(tree.labels.tolist()) - set(above.values())}
-        return Taxonomy.from_paths(kept | own, _titles(tree))
+        return {label: (*nodes[stem], label) for label, stem in above.items() if stem}
 
     def _parents(self, path: Path, labels: list[str]) -> dict[str, str]:
         parents: dict[str, str] = {}

@@ -21,7 +21,7 @@ from odf import opendocument, teletype
 from odf.table import Table, TableRow
 
 from coverleaf.datasets.tables.header import HEAD, Row, fitness, name_key
-from coverleaf.datasets.tables.limits import LIMITS, check_limit
+from coverleaf.datasets.tables.limits import check_limit
 from coverleaf.datasets.tables.source import Format, read_bytes
 from coverleaf.errors import InputError
 
@@ -73,9 +73,8 @@ def typed(value: Any, number_format: str = "", decimal: str = ".") -> str:
     # A code such as 0110 or 01.50 is often stored as a number, with a format that restores its
     # zeros. A format that would round the number is not followed.
     if padded := re.fullmatch(r"(0+)(?:\.(0+))?", number_format):
-        places = len(padded[2] or "")
-        shown = f"{value:0{len(number_format)}.{places}f}"
-        if float(shown) == value and (len(padded[1]) > 1 or not places):
+        shown = f"{value:0{len(number_format)}.{len(padded[2] or '')}f}"
+        if float(shown) == value:
             return shown.replace(".", decimal)
     is_whole = isinstance(value, int) or (value.is_integer() and abs(value) < 1e16)
     return str(int(value)) if is_whole else repr(float(value)).replace(".", decimal)
@@ -146,9 +145,9 @@ def _ods(content: bytes) -> Sheets:
         given = {name: value for (_, name), value in cell.attributes.items()}
         shown = "\n".join(teletype.extractText(p) for p in cell.childNodes if p.tagName == "text:p")
         if "value" in given:  # the digits that are shown stand in for the format
-            return float(given["value"]), re.sub(r"\d", "0", shown.replace(",", ".")) * (
-                shown[:1] == "0"
-            )
+            value, digits = float(given["value"]), shown.replace(",", ".")
+            is_exact = re.fullmatch(r"\d+(\.\d+)?", digits) and float(digits) == value
+            return value, re.sub(r"\d", "0", digits) if is_exact else ""
         if "date-value" in given:
             return datetime.datetime.fromisoformat(given["date-value"]), ""
         return given.get("boolean-value", "").upper() or shown, ""
@@ -156,11 +155,12 @@ def _ods(content: bytes) -> Sheets:
     def lines(sheet: Any) -> Iterator[Any]:
         line = 1
         for row in sheet.getElementsByType(TableRow):
-            cells: list[tuple[Any, str]] = []
-            for cell in (node for node in row.childNodes if node.tagName.endswith("table-cell")):
-                cells += [read(cell)] * min(_repeats(cell, "columns"), LIMITS["columns"] + 1)
-            while cells and cells[-1][0] == "":
-                cells.pop()
+            found = [node for node in row.childNodes if node.tagName.endswith("table-cell")]
+            runs = [(read(cell), _repeats(cell, "columns")) for cell in found]
+            while runs and runs[-1][0][0] == "":
+                runs.pop()
+            check_limit("columns", sum(n for _, n in runs), "a sheet")
+            cells = [cell for cell, n in runs for _ in range(n)]
             count = _repeats(row, "rows")
             yield from ((line + extra, cells) for extra in range(count if cells else 0))
             line += count

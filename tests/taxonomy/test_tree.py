@@ -79,6 +79,17 @@ def test_columns_of_a_data_frame_with_gaps():
     assert paths(Taxonomy.from_paths({"x": ("a", "", None, pd.NA)})) == {"x": ("a",)}
 
 
+@pytest.mark.parametrize("build", [Taxonomy.flat, Taxonomy.from_prefixes])
+def test_a_missing_label_is_no_class(build):
+    with pytest.raises(ValueError, match="not empty: got <NA>"):
+        build(pd.Series(["11", pd.NA], dtype="string"))
+
+
+def test_lists_of_children_are_no_parents():
+    with pytest.raises(ValueError, match="one code, not a list"):
+        Taxonomy.from_parents({"food": ["tea", "rice"]})
+
+
 def test_copies_are_equal_and_as_immutable(tree):
     tree = Taxonomy.from_prefixes(tree.labels, names={1: "One"})
     state = json.loads(json.dumps(tree._to_state()))

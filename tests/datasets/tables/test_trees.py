@@ -124,3 +124,10 @@ def test_a_side_files_sheet_and_its_unused_codes(save, workbook, option):
     data = by_prefixes(save, ["11", "21"], names={"file": workbook(sheets)}, **{option: "Places"})
     assert data.taxonomy.name(data.taxonomy.leaves(["11"])[0]) == "Places"
     assert "left out: '23'" in data.notes[0]
+
+
+def test_texts_in_a_tree_may_have_one_row_a_code(save):
+    path = save("text,code\ngrows crops,11\nfells trees,12\nbakes bread,21\n")
+    assert len(load_table(path, target="code", text="text", taxonomy="prefixes").y) == 3
+    with pytest.raises(InputError, match="differs in every row"):
+        load_table(path, target="code", text="text")

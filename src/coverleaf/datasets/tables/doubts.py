@@ -15,8 +15,13 @@ FEW = 20  # fewer rows or values than this are no evidence of anything
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
 
 
-def check_target(labels: pd.Series, are_codes: bool, has_book: bool = False) -> list[str]:
-    """Return warnings. `are_codes` says that numeric labels are known to be classes."""
+def check_target(
+    labels: pd.Series, are_codes: bool, has_book: bool = False, may_be_book: bool = False
+) -> list[str]:
+    """Return warnings. `are_codes` says that numeric labels are known to be classes.
+
+    Texts in a tree `may_be_book`: one row a code, which describes it.
+    """
     classes = labels.unique()
     where = f"the target {labels.name!r}"
     if len(classes) < 2 and not has_book:
@@ -31,7 +36,7 @@ def check_target(labels: pd.Series, are_codes: bool, has_book: bool = False) -> 
                 "rows; bin it, or name it in --categorical if these are class codes"
             )
     check_limit("classes", len(classes), where)
-    if len(classes) == len(labels) > 2 and not has_book:
+    if len(classes) == len(labels) > 2 and not (has_book or may_be_book):
         raise InputError(
             f"{where} differs in every row, so there is nothing to learn; "
             "if the file lists the codes, give it as --code-book"

@@ -85,7 +85,13 @@ def load_table(
         raise InputError(f"{target!r} cannot be both the text and the target")
     kinds = features.stated_kinds(first, as_list(categorical), as_list(numeric))
     are_codes = kinds.pop(first.find(target), None) is False or bool(taxonomy or code_book)
-    y, built, notes = _labels(tables, tables[:n_training], target, tree, are_codes)
+    y, built, notes = _labels(tables, tables[:n_training], target, tree)
+    notes += doubts.check_target(
+        pd.Series(y[:n_train].tolist(), name=target),
+        are_codes,
+        has_book=bool(code_book),
+        may_be_book=bool(texts) and built is not None,
+    )
 
     unused = set(map(first.find, [*roles, *tree.titles, *as_list(drop)]))
     columns = features.choose(tables[:n_training], bool(texts), beside, unused, kinds, notes)
@@ -159,9 +165,9 @@ def _check_files(files: list[Path], form: Format, tree: trees.Tree) -> None:
 
 
 def _labels(
-    tables: list[Cells], training: list[Cells], target: str, tree: trees.Tree, are_codes: bool
+    tables: list[Cells], training: list[Cells], target: str, tree: trees.Tree
 ) -> tuple[np.ndarray, Any, list[str]]:
-    """The labels, their tree, and notes on the tables and the labels."""
+    """The labels, their tree, and notes on the tables."""
     notes = [note for table in tables for note in table.notes]
     paths = [p for t in tables if tree.levels for p in trees.level_paths(t, tree.levels, target)]
     if paths:
@@ -171,8 +177,7 @@ def _labels(
         labels = [label for table in tables for label in table.column(target)]
     titles = [title for name in tree.titles for t in training for title in t.column(name)]
     y, built = tree.build(np.array(labels, dtype=str), paths, titles)
-    learned = pd.Series(y[: sum(len(table.frame) for table in training)].tolist(), name=target)
-    return y, built, notes + doubts.check_target(learned, are_codes, tree.book is not None)
+    return y, built, notes
 
 
 def _groups(tables: list[Cells], name: str) -> np.ndarray:

@@ -107,6 +107,7 @@ def test_past_the_memory_budget_the_kernel_has_low_rank_and_says_so():
         ({"taxonomy": Taxonomy.flat("abcd")}, None, "'e'"),
         ({}, np.ones((45, 3)), "row 0"),
         ({}, np.array(["a", None, "b"] * 15), "missing labels"),
+        ({}, pd.Series(["a", pd.NA, "b"] * 15, dtype="string"), "missing labels"),
         ({}, ["a"] * 45, "one class"),
     ],
 )

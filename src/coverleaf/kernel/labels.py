@@ -64,8 +64,8 @@ def _with_labels(taxonomy: Taxonomy, names: Array) -> Taxonomy:
 
 def _hard(y: Any) -> tuple[Array, Any]:
     y = column_or_1d(y, warn=True)
-    assert_all_finite(y, input_name="y")
     try:
+        assert_all_finite(y, input_name="y")
         names, index = np.unique(y, return_inverse=True)
     except TypeError as error:
         raise ValueError("y has missing labels, or mixes text with numbers.") from error

@@ -1,5 +1,7 @@
 """Small invented books, each laid out as some publisher lays out a real one."""
 
+import re
+
 import pytest
 
 from coverleaf import read_code_book
@@ -397,6 +399,7 @@ BOOKS = {
         "Job x",
     ),
 }
+LEVELS = BOOKS["a level and its label in each pair of columns"][0]
 
 
 def written(text):
@@ -434,6 +437,8 @@ def test_a_book_saved_another_way(save, layout, form):
         ("code,parent\na,b\nb,a\nc,a", "cycle"),
         ("code,parent\n11,1\n11,2\n12,1\n13,1", "two parents"),
         ("A,Farming\nB,Mining\nC,Making\n01,Crops\n05,Coal", "no codes follow section A"),
+        (LEVELS.replace("1,Managers,12", "see 1,Managers,12"), "line 4: 'see 1' in 'major' is no"),
+        (LEVELS.replace("1,Managers,11", ",Managers,11", 1), "line 3: '11' has another parent"),
         ("Dear reader\nthis is a letter\nand no book", "no column holds codes"),
         (
             "code,title,grade\n1,Chiefs,\n11,Mayors,2\n12,Judges,2\n2,Clerks,\n21,Typists,1",
@@ -452,6 +457,23 @@ def test_named_columns_settle_it(save, columns):
         save("old,new,title\n11,21,Farm\n12,34,Wood\n21,47,Fish"), columns=columns
     )
     assert (tree.labels.tolist(), tree.name(1)) == (["21", "34", "47"], "Farm")
+
+
+@pytest.mark.parametrize(
+    ("layout", "old", "new"),
+    [
+        ("a level and its label in each pair of columns", "Managers,12", "MANAGERS.,12"),
+        ("a level and its label in each pair of columns", "1,Managers,12", "１,Managers,12"),
+        ("a level and its label in each pair of columns", "Chemists", "Chemists\nTotal,7,,67"),
+        ("a column of words for each level", "Toys,Dolls", "toys,Dolls"),
+        ("a parent column and a column of other codes", "398481", '"398,481"'),
+        ("parents by a key that is not the code", r"(?<=\d,10\d),", ".0,"),
+    ],
+)
+def test_slips_of_typing_and_saving_change_nothing(save, layout, old, new):
+    text = written(BOOKS[layout][0])
+    assert re.search(old, text)
+    assert read_code_book(save(re.sub(old, new, text), "b.csv")) == read_code_book(save(text))
 
 
 def test_numbers_that_nest_by_chance_get_a_warning(save):

@@ -204,13 +204,14 @@ def _level_titles(sheet: Sheet, layout: Layout) -> dict[NodePath, str]:
             if not 0 <= level.place + side < len(sheet.columns):
                 continue
             beside = sheet.columns[level.place + side]
+            words = set(beside.words) - {""}
             found = {
                 (path[: path.index(step) + 1], word)
-                for path, code, word in zip(layout.paths, level.codes, beside.words, strict=True)
+                for path, code, word in zip(layout.paths, level.codes, beside.names, strict=True)
                 for step in (code, f"0{code}")
-                if code and word and step in path
+                if code and word in words and step in path
             }
-            is_title = len(dict(found)) == len(found) < 2 * len({word for _, word in found})
+            is_title = len(found) < min(1.1 * len(dict(found)), 2 * len({w for _, w in found}))
             if is_title and not beside.says("exclusion") and not beside.says("depth"):
-                titles |= dict(found)
+                titles |= dict(sorted(found))
     return max(sides, key=len)

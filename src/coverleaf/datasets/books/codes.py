@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
+from unicodedata import normalize
 
 from coverleaf.errors import InputError
 
@@ -22,7 +23,7 @@ def is_code(cell: str) -> bool:
 @lru_cache(2**18)
 def dotted(code: str) -> str:
     """A code in one letter case, with a dot for each separator."""
-    return re.sub(r"[\W_]+", ".", code.upper()).strip(".")
+    return re.sub(r"[\W_]+", ".", normalize("NFKC", code).upper()).strip(".")
 
 
 def bare(code: str) -> str:

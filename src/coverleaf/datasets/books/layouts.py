@@ -43,7 +43,7 @@ def find_layout(sheet: Sheet, named: Sequence[Column], labels: Collection[str]) 
         return _by_levels(sheet, [c for c in levels if named.index(c) <= last], False)
     stepped = [c for c in columns if c in coded or (not c.holds_codes and _steps_down(sheet, c))]
     if len(levels := _longest_chain(stepped, False)) > 1:
-        return _by_levels(sheet, levels, False, _respelt(coded, levels))
+        return _checked(_by_levels(sheet, levels, False, _respelt(coded, levels)), sheet)
     return _by_codes_or_words(sheet, columns, coded, labels)
 
 
@@ -134,6 +134,20 @@ def _by_levels(
     return Layout(paths, levels, how, own, in_words)
 
 
+def _checked(layout: Layout, sheet: Sheet) -> Layout:
+    """A slip in a column of codes would otherwise put the rest of its row under another parent."""
+    above: dict[str, NodePath] = {}
+    for row, path in enumerate(layout.paths):
+        where = f"line {sheet.lines[row]}"
+        for upper, lower in pairwise(layout.columns):
+            if upper.cells[row] and not upper.codes[row] and lower.codes[row]:
+                raise InputError(f"{where}: {upper.cells[row]!r} in {upper} is no code")
+        for depth, code in enumerate(path):
+            if above.setdefault(code, path[:depth]) != path[:depth]:
+                raise InputError(f"{where}: {code!r} has another parent than in an earlier line")
+    return layout
+
+
 def _by_codes(sheet: Sheet, column: Column, codes: list[str]) -> Layout:
     """One column of codes. A column of depths mends it, or gives the tree where codes do not."""
     stated = [c for c in sheet.columns if c.depths and c is not column]
@@ -179,7 +193,7 @@ def _doubts(paths: list[NodePath]) -> list[str]:
     tops = {path[0] for path in paths if path}
     nested = [path for path in paths if len(path) > 1]
     lone = sorted(tops - {path[0] for path in nested})
-    if nested and all(map(str.isdecimal, tops)) and len(lone) > 0.4 * len(tops):
+    if nested and nested[0][1].isdecimal() and len(lone) > 0.4 * len(tops):
         return [f"{nested[0][1]!r} lies under {nested[0][0]!r}, yet nothing under {some(lone)}"]
     return []
 
@@ -207,7 +221,7 @@ def _with_zeros(codes: list[str], levels: list[int]) -> list[str]:
 
 def _steps(sheet: Sheet, column: Column, in_words: bool) -> list[str]:
     is_coded = not in_words and (column.holds_codes or _steps_down(sheet, column))
-    return column.codes if is_coded else column.cells
+    return column.codes if is_coded else column.names
 
 
 def _steps_down(sheet: Sheet, column: Column) -> bool:
@@ -241,13 +255,13 @@ def _longest_chain(columns: list[Column], in_words: bool) -> list[Column]:
 
 
 def _divides(chain: list[Column], column: Column, in_words: bool) -> bool:
-    cells = [c.cells if in_words else c.codes for c in (*chain, column)]
+    cells = [c.names if in_words else c.codes for c in (*chain, column)]
     rows = _filled_down(cells)
     pairs = [(row[-2], row[-1]) for row in rows if row[-1] and row[-1] != row[-2]]
     links = {pair for pair in pairs if pair[0]}
     upper, lower = {a for a, _ in links}, {b for _, b in links}
     # Each has a parent, and only one; though a name such as Other may recur.
-    if not links or sum(not a for a, _ in pairs) > 0.1 * len(pairs):
+    if not links or sum(not a for a, _ in pairs) > max(1, 0.1 * len(pairs)):
         return False
     if len(lower) < (0.6 if in_words else 0.9) * len(links):
         return False

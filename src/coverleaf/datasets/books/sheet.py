@@ -7,9 +7,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, pairwise, zip_longest
+from unicodedata import normalize
 
 from coverleaf.datasets.books.codes import DIGITS, LETTERS, is_code, is_serial
-from coverleaf.datasets.tables.header import Row, filled, name_key, tidy
+from coverleaf.datasets.tables.header import TOTALS, Row, filled, name_key, tidy
 from coverleaf.errors import InputError
 
 # What a header may say of its column, in the languages in which books are most often published.
@@ -27,7 +28,6 @@ ROLES = {
 }
 BLANKS = {"na", "n/a", "N/A", "n.a.", "#N/A", "NULL", "null", "nan", "NaN", "-", "–", "—", "."}
 _NOTE = re.compile(r"[#*©]|```|sep=|(?i:sources?|notes?)\b.{0,9}:")
-_AS_TEXT = re.compile(r'^="(.*)"$')  # how a CSV tells a spreadsheet to keep the zeros
 _SECTION = re.compile(
     rf"(?i:sec[tc]i[oó]n|abschnitt|sezione|chapter|division) ({LETTERS})\b[\s:.–—-]*(.*)"
 )
@@ -61,7 +61,16 @@ class Column:
 
     @cached_property
     def words(self) -> list[str]:
-        return ["" if code else cell for cell, code in zip(self.cells, self.codes, strict=True)]
+        """The cells that are neither codes nor numbers, and "" for the others."""
+        pairs = zip(self.cells, self.codes, strict=True)
+        return ["" if code or re.fullmatch(r"[\W\dE]+", cell) else cell for cell, code in pairs]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The cells, with a name that recurs in another case or with a full stop spelt as usual."""
+        keys = {cell: cell.casefold().rstrip(".") for cell in self.cells}
+        usual = {keys[cell]: cell for cell, _ in reversed(Counter(self.cells).most_common())}
+        return [usual[keys[cell]] for cell in self.cells]
 
     @property
     def holds_codes(self) -> bool:
@@ -87,7 +96,9 @@ class Column:
     def depths(self) -> list[int]:
         """Each row's level from 1, if that is what the column may hold: as numbers or as words."""
         kinds = list(dict.fromkeys(self.values))
-        if not 1 < len(kinds) < min(10, len(self.values)) or len(self.values) < 0.8 * len(self.cells):
+        if not 1 < len(kinds) < min(10, len(self.values)) or len(self.values) < 0.8 * len(
+            self.cells
+        ):
             return []
         if all(kind.isdecimal() for kind in kinds):
             kinds.sort(key=int)
@@ -102,7 +113,7 @@ class Sheet:
 
     @classmethod
     def of(cls, found: list[Row]) -> Sheet:
-        rows = [(line, [_AS_TEXT.sub(r"\1", tidy(c)) for c in cells]) for line, cells in found]
+        rows = [(line, list(map(_plain, cells))) for line, cells in found]
         rows = _without_notes(rows)
         start = _header(rows)
         names = [] if start is None else rows[start][1]
@@ -120,7 +131,10 @@ class Sheet:
         columns: list[Column] = []
         for name, *cells in zip_longest(names, *(cells for _, cells in rows), fillvalue=""):
             blanks = BLANKS | ({"NA"} if cells.count("NA") > 1 else set())
-            for part in _split(["" if cell in blanks else cell for cell in cells]):
+            cells = ["" if cell in blanks else cell for cell in cells]
+            if all(re.fullmatch(r"(\d+\.0)?", cell) for cell in cells):  # saved as floats
+                cells = [cell.removesuffix(".0") for cell in cells]
+            for part in _split(cells):
                 columns.append(Column(len(columns), " ".join(name.split()), part))
         return cls([line for line, _ in rows], columns, headings)
 
@@ -145,9 +159,17 @@ def title_column(columns: list[Column]) -> Column | None:
     return max((c for c in columns if len(set(c.values)) > 0.5 * most), key=merit, default=None)
 
 
+def _plain(cell: str) -> str:
+    """Without the ="01" that keeps a zero from a spreadsheet, and without full-width letters."""
+    cell = re.sub(r'^="(.*)"$', r"\1", tidy(cell))
+    return normalize("NFKC", cell) if re.fullmatch(r"[ -~\u3000\uff01-\uff5e]+", cell) else cell
+
+
 def _without_notes(rows: list[Row]) -> list[Row]:
     """Drop lone cells that read as notes, or that an empty line parts from the rest."""
     rows = [row for row in rows if filled(row[1]) > bool(_NOTE.match("".join(row[1])))]
+    if rows and rows[-1][1][0].casefold().strip(": ") in TOTALS:
+        rows.pop()
     body = [
         index
         for index, (_, cells) in enumerate(rows)

@@ -7,6 +7,7 @@ from statistics import median_low
 Row = tuple[int, list[str]]  # a line number, and the cells that start on that line
 
 HEAD = 200  # rows that are looked at to find the header and the separator
+TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 
 
 def tidy(cell: str) -> str:

@@ -11,13 +11,12 @@ import pandas as pd
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.datasets.tables import doubts, features, libsvm, trees
 from coverleaf.datasets.tables.cells import Cells, read_cells
+from coverleaf.datasets.tables.header import TOTALS
 from coverleaf.datasets.tables.numbers import GAPS
 from coverleaf.datasets.tables.order import rank_rows
 from coverleaf.datasets.tables.source import Format
 from coverleaf.datasets.tables.workbook import is_workbook
 from coverleaf.errors import InputError
-
-TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 
 
 def load_table(

@@ -178,7 +178,7 @@ def _outlined(codes: list[str], depths: list[int], parents: Parents, trusted: bo
     trail: list[tuple[str, int]] = []
     for code, depth in rows:
         trail = [step for step in trail if step[1] < depth]
-        above = [step for step, _ in trail] or [None]
+        above: list[str | None] = [step for step, _ in trail] or [None]
         is_finer = parents[code] in above[:-1] and len(above[-1] or "") == len(code)
         if above[-1] != parents[code] and (is_finer or not trusted):
             moved[code] = above[-1]

@@ -465,6 +465,7 @@ def test_named_columns_settle_it(save, columns):
         ("a level and its label in each pair of columns", "Managers,12", "MANAGERS.,12"),
         ("a level and its label in each pair of columns", "1,Managers,12", "１,Managers,12"),
         ("a level and its label in each pair of columns", "Chemists", "Chemists\nTotal,7,,67"),
+        ("a level and its label in each pair of columns", ",21,", ",2.1E+01,"),
         ("a column of words for each level", "Toys,Dolls", "toys,Dolls"),
         ("a parent column and a column of other codes", "398481", '"398,481"'),
         ("parents by a key that is not the code", r"(?<=\d,10\d),", ".0,"),

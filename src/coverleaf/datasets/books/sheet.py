@@ -12,6 +12,7 @@ from unicodedata import normalize
 from coverleaf.datasets.books.codes import DIGITS, LETTERS, is_code, is_serial
 from coverleaf.datasets.tables.header import TOTALS, Row, filled, name_key, tidy
 from coverleaf.errors import InputError
+from coverleaf.taxonomy.paths import spell
 
 # What a header may say of its column, in the languages in which books are most often published.
 ROLES = {
@@ -160,7 +161,9 @@ def title_column(columns: list[Column]) -> Column | None:
 
 
 def _plain(cell: str) -> str:
-    """Without the ="01" that keeps a zero from a spreadsheet, and without full-width letters."""
+    """Without full-width letters, and without a spreadsheet's spellings ="01" and 1.5E+03."""
+    if re.fullmatch(r"\d(\.\d+)?[Ee]\+\d\d", cell):
+        return spell(float(cell))
     cell = re.sub(r'^="(.*)"$', r"\1", tidy(cell))
     return normalize("NFKC", cell) if re.fullmatch(r"[ -~\u3000\uff01-\uff5e]+", cell) else cell
 

@@ -73,3 +73,31 @@ def test_newer_and_foreign_files_are_refused(tmp_path, change, message):
         archive.writestr("objects.npy", objects.getvalue())
     with pytest.raises(InputError, match=message):
         Model.load(tmp_path / "m")
+
+
+def edited(name, change):
+    """A copy of a kept file, after `change` has altered its state."""
+    with zipfile.ZipFile(KEPT / name) as source, zipfile.ZipFile("m", "w") as copy:
+        index = json.loads(source.read("model.json"))
+        change(index["state"])
+        for each in source.namelist():
+            copy.writestr(each, json.dumps(index) if each == "model.json" else source.read(each))
+    return "m"
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("v1-scm.model", lambda state: state["features"]["columns"].pop()),
+        ("v1-scm.model", lambda state: state["features"]["columns"][0].update(unit=0)),
+        ("v1-scm.model", lambda state: state["held_out"].pop("lead")),
+        ("v1-hierarchical.model", lambda state: state["about"].update(text=3)),
+        ("v1-hierarchical.model", lambda state: state["estimator"]["classes"].pop()),
+        ("v1-hierarchical.model", lambda state: state["features"]["terms"][0].pop()),
+        ("v2-hierarchical.model", lambda state: state["estimator"]["classes"].reverse()),
+    ],
+)
+def test_an_edited_file_gets_a_message(coverleaf, name, change):
+    result = coverleaf("show", edited(name, change))
+    assert (result.code, result.err.count("\n")) == (1, 1)
+    assert "damaged" in result.err

@@ -27,7 +27,7 @@ def test_every_figure_against_the_predictions(coverleaf, fit_text, reports, monk
     fit_text()
     monkeypatch.setattr(answers, "BLOCK", 8 * 170)
     new = reports("new.csv", 600, 1)
-    result = coverleaf("evaluate", "m", new, "--accuracy", 0.9, "--by", "month", "--out", "e")
+    result = coverleaf("evaluate", "m", new, "--accuracy", 0.8, "--by", "month", "--out", "e")
     found = scores()
     rows = pd.DataFrame(
         coverleaf("predict", "m", new, "--top", 8, "--threshold", found["threshold"]).rows
@@ -42,7 +42,7 @@ def test_every_figure_against_the_predictions(coverleaf, fit_text, reports, monk
     assert found["prec"] == pytest.approx((1 / ranks).mean())
     assert found["log_loss"] == pytest.approx(-np.log(own).mean(), rel=0.01)
 
-    assert found["threshold"] == certify_threshold(confidence, right) < 1
+    assert found["threshold"] == certify_threshold(confidence, right, 0.8) < 1
     assert f"`predict --threshold {found['threshold']}`" in said(result)
     assert ((rows.review == "no") == (confidence >= found["threshold"])).all()
     assert found["coded_share"] == (rows.review == "no").mean()
@@ -65,11 +65,11 @@ def test_no_guarantee_rests_on_training_rows(coverleaf, fit_text, reports):
     assert (scores()["threshold"], scores()["coded_share"]) == (None, 0)
 
     new = reports("new.csv", 300, 1)
-    coverleaf("evaluate", "m", new, "--accuracy", 0.9, "--out", "e")
+    coverleaf("evaluate", "m", new, "--accuracy", 0.75, "--out", "e")
     alone = scores()["threshold"]
     Path("both.csv").write_text(Path("old.csv").read_text() + new.read_text())
-    coverleaf("evaluate", "m", "both.csv", "--accuracy", 0.9, "--out", "e")
-    assert scores()["threshold"] == pytest.approx(alone)
+    coverleaf("evaluate", "m", "both.csv", "--accuracy", 0.75, "--out", "e")
+    assert scores()["threshold"] == alone < 1
 
 
 def test_few_rows_with_odd_labels(coverleaf, fit_text):

@@ -20,7 +20,7 @@ def check_sums(model, frame):
     parts = score_parts(model, rows, X, said.prediction.to_numpy(), said.top_2.to_numpy())
     assert [sum(own.values()) for own in parts] == pytest.approx(odds, abs=1e-4)
     printed = [sum(map(float, re.findall(r" ([-+]\d+\.\d\d)", why))) for why in said.why]
-    assert printed == pytest.approx(odds, abs=0.031)
+    assert printed == pytest.approx(odds, abs=0.036)
     return parts
 
 

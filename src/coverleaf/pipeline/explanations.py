@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from coverleaf.pipeline.model import Model
     from coverleaf.pipeline.rows import Rows
 
-SHOWN = 5
+SHOWN, LEAST = 5, 0.05  # parts in a sentence, and the log odds that are worth naming
 NEAREST = 3
 LONGEST_WORD = 30  # beyond this it is a script without spaces, and its terms speak for themselves
 BASE = "(base)"
@@ -138,8 +138,9 @@ def _by_column(model: Model, X: np.ndarray, chosen: Any, rival: Any) -> list[Par
 
 
 def _sentence(parts: Parts) -> str:
-    """The parts that favour the prediction most, then the sum of the rest, so that all add up."""
-    best = sorted(parts, key=lambda name: -parts[name])[:SHOWN]
-    shown = {name: parts[name] for name in best if parts[name] >= 0.005}
+    """The parts most for the prediction, the one most against, and the rest, so that all add up."""
+    order = sorted(parts, key=lambda name: -parts[name])
+    shown = {name: parts[name] for name in order[:SHOWN] if parts[name] >= LEAST}
+    shown |= {name: parts[name] for name in order[-1:] if parts[name] <= -LEAST}
     shown["(rest)"] = sum(parts.values()) - sum(shown.values())
     return ", ".join(f"{name} {value:+z.2f}" for name, value in shown.items())

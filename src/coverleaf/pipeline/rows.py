@@ -16,7 +16,7 @@ from coverleaf.datasets.tables import libsvm, trees
 from coverleaf.datasets.tables.cells import Cells, frame_cells, read_cells, some
 from coverleaf.datasets.tables.doubts import doubt_ranges
 from coverleaf.datasets.tables.load import labelled, read_texts
-from coverleaf.datasets.tables.numbers import read_columns
+from coverleaf.datasets.tables.numbers import parse_number, read_columns
 from coverleaf.datasets.tables.order import date_formats, rank_rows
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
@@ -89,6 +89,10 @@ def read_coded_rows(
         table = labelled(read_cells(path, wanted, form), target, levels)
         rows = _rows(model, table, [target, *([by] if by else [])])
     labels = table.column(target).tolist()
+    if _is_libsvm(model) and model.taxonomy is None:  # there +1, 1 and 1.0 are one label
+        by_value = {parse_number(label, "."): label for label in classes}
+        by_value.pop(np.nan, None)
+        labels = [by_value.get(parse_number(label, "."), label) for label in labels]
     if levels:  # a name that recurs under several parents is labelled by its path
         paths, known = trees.level_paths(table, levels, target), set(classes)
         labels = [" > ".join(p) if " > ".join(p) in known else p[-1] for p in paths]

@@ -1,5 +1,6 @@
 """Learn a whole pipeline from all of a data set's rows."""
 
+import sys
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -41,7 +42,7 @@ def train(
         say("Fitting", f"{about['method']}, on {split.X_train.shape[1]:,} features")
         search = learner.build(method, split)
         if "verbose" in search.get_params(deep=False):
-            search.set_params(verbose=True)
+            search.set_params(verbose=sys.stderr.isatty())
         search.fit(split.X_train, split.y_train, **learner.fit_params(split))
         estimator = learner.finish(search, method, split)
         held_out, held = _held_out(estimator, split)

@@ -124,6 +124,11 @@ def _doubts(model: Model, rows: pd.DataFrame, leaked: bool) -> list[str]:
     notes = [] if len(model.held_out["correct"]) else [UNCALIBRATED]
     if model.seen is None:
         notes.append("This model has no record of its training rows; make sure that none is here.")
+    if groups := model.about.get("groups"):
+        notes.append(
+            f"The model was fitted with --groups {groups}. Intervals and guarantees need "
+            "independent rows, so give one row of each new group."
+        )
     if rows.seen.any():
         note = f"The model has seen {rows.seen.sum():,} of these {len(rows):,} rows in training"
         if leaked:

@@ -17,9 +17,7 @@ def find_suspects(model: Model, data: Dataset, held: pd.DataFrame) -> pd.DataFra
     """
     rows = pd.DataFrame(data.origin).assign(row=row_texts(data), label=data.y).join(held)
     wrong = rows[rows.suggestion.notna() & (rows.suggestion != rows.label)]
-    # A rare label is improbable wherever it stands, so a rival must be probable as well.
-    doubt = wrong.confidence - wrong.get("label_confidence", 0)
-    doubted = doubt.nlargest(max(AT_LEAST, round(SHARE * len(held)))).index
+    doubted = _doubt(model, wrong).nlargest(max(AT_LEAST, round(SHARE * len(held)))).index
 
     X = data.X
     if data.kind == "text":
@@ -34,3 +32,14 @@ def find_suspects(model: Model, data: Dataset, held: pd.DataFrame) -> pd.DataFra
         names = [label and model.name(label) for label in rows[column]]
         rows.insert(rows.columns.get_loc(column) + 1, f"{column}_name", names)
     return rows
+
+
+def _doubt(model: Model, rows: pd.DataFrame) -> pd.Series:
+    """Odds that a label is a slip, if half of all slips land anywhere and half on a sibling."""
+    own = rows.get("label_confidence", 1 - rows.confidence).clip(lower=1e-12)
+    slip = (1 - own) / len(model.estimator.classes_)
+    if (tree := model.taxonomy) is not None and len(rows):
+        parent, suggested = (tree.parent[tree.leaves(s)] for s in (rows.label, rows.suggestion))
+        siblings = np.bincount(tree.parent[tree.leaves(tree.labels)])[parent] - 1
+        slip += (parent == suggested) * rows.confidence / np.maximum(siblings, 1)
+    return slip / own

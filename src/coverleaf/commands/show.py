@@ -47,7 +47,7 @@ def held_out_summary(model: Model) -> str:
         return UNCALIBRATED
     coded = [estimated_threshold(model, aim)[1] / len(correct) for aim in (0.9, 0.95)]
     return (
-        f"{correct.mean():.1%} of rows right in cross-validation; "
+        f"{correct.mean():.1%} of rows right in cross-validation; an estimated "
         f"{coded[0]:.0%} need no review for 90% accuracy, {coded[1]:.0%} for 95%"
     )
 

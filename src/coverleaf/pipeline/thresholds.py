@@ -38,7 +38,8 @@ def certify_threshold(
 
     Exact binomial tests run down the rows from the most confident, and a failed test ends a run.
     Runs start at five counts that depend on the sample's size alone, each with its share of delta,
-    and a run that reaches the next start adds that share to its own. docs/cycle.md has the proof.
+    and a run that reaches the next start adds that share to its own. The proof is in
+    docs/thresholds.md.
     """
     for name, share in (("accuracy", accuracy), ("delta", delta)):
         if not 0 < share < 1:

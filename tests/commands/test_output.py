@@ -23,6 +23,7 @@ def model(coverleaf, discs, stories):
         (f"{FIT} --suspects m --out n", "another kind"),
         (f"{FIT} --out discs.csv/n", "cannot be written"),
         (f"{FIT} --keep-examples --out n", "no use for"),
+        ("fit discs.csv link.csv --target kind --out n", "a copy of"),
         ("predict m discs.csv --out link.csv", "an input"),
         ("predict m discs.csv --out m.old", "another kind"),
         ("predict m discs.csv --out p.json", "cannot be written"),

@@ -1,5 +1,7 @@
 """What `evaluate` says: a few sentences for the terminal, and a page in the reports' style."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -59,7 +61,9 @@ def _guarantee(found: Evaluation) -> str:
             f"{found.rows_needed:,} would do, if they are like these."
         )
     if found.threshold == np.inf:
-        return f"none: no confidence gives clearly more than {aim} on these rows."
+        least = math.ceil(math.log(DELTA, found.accuracy or 0)) + 1
+        few = f" Even with no mistake, it takes {least:,} checked rows." * (len(rows) < least)
+        return f"none: no confidence gives clearly more than {aim} on these rows.{few}"
     coded = rows[rows.confidence >= found.threshold]
     unseen = " and are not among the training rows" if found.leaked else ""
     return (

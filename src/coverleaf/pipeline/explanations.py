@@ -142,5 +142,6 @@ def _sentence(parts: Parts) -> str:
     order = sorted(parts, key=lambda name: -parts[name])
     shown = {name: parts[name] for name in order[:SHOWN] if parts[name] >= LEAST}
     shown |= {name: parts[name] for name in order[-1:] if parts[name] <= -LEAST}
-    shown["(rest)"] = sum(parts.values()) - sum(shown.values())
+    if round(rest := sum(parts.values()) - sum(shown.values()), 2) or not shown:
+        shown["(rest)"] = rest
     return ", ".join(f"{name} {value:+z.2f}" for name, value in shown.items())

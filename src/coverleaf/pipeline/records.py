@@ -13,6 +13,7 @@ from scipy import sparse
 
 from coverleaf.datasets.columns import MAX_LEVELS
 from coverleaf.datasets.dataset import Dataset
+from coverleaf.errors import InputError
 
 
 def checksum(path: Path) -> str:
@@ -25,9 +26,13 @@ def provenance(data: Dataset, inputs: list[Path], options: list[str]) -> dict[st
     origin = pd.DataFrame(data.origin)
     starts = (origin.file != origin.file.shift()) | (origin.line.diff() <= 0)
     counts = origin.groupby(starts.cumsum()).size().tolist()
-    files = zip_longest(inputs, counts)
+    sums = list(map(checksum, inputs))
+    for place, own in enumerate(sums[: len(counts)]):
+        if (first := sums.index(own)) < place:  # its rows would vouch for themselves in the folds
+            raise InputError(f"{inputs[place]} is a copy of {inputs[first]}; give each table once")
+    files = zip_longest(inputs, counts, sums)
     return {
-        "files": [{"name": f.name, "rows": rows, "sha256": checksum(f)} for f, rows in files],
+        "files": [{"name": file.name, "rows": rows, "sha256": own} for file, rows, own in files],
         "options": options,
         "version": version("coverleaf"),
         "date": f"{datetime.now(UTC):%Y-%m-%d}",

@@ -50,7 +50,9 @@ def test_every_figure_against_the_predictions(coverleaf, fit_text, reports, monk
     codes = table("codes").set_index("Code").sort_index()
     precision, recall, _, count = precision_recall_fscore_support(rows.code, rows.prediction)
     expected = np.column_stack([100 * precision, 100 * recall, count])
-    assert codes[["Precision (%)", "Recall (%)", "Rows"]].to_numpy() == pytest.approx(expected, 1e-4)
+    assert codes[["Precision (%)", "Recall (%)", "Rows"]].to_numpy() == pytest.approx(
+        expected, 1e-4
+    )
     assert table("confused").Rows[0] == rows[~right].value_counts(["code", "prediction"]).max()
     groups = table("groups")
     assert groups.Group.tolist() == ["2024-01", "2024-02", "2024-03"]

@@ -33,7 +33,10 @@ def test_swapped_and_conflicting_labels_are_suspects(coverleaf, reports):
     coverleaf("fit", "t.csv", *TEXT, "--suspects", "s.csv", "--out", "m")
     found = pd.read_csv("s.csv", dtype=str).set_index("line")
     assert found.index[0] == "12"
-    assert found.loc["12", ["row", "label", "suggestion"]].tolist() == [*rows.iloc[10, [0, 4]], "011"]
+    assert found.loc["12", ["row", "label", "suggestion"]].tolist() == [
+        *rows.iloc[10, [0, 4]],
+        "011",
+    ]
     assert found.labels_of_equal_rows.dropna().to_dict() == {"22": "011, 012", "23": "011, 012"}
     assert len(found) <= 32
 

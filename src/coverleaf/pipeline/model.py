@@ -109,7 +109,9 @@ class Model:
             if "seen" not in state:
                 _complete_version_1(model)
             return model
-        except (AttributeError, LookupError, TypeError, ValueError) as why:
+        except MemoryError:
+            raise
+        except Exception as why:  # parts that do not fit can fail in any library's own way
             raise damaged(path, why) from why
 
     @property
@@ -153,6 +155,12 @@ def _complete_version_1(model: Model) -> None:
     about["numbers"] = {c.name: {"low": 0, "high": 0} for c in columns if isinstance(c, Number)}
     if wrong := [key for key, kind in _ABOUT.items() if not isinstance(about[key], kind)]:
         raise ValueError(f"its {wrong[0]!r} is not valid")
+    names = [*about["text"], *about["missing"], *about["columns"], *model.estimator.classes_]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError("a name is not text")
+    if about["target"] is None and not all(map(str.isdecimal, about["columns"])):
+        raise ValueError("it names no target")
+    getattr(model.estimator, "describe" if model.has_probabilities else "rules")()
     blank = pd.DataFrame({column.name: [np.nan] for column in columns}) if columns else [""]
     with np.errstate(all="ignore"):
         X = (

@@ -7,9 +7,7 @@ from pathlib import Path
 from coverleaf.errors import InputError
 from coverleaf.report.build import build
 
-parser = argparse.ArgumentParser(
-    prog="python -m coverleaf.report", description="Write a report from gathered results."
-)
+parser = argparse.ArgumentParser(description="Write a report from gathered results.")
 parser.add_argument("gathered", type=Path, help="folder with results.csv, rows.csv.gz, run.json")
 parser.add_argument("out", type=Path, help="folder for the report")
 arguments = parser.parse_args()

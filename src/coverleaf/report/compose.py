@@ -7,10 +7,9 @@ from itertools import count
 from typing import Any
 
 from coverleaf.report.document import Block, Bullets, Document, Picture, Section, Table
-from coverleaf.report.numbers import counted
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections import closing, covering, generic, guarantees, kernel, speed
-from coverleaf.report.sections.claims import claims_section
+from coverleaf.report.sections.claims import claims
 from coverleaf.report.tables import introduce
 from coverleaf.report.verdicts.claims import topics
 from coverleaf.report.verdicts.ranking import ranking
@@ -31,42 +30,25 @@ _FINDINGS: dict[str, Callable[[Experiment], list[str]]] = {
     "guarantees": guarantees.findings,
     "simulation": guarantees.simulation_findings,
 }
+_PAPERS = (
+    "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set Covering "
+    "Machine” (NIPS 2005), and Seeger, “Cross-Validation Optimization for Large Scale Structured "
+    "Classification Kernel Methods” (NIPS 2006; in full, JMLR 2008). SCM classifies by a few "
+    "balls, and SCM-PB also seeks a margin. Seeger's mc-sep learns a kernel for each class in one "
+    "model, and 1rest fits each class against the rest."
+)
 
 
-def _lead(run: dict[str, Any], experiments: list[Experiment], *, from_papers: bool) -> list[str]:
-    papers = (
-        "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set "
-        "Covering Machine” (NIPS 2005), and Seeger, “Cross-Validation Optimization for Large "
-        "Scale Structured Classification Kernel Methods” (NIPS 2006; in full, JMLR 2008)."
-    )
-    lead = [papers] if from_papers else []
-    if run.get("only"):
-        lead.append(f"This is a partial run, of {run['only']} only.")
-    unread = dict.fromkeys(d for e in experiments for d in closing.unread_datasets(e))
-    if unread:
-        lead.append(f"Missing, since they could not be fetched or read: {', '.join(unread)}.")
-    if troubled := closing.troubled_cells(experiments):
-        lead.append(
-            f"{counted(len(troubled), 'job')} failed, timed out or did not converge: see “Missing "
-            "and unconverged results”."
-        )
-    return lead
-
-
-def _findings(experiments: list[Experiment]) -> list[Section]:
+def _findings(experiments: list[Experiment]) -> list[Block]:
     found = [(e, _FINDINGS[e.section](e)) for e in experiments if e.section in _FINDINGS]
-    blocks = [
-        *(Bullets(items, e.title) for e, items in found if items),
-        *speed.all_races(experiments),
-    ]
-    return [Section("findings", "Findings", blocks)] if blocks else []
+    sentences = [Bullets(items, e.title) for e, items in found if items]
+    return [*sentences, *speed.all_races(experiments)]
 
 
-def _body(experiment: Experiment, *, ranked: bool) -> Section:
+def _body(experiment: Experiment, order: list[Block]) -> Section:
     blocks = _BODIES[experiment.section](experiment)
     # A section's opening words come before the key to its names.
     words = 1 if blocks and isinstance(blocks[0], str) else 0
-    order = ranking(experiment) if experiment.section == "generic" and not ranked else []
     blocks[words:words] = [*introduce(experiment), *order]
     return Section(experiment.name, experiment.title, blocks)
 
@@ -98,20 +80,26 @@ def compose(
 ) -> Document:
     """`beside` holds other suites' experiments, which may say whether a claim generalises."""
     experiments = [experiment for experiment in experiments if experiment.pairs]
-    claims = claims_section(experiments, list(beside))
     from_papers = any(topic.is_home(e) for e in experiments for topic in topics())
-    findings = [*_findings(experiments), *speed.targets(experiments)]
-    opening = [*claims, *findings] if from_papers else [*findings, *claims]
-    ranked = not opening
-    if ranked and (order := [b for e in experiments if e.section == "generic" for b in ranking(e)]):
-        opening = [Section("ranking", "Ranking", order)]
+    answer = Section("claims", "Do the papers hold up?", claims(experiments, list(beside)))
+    opening = [
+        Section("findings", "Findings", _findings(experiments)),
+        Section("targets", "Targets", speed.targets(experiments)),
+    ]
+    opening.insert(0 if from_papers else 2, answer)
+    orders = {e.name: ranking(e) for e in experiments if e.section == "generic"}
+    if not any(section.blocks for section in opening):
+        opening = [Section("ranking", "Ranking", [b for own in orders.values() for b in own])]
+        orders = {}
+    notes = "Differences from the papers" if from_papers else "Notes on the data and protocol"
     sections = [
         *opening,
-        *closing.gaps(run, experiments),
-        *(_body(experiment, ranked=ranked) for experiment in experiments),
-        *closing.edges(experiments),
-        *closing.differences(run, from_papers=from_papers),
-        closing.provenance(run),
+        Section("gaps", closing.GAPS, closing.gaps(run, experiments)),
+        *(_body(experiment, orders.get(experiment.name, [])) for experiment in experiments),
+        Section("edges", "Parameters at the edge of their grid", closing.edges(experiments)),
+        Section("differences", notes, closing.notes(run)),
+        Section("provenance", "Provenance", closing.provenance(run)),
     ]
-    lead = _lead(run, experiments, from_papers=from_papers)
-    return Document(f"Coverleaf report: {run['suite']}", lead, _with_file_names(sections))
+    lead = [_PAPERS] * from_papers + closing.warnings(run, experiments)
+    named = _with_file_names([section for section in sections if section.blocks])
+    return Document(f"Coverleaf report: {run['suite']}", lead, named)

@@ -72,11 +72,9 @@ def paired(
     return {r: math.log(a[r] / b[r]) if log else a[r] - b[r] for r in repeats}
 
 
-def difference(
-    experiment: Experiment, dataset: str, first: Side, second: Side, *, log: bool = False
-) -> Estimate | None:
+def difference(experiment: Experiment, dataset: str, first: Side, second: Side) -> Estimate | None:
     """The mean of `paired`, with an interval for a new sample of rows from the same source."""
-    by_repeat = paired(experiment, dataset, first, second, log)
+    by_repeat = paired(experiment, dataset, first, second)
     if not by_repeat:
         return None
     differences = np.fromiter(by_repeat.values(), float)
@@ -84,8 +82,6 @@ def difference(
         test, train = (experiment.mean(dataset, first[0], n) for n in ("test_rows", "train_rows"))
         return over_splits(differences, test / train)
     between = over_units(differences)
-    if first[1].endswith(("seconds", "balls")):  # These do not depend on the test rows.
-        return between
     a, b = (experiment.test_rows.get((dataset, method)) for method, _ in (first, second))
     if first[1] not in ("error", "accuracy") or a is None or b is None:
         return Estimate(between.value)

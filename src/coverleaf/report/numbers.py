@@ -23,7 +23,6 @@ _METRICS: dict[str, tuple[str, int | None]] = {
     "peak_memory_mb": ("Peak memory (MB)", 0),
     "final_fit_seconds": ("Final fit (s)", None),
     "cv_fold_seconds": ("One CV fold (s)", None),
-    "width": ("Width", None),
     "support_vectors": ("Support vectors", 1),
     "products": ("Kernel products", 0),
     "evaluations": ("CV evaluations", 0),
@@ -73,9 +72,8 @@ def written(value: float, places: int | None = None, *, signed: bool = False) ->
     if places is None:
         places = 0 if abs(value) >= 100 else None
     sign = "+" if signed else ""
-    return format(value, f"{sign}z.3g" if places is None else f"{sign}z.{places}f").replace(
-        "-", "−"
-    )
+    form = ".3g" if places is None else f".{places}f"
+    return format(value, f"{sign}z{form}").replace("-", "−")
 
 
 def number(value: float, places: int | None = None, *, signed: bool = False) -> Cell | str:
@@ -85,7 +83,7 @@ def number(value: float, places: int | None = None, *, signed: bool = False) -> 
 
 def interval_cell(low: float, high: float, places: int | None, *, signed: bool = True) -> Cell:
     if math.isnan(low):
-        return Cell("too few runs", {" note": "too few runs"})
+        return Cell("too few runs", {" low": "", " high": ""})
     text = " to ".join(written(end, places, signed=signed) for end in (low, high))
     return Cell(text, {" low": low, " high": high})
 

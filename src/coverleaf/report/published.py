@@ -10,21 +10,11 @@ from coverleaf.report.run import Experiment
 
 SATIMAGE_ROWS = 4435 + 2000
 
-# None stands for a column that the paper prints and our copy of it lacks.
-_UCI_COLUMNS: dict[str, dict[str, str | None]] = {
-    "svm": {
-        "C": "svm_c",
-        "width": None,
-        "support_vectors": "svm_support_vectors",
-        "errors": "svm_errors",
-    },
-    "scm": {
-        "balls": "scm_balls",
-        "errors": "scm_errors",
-        "train_rows": "train",
-        "test_rows": "test",
-    },
-    "scm-pb": {"balls": "scm_pb_balls", "margin": None, "errors": None},
+# What Table 1 prints of each method. Our copy lacks some of these columns.
+_UCI_METRICS = {
+    "svm": ["C", "width", "support_vectors", "errors"],
+    "scm": ["balls", "errors"],
+    "scm-pb": ["balls", "margin", "errors"],
 }
 # The metrics that are results, not settings or times.
 _RESULTS = {
@@ -48,10 +38,12 @@ def table(name: str) -> pd.DataFrame:
 def _figures() -> dict[tuple[str, str], dict[str, float]]:
     figures = {}
     for row in table("scm_uci").to_dict("records"):
-        for method, columns in _UCI_COLUMNS.items():
-            found = {metric: row[name] if name else math.nan for metric, name in columns.items()}
+        for method, metrics in _UCI_METRICS.items():
+            column = method.replace("-", "_")
+            found = {metric: row.get(f"{column}_{metric.lower()}", math.nan) for metric in metrics}
             found["error"] = 100 * found["errors"] / row["test"]
             figures[row["dataset"], method] = found
+        figures[row["dataset"], "scm"] |= {"train_rows": row["train"], "test_rows": row["test"]}
     for row in table("satimage").itertuples():
         method = "svm" if row.method.startswith("svm-best") else row.method
         figures["satimage", method] = {"error": row.test_error_percent, "error_spread": row.spread}

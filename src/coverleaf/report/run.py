@@ -86,12 +86,10 @@ class Experiment:
         datasets = self.datasets if dataset is None else [dataset]
         return [m for m in self.methods if any(self.values(d, m, metric) for d in datasets)]
 
-    def jobs(self, dataset: str, method: str) -> list[dict[str, Any]]:
-        return [c for c in self.cells if (c["dataset"], c["method"]) == (dataset, method)]
-
     def trouble(self, dataset: str, method: str) -> str:
         """What went wrong with a cell ("failed", "not converged", ...), or nothing."""
-        found = {job["status"] for job in self.jobs(dataset, method)} - {"done"}
+        jobs = [c for c in self.cells if (c["dataset"], c["method"]) == (dataset, method)]
+        found = {job["status"] for job in jobs} - {"done"}
         if 0 in self.values(dataset, method, "converged").values():
             found.add("not converged")
         partly = "partly " if (dataset, method) in self.scores else ""

@@ -25,10 +25,8 @@ SPREAD = "Means over repeats; ± is the standard deviation."
 def introduce(experiment: Experiment) -> list[Block]:
     """Say what the short names of the data sets and methods stand for."""
     records: list[Row] = []
-    for dataset in experiment.datasets:
+    for dataset in filter(experiment.about, experiment.datasets):
         about = experiment.about(dataset)
-        if not about:
-            continue
         methods = experiment.having("test_rows", dataset)
         repeats = [len(experiment.values(dataset, method, "test_rows")) for method in methods]
         sizes = {
@@ -53,12 +51,9 @@ def introduce(experiment: Experiment) -> list[Block]:
 
 def score(experiment: Experiment, dataset: str, method: str, metric: str) -> Cell | str:
     """A metric's cell. A bound whose guarantee is void is never written as a bound."""
-    nominal = experiment.values(dataset, method, f"nominal_{metric}")
-    if nominal:
-        mean = experiment.mean(dataset, method, f"nominal_{metric}")
-        return Cell(
-            f"none (nominal {written(rounded_up(mean, 1), 1)})", {" nominal, no guarantee": mean}
-        )
+    if (mean := experiment.mean(dataset, method, f"nominal_{metric}")) >= 0:
+        text = f"none (nominal {written(rounded_up(mean, 1), 1)})"
+        return Cell(text, {" nominal, no guarantee": mean})
     return summary(experiment.values(dataset, method, metric).values(), metric)
 
 
@@ -92,11 +87,9 @@ def as_in_paper(
     records = []
     for key in dict.fromkeys([*keys, *places.values()]):
         rows = {"paper": {title: _printed(key, *side) for title, side in columns.items()}}
-        for dataset in (d for d in places if places[d] == key):
-            label = (
-                dataset if dataset != key and published.stand_in(experiment, dataset) else "ours"
-            )
-            rows[label] = {t: _ours(experiment, dataset, *side) for t, side in columns.items()}
+        for d in (d for d in places if places[d] == key):
+            label = d if d != key and published.stand_in(experiment, d) else "ours"
+            rows[label] = {title: _ours(experiment, d, *side) for title, side in columns.items()}
         records += [
             {first: key, "From": who} | row for who, row in rows.items() if any(row.values())
         ]
@@ -152,21 +145,13 @@ def machines(experiment: Experiment) -> list[str]:
 def void_guarantees(experiment: Experiment) -> list[Block]:
     """Name the data sets on which a bound is only nominal, and say why."""
     reasons = []
-    for dataset in experiment.datasets:
-        methods = [
-            method
-            for method in experiment.methods
-            if any(m.startswith("nominal_") for m in experiment.scores.get((dataset, method), {}))
-        ]
-        if methods:
-            cells = [c for c in experiment.cells if c["dataset"] == dataset and c.get("void")]
-            why = "; ".join(dict.fromkeys(cell["void"] for cell in cells))
-            why = experiment.about(dataset).get("void") or why or "its conditions are not met"
-            reasons.append(f"{dataset} ({', '.join(methods)}): {why}")
-    if not reasons:
-        return []
-    return [
+    for d in experiment.datasets:
+        if methods := experiment.having("nominal_bound", d):
+            voids = [c["void"] for c in experiment.cells if c["dataset"] == d and c.get("void")]
+            why = experiment.about(d).get("void") or "; ".join(dict.fromkeys(voids))
+            reasons.append(f"{d} ({', '.join(methods)}): {why or 'its conditions are not met'}")
+    opening = (
         "A nominal figure is what a bound's formula gives where its conditions are not met. "
-        "It guarantees nothing. This is the case for:",
-        Bullets(reasons),
-    ]
+        "It guarantees nothing. This is the case for:"
+    )
+    return [opening, Bullets(reasons)] if reasons else []

@@ -1,7 +1,6 @@
 """Every claim in one figure."""
 
 import math
-from itertools import groupby
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -40,30 +39,30 @@ def _row(axes: Axes, row: int, finding: Finding) -> None:
     axes.text(1.7, row, estimate.text, ha="right", va="center")
 
 
-def all_claims(papers: list[str], columns: dict[str, list[Finding]], sources: str) -> list[Block]:
-    """A row for each claim, whose paper is in `papers`, and a panel for each question."""
-    labels, rows = [], []
-    first = next(iter(columns.values()))
-    for paper, own in groupby(zip(papers, first, strict=True), lambda pair: pair[0]):
+def all_claims(papers: dict[str, list[tuple[Finding, Finding]]], sources: str) -> list[Block]:
+    """A row for each claim of each paper, and a panel for each of the two questions."""
+    labels: list[str] = []
+    columns: dict[str, dict[int, Finding]] = {"Replicates?": {}, "Generalises?": {}}
+    for paper, claims in papers.items():
         labels.append(paper)
-        for _, finding in own:
-            rows.append(len(labels))
-            labels.append(": ".join(filter(None, [finding.claim.text, finding.claim.part])))
+        for near, far in claims:
+            columns["Replicates?"][len(labels)], columns["Generalises?"][len(labels)] = near, far
+            labels.append(": ".join(filter(None, [near.claim.text, near.claim.part])))
 
     def draw(axes: Axes, question: str) -> None:
-        for row, finding in zip(rows, columns[question], strict=True):
+        for row, finding in columns[question].items():
             _row(axes, row, finding)
         axes.plot([], [], "o-", color=_GREY, gid=f"estimate and {INTERVAL}")
         axes.plot([], [], color=_ZONE, linewidth=9, gid="where the claim holds")
         axes.plot([], [], color="black", gid="the paper's value", **PAPER)
-        axes.set(xlim=(-1.6, 3.15), ylim=(len(labels) - 0.5, -0.5), xticks=[], frame_on=False)
+        axes.set(xlim=(-1.6, 3.35), ylim=(len(labels) - 0.5, -0.5), xticks=[], frame_on=False)
         axes.set_yticks(range(len(labels)), labels if question == panels[0] else [])
         axes.tick_params(length=0)
         axes.grid(visible=False)
         for label in axes.get_yticklabels():
             label.set_fontweight("bold" if label.get_text() in papers else "normal")
 
-    panels = [question for question, found in columns.items() if any(f.units for f in found)]
+    panels = [title for title, own in columns.items() if any(f.units for f in own.values())]
     caption = (
         "Every claim, on the paper's data and on other data. Each row has its own scale, centred "
         "on the margin that is printed to its left; ratios are on a log scale. The table below "

@@ -28,11 +28,10 @@ def generic(experiment: Experiment) -> list[Block]:
         Listing(f"The rule that {method} found on the first split of {dataset}", cell["rule"])
         for (dataset, method), cell in reversed(firsts.items())
     ]
-    if "taxo" in experiment.metrics:
-        caption = f"The taxonomy's scores. {SPREAD}"
-        blocks += [*TREE_KEY, *scores(experiment, "taxonomy", caption, TREE_SCORES)]
+    tree = scores(experiment, "taxonomy", f"The taxonomy's scores. {SPREAD}", TREE_SCORES)
     return [
         *blocks,
+        *([*TREE_KEY, *tree] if "taxo" in experiment.metrics else []),
         *error_reject(experiment, 0.75),
         *calibration(experiment),
         *coding(experiment),

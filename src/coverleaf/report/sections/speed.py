@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 
-from coverleaf.report.document import Block, Cell, Row, Section, table
+from coverleaf.report.document import Block, Cell, Row, table
 from coverleaf.report.figures.canvas import GUIDE, log_ticks, name_rows, picture
 from coverleaf.report.numbers import decimals, heading, number, written
 from coverleaf.report.run import Experiment, Pair
@@ -85,7 +85,7 @@ def all_races(experiments: list[Experiment]) -> list[Block]:
     return [*figure, *_ratios(experiments)]
 
 
-def targets(experiments: list[Experiment]) -> list[Section]:
+def targets(experiments: list[Experiment]) -> list[Block]:
     """The comparisons to which a config gives a `target`."""
     records = []
     for race in _races(experiments):
@@ -98,8 +98,7 @@ def targets(experiments: list[Experiment]) -> list[Section]:
                 | {"Measured": number(race.ratio, 2), "Goal": number(race.target), "On": race.where}
             )
     caption = "The config's targets. An outcome compares means, so read a narrow one as a tie."
-    blocks = table("outcomes", caption, records, cards=True)
-    return [Section("targets", "Targets", blocks)] if blocks else []
+    return table("outcomes", caption, records, cards=True)
 
 
 def speed(experiment: Experiment) -> list[Block]:

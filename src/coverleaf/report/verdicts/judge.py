@@ -62,10 +62,11 @@ class Finding:
         value, low, high, paper = self.figures
         places = None if self.claim.ratio else 3 if self.claim.first[1] == "taxo" else 2
         signed = bool(self.claim.second) and not self.claim.ratio
+        interval = interval_cell(low, high, places, signed=signed)
         return {
             "Verdict": verdict_cell(self.verdict),
             "Our estimate": number(value, places, signed=signed),
-            INTERVAL: interval_cell(low, high, places, signed=signed) if self.units else "",
+            INTERVAL: interval if self.units else replace(interval, text=""),
             "In the paper": number(paper, places, signed=signed),
         }
 

@@ -5,8 +5,7 @@ suites:
   smoke: [smoke-table, smoke-text, smoke-study]
   quick: [uci-quick, satimage-quick, soc-quick]
   paper: [uci, satimage, wipo]
-  letter: [letter]
-  extended: [text, guarantees, guarantees-large, simulation, "suite:letter"]
+  extended: [text, guarantees, guarantees-large, simulation, "suite:generalise"]
 
 experiments:
   uci: &uci
@@ -63,7 +62,7 @@ experiments:
     datasets: [breastw-example, bupa-example, glass-example, heart-example, haberman-example]
     first_seed: 0
     repeats: 10
-    repeats_of: {}
+    repeats_of: {svm: 5}
   satimage-quick:
     {<<: *satimage, datasets: [satimage-example], first_seed: 0, repeats: 2, repeats_of: {}}
   soc-quick:
@@ -79,12 +78,6 @@ experiments:
   smoke-table: {section: covering, datasets: [glass-example], methods: [svm, scm], repeats: 2}
   smoke-text: {section: text, datasets: [soc-tiny], methods: [H1-v1, linear-svc], folds: 2, coding: true}
   smoke-study: {section: simulation, methods: [bound-simulation-tiny]}
-
-  letter:
-    title: Letter recognition
-    datasets: [letter]
-    methods: [kernel-logistic-letter, svm-letter]
-    folds: 3
 
 methods:
   scm: {title: SCM, make: coverleaf.SetCoveringMachineCV}
@@ -111,12 +104,6 @@ methods:
     title: Kernel logistic
     make: coverleaf.KernelLogisticCV
     params: {max_cv_rows: 8000}
-  kernel-logistic-letter:
-    role: kernel-logistic
-    title: Kernel logistic
-    make: coverleaf.KernelLogisticCV
-    params: {max_cv_rows: 8000, tol: 0.001}
-    notes: [The kernel is learned on 8000 of the training rows. The last fit uses them all.]
 
   F1:
     make: coverleaf.KernelLogisticCV
@@ -144,11 +131,6 @@ methods:
       - The published SVM errors on satimage are quoted from Hsu and Lin (2002). Ours is tuned on the
         same folds as the other methods. Its errors are its own, and its probabilities come from a
         logistic regression on its pairwise margins in those folds.
-  svm-letter:
-    role: svm
-    title: SVM
-    make: coverleaf.bench.peers.TunedSVM
-    params: {costs: [3, 30], widths: [2, 6, 18]}
   linear-svc:
     title: LinearSVC
     make: sklearn.svm.LinearSVC

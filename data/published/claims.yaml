@@ -49,7 +49,7 @@
 - paper: &seeger Kernel logistic regression (2006)
   section: satimage
   suite: generalise
-  wider: [kernels]
+  wider: [kernels, kernels-large]
   data: other tables
   caveat: ""
   claims:

@@ -8,6 +8,7 @@ from coverleaf.bench import fingerprint, paths
 from coverleaf.bench.planning import resources as needs
 from coverleaf.bench.planning.config import with_names_as_typed
 from coverleaf.bench.planning.plan import Plan
+from coverleaf.bench.running.supervise import supervise
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 

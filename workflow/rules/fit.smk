@@ -23,13 +23,11 @@ rule fit:
         paths.RECORD,
     log:
         paths.record_log(paths.RECORD),
-    params:
-        spec=lambda wildcards: fit_job(wildcards).to_json(),
     threads: lambda wildcards: needs.fit_threads(fit_job(wildcards), workflow.cores)
     resources:
         mem_mb=lambda wildcards, input: needs.fit_mb(fit_job(wildcards)),
         runtime=lambda wildcards, input: needs.fit_minutes(fit_job(wildcards)),
     message:
         "Fitting {wildcards.method} on {wildcards.dataset}"
-    shell:
-        STEP + "fit" + TO_LOG
+    run:
+        supervise(fit_job(wildcards), threads, log[0])

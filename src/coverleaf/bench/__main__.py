@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from coverleaf.bench import paths
-from coverleaf.bench.specs import Download, EmbedJob, FitJob, GatherJob, PrepareJob
+from coverleaf.bench.specs import Download, EmbedJob, GatherJob, PrepareJob
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
 
@@ -53,12 +53,6 @@ def _compile(spec: str, output: str) -> None:
     Path(output, "seconds").write_text(f"{time.perf_counter() - start:.1f}")
 
 
-def _fit(spec: str) -> None:
-    from coverleaf.bench.running.supervise import supervise
-
-    supervise(FitJob.from_json(spec))
-
-
 def _gather(spec: str) -> None:
     from coverleaf.bench.running.gather import gather
 
@@ -98,7 +92,6 @@ _STEPS: dict[str, Any] = {
     "embed": _embed,
     "prepare": _prepare,
     "compile": _compile,
-    "fit": _fit,
     "gather": _gather,
     "check": _check,
 }

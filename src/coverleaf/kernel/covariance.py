@@ -79,8 +79,8 @@ class Covariance:
         self.seconds.append(perf_counter() - began)
         return out
 
-    def slopes(self, f: Array, alpha: Array) -> Array:
-        """The derivatives of f·Kα and of α·Kα, as two rows.
+    def slopes(self, f: Array, alpha: Array, u: Array | None = None) -> Array:
+        """The derivatives of f·Kα and of α·Kα, as two rows. `u` is filled with Kα on the way.
 
         They are in the logarithms of the variances, then the weights, then the widths.
         """
@@ -88,12 +88,18 @@ class Covariance:
         for (weight, matrix), width in zip(self.terms, self.widths, strict=True):
             matrix.multiply(alpha, moved)
             variance = weight * self.variance
-            by_term.append([self.prior.slopes(x, moved, variance) for x in (f, alpha)])
+            if u is not None and by_term:
+                u += weight * moved
+            elif u is not None:
+                np.multiply(moved, weight, out=u)
+            by_term.append(self.prior.slopes(f, alpha, moved, variance))
             if len(width):
                 matrix.slope(alpha, moved)
                 self.prior.mix(moved, variance, np.zeros(alpha.shape[1:]))
                 by_class = np.array([column_sums(x * moved) for x in (f, alpha)])
                 by_width.append(by_class.reshape(2, -1, len(width)).sum(axis=1))
+        if u is not None:
+            self.prior.mix(u, self.variance, self.intercept * column_sums(alpha))
         return np.hstack([np.sum(by_term, axis=0), np.sum(by_term, axis=2).T, *by_width])
 
     def kernel(self) -> Kernel:

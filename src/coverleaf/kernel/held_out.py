@@ -12,6 +12,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
 from coverleaf.kernel.expansion import largest
+from coverleaf.kernel.labels import likeliest
 
 MAX_TEMPERATURE = 4.0  # and its inverse: rows that are all held out right would drive it to 0
 WHOLE = 1 << 24  # rows times classes, up to which every probability is kept
@@ -75,7 +76,7 @@ def summarise(batches: Iterator[Batch], shares: Any, weights: Array, calibrate: 
     rows, index, times = np.unique(every, return_inverse=True, return_counts=True)
     mean = sparse.csr_array((1 / times[index], (index, np.arange(len(every)))))
     proba = mean @ (sparse.vstack(kept) if sparse.issparse(kept[0]) else np.vstack(kept))
-    best = np.asarray(proba.argmax(axis=1))
+    best = likeliest(proba) if sparse.issparse(proba) else proba.argmax(axis=1)
     loss = float(np.average(np.concatenate(losses), weights=weights[every]))
     confidence = proba[np.arange(len(rows)), best]
     return HeldOut(rows, proba, best, confidence, mean @ np.concatenate(own), loss, temperature)

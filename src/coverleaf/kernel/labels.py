@@ -22,9 +22,19 @@ class Labels:
     taxonomy: Taxonomy | None
 
     @property
+    def likeliest(self) -> Array:
+        return likeliest(self.shares)
+
+    @property
     def targets(self) -> Targets:
         shares = self.shares
         return shares.indptr.astype(np.int64), shares.indices.astype(np.int64), shares.data
+
+
+def likeliest(shares: Any) -> Array:
+    """The column of each row's largest entry, in a CSR matrix with no empty row."""
+    entries = shares.tocoo()
+    return entries.col[np.lexsort((entries.col, -entries.data, entries.row))[shares.indptr[:-1]]]
 
 
 def read_labels(y: Any, taxonomy: Taxonomy | None) -> Labels:

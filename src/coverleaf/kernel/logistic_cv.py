@@ -192,7 +192,7 @@ class KernelLogisticCV(KernelClassifier):
                 raise ValueError("groups needs a splitter that uses them, such as GroupKFold.")
             cv = KFold(min(int(cv), len(index)), shuffle=True, random_state=self.random_state)
         pairs = check_cv(cv).split(
-            X if hasattr(X, "shape") else index, labels.shares.argmax(axis=1), groups
+            X if hasattr(X, "shape") else index, labels.likeliest, groups
         )
         try:
             folds = [(index[train], index[test]) for train, test in pairs]

@@ -36,10 +36,10 @@ class Prior:
         self.mix(x, old, np.zeros(x.shape[1:]))
         over_rows(sweeps.unmix, x, self.parent, self._by_node(new))
 
-    def slopes(self, x: Array, y: Array, variance: Array) -> Array:
-        """The derivative of x·mix(y) in the logarithm of each variance."""
-        by_node = sweeps.node_products(x, y, self.parent)
-        return variance * np.bincount(self.group + 1, by_node)[1:]
+    def slopes(self, f: Array, alpha: Array, y: Array, variance: Array) -> Array:
+        """The derivatives of f·mix(y) and of α·mix(y) in the logarithm of each variance."""
+        by_node = sweeps.node_products(f, alpha, y, self.parent)
+        return variance * np.array([np.bincount(self.group + 1, row)[1:] for row in by_node])
 
     def diagonal(self, variance: Array) -> Array:
         """Each class's variance."""
@@ -72,9 +72,15 @@ class Prior:
         while (skip := ~kept[parent]).any():
             by_node[skip] += self._by_node(variance)[parent[skip]]
             parent[skip] = self.parent[parent[skip]]
-        above = (np.cumsum(kept) - 1)[parent[kept]].astype(np.uint32)
-        by_node, inner = by_node[kept].astype(np.float32), kept.sum() - self.classes
-        return above[inner:], above[:inner], by_node[inner:], by_node[:inner]
+        inner, depth = np.flatnonzero(kept[: -self.classes]), np.zeros(len(parent), int)
+        for node in inner[1:]:
+            depth[node] = depth[parent[node]] + 1
+        # By depth, with siblings apart, so that no step of a pass waits for the one before it.
+        inner = inner[np.lexsort((inner * 0.618 % 1, depth[inner]))]
+        place, leaves = np.zeros(len(parent), np.uint32), slice(-self.classes, None)
+        place[inner] = np.arange(len(inner))
+        by_node = by_node.astype(np.float32)
+        return place[parent[leaves]], place[parent[inner]], by_node[leaves], by_node[inner]
 
     def _by_node(self, variance: Array) -> Array:
         return np.append(variance, 0)[self.group]

@@ -41,34 +41,30 @@ class RowCriterion:
 
     def _fold(self, k: int, tol: float, shrink: float) -> tuple[float, Array, Array]:
         fit, test, f = self.fits[k], self.test[k], self.adjoint[k]
-        every, held = np.arange(len(test)), np.flatnonzero(test)
+        held = np.flatnonzero(test)
         if 0 < shrink < 1:
-            fit.proba *= np.float32(shrink)
-            fit.proba += fit.shares * np.float32(1 - shrink)
+            fit.shrink(shrink)
             f *= np.float32(shrink)
-        _, logits = fit.solve(tol * FT, self.max_steps)
-        alpha = fit.alpha(every)
-        u = logits.read(every, alpha.__getitem__)
-        del logits
-        log_proba, shares = log_softmax(u[held], axis=1), fit.shares[held].toarray()
+        log_proba = log_softmax(fit.solve(tol * FT, self.max_steps)[1].read(held, fit.alpha), axis=1)
+        shares = fit.shares[held].toarray()
         losses = -np.einsum("ic,ic->i", shares, log_proba).astype(np.float64)
-        g = np.zeros_like(f)
-        g[held] = test[held, None] * (np.exp(log_proba) - shares)
-        f += g
-        self._solve(fit, f, g, tol * AT)
-        slopes = self.kernel.slopes(f[:, None], alpha[:, None])
-        f -= g
+        g = test[held, None].astype(np.float32) * (np.exp(log_proba) - shares)
+        self._solve(fit, f, held, g, tol * AT)
+        f[held] += g
+        u = np.empty_like(f)
+        slopes = self.kernel.slopes(f[:, None], fit.alpha(slice(None))[:, None], u[:, None])
+        f[held] -= g
         # What the sweeps that were not made would have added to Ψ.
-        u -= np.log(np.maximum(fit.proba, row_steps.TINY))
-        return test[held] @ losses + np.einsum("ic,ic->i", f, u).sum(dtype=float), slopes, losses
+        return test[held] @ losses + row_steps.undone(f, u, fit.proba), slopes, losses
 
-    def _solve(self, fit: RowFit, f: Array, g: Array, tol: float) -> None:
+    def _solve(self, fit: RowFit, f: Array, held: Array, g: Array, tol: float) -> None:
         logits = Logits(self.kernel)
+        logits.add(held, lambda rows: g[np.searchsorted(held, rows)])
         logits.add(np.flatnonzero(f.any(axis=1)), f.__getitem__)
         for _ in range(SWEEPS_A_STEP * self.max_steps):
             sizes = np.zeros(2)
             for block in logits.blocks(fit.random.permutation(fit.rows)):
-                sizes += row_steps.adjoint_rows(logits.state, block, fit.weights, fit.proba, f, g)
+                sizes += row_steps.adjoint_rows(logits.state, block, fit.weights, fit.proba, f)
             self.kernel.seconds.append(0)
             if sizes[0] <= tol * abs(sizes[1]):
                 break

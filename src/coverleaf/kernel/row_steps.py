@@ -13,35 +13,44 @@ from numpy import float32 as f32
 from numpy import int32 as i32
 from numpy import ndarray as Array
 
-from coverleaf.kernel.vectors import as_bits
+from coverleaf.kernel.vectors import as_bits, widest
 
-# These loops allocate nothing, and counting references to their arrays would take a third of the time.
+# These loops allocate nothing, and counting references to arrays would take a third of their time.
 bare = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False)
 
 ZERO, HALF, ONE = f32(0), f32(0.5), f32(1)
 TINY = f32(1e-18)  # the least probability, which keeps denormals out
 MAX_STEPS = 30  # Newton steps on one row
-FORCING = f32(0.05)  # they end when what they leave undone is this share of what they gain
-U, P, Q, LOG_Q, D, H, MEAN, KEEP, UP, CHANGE, MIXED, LEAVES = range(12)  # rows of `State.work`
+WORK = U, P, Q, LEAD, D, H, MEAN, KEEP, UP, OWN, CHANGE, MIXED, OLD, HIGH = range(14)
+NODE_WORK = TRUST, VALUE, MASS, OLD_MASS, OPEN, FACTOR = range(6)
 
 
-class State(NamedTuple):
-    """The kernel, and the sums over rows from which any row's logits can be read."""
+class Tree(NamedTuple):
+    """Parents come before their children. Leaves of no variance pad it to whole vectors."""
 
     leaf_parent: Array
     inner_parent: Array
     leaf_variance: Array
     inner_variance: Array
+    work: Array  # rows of scratch over the leaves
+    nodes: Array  # and over the inner nodes
+
+
+class State(NamedTuple):
+    """The kernel, and the sums over rows from which any row's logits can be read."""
+
+    tree: Tree
+    reach: Array  # of an inner node: the most variance on a path from it to a leaf
+    few: Tree  # room for the part of the tree that matters to one row
+    origin: Array  # which leaves and inner nodes that part has, and each inner node's place in it
     pointers: Array  # these three are the sparse features, as a CSR matrix
     words: Array
     values: Array
-    alone: Array  # the part of M_ii that no other row shares
+    alone: Array  # the part of M_ii that is in no sum
     diagonal: Array
     intercept: np.float32
-    deepest: np.float32  # the largest variance on the diagonal of B
-    sums: Array  # XᵀαB, and in the last row σ² Σα; padded to whole vectors
-    work: Array
-    inner: Array  # two numbers for each inner node
+    sums: Array  # XᵀαB, and in the last row σ² Σα
+    knobs: Array
 
 
 class Block(NamedTuple):
@@ -81,83 +90,114 @@ def _in_order(bits: int) -> int:
 
 
 @bare
-def _mix(s: State) -> None:
-    """work[MIXED] = B · work[CHANGE]."""
-    x, out, node = s.work[CHANGE], s.work[MIXED], s.inner[0]
+def _to_parents(parent: Array, x: Array, node: Array) -> None:
+    """node = x summed by parent, from four places in turn, so that no sum waits for the last."""
+    widest()
     if len(node) == 1:
-        for c in range(len(s.leaf_parent)):
-            out[c] = s.leaf_variance[c] * x[c]
+        total = ZERO
+        for c in range(len(parent)):
+            total += x[c]
+        node[0] = total
         return
-    for k in range(len(node)):
-        node[k] = 0
-    for c in range(len(s.leaf_parent)):
-        node[s.leaf_parent[c]] += x[c]
-    for k in range(len(node) - 1, 0, -1):
-        node[s.inner_parent[k]] += node[np.uint64(k)]
-    node[0] = 0
-    for k in range(1, len(node)):
-        node[k] = node[k] * s.inner_variance[k] + node[s.inner_parent[k]]
-    for c in range(len(s.leaf_parent)):
-        out[c] = node[s.leaf_parent[c]] + s.leaf_variance[c] * x[c]
+    for n in range(len(node)):
+        node[n] = 0
+    quarter = np.uint64(len(parent) // 4)
+    for c in range(quarter):
+        for at in c, c + quarter, c + quarter + quarter, c + quarter + quarter + quarter:
+            node[parent[at]] += x[at]
 
 
 @bare
-def _eliminate(s: State, own: float) -> None:
-    """work[MEAN] = m = A e + λ, where e = h − D∘m sums to zero.
+def _from_parents(parent: Array, node: Array, x: Array) -> None:
+    if len(node) == 1:
+        value = node[0]
+        for c in range(len(parent)):
+            x[c] = value
+    else:
+        for c in range(len(parent)):
+            x[c] = node[parent[c]]
+
+
+@bare
+def _mix(t: Tree) -> None:
+    """work[MIXED] = B · work[CHANGE]."""
+    widest()
+    x, out, node = t.work[CHANGE], t.work[MIXED], t.nodes[VALUE]
+    _to_parents(t.leaf_parent, x, node)
+    for n in range(len(node) - 1, 0, -1):
+        node[t.inner_parent[np.uint64(n)]] += node[np.uint64(n)]
+    node[0] = 0
+    for n in range(np.uint64(1), np.uint64(len(node))):
+        node[n] = node[n] * t.inner_variance[n] + node[t.inner_parent[n]]
+    _from_parents(t.leaf_parent, node, out)
+    for c in range(len(x)):
+        out[c] += t.leaf_variance[c] * x[c]
+
+
+@bare
+def _eliminate(t: Tree, own: float, intercept: float) -> float:
+    """work[MEAN] = m = A e + λ, where e = h − D∘m sums to zero. Gives λ.
 
     This is Gaussian inference on the tree with a free root: one pass up, and one down.
     """
-    d, h, mean, keep, up = s.work[D], s.work[H], s.work[MEAN], s.work[KEEP], s.work[UP]
-    leaves, trust, value, classes = s.work[LEAVES], s.inner[0], s.inner[1], len(s.leaf_parent)
-    total = pull = ZERO
-    for c in range(classes):
-        k = ONE / (ONE + (own * s.leaf_variance[c] + s.intercept) * d[c])
-        keep[c], up[c], leaves[c] = k, d[c] * k, h[c] * k
-        total, pull = total + d[c] * k, pull + h[c] * k
-    if len(trust) == 1:
-        for c in range(classes):
-            mean[c] = (
-                keep[c] * (pull / total) + (own * s.leaf_variance[c] + s.intercept) * leaves[c]
-            )
-        return
-    for n in range(len(trust)):
-        trust[n] = value[n] = 0
-    for c in range(classes):
-        parent = s.leaf_parent[c]
-        trust[parent] += up[c]
-        value[parent] += leaves[c]
-    for back in range(len(trust) - 1, 0, -1):
+    widest()
+    d, h, mean, keep, up, mine = t.work[D], t.work[H], t.work[MEAN], t.work[KEEP], t.work[UP], t.work[OWN]
+    inner, leaves = len(t.inner_parent), len(t.leaf_parent)
+    trust, value = t.nodes[TRUST, :inner], t.nodes[VALUE, :inner]
+    for c in range(leaves):
+        k = ONE / (ONE + (own * t.leaf_variance[c] + intercept) * d[c])
+        keep[c], up[c], mine[c] = k, d[c] * k, h[c] * k
+    _to_parents(t.leaf_parent, up, trust)
+    _to_parents(t.leaf_parent, mine, value)
+    for back in range(inner - 1, 0, -1):
         n = np.uint64(back)
-        variance, parent = own * s.inner_variance[n], s.inner_parent[n]
-        k = ONE / (ONE + variance * trust[n])
-        trust[parent] += trust[n] * k
-        value[parent] += value[n] * k
-        trust[n], value[n] = k, value[n] * k * variance
+        variance, parent, below, pull = own * t.inner_variance[n], t.inner_parent[n], trust[n], value[n]
+        k = ONE / (ONE + variance * below)
+        trust[parent] += below * k
+        value[parent] += pull * k
+        trust[n], value[n] = k, pull * k * variance
     value[0] /= trust[0]
-    for n in range(1, len(trust)):
-        value[n] += trust[n] * value[s.inner_parent[n]]
-    for c in range(classes):
-        own_part = (own * s.leaf_variance[c] + s.intercept) * leaves[c]
-        mean[c] = keep[c] * value[s.leaf_parent[c]] + own_part
+    for n in range(np.uint64(1), np.uint64(inner)):
+        value[n] += trust[n] * value[t.inner_parent[n]]
+    _from_parents(t.leaf_parent, value, mean)
+    for c in range(leaves):
+        mean[c] = keep[c] * mean[c] + (own * t.leaf_variance[c] + intercept) * mine[c]
+    return value[0]
 
 
 @bare
 def _add(out: Array, scale: float, x: Array) -> None:
+    widest()
     for c in range(len(x)):
         out[c] += scale * x[c]
 
 
 @bare
+def _add_rows(out: Array, scales: Array, rows: Array, matrix: Array) -> None:
+    """out += scales · matrix[rows], four at a time, which memory serves faster."""
+    widest()
+    fours = len(rows) - len(rows) % 4
+    for k in range(0, fours, 4):
+        w, x, y, z = matrix[rows[k]], matrix[rows[k + 1]], matrix[rows[k + 2]], matrix[rows[k + 3]]
+        a, b, d, e = scales[k], scales[k + 1], scales[k + 2], scales[k + 3]
+        for c in range(len(out)):
+            out[c] += a * w[c] + b * x[c] + d * y[c] + e * z[c]
+    for k in range(fours, len(rows)):
+        _add(out, scales[k], matrix[rows[k]])
+
+
+@bare
 def _read(s: State, block: Block, k: int, written: int) -> None:
     """work[U] = the logits of the block's row k, whose α is in work[CHANGE]."""
-    u, i, shift = s.work[U], block.rows[k], s.sums[len(s.sums) - 1]
+    widest()
+    u, i, shift = s.tree.work[U], block.rows[k], s.sums[len(s.sums) - 1]
     for c in range(len(u)):
         u[c] = shift[c]
-    for at in range(s.pointers[i], s.pointers[i + 1]):
-        _add(u, s.values[at], s.sums[s.words[at]])
+    start, stop = s.pointers[i], s.pointers[i + 1]
+    _add_rows(u, s.values[start:stop], s.words[start:stop], s.sums)
     if s.alone[i] > 0:
-        _mix(s)
-        _add(u, s.alone[i], s.work[MIXED])
+        _mix(s.tree)
+        _add(u, s.alone[i], s.tree.work[MIXED])
     if len(block.given):
         _add(u, ONE, block.given[k])
         for j in range(written):
@@ -166,92 +206,183 @@ def _read(s: State, block: Block, k: int, written: int) -> None:
 
 @bare
 def _write(s: State, block: Block, k: int) -> None:
-    """Add work[CHANGE] to the α of the block's row k, as far as the sums know it."""
-    _mix(s)
-    i, mixed = block.rows[k], s.work[MIXED]
+    """Add work[CHANGE], which B takes to work[MIXED], to the α of the block's row k."""
+    i, mixed = block.rows[k], s.tree.work[MIXED]
     for at in range(s.pointers[i], s.pointers[i + 1]):
         _add(s.sums[s.words[at]], s.values[at], mixed)
-    _add(s.sums[len(s.sums) - 1], s.intercept, s.work[CHANGE])
+    _add(s.sums[len(s.sums) - 1], s.intercept, s.tree.work[CHANGE])
     if len(block.changes):
-        for c in range(len(s.leaf_parent)):
-            block.changes[k, c] = mixed[c]
+        _add(block.changes[k], ONE, mixed[: block.changes.shape[1]])
 
 
 @bare
 def transfer(s: State, block: Block, alpha: Array, logits: Array) -> None:
     """Write the rows' `alpha` to the sums or, if `logits` has room, read their logits."""
+    u, change = s.tree.work[U], s.tree.work[CHANGE]
     for k in range(len(block.rows)):
         for c in range(alpha.shape[1]):
-            s.work[CHANGE, c] = alpha[k, c]
+            change[c] = alpha[k, c]
         if len(logits):
             _read(s, block, k, np.int64(0))
             for c in range(alpha.shape[1]):
-                logits[k, c] = s.work[U, c]
+                logits[k, c] = u[c]
         else:
+            _mix(s.tree)
             _write(s, block, k)
 
 
 @bare
-def _measure(s: State, old: Array, lump: float) -> float:
-    """Turn work[U] into log p, with p in work[P]. Gives KL(old ‖ p).
+def _measure(t: Tree, classes: int, lump: float) -> float:
+    """Turn work[U] into log p, with p in work[P]. Gives KL(π ‖ p), for the π in work[OLD].
 
-    Entries of `old` under `lump` count as one class.
+    Entries of π under `lump` count as one class.
     """
-    u, p, lead, classes = s.work[U], s.work[P], s.work[LOG_Q], len(old)
+    widest()
+    u, p, old = t.work[U], t.work[P], t.work[OLD]
+    for c in range(classes, len(u)):
+        u[c] = -1e6
     # Compared as integers, since a maximum of floats does not vectorise.
     bits = i32(-(2**31))
-    for c in range(classes):
+    for c in range(len(u)):
         bits = max(bits, _in_order(as_bits(u[c])))
     top, total = as_bits(_in_order(bits)), ZERO
-    for c in range(classes):
+    for c in range(len(u)):
         p[c] = _exp(u[c] - top)
         total += p[c]
     norm, gap, old_rest, rest = top + _log(total), ZERO, ZERO, ZERO
-    for c in range(classes):
-        u[c] -= norm
-        p[c] /= total
-        lead[c] = x = u[c] - _log(old[c])
+    for c in range(len(u)):
+        log_p, share, was = u[c] - norm, p[c] / total, old[c]
+        u[c], p[c], x = log_p, share, log_p - _log(was)
         # The series has no cancellation, which would hide a small gap.
-        near = old[c] * x * x * (HALF + x * f32(1 / 6))
-        term = near if abs(x) < f32(0.05) else p[c] - old[c] - old[c] * x
-        gap += ZERO if old[c] < lump else term
-        old_rest += old[c] if old[c] < lump else ZERO
-        rest += p[c] if old[c] < lump else ZERO
+        near = was * x * x * (HALF + x * f32(1 / 6))
+        term = near if abs(x) < f32(0.05) else share - was - was * x
+        gap += ZERO if was < lump else term
+        old_rest += was if was < lump else ZERO
+        rest += share if was < lump else ZERO
     return gap + abs(rest - old_rest - old_rest * (_log(rest) - _log(old_rest)))
 
 
 @bare
-def _best_row(s: State, old: Array, weight: float, own: float) -> None:
-    """work[Q] = the row's best π, by Newton steps that are damped class by class."""
-    u, p, q, log_q = s.work[U], s.work[P], s.work[Q], s.work[LOG_Q]
-    d, h, mean, classes = s.work[D], s.work[H], s.work[MEAN], len(old)
+def _newton(t: Tree, deepest: float, forcing: float) -> None:
+    """work[Q] = the best π under a tree whose covariance is ωA, by steps damped class by class."""
+    u, p, q, old, lead = t.work[U], t.work[P], t.work[Q], t.work[OLD], t.work[LEAD]
+    d, h, mean, classes = t.work[D], t.work[H], t.work[MEAN], len(t.leaf_parent)
     for c in range(classes):  # as if each class were alone, from the larger of p and old
-        a, x = weight * (own * s.leaf_variance[c] + s.intercept), log_q[c]
-        high = max(p[c], old[c])
+        a, x, high = t.leaf_variance[c], u[c] - _log(old[c]), max(p[c], old[c])
         k = ONE / (ONE + a * high)
-        q[c] = high * (k * (ONE + a * old[c]) if x > 0 else _exp(x * k))
+        q[c] = max(high * (k * (ONE + a * old[c]) if x > 0 else _exp(x * k)), TINY)
     total = ONE
     for _ in range(MAX_STEPS):
         for c in range(classes):
-            log_q[c] = lead = u[c] - _log(q[c])
-            d[c] = weight * q[c]
-            h[c] = weight * (q[c] - old[c] + q[c] * lead)
-        _eliminate(s, own)
+            x = u[c] - _log(q[c])
+            lead[c], d[c], h[c] = x, q[c], q[c] - old[c] + q[c] * x
+        _eliminate(t, ONE, ZERO)
         left = excess = gain = total = ZERO
         for c in range(classes):
-            x = log_q[c] - mean[c]
+            x = lead[c] - mean[c]
             # Growth is linear and decay exponential, so that neither overshoots.
             new = max(q[c] * (ONE + x if x > 0 else _exp(x)), TINY)
-            size, moved = min(x * x, ONE), new - old[c]
+            size, moved = min(x * x, ONE), abs(new - old[c]) + f32(1e-12)
             left += max(q[c], new) * size * size
             excess += new - q[c] * (ONE + x) if x < f32(-0.01) else ZERO
-            gain += moved * moved * (weight * own * s.leaf_variance[c] + ONE / (new + old[c]))
+            gain += moved * moved * (t.leaf_variance[c] + ONE / (new + old[c]))
             q[c] = new
             total += new
-        if left + weight * (own * s.deepest + s.intercept) * excess * excess <= FORCING * gain:
+        if left + deepest * excess * excess <= forcing * gain:
             break
     for c in range(classes):
         q[c] /= total
+
+
+@bare
+def _narrow(s: State, own: float, intercept: float) -> tuple[Tree, int]:
+    """The part of the tree in which the row moves its own logits, and its number of real leaves.
+
+    Under each of its inner nodes, one more leaf stands for all that was left out there.
+    """
+    widest()
+    t, few, slight = s.tree, s.few, s.knobs[0]
+    p, old, high, rest, old_rest = t.work[P], t.work[OLD], t.work[HIGH], t.work[UP], t.work[OWN]
+    mass, old_mass, is_open = t.nodes[MASS], t.nodes[OLD_MASS], t.nodes[OPEN]
+    leaves, opened, place = s.origin[0], s.origin[1], s.origin[2]
+    for c in range(len(p)):
+        matters = (own * t.leaf_variance[c] + intercept) * high[c] > slight
+        rest[c], old_rest[c] = ZERO if matters else p[c], ZERO if matters else old[c]
+    _to_parents(t.leaf_parent, rest, mass)
+    _to_parents(t.leaf_parent, old_rest, old_mass)
+    real = inner = np.uint64(0)
+    for c in range(len(p)):
+        if rest[c] == 0:
+            leaves[real], is_open[t.leaf_parent[c]] = c, 1
+            real += np.uint64(1)
+    for back in range(len(mass) - 1, -1, -1):
+        n = np.uint64(back)
+        parent = t.inner_parent[n]
+        if is_open[n] or (own * s.reach[n] + intercept) * max(mass[n], old_mass[n]) > slight:
+            opened[inner], is_open[n], is_open[parent] = n, 1, 1
+            inner += np.uint64(1)
+        else:
+            mass[parent] += mass[n]
+            old_mass[parent] += old_mass[n]
+
+    count, nodes = np.int64(real), np.int64(inner)
+    size = (count + nodes + 7) // 8 * 8
+    for k in range(nodes):
+        n, j = opened[nodes - 1 - k], count + k
+        place[n] = k
+        few.inner_parent[k], few.inner_variance[k] = place[t.inner_parent[n]], own * t.inner_variance[n]
+        few.leaf_parent[j], few.leaf_variance[j] = k, 0
+        few.work[P, j], few.work[OLD, j], few.work[U, j] = mass[n], old_mass[n], _log(mass[n])
+    for j in range(count):
+        c = leaves[j]
+        few.leaf_parent[j] = place[t.leaf_parent[c]]
+        few.leaf_variance[j] = own * t.leaf_variance[c] + intercept
+        few.work[P, j], few.work[OLD, j], few.work[U, j] = p[c], old[c], t.work[U, c]
+    for j in range(count + nodes, size):
+        few.leaf_parent[j], few.leaf_variance[j] = 0, 0
+        few.work[P, j], few.work[OLD, j], few.work[U, j] = 0, 0, -1e6
+    parents = few.leaf_parent[:size], few.inner_parent[:nodes]
+    return Tree(*parents, few.leaf_variance, few.inner_variance, few.work, few.nodes), count
+
+
+@bare
+def _best_row(s: State, own: float, intercept: float) -> None:
+    """work[Q] = the row's best π, where ωA = own · B + intercept · I.
+
+    Newton's method runs on the few classes that matter. The others follow p, times a factor for
+    the subtree that they lie in. If some of them then matter too, it runs again.
+    """
+    widest()
+    t, slight = s.tree, s.knobs[0] * s.knobs[2]
+    p, q, high, old = t.work[P], t.work[Q], t.work[HIGH], t.work[OLD]
+    mass, is_open, factor = t.nodes[MASS], t.nodes[OPEN], t.nodes[FACTOR]
+    for c in range(len(p)):
+        high[c] = max(p[c], old[c])
+    for n in range(len(is_open)):
+        is_open[n] = n == 0
+    missed = 1
+    while missed:
+        few, count = _narrow(s, own, intercept)
+        _newton(few, own * s.reach[0] + intercept, s.knobs[1])
+        s.knobs[3] += 1
+        s.knobs[4] += len(few.leaf_parent)
+        missed = 0
+        for n in range(len(factor)):
+            if is_open[n]:
+                factor[n] = few.work[Q, count + s.origin[2, n]] / max(mass[n], TINY)
+            else:
+                factor[n] = factor[t.inner_parent[n]]
+                if (own * s.reach[n] + intercept) * factor[n] * mass[n] > slight:
+                    is_open[n], missed = 1, 1
+        _from_parents(t.leaf_parent, factor, q)
+        rest, grown = t.work[UP], ZERO
+        for c in range(len(p)):
+            new = q[c] * rest[c]
+            q[c], high[c] = new, max(high[c], new)
+            grown += ONE if (own * t.leaf_variance[c] + intercept) * new > slight else ZERO
+        missed += grown > 0
+        for j in range(count):
+            q[s.origin[0, j]] = few.work[Q, j]
 
 
 @bare
@@ -288,73 +419,94 @@ def fit_rows(
     places: Array,
     slots: int,
     least: float,
-) -> tuple[float, float, float]:
+    gaps: Array,
+) -> tuple[float, float]:
     """Step on each row whose gap exceeds `least`. Row k's π is proba[places[k]].
 
-    Gives the rows' loss, their ½ α·u and their duality gap, each as it was before the step.
-    With `slots`, π is rounded to that many entries.
+    Gives the rows' loss and their ½ α·u, and fills in their duality gaps, all as they were before
+    the step. With `slots`, π is rounded to that many entries.
     """
+    widest()
     pointers, labels, shares = targets
-    u, q, change, classes = s.work[U], s.work[Q], s.work[CHANGE], proba.shape[1]
-    loss = penalty = gaps = 0.0
+    work, classes = s.tree.work, proba.shape[1]
+    u, q, old, change = work[U], work[Q], work[OLD], work[CHANGE]
+    loss = penalty = 0.0
     for k in range(len(block.rows)):
-        i, old = block.rows[k], proba[places[k]]
-        weight, lump = f32(weights[i]), ZERO
+        i, stored = block.rows[k], proba[places[k]]
+        weight, lump, product = f32(weights[i]), ZERO, ZERO
         for c in range(classes):
-            change[c] = -weight * old[c]
+            old[c], change[c] = stored[c], -weight * stored[c]
         for at in range(pointers[i], pointers[i + 1]):
             change[labels[at]] += weight * f32(shares[at])
         _read(s, block, k, k if least < np.inf else 0)
         if slots:
             bits = as_bits(ONE / f32(2 * slots))
-            for c in range(classes):
+            for c in range(len(old)):
                 bits = min(bits, as_bits(old[c] if old[c] > 0 else ONE))
             lump = f32(2.5) * as_bits(i32(bits))
-        product = ZERO
-        for c in range(classes):
+        for c in range(len(u)):
             product += change[c] * u[c]
-        gap = _measure(s, old, lump)
+        gaps[i] = weight * _measure(s.tree, classes, lump)
         for at in range(pointers[i], pointers[i + 1]):
             loss -= weight * shares[at] * u[labels[at]]
-        penalty, gaps = penalty + product / 2, gaps + weight * gap
-        if weight * gap <= least:
+        penalty += product / 2
+        if not gaps[i] > least:
             continue
-        _best_row(s, old, weight, s.diagonal[i])
+        _best_row(s, weight * s.diagonal[i], weight * s.intercept)
+        s.knobs[5] += 1
         if slots:
             _round(q, classes, slots, f32((i + 0.5) * 0.6180339887498949 % 1))
         for c in range(classes):
-            change[c] = weight * (old[c] - q[c])
-            old[c] = q[c]
+            change[c], stored[c] = weight * (old[c] - q[c]), q[c]
+        _mix(s.tree)
         _write(s, block, k)
-    return loss, penalty, gaps
+    return loss, penalty
 
 
 @bare
-def adjoint_rows(
-    s: State, block: Block, weights: Array, proba: Array, f: Array, g: Array
-) -> tuple[float, float]:
-    """Block Gauss–Seidel on (I + WK) f = g. Gives the squared sizes of the steps and of f − g."""
-    u, d, h, mean, change = s.work[U], s.work[D], s.work[H], s.work[MEAN], s.work[CHANGE]
+def adjoint_rows(s: State, block: Block, weights: Array, proba: Array, f: Array) -> tuple[float, float]:
+    """Block Gauss–Seidel on f + WK(f + g) = 0, for sums that hold f + g.
+
+    Gives the squared sizes of the steps and of f.
+    """
+    widest()
+    work = s.tree.work
+    u, d, h, mean, change, mixed = work[U], work[D], work[H], work[MEAN], work[CHANGE], work[MIXED]
     moved = size = 0.0
     for k in range(len(block.rows)):
         i = block.rows[k]
-        weight, own, step, energy = f32(weights[i]), f[i], ZERO, ZERO
-        for c in range(len(own)):
-            change[c] = own[c]
+        weight, own, mine, step, energy = f32(weights[i]), s.diagonal[i], f[i], ZERO, ZERO
         _read(s, block, k, k)
-        for c in range(len(own)):
-            change[c] = own[c] - g[i, c]
+        for c in range(len(mine)):
             d[c] = weight * max(proba[i, c], TINY)
-            h[c] = -change[c] - d[c] * u[c]
-            energy -= change[c] * u[c]
-        _eliminate(s, s.diagonal[i])
-        for c in range(len(own)):
-            change[c] = h[c] - d[c] * mean[c]
-            own[c] += change[c]
-            step += change[c] * mean[c]
+            h[c] = -mine[c] - d[c] * u[c]
+            energy -= mine[c] * u[c]
+        shift = _eliminate(s.tree, own, s.intercept)
+        for c in range(len(mine)):
+            change[c] = e = h[c] - d[c] * mean[c]
+            mine[c] += e
+            step += e * mean[c]
+        if own * s.reach[0] > s.intercept:  # else too few digits of the mean are B's
+            for c in range(len(mine)):
+                mixed[c] = (mean[c] - shift - s.intercept * change[c]) / own
+        else:
+            _mix(s.tree)
         _write(s, block, k)
         moved, size = moved + step, size + energy
     return moved, size
+
+
+@bare
+def undone(f: Array, u: Array, proba: Array) -> float:
+    """f·(u − log π)."""
+    widest()
+    total = 0.0
+    for i in range(len(f)):
+        row = ZERO
+        for c in range(f.shape[1]):
+            row += f[i, c] * (u[i, c] - _log(proba[i, c]))
+        total += row
+    return total
 
 
 @bare

@@ -16,7 +16,7 @@ from coverleaf.kernel import row_steps
 from coverleaf.kernel.covariance import Covariance
 from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.newton import Fit, allowed_gap
-from coverleaf.kernel.row_steps import Block, State
+from coverleaf.kernel.row_steps import Block, State, Tree
 from coverleaf.kernel.threads import stop_if_abandoned
 from coverleaf.kernel.vectors import aligned
 
@@ -25,30 +25,38 @@ DENSE_BLOCK = 128  # rows for which BLAS reads and writes the dense terms at onc
 BLOCK = 1 << 18  # rows times classes in a block, if no term is dense
 ROUNDED_TOL = 1e-3  # rounded coefficients come no nearer to the minimum
 SKIP = 0.1  # a row is left alone while its gap is under this share of the mean
+KNOBS = np.array([0.2, 0.05, 3, 0, 0, 0], np.float32)
+AGAIN = 0, 1.0
 
 
 class Logits:
-    """u = Kα for an α that changes row by row, held as sums over the rows."""
+    """u = Kα for an α that changes row by row, held as sums over the rows.
 
-    def __init__(self, kernel: Covariance) -> None:
+    Unless it is to be `lean`, the words that a row has alone get a sum too, which saves time.
+    """
+
+    def __init__(self, kernel: Covariance, lean: bool = False) -> None:
         self.classes, terms = kernel.prior.classes, kernel.terms
         scaled = [m.words * np.float32(np.sqrt(w)) for w, m in terms if m.words is not None]
         diagonal = np.sum([w * m.diagonal for w, m in terms], axis=0, dtype=np.float32)
-        alone = np.zeros_like(diagonal) + sum(w * m.alone for w, m in terms)
-        words = sparse.hstack(scaled or [sparse.csr_array((len(alone), 0))], format="csr")
-        tree = kernel.prior.short_tree(kernel.variance)
+        alone = (np.zeros_like(diagonal) + sum(w * m.alone for w, m in terms)).astype(np.float32)
+        own = sparse.diags_array(np.sqrt(alone), format="csr")[:, [] if lean else alone > 0]
+        words = sparse.hstack([*scaled, own], format="csr")
+        tree, reach = _padded(*kernel.prior.short_tree(kernel.variance))
+        room = len(tree.leaf_parent) + len(reach)
         self.state = State(
-            *tree,
+            tree,
+            reach,
+            _padded(*(np.zeros(room, part.dtype) for part in tree[:4]))[0],
+            np.zeros((3, room), np.uint32),
             words.indptr.astype(np.uint64),
             words.indices.astype(np.uint32),
             words.data.astype(np.float32),
-            alone.astype(np.float32),
+            alone * lean,
             diagonal,
             np.float32(kernel.intercept),
-            np.float32(kernel.prior.diagonal(kernel.variance).max()),
-            self._zeros(words.shape[1] + 1),
-            self._zeros(row_steps.LEAVES + 1),
-            np.zeros((2, len(tree[1])), np.float32),
+            aligned(words.shape[1] + 1, len(tree.leaf_parent), np.dtype(np.float32)),
+            KNOBS,
         )
         self.dense = [
             (w, m, np.zeros((m.depth, self.classes), np.float32)) for w, m in terms if m.depth
@@ -83,10 +91,19 @@ class Logits:
             start += self.step
         return u
 
-    def _zeros(self, rows: int) -> Array:
-        matrix = aligned(rows, -(-self.classes // 16) * 16, np.dtype(np.float32))
-        matrix.fill(0)
-        return matrix
+
+def _padded(leaf_parent: Array, inner_parent: Array, leaf: Array, inner: Array) -> tuple[Tree, Array]:
+    """The tree with these parents and variances, and the `reach` of its inner nodes."""
+    reach, pad = np.zeros_like(inner), (0, -len(leaf) % 16)
+    np.maximum.at(reach, leaf_parent, leaf + inner[leaf_parent])
+    for _ in range(len(inner)):
+        before = reach.copy()
+        np.maximum.at(reach, inner_parent, before + inner[inner_parent])
+        if np.array_equal(before, reach):
+            break
+    work = aligned(len(row_steps.WORK), len(leaf) + pad[1], leaf.dtype)
+    nodes = np.zeros((len(row_steps.NODE_WORK), len(inner)), leaf.dtype)
+    return Tree(np.pad(leaf_parent, pad), inner_parent, np.pad(leaf, pad), inner, work, nodes), reach
 
 
 class RowFit:
@@ -106,13 +123,19 @@ class RowFit:
             self.kept = np.zeros((len(weights), slots), np.int32)
         else:
             self.proba = self.shares.toarray()
-        self.is_zero = True
+        self.gaps, self.is_zero = np.zeros(len(weights)), True
 
-    def alpha(self, rows: Array) -> Array:
-        alpha = self.shares[rows].toarray()
-        alpha -= self._proba(rows)
-        alpha *= self.weights[rows, None].astype(np.float32)
+    def alpha(self, rows: Any) -> Array:
+        weights, own = self.weights[rows].astype(np.float32), self.shares[rows].tocoo()
+        alpha = self._proba(rows) * -weights[:, None]
+        alpha[own.row, own.col] += own.data * weights[own.row]
         return alpha
+
+    def shrink(self, factor: float) -> None:
+        """Multiply a dense α by a factor under 1."""
+        own = self.shares.tocoo()
+        self.proba *= np.float32(factor)
+        self.proba[own.row, own.col] += own.data * np.float32(1 - factor)
 
     def solve(
         self, tol: float, max_steps: int, report: Callable[[str, Fit], None] | None = None
@@ -122,7 +145,7 @@ class RowFit:
         A sweep meets each row's gap at another time, so its sum only says when to measure the
         real one. A fit that reports to nobody is a fold's, for which that sum is enough.
         """
-        logits = Logits(self.kernel)
+        logits = Logits(self.kernel, lean=bool(self.slots))
         if not self.is_zero:
             logits.add(self.rows, self.alpha)
         tol, least, gaps = max(tol, ROUNDED_TOL if self.slots else 0), 0.0, [np.inf] * 3
@@ -139,6 +162,10 @@ class RowFit:
                 fit = self._sweep(logits, self.rows, np.inf, tol, sweep) if report else fit
                 if not report or fit.converged:
                     return fit._replace(converged=True), logits
+            if sweep > 1:
+                hard = self.rows[self.gaps[self.rows] > AGAIN[1] * fit.gap / len(self.rows)]
+                for _ in range(AGAIN[0]):
+                    self._sweep(logits, self.random.permutation(hard), least, tol, sweep)
         return self._sweep(logits, self.rows, np.inf, tol, sweep), logits
 
     def coefficients(self) -> Any:
@@ -154,18 +181,18 @@ class RowFit:
         return np.multiply(alpha, -weights, out=alpha)
 
     def _sweep(self, logits: Logits, rows: Array, least: float, tol: float, count: int) -> Fit:
-        began, totals, write = perf_counter(), np.zeros(3), least < np.inf
+        began, totals, write = perf_counter(), np.zeros(2), least < np.inf
         for block in logits.blocks(rows, write=write):
             proba, places = self.proba, block.rows
             if self.slots:
                 proba, places = self._proba(block.rows), np.arange(len(block.rows))
-            known = self.targets, self.weights, proba, places, self.slots, least
+            known = self.targets, self.weights, proba, places, self.slots, least, self.gaps
             totals += row_steps.fit_rows(logits.state, block, *known)
             if self.slots and write:
                 row_steps.pack(proba, block.rows, self.proba, self.kept)
         self.kernel.seconds.append(perf_counter() - began)
-        loss, penalty, gap = totals.tolist()
-        if not np.isfinite(totals).all():
+        (loss, penalty), gap = totals.tolist(), float(self.gaps[rows].sum())
+        if not np.isfinite(loss + penalty + gap):
             raise ValueError("The fit overflowed: scale the features, or lower the variance.")
         allowed = float(allowed_gap(tol, loss + penalty, penalty))
         return Fit(loss + penalty, gap, allowed, count, gap <= allowed)

@@ -82,19 +82,20 @@ def unmix(start: int, stop: int, x: Array, parent: Array, variance: Array) -> No
 
 
 @compiled
-def node_products(x: Array, y: Array, parent: Array) -> Array:
-    """For each node, (x summed over its classes)·(y summed over its classes)."""
-    shape = len(parent), TILE
-    x_sums, y_sums, out = np.empty(shape, x.dtype), np.empty(shape, x.dtype), np.zeros(shape)
-    left, right, total = x_sums.ravel(), y_sums.ravel(), out.ravel()
+def node_products(w: Array, x: Array, y: Array, parent: Array) -> Array:
+    """For each node, w·y and x·y, after each is summed over the node's classes."""
+    sums, out = np.empty((2, len(parent), TILE), x.dtype), np.zeros((2, len(parent), TILE))
+    left, right = sums[0].ravel(), sums[1].ravel()
     for first in range(0, len(x), TILE):
         height = min(TILE, len(x) - first)
         for b in range(x.shape[1]):
-            _sum_up(parent, x, first, height, b, x_sums)
-            _sum_up(parent, y, first, height, b, y_sums)
-            for k in range(len(total)):
-                total[k] += left[k] * right[k]
-    return out.sum(axis=1)
+            _sum_up(parent, y, first, height, b, sums[1])
+            for j in range(2):
+                _sum_up(parent, x if j else w, first, height, b, sums[0])
+                total = out[j].ravel()
+                for k in range(len(total)):
+                    total[k] += left[k] * right[k]
+    return out.sum(axis=2)
 
 
 @compiled

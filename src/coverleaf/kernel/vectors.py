@@ -18,9 +18,9 @@ LINE = 64  # bytes in a line of the cache
 
 
 def aligned(rows: int, width: int, dtype: np.dtype) -> np.ndarray:
-    """An empty matrix that starts on a line of the cache, so that no vector straddles two."""
+    """A matrix of zeros that starts on a line of the cache, so that no vector straddles two."""
     size = rows * width * dtype.itemsize
-    memory = np.empty(size + LINE, np.uint8)
+    memory = np.zeros(size + LINE, np.uint8)
     first = -memory.ctypes.data % LINE
     return memory[first : first + size].view(dtype).reshape(rows, width)
 
@@ -87,3 +87,13 @@ def as_bits(typing: Any, x: Any) -> Any:
         return builder.bitcast(args[0], context.get_value_type(result))
 
     return result(x), generate
+
+
+@intrinsic
+def widest(typing: Any) -> Any:
+    """Let the calling function's loops use 512-bit vectors, which LLVM avoids unless asked."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        set.add(builder.function.attributes, '"prefer-vector-width"="512"')
+
+    return types.void(), generate

@@ -58,6 +58,8 @@ def total(parts: list[tuple[float, Array, Array]], weights: Array) -> Evaluation
 class Criterion:
     """Evaluates Ψ by Newton's method, starting each fold where it last ended."""
 
+    longest_step = 1.5
+
     def __init__(
         self, kernel: Covariance, labels: Labels, weights: Array, folds: Folds, max_steps: int
     ) -> None:

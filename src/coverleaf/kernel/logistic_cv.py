@@ -23,6 +23,7 @@ from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import LOOSE
 from coverleaf.kernel.threads import computing, each
 from coverleaf.taxonomy import Taxonomy
+HT=[1]
 
 
 class KernelLogisticCV(KernelClassifier):
@@ -128,7 +129,8 @@ class KernelLogisticCV(KernelClassifier):
             criterion, finished = self._learn(judged, start)
             learned, guess = criterion.kernel.parameters, None
             if problem.plan.by_rows:
-                batches = judged.held_out(tol, self.max_iter, ended)
+                guess, starts = criterion.starts() if criterion.kernel is problem.kernel else (None, [])
+                batches = judged.held_out(tol * HT[0], self.max_iter, ended, guess, starts)
             else:
                 rows, logits, converged = criterion.predictions(tol)
                 batches, ended = iter([(judged.rows[rows], logits)]), [converged]

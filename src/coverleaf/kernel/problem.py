@@ -38,9 +38,9 @@ class Problem:
     def fit(
         self, tol: float, max_steps: int, report: Callable[[str, Fit], None], start: Any = None
     ) -> tuple[Any, Fit]:
-        """α for all rows, as (rows, classes). `start` is a guess that Newton's method can use."""
+        """α for all rows, as (rows, classes). `start` is a guess: α, or the row solver's π."""
         if self.plan.by_rows:
-            solver = RowFit(self.kernel, self.labels, self.weights, self.plan.slots)
+            solver = RowFit(self.kernel, self.labels, self.weights, self.plan.slots, start)
             fit = solver.solve(tol, max_steps, report)[0]
             return solver.coefficients(), fit
         if start is None:
@@ -53,12 +53,16 @@ class Problem:
         kind = RowCriterion if self.plan.by_rows else Criterion
         return kind(self.kernel, self.labels, self.weights, self.folds, max_steps)
 
-    def held_out(self, tol: float, max_steps: int, ended: list[bool]) -> Iterator[Batch]:
-        """The row solver's held-out logits, a fold at a time. `ended` notes which converged."""
+    def held_out(self, tol: float, max_steps: int, ended: list[bool], guess: Array | None, starts: list[Array]) -> Iterator[Batch]:
+        """The row solver's held-out logits, a fold at a time. `ended` notes which converged.
+
+        The first folds begin at `starts`, and the others at `guess`.
+        """
         step = max(1, BATCH // len(self.labels.classes))
         train, _ = fold_weights(self.weights, self.folds)
         for k, (_, held) in enumerate(self.folds):
-            solver = RowFit(self.kernel, self.labels, train[:, k].copy(), self.plan.slots)
+            begin = starts.pop(0) if starts else guess
+            solver = RowFit(self.kernel, self.labels, train[:, k].copy(), self.plan.slots, begin)
             fit, logits = solver.solve(tol, max_steps)
             ended.append(fit.converged)
             for start in range(0, len(held), step):

@@ -18,6 +18,8 @@ SHRINK, FT, AT = 0.7, 1, 10
 class RowCriterion:
     """Evaluates Ψ on the first folds, a thread for each, starting each where it last ended."""
 
+    longest_step = 3.0  # sweeps cost no more under a large variance
+
     def __init__(
         self, kernel: Covariance, labels: Labels, weights: Array, folds: Folds, max_steps: int
     ) -> None:
@@ -38,6 +40,14 @@ class RowCriterion:
         return total(
             each(lambda k: self._fold(k, tol, shrink), range(len(self.fits))), self.held_weights
         )
+
+    def starts(self) -> tuple[Array, list[Array]]:
+        """Each row's mean π over the folds that fit it, and the π of each fold."""
+        uses = np.array([fit.weights > 0 for fit in self.fits], np.float32)
+        uses[0, ~uses.any(axis=0)] = 1
+        uses /= uses.sum(axis=0)
+        own = [fit.proba for fit in self.fits]
+        return sum(proba * use[:, None] for proba, use in zip(own, uses, strict=True)), own
 
     def _fold(self, k: int, tol: float, shrink: float) -> tuple[float, Array, Array]:
         fit, test, f = self.fits[k], self.test[k], self.adjoint[k]

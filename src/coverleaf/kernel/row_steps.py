@@ -21,6 +21,8 @@ bare = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _n
 ZERO, HALF, ONE = f32(0), f32(0.5), f32(1)
 TINY = f32(1e-18)  # the least probability, which keeps denormals out
 MAX_STEPS = 30  # Newton steps on one row
+FORCING = f32(0.1)  # they end when what they leave undone is this share of what they gain
+SLIGHT = f32(0.2)  # a class or subtree matters if its probability times its variance exceeds this
 WORK = U, P, Q, LEAD, D, H, MEAN, KEEP, UP, OWN, CHANGE, MIXED, OLD, HIGH = range(14)
 NODE_WORK = TRUST, VALUE, MASS, OLD_MASS, OPEN, FACTOR = range(6)
 
@@ -50,7 +52,6 @@ class State(NamedTuple):
     diagonal: Array
     intercept: np.float32
     sums: Array  # XᵀαB, and in the last row σ² Σα
-    knobs: Array
 
 
 class Block(NamedTuple):
@@ -91,7 +92,7 @@ def _in_order(bits: int) -> int:
 
 @bare
 def _to_parents(parent: Array, x: Array, node: Array) -> None:
-    """node = x summed by parent, from four places in turn, so that no sum waits for the last."""
+    """node = x summed by parent, from eight places in turn, so that no sum waits for the last."""
     widest()
     if len(node) == 1:
         total = ZERO
@@ -101,10 +102,15 @@ def _to_parents(parent: Array, x: Array, node: Array) -> None:
         return
     for n in range(len(node)):
         node[n] = 0
-    quarter = np.uint64(len(parent) // 4)
-    for c in range(quarter):
-        for at in c, c + quarter, c + quarter + quarter, c + quarter + quarter + quarter:
-            node[parent[at]] += x[at]
+    step = np.uint64(len(parent) // 8)
+    for a in range(step):
+        b, c = a + step, a + step + step
+        d, e = b + step + step, c + step + step
+        f, g, h = e + step, e + step + step, e + step + step + step
+        to = parent[a], parent[b], parent[c], parent[d], parent[e], parent[f], parent[g], parent[h]
+        values = x[a], x[b], x[c], x[d], x[e], x[f], x[g], x[h]
+        for j in range(8):
+            node[to[j]] += values[j]
 
 
 @bare
@@ -263,7 +269,7 @@ def _measure(t: Tree, classes: int, lump: float) -> float:
 
 
 @bare
-def _newton(t: Tree, deepest: float, forcing: float) -> None:
+def _newton(t: Tree, deepest: float) -> None:
     """work[Q] = the best π under a tree whose covariance is ωA, by steps damped class by class."""
     u, p, q, old, lead = t.work[U], t.work[P], t.work[Q], t.work[OLD], t.work[LEAD]
     d, h, mean, classes = t.work[D], t.work[H], t.work[MEAN], len(t.leaf_parent)
@@ -288,7 +294,7 @@ def _newton(t: Tree, deepest: float, forcing: float) -> None:
             gain += moved * moved * (t.leaf_variance[c] + ONE / (new + old[c]))
             q[c] = new
             total += new
-        if left + deepest * excess * excess <= forcing * gain:
+        if left + deepest * excess * excess <= FORCING * gain:
             break
     for c in range(classes):
         q[c] /= total
@@ -301,24 +307,24 @@ def _narrow(s: State, own: float, intercept: float) -> tuple[Tree, int]:
     Under each of its inner nodes, one more leaf stands for all that was left out there.
     """
     widest()
-    t, few, slight = s.tree, s.few, s.knobs[0]
+    t, few = s.tree, s.few
     p, old, high, rest, old_rest = t.work[P], t.work[OLD], t.work[HIGH], t.work[UP], t.work[OWN]
     mass, old_mass, is_open = t.nodes[MASS], t.nodes[OLD_MASS], t.nodes[OPEN]
     leaves, opened, place = s.origin[0], s.origin[1], s.origin[2]
     for c in range(len(p)):
-        matters = (own * t.leaf_variance[c] + intercept) * high[c] > slight
+        matters = (own * t.leaf_variance[c] + intercept) * high[c] > SLIGHT
         rest[c], old_rest[c] = ZERO if matters else p[c], ZERO if matters else old[c]
     _to_parents(t.leaf_parent, rest, mass)
     _to_parents(t.leaf_parent, old_rest, old_mass)
     real = inner = np.uint64(0)
     for c in range(len(p)):
-        if rest[c] == 0:
+        if as_bits(rest[c]) == 0:
             leaves[real], is_open[t.leaf_parent[c]] = c, 1
             real += np.uint64(1)
     for back in range(len(mass) - 1, -1, -1):
         n = np.uint64(back)
         parent = t.inner_parent[n]
-        if is_open[n] or (own * s.reach[n] + intercept) * max(mass[n], old_mass[n]) > slight:
+        if is_open[n] or (own * s.reach[n] + intercept) * max(mass[n], old_mass[n]) > SLIGHT:
             opened[inner], is_open[n], is_open[parent] = n, 1, 1
             inner += np.uint64(1)
         else:
@@ -353,7 +359,7 @@ def _best_row(s: State, own: float, intercept: float) -> None:
     the subtree that they lie in. If some of them then matter too, it runs again.
     """
     widest()
-    t, slight = s.tree, s.knobs[0] * s.knobs[2]
+    t, slight = s.tree, f32(3) * SLIGHT
     p, q, high, old = t.work[P], t.work[Q], t.work[HIGH], t.work[OLD]
     mass, is_open, factor = t.nodes[MASS], t.nodes[OPEN], t.nodes[FACTOR]
     for c in range(len(p)):
@@ -363,9 +369,7 @@ def _best_row(s: State, own: float, intercept: float) -> None:
     missed = 1
     while missed:
         few, count = _narrow(s, own, intercept)
-        _newton(few, own * s.reach[0] + intercept, s.knobs[1])
-        s.knobs[3] += 1
-        s.knobs[4] += len(few.leaf_parent)
+        _newton(few, own * s.reach[0] + intercept)
         missed = 0
         for n in range(len(factor)):
             if is_open[n]:
@@ -453,7 +457,6 @@ def fit_rows(
         if not gaps[i] > least:
             continue
         _best_row(s, weight * s.diagonal[i], weight * s.intercept)
-        s.knobs[5] += 1
         if slots:
             _round(q, classes, slots, f32((i + 0.5) * 0.6180339887498949 % 1))
         for c in range(classes):

@@ -25,8 +25,7 @@ DENSE_BLOCK = 128  # rows for which BLAS reads and writes the dense terms at onc
 BLOCK = 1 << 18  # rows times classes in a block, if no term is dense
 ROUNDED_TOL = 1e-3  # rounded coefficients come no nearer to the minimum
 SKIP = 0.1  # a row is left alone while its gap is under this share of the mean
-KNOBS = np.array([0.2, 0.05, 3, 0, 0, 0], np.float32)
-AGAIN = 0, 1.0
+AGAIN = 3  # further visits, after a sweep, to the rows whose gap was above the mean
 
 
 class Logits:
@@ -56,7 +55,6 @@ class Logits:
             diagonal,
             np.float32(kernel.intercept),
             aligned(words.shape[1] + 1, len(tree.leaf_parent), np.dtype(np.float32)),
-            KNOBS,
         )
         self.dense = [
             (w, m, np.zeros((m.depth, self.classes), np.float32)) for w, m in terms if m.depth
@@ -107,13 +105,13 @@ def _padded(leaf_parent: Array, inner_parent: Array, leaf: Array, inner: Array) 
 
 
 class RowFit:
-    """One fit, as each row's π, where α = ω(y − π). It starts from α = 0.
+    """One fit, as each row's π, where α = ω(y − π). It starts from α = 0, or from the π in `start`.
 
     With `slots`, a row keeps only that many classes, and its small entries are rounded at random
     without bias. Cutting them off would not do, since they add up.
     """
 
-    def __init__(self, kernel: Covariance, labels: Labels, weights: Array, slots: int = 0) -> None:
+    def __init__(self, kernel: Covariance, labels: Labels, weights: Array, slots: int = 0, start: Array | None = None) -> None:
         self.kernel, self.weights, self.slots = kernel, weights, slots
         self.targets, self.shares = labels.targets, labels.shares.astype(np.float32)
         self.rows = np.flatnonzero(weights)
@@ -122,8 +120,8 @@ class RowFit:
             self.proba = np.zeros((len(weights), slots), np.float32)
             self.kept = np.zeros((len(weights), slots), np.int32)
         else:
-            self.proba = self.shares.toarray()
-        self.gaps, self.is_zero = np.zeros(len(weights)), True
+            self.proba = self.shares.toarray() if start is None else start.copy()
+        self.gaps, self.is_zero = np.zeros(len(weights)), bool(slots) or start is None
 
     def alpha(self, rows: Any) -> Array:
         weights, own = self.weights[rows].astype(np.float32), self.shares[rows].tocoo()
@@ -148,25 +146,24 @@ class RowFit:
         logits = Logits(self.kernel, lean=bool(self.slots))
         if not self.is_zero:
             logits.add(self.rows, self.alpha)
-        tol, least, gaps = max(tol, ROUNDED_TOL if self.slots else 0), 0.0, [np.inf] * 3
+        tol, least, last = max(tol, ROUNDED_TOL if self.slots else 0), 0.0, 0.0
         for sweep in range(1, SWEEPS_A_STEP * max_steps + 1):
-            fit = self._sweep(logits, self.random.permutation(self.rows), least, tol, sweep)
-            self.is_zero = False
-            # The gap as the sweep ends, if it goes on falling at the same rate.
-            ahead = fit.gap * (min(1, fit.gap / gaps[-1]) ** 0.5 if 1 < sweep and gaps[-1] else 1)
-            gaps.append(fit.gap)
-            least = SKIP * fit.gap / max(1, len(self.rows)) if sweep > 1 else 0.0
+            fit = self._sweep(logits, least, tol, sweep)
             if report:
                 report("Sweep", fit)
+            if not self.is_zero:  # near-duplicates hold most of the gap, and need the most steps
+                mean = fit.gap / max(1, len(self.rows))
+                hard, least = self.rows[self.gaps[self.rows] > mean], SKIP * mean
+                for _ in range(AGAIN):
+                    self._visit(logits, self.random.permutation(hard), least)
+            # The gap by now, if it goes on falling at nearly the same rate.
+            ahead = fit.gap * (min(1, fit.gap / last) ** 0.75 if last else 1)
+            last, self.is_zero = 0.0 if self.is_zero else fit.gap, False
             if ahead <= fit.allowed:
-                fit = self._sweep(logits, self.rows, np.inf, tol, sweep) if report else fit
+                fit = self._sweep(logits, np.inf, tol, sweep) if report else fit
                 if not report or fit.converged:
                     return fit._replace(converged=True), logits
-            if sweep > 1:
-                hard = self.rows[self.gaps[self.rows] > AGAIN[1] * fit.gap / len(self.rows)]
-                for _ in range(AGAIN[0]):
-                    self._sweep(logits, self.random.permutation(hard), least, tol, sweep)
-        return self._sweep(logits, self.rows, np.inf, tol, sweep), logits
+        return self._sweep(logits, np.inf, tol, sweep), logits
 
     def coefficients(self) -> Any:
         """α, of (rows, classes): dense, or CSR if it is rounded. This ends the fit."""
@@ -180,8 +177,19 @@ class RowFit:
         alpha[own.row, own.col] -= own.data
         return np.multiply(alpha, -weights, out=alpha)
 
-    def _sweep(self, logits: Logits, rows: Array, least: float, tol: float, count: int) -> Fit:
-        began, totals, write = perf_counter(), np.zeros(2), least < np.inf
+    def _sweep(self, logits: Logits, least: float, tol: float, count: int) -> Fit:
+        began = perf_counter()
+        loss, penalty = self._visit(logits, self.random.permutation(self.rows), least)
+        self.kernel.seconds.append(perf_counter() - began)
+        gap = float(self.gaps.sum())
+        if not np.isfinite(loss + penalty + gap):
+            raise ValueError("The fit overflowed: scale the features, or lower the variance.")
+        allowed = float(allowed_gap(tol, loss + penalty, penalty))
+        return Fit(loss + penalty, gap, allowed, count, gap <= allowed)
+
+    def _visit(self, logits: Logits, rows: Array, least: float) -> list[float]:
+        """Step on those of the rows whose gap exceeds `least`. Gives their loss and ½ α·u."""
+        totals, write = np.zeros(2), least < np.inf
         for block in logits.blocks(rows, write=write):
             proba, places = self.proba, block.rows
             if self.slots:
@@ -190,12 +198,7 @@ class RowFit:
             totals += row_steps.fit_rows(logits.state, block, *known)
             if self.slots and write:
                 row_steps.pack(proba, block.rows, self.proba, self.kept)
-        self.kernel.seconds.append(perf_counter() - began)
-        (loss, penalty), gap = totals.tolist(), float(self.gaps[rows].sum())
-        if not np.isfinite(loss + penalty + gap):
-            raise ValueError("The fit overflowed: scale the features, or lower the variance.")
-        allowed = float(allowed_gap(tol, loss + penalty, penalty))
-        return Fit(loss + penalty, gap, allowed, count, gap <= allowed)
+        return totals.tolist()
 
     def _proba(self, rows: Array) -> Array:
         if not self.slots:

@@ -68,8 +68,12 @@ def search(
     high: Array,
     min_gain: float,
     max_evaluations: int,
+    longest: float = MAX_STEP,
 ) -> Found:
-    """Descend from `start` until a step promises under `min_gain` standard errors of Ψ."""
+    """Descend from `start` until a step promises under `min_gain` standard errors of Ψ.
+
+    Steps that keep their promise may grow to `longest`.
+    """
     point, best = start, evaluate(start, LOOSE)
     pairs: list[tuple[Array, Array]] = []
     radius = MAX_STEP
@@ -90,7 +94,8 @@ def search(
         trial = evaluate(point + step, min(max(promised / (1 + best.value), min_gain / 10), LOOSE))
         pairs.append((step, trial.gradient - best.gradient))
         gained = best.value - trial.value
-        radius = length / 2 if gained < 0.1 * promised else np.clip(2 * length, 0.5, MAX_STEP)
+        most = longest if gained > 0.7 * promised else MAX_STEP
+        radius = length / 2 if gained < 0.1 * promised else np.clip(2 * length, 0.5, most)
         if gained > 0:
             point, best = point + step, trial
     return Found(point, False)

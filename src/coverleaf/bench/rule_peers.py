@@ -1,0 +1,130 @@
+"""The small models that an analyst would use in place of our rules, each tuned and measured."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+
+class _Tuned(ClassifierMixin, BaseEstimator):
+    """A grid search that counts the winner's conditions. Ties go to the earlier, smaller model."""
+
+    def __init__(self, max_conditions: int = 10, cv: Any = 5, random_state: int = 0) -> None:
+        self.max_conditions = max_conditions
+        self.cv = cv
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        search = GridSearchCV(*self._search(), cv=self.cv, error_score="raise").fit(X, codes)
+        self.model_, self.best_params_ = search.best_estimator_, search.best_params_
+        self.n_conditions_ = int(self._size())
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.classes_[self.model_.predict(X)]
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return self.model_.predict_proba(X)
+
+    def _sizes(self, *some: int) -> list[int]:
+        return [size for size in some if size < self.max_conditions] + [self.max_conditions]
+
+    def _search(self) -> tuple[Any, Any]:
+        raise NotImplementedError
+
+    def _size(self) -> int:
+        raise NotImplementedError
+
+
+class SmallTree(_Tuned):
+    """CART, grown best split first, over every number of splits and both criteria."""
+
+    def _search(self) -> tuple[Any, Any]:
+        grid = [
+            {"max_leaf_nodes": [splits + 1], "criterion": ["gini", "entropy"]}
+            for splits in range(1, self.max_conditions + 1)
+        ]
+        no_split = {"min_impurity_decrease": [1.0]}
+        return DecisionTreeClassifier(random_state=self.random_state), [no_split, *grid]
+
+    def _size(self) -> int:
+        return self.model_.get_n_leaves() - 1
+
+
+class Figs(_Tuned):
+    """A sum of small trees (Tan et al., 2022), from imodels."""
+
+    def _search(self) -> tuple[Any, Any]:
+        from imodels import FIGSClassifier
+
+        grid = {"max_rules": self._sizes(1, 2, 3, 5, 7)}
+        return FIGSClassifier(random_state=self.random_state), grid
+
+    def _size(self) -> int:
+        return self.model_.complexity_
+
+
+class Ripper(_Tuned):
+    """RIPPER (Cohen, 1995), from wittgenstein, describing either of two classes."""
+
+    def _search(self) -> tuple[Any, Any]:
+        grid = {"conditions": self._sizes(3), "positive": [0, 1]}
+        return _Ruleset(random_state=self.random_state), grid
+
+    def _size(self) -> int:
+        return self.model_.ripper_.ruleset_.count_conds()
+
+
+class _Ruleset(ClassifierMixin, BaseEstimator):
+    """wittgenstein takes the class to describe in `fit`, where a search cannot vary it."""
+
+    def __init__(self, conditions: int = 10, positive: int = 1, random_state: int = 0) -> None:
+        self.conditions = conditions
+        self.positive = positive
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        from wittgenstein import RIPPER
+
+        self.classes_ = np.unique(y)
+        if len(self.classes_) != 2:
+            raise ValueError("This RIPPER tells two classes apart, and no more.")
+        self.ripper_ = RIPPER(max_total_conds=self.conditions, random_state=self.random_state)
+        self.ripper_.fit(X, (y == self.positive).astype(int), pos_class=1)
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return np.where(self.ripper_.predict(X), self.positive, 1 - self.positive)
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return np.eye(2)[self.predict(X)]
+
+
+class SparseLogistic(_Tuned):
+    """The lasso on standardised columns. Its size, the weights that are not 0, has no limit."""
+
+    def _search(self) -> tuple[Any, Any]:
+        lasso = LogisticRegression(l1_ratio=1, solver="liblinear", random_state=self.random_state)
+        grid = {"logisticregression__C": np.logspace(-2.5, 1, 8).tolist()}
+        return make_pipeline(StandardScaler(), lasso), grid
+
+    def _size(self) -> int:
+        return int(np.count_nonzero(self.model_[-1].coef_))
+
+
+class Boosting(_Tuned):
+    """Gradient-boosted trees. Their size, all their splits, has no limit."""
+
+    def _search(self) -> tuple[Any, Any]:
+        trees = GradientBoostingClassifier(max_features=0.3, random_state=self.random_state)
+        return trees, {"max_depth": [2, 5], "n_estimators": [30, 150]}
+
+    def _size(self) -> int:
+        return sum(tree.get_n_leaves() - 1 for tree in self.model_.estimators_.flat)

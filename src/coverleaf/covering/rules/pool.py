@@ -1,6 +1,6 @@
 """Every condition that the search may use, with round numbers, as cuts through binned columns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -14,9 +14,7 @@ from coverleaf.covering.search import rank_columns
 MOST_LEVELS = 250
 MOST_CLASSES = 40
 _BALL_COLUMNS = 4
-BINS = 1.5
-PRICE = 0.5
-BALLPRICE = 2.0
+_BALL_HANDICAP = 2.0
 
 #: A condition during the search: its axis, its cut, and 1 if negated plus 2 if gaps pass.
 Pick = tuple[int, int, int]
@@ -39,7 +37,7 @@ class Pool:
         self._axes = [Condition(kind, (at,)) for at, kind in enumerate(own) if kind in kinds]
         if "ball" in kinds:
             self._axes += _balls([column[rows] for column in table], self.y[rows], weight)
-        bins = int(np.clip(BINS * np.sqrt(weight.sum()), 16, MOST_LEVELS))
+        bins = int(np.clip(1.5 * np.sqrt(weight.sum()), 16, MOST_LEVELS))
         self._cuts, self._masks = [], dict[Pick, np.ndarray]()
         codes = np.empty((len(self._axes), len(self.y)), np.uint8)
         for axis, code in zip(self._axes, codes, strict=True):
@@ -58,10 +56,15 @@ class Pool:
             self._cuts.append(cuts.tolist())
         counts = np.array([len(cuts) for cuts in self._cuts], dtype=int)
         each = np.array([axis.kind for axis in self._axes], dtype=str)
-        gaps = (codes[:, rows] > counts[:, None]).any(axis=1)
+        variants = np.where((codes[:, rows] > counts[:, None]).any(axis=1), 4, 2)
         # An axis with many cuts has many chances to look good, and a ball is harder to read.
-        handicap = PRICE * np.log(np.maximum(counts, 1)) + BALLPRICE * (each == "ball")
-        self.arrays = codes, counts, each == "level", gaps, handicap
+        self.handicap = np.log(np.maximum(counts, 1)) / 2 + _BALL_HANDICAP * (each == "ball")
+        self.arrays = codes, counts, each == "level", variants, self.handicap
+
+    def opposite(self, pick: Pick) -> Pick:
+        """The condition that the other training rows pass."""
+        axis, cut, variant = pick
+        return axis, cut, variant ^ int(self.arrays[3][axis] - 1)
 
     def mask(self, pick: Pick) -> np.ndarray:
         """The rows that pass."""
@@ -72,7 +75,7 @@ class Pool:
             self._masks[pick] = np.where(codes[axis] > counts[axis], variant > 1, known)
         return self._masks[pick]
 
-    def fired(self, lines: tuple[tuple[Pick, ...], ...]) -> np.ndarray:
+    def fired(self, lines: Sequence[tuple[Pick, ...]]) -> np.ndarray:
         """As `Rule.fired`, on all the rows."""
         fired = np.ones((len(lines) + 1, len(self.y)), dtype=bool)
         for row, line in zip(fired, lines, strict=False):
@@ -96,12 +99,14 @@ def roundest(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """In each [low, high), the number of fewest digits; among those, the nearest to the middle."""
     with np.errstate(all="ignore"):
         first = np.floor(np.log10(np.maximum(np.abs(low), np.abs(high)))) + 1
-        places = np.arange(17)[:, None] - first
+        # One digit more than the width's own place is always enough.
+        digits = np.nan_to_num(first - np.log10(high - low), posinf=17).max(initial=0) + 2
+        places = np.arange(min(digits, 17))[:, None] - first
         up, down = 10.0 ** places.clip(min=0), 10.0 ** (-places).clip(min=0)
         steps = (low / 2 + high / 2) * up / down
         near = np.round(steps)
         tried = np.stack([near, near - 1], axis=1) * down[:, None] / up[:, None]
-    tried = np.vstack([*tried, low])
+    tried = np.vstack([tried.reshape(2 * len(places), -1), low])
     return tried[((low <= tried) & (tried < high)).argmax(axis=0), np.arange(len(low))] + 0.0
 
 

@@ -1,0 +1,83 @@
+"""Grow a decision list one condition at a time, by a beam search on the purity of its lines.
+
+A step puts a new line anywhere in the list, or narrows a line by one more condition. The rows
+that a line covers leave, as in a covering machine.
+"""
+
+import numpy as np
+
+from coverleaf.covering.rules.pool import Pick, Pool
+from coverleaf.covering.rules.rule import Rule
+from coverleaf.covering.rules.scans import best_moves
+
+Lines = tuple[tuple[Pick, ...], ...]
+_BEAM = 3
+
+
+class _Lists:
+    def __init__(self, pool: Pool, cost: np.ndarray, longest: int) -> None:
+        self.pool, self.rows, self.longest = pool, np.flatnonzero(cost), longest
+        self.y, self.weight, self.classes = pool.y[self.rows], cost[self.rows], len(pool.classes)
+        self.shares = self._mass(np.zeros_like(self.y), 1)[0] / self.weight.sum()
+
+    def _mass(self, group: np.ndarray, groups: int) -> np.ndarray:
+        mass = np.bincount(group * self.classes + self.y, self.weight, groups * self.classes)
+        return mass.reshape(groups, -1)
+
+    def rule(self, lines: Lines) -> Rule:
+        """With probabilities, and without last lines that say what ELSE says."""
+        first = self.pool.fired(lines)[:, self.rows].argmax(axis=0)
+        leaves = self._mass(first, len(lines) + 1) + self.shares
+        chances = (leaves / leaves.sum(axis=1, keepdims=True)).round(12)
+        if lines and chances[-1].argmax() == chances[-2].argmax():
+            return self.rule(lines[:-1])
+        return Rule("list" if len(lines) > 1 else "conjunction", lines, self.pool.classes, chances)
+
+    def moves(self, lines: Lines) -> dict[Lines, float]:
+        """The best list that each kind and place of step leads to, with its gain."""
+        size, fired = len(lines) + 1, self.pool.fired(lines)[:, self.rows]
+        first = fired.argmax(axis=0)
+        fired[first, np.arange(len(first))] = first == len(lines)
+        pairs, route = np.unique(first * size + fired.argmax(axis=0), return_inverse=True)
+        routes, leaves = np.column_stack(np.divmod(pairs, size)), self._mass(first, size)
+        purity = (leaves**2).sum(axis=1) / leaves.sum(axis=1).clip(min=1e-7)
+        narrowed = purity + np.bincount(routes[:, 0], purity[routes[:, 1]], size)
+        gains, picks = best_moves(
+            *(self.pool.arrays, self.rows, route * self.classes + self.y, self.weight),
+            *(routes, leaves, leaves[routes[:, 1]] + self._mass(route, len(routes))),
+            np.array([purity[::-1].cumsum()[::-1], narrowed]),
+            (self.classes - 1) / 2 / max(1 - self.shares @ self.shares, 1e-9),
+        )
+        found = {}
+        for narrows, at in np.argwhere(np.isfinite(gains)).tolist():
+            if narrows or len(lines) < self.longest:
+                pick = tuple(picks[narrows, at].tolist())
+                # A last line splits the rest alike either way round, but then grows otherwise.
+                for way in (pick, self.pool.opposite(pick))[: 1 + (at == len(lines))]:
+                    line = self._plain((*lines[at], way)) if narrows else (way,)
+                    found[(*lines[:at], line, *lines[at + narrows :])] = gains[narrows, at]
+        return found
+
+    def _plain(self, line: tuple[Pick, ...]) -> tuple[Pick, ...]:
+        """Without conditions that the last implies, such as x > 1 before x > 2."""
+        passing = self.pool.mask(line[-1])[self.rows]
+        kept = [pick for pick in line[:-1] if (passing > self.pool.mask(pick)[self.rows]).any()]
+        return tuple(sorted([*kept, line[-1]]))
+
+
+def grow_lists(pool: Pool, cost: np.ndarray, most: int, longest: int) -> list[Rule]:
+    """The best list after 0, 1, … `most` steps, of at most `longest` lines."""
+    lists = _Lists(pool, cost, longest)
+    beam: list[tuple[Lines, float]] = [((), 0.0)]
+    path = [lists.rule(())]
+    for _ in range(most):
+        offers = {
+            longer: round(merit + gain, 6)
+            for lines, merit in beam
+            for longer, gain in lists.moves(lines).items()
+        }
+        if not offers:
+            break
+        beam = sorted(offers.items(), key=lambda offer: -offer[1])[:_BEAM]
+        path.append(lists.rule(beam[0][0]))
+    return path

@@ -1,4 +1,4 @@
-"""Set covering machines: a few balls around training rows, with a bound on their risk."""
+"""Set covering machines: a few balls or conditions, with a bound on their risk."""
 
 from coverleaf.covering.balls import Ball
 from coverleaf.covering.estimators import (
@@ -7,5 +7,13 @@ from coverleaf.covering.estimators import (
     SetCoveringMachine,
     SetCoveringMachineCV,
 )
+from coverleaf.covering.rules.estimator import RuleMachineCV
 
-__all__ = ["Ball", "PacBayesSCM", "PacBayesSCMCV", "SetCoveringMachine", "SetCoveringMachineCV"]
+__all__ = [
+    "Ball",
+    "PacBayesSCM",
+    "PacBayesSCMCV",
+    "RuleMachineCV",
+    "SetCoveringMachine",
+    "SetCoveringMachineCV",
+]

@@ -14,7 +14,7 @@ from coverleaf.covering.greedy import AT_ROW, MIDDLE, SOFT
 KINDS = ("conjunction", "disjunction")
 Setting = tuple[int, ...]
 FIRST: Setting = (0, 0, 0, 0)
-Rule = tuple[Callable[[Any], bool], str]
+Check = tuple[Callable[[Any], bool], str]
 _FORMS = {"middle": MIDDLE, "row": AT_ROW}
 
 
@@ -61,39 +61,40 @@ class Grid:
         return replace(self, max_balls=size, **axes)
 
 
-def _one_of(*options: str) -> Rule:
+def one_of(*options: str) -> Check:
     return lambda v: isinstance(v, str) and v in options, " or ".join(map(repr, options))
 
 
-def _number(test: Callable[[Any], bool], wanted: str, kind: type = Real) -> Rule:
+def _number(test: Callable[[Any], bool], wanted: str, kind: type = Real) -> Check:
     return lambda v: isinstance(v, kind) and isfinite(v) and test(v), wanted  # type: ignore[arg-type]
 
 
-def _either(*rules: Rule) -> Rule:
-    return lambda v: any(test(v) for test, _ in rules), " or ".join(text for _, text in rules)
+def _either(*checks: Check) -> Check:
+    return lambda v: any(test(v) for test, _ in checks), " or ".join(text for _, text in checks)
 
 
-_NONE: Rule = (lambda v: v is None, "None")
-_FLAG: Rule = (lambda v: isinstance(v, bool | np.bool_), "True or False")
+_NONE: Check = (lambda v: v is None, "None")
+_FLAG: Check = (lambda v: isinstance(v, bool | np.bool_), "True or False")
 _POSITIVE = _number(lambda v: v > 0, "a finite number above 0")
 _COUNT = _number(lambda v: v >= 1, "a whole number from 1 up", Integral)
 _SHARE = _number(lambda v: 0 < v < 1, "a number strictly between 0 and 1")
-_RULES: dict[str, Rule] = {
-    "kind": _one_of(*KINDS),
+CHECKS: dict[str, Check] = {
+    "kind": one_of(*KINDS),
     "penalty": _POSITIVE,
     "margin": _number(lambda v: v >= 0, "a finite number from 0 up"),
     "max_balls": _number(lambda v: v >= 0, "a whole number from 0 up", Integral),
-    "metric": _one_of(*METRICS),
+    "max_conditions": _COUNT,
+    "metric": one_of(*METRICS),
     "max_features": _either(_COUNT, _NONE),
     "refine": _FLAG,
     "smooth": _FLAG,
-    "radius": _one_of(*_FORMS),
+    "radius": one_of(*_FORMS),
     "radius_limit": _either(_POSITIVE, _NONE),
-    "centres": _one_of("one", "both"),
-    "max_centres": _either(_COUNT, _one_of("auto"), _NONE),
+    "centres": one_of("one", "both"),
+    "max_centres": _either(_COUNT, one_of("auto"), _NONE),
     "holdout": _either(_SHARE, _NONE),
-    "class_weight": _either((lambda v: isinstance(v, dict), "a dict"), _one_of("balanced"), _NONE),
-    "select_by": _one_of("cv", "bound"),
+    "class_weight": _either((lambda v: isinstance(v, dict), "a dict"), one_of("balanced"), _NONE),
+    "select_by": one_of("cv", "bound"),
     "delta": _SHARE,
 }
 # The parameters of the CV forms that take a list, and the plain parameter that each one varies.
@@ -105,23 +106,29 @@ _AXES = {
 }
 
 
+def read_values(
+    params: dict[str, Any], checks: dict[str, Check], axes: dict[str, str]
+) -> dict[str, tuple[Any, ...]]:
+    """Each checked parameter's values. One of `axes` may list several, and goes by its new name."""
+    values = {}
+    for name, value in params.items():
+        if (key := axes.get(name, name)) not in checks:
+            continue
+        several = name in axes and isinstance(value, Iterable) and not isinstance(value, str)
+        items = list(value) if several else [value]
+        test, wanted = checks[key]
+        if not items or not all(map(test, items)):
+            listed = ", or a list of such" if name in axes else ""
+            raise ValueError(f"{name} must be {wanted}{listed}; got {value!r}.")
+        values[key] = tuple(item.item() if isinstance(item, np.generic) else item for item in items)
+    return values
+
+
 def read_grid(params: dict[str, Any]) -> Grid:
     """The grid that the parameters describe; that of a plain estimator has one setting."""
     selects = "select_by" in params
-    rules = _RULES | {"max_balls": _COUNT} if selects else _RULES
-    values: dict[str, tuple[Any, ...]] = {}
-    for name, value in params.items():
-        is_axis = selects and name in _AXES
-        key = _AXES[name] if is_axis else name
-        if key not in rules:
-            continue
-        several = is_axis and isinstance(value, Iterable) and not isinstance(value, str)
-        items = list(value) if several else [value]
-        test, wanted = rules[key]
-        if not items or not all(map(test, items)):
-            listed = ", or a list of such" if is_axis else ""
-            raise ValueError(f"{name} must be {wanted}{listed}; got {value!r}.")
-        values[key] = tuple(item.item() if isinstance(item, np.generic) else item for item in items)
+    checks = CHECKS | {"max_balls": _COUNT} if selects else CHECKS
+    values = read_values(params, checks, _AXES if selects else {})
     if params["metric"] == "precomputed" and any(values["max_features"]):
         raise ValueError("max_features needs columns, which a precomputed metric does not have.")
     return Grid(

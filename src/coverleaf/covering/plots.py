@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import cycle
+from textwrap import fill
+from typing import Any
 
 import numpy as np
 from matplotlib import pyplot as plt
@@ -62,10 +64,35 @@ def draw_balls(
     # Users' names are text, even with a dollar sign in them.
     ax.set_xlabel(features[columns[0]], parse_math=False)
     ax.set_ylabel(features[columns[1]], parse_math=False)
-    legend = ax.legend(dots, classes, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    _name_classes(ax, dots, classes)
+    return ax
+
+
+def draw_lines(
+    lines: Sequence[str], counts: np.ndarray, classes: Sequence[str], ax: Axes | None
+) -> Axes:
+    """Each line of a rule above a bar of its training rows. `counts` is (lines, classes)."""
+    texts = [fill(line, 100, subsequent_indent="      ") for line in lines]
+    places = np.cumsum([text.count("\n") + 2.4 for text in texts])
+    ax = ax or plt.subplots(figsize=(8.5, 0.9 + 0.18 * places[-1]), layout="constrained")[1]
+    # Past the colours that can be told apart, the rarer classes share a grey bar.
+    shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[: len(COLOURS)])
+    keys = [ax.barh(places, counts.sum(axis=1), color="0.75", height=0.9)]
+    for at, end, colour in zip(shown, counts[:, shown].cumsum(axis=1).T, COLOURS, strict=False):
+        keys += [ax.barh(places, counts[:, at], left=end - counts[:, at], color=colour, height=0.9)]
+    for text, place in zip(texts, places, strict=True):
+        ax.text(0, place - 0.55, text, va="bottom", size=9, parse_math=False)
+    ax.set(xlabel="training rows", yticks=[], ylim=(places[-1] + 0.8, 0))
+    ax.spines[["left", "top", "right"]].set_visible(False)
+    names = [classes[at] for at in shown] + ["others"] * (len(shown) < len(classes))
+    _name_classes(ax, [*keys[1:], keys[0]][: len(names)], names)
+    return ax
+
+
+def _name_classes(ax: Axes, keys: list[Any], names: Sequence[str]) -> None:
+    legend = ax.legend(keys, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)
-    return ax
 
 
 def draw_sizes(

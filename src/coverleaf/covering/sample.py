@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold, PredefinedSplit, check_cv
+from sklearn.model_selection import GroupKFold, KFold, PredefinedSplit, check_cv
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
@@ -74,7 +74,9 @@ def _read_weights(given: Any, rows: int) -> np.ndarray:
     return weight
 
 
-def fold_costs(sample: Sample, cv: Any, groups: Any) -> tuple[np.ndarray, np.ndarray]:
+def fold_costs(
+    sample: Sample, cv: Any, groups: Any, *, shuffle: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """Each row's cost (folds, m) among the training rows and among the test rows of each fold."""
     m = len(sample.y)
     rows = np.delete(np.arange(m), sample.held_out)
@@ -83,6 +85,10 @@ def fold_costs(sample: Sample, cv: Any, groups: Any) -> tuple[np.ndarray, np.nda
     if len(rows) < m and isinstance(cv, Iterable | PredefinedSplit):
         # Ready-made folds may have been stratified on the held-out rows' labels.
         cv = max(check_cv(cv).get_n_splits(), 2)
+    if shuffle and isinstance(cv, int | np.integer):
+        rows = np.random.default_rng(sample.seed).permutation(rows)
+        if groups is not None:
+            cv = GroupKFold(min(int(cv), len(np.unique(np.asarray(groups)[rows]))))
     if isinstance(cv, int | np.integer) and np.bincount(sample.y[rows]).max() < cv:
         cv = KFold(min(int(cv), len(rows)))
     splitter = check_cv(cv, sample.y[rows], classifier=True)

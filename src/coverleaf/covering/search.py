@@ -131,7 +131,7 @@ class Search:
             sort_neighbours, self.sample, space, both=grid.both, max_centres=grid.max_centres
         )
         sides = [member != (kind == "disjunction") for kind in grid.kinds]
-        tables: list[Neighbours] = _in_threads(sort, sides, len(sides))
+        tables: list[Neighbours] = in_threads(sort, sides, len(sides))
         self.centres = max(self.centres, *((len(t.centres), t.candidates) for t in tables))
 
         def run(branch: tuple[int, int]) -> Paths:
@@ -151,7 +151,7 @@ class Search:
         branches = list(product(range(len(tables)), range(len(grid.margins))))
         # Each thread holds a list of events as large as its table.
         room = 8 * PAIR_BUDGET // max(1, *(table.order.size for table in tables))
-        return dict(zip(branches, _in_threads(run, branches, room), strict=True))
+        return dict(zip(branches, in_threads(run, branches, room), strict=True))
 
     def model(self, setting: Setting, fold: int = 0) -> Model:
         """The largest model that one run reached."""
@@ -191,7 +191,7 @@ def progress(total: int, title: str, verbose: bool) -> tqdm:
     return tqdm(total=total, desc=title, unit="search", disable=not verbose, delay=2, mininterval=1)
 
 
-def _in_threads(work: Callable[[Any], Any], jobs: Iterable[Any], most: int) -> list[Any]:
+def in_threads(work: Callable[[Any], Any], jobs: Iterable[Any], most: int) -> list[Any]:
     """The kernels release the GIL. Plain threads, unlike Numba's own, are safe after a fork."""
     jobs = list(jobs)
     threads = min(numba.config.NUMBA_NUM_THREADS, len(jobs), most)

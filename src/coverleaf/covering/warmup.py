@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coverleaf.covering import PacBayesSCMCV, SetCoveringMachineCV
+from coverleaf.covering import PacBayesSCMCV, RuleMachineCV, SetCoveringMachineCV
 
 
 def warm_up() -> None:
@@ -13,5 +13,6 @@ def warm_up() -> None:
         PacBayesSCMCV(),
         PacBayesSCMCV(refine=False),
         PacBayesSCMCV(select_by="bound"),
+        RuleMachineCV(max_conditions=1, shapes=["list", "points"], conditions="threshold", cv=2),
     ):
         model.fit(X, y).predict(X)

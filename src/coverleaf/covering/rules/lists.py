@@ -15,8 +15,8 @@ _BEAM = 3
 
 
 class _Lists:
-    def __init__(self, pool: Pool, cost: np.ndarray, longest: int) -> None:
-        self.pool, self.rows, self.longest = pool, np.flatnonzero(cost), longest
+    def __init__(self, pool: Pool, shape: str, cost: np.ndarray) -> None:
+        self.pool, self.shape, self.rows = pool, shape, np.flatnonzero(cost)
         self.y, self.weight, self.classes = pool.y[self.rows], cost[self.rows], len(pool.classes)
         self.shares = self._mass(np.zeros_like(self.y), 1)[0] / self.weight.sum()
 
@@ -31,7 +31,7 @@ class _Lists:
         chances = (leaves / leaves.sum(axis=1, keepdims=True)).round(12)
         if lines and chances[-1].argmax() == chances[-2].argmax():
             return self.rule(lines[:-1])
-        return Rule("list" if len(lines) > 1 else "conjunction", lines, self.pool.classes, chances)
+        return Rule(self.shape, lines, self.pool.classes, chances)
 
     def moves(self, lines: Lines) -> dict[Lines, float]:
         """The best list that each kind and place of step leads to, with its gain."""
@@ -50,7 +50,7 @@ class _Lists:
         )
         found = {}
         for narrows, at in np.argwhere(np.isfinite(gains)).tolist():
-            if narrows or len(lines) < self.longest:
+            if narrows or self.shape == "list" or size < self.classes:
                 pick = tuple(picks[narrows, at].tolist())
                 # A last line splits the rest alike either way round, but then grows otherwise.
                 for way in (pick, self.pool.opposite(pick))[: 1 + (at == len(lines))]:
@@ -65,9 +65,9 @@ class _Lists:
         return tuple(sorted([*kept, line[-1]]))
 
 
-def grow_lists(pool: Pool, cost: np.ndarray, most: int, longest: int) -> list[Rule]:
-    """The best list after 0, 1, … `most` steps, of at most `longest` lines."""
-    lists = _Lists(pool, cost, longest)
+def grow_lists(pool: Pool, shape: str, cost: np.ndarray, most: int) -> list[Rule]:
+    """The best list after 0, 1, … `most` steps. A conjunction has fewer lines than classes."""
+    lists = _Lists(pool, shape, cost)
     beam: list[tuple[Lines, float]] = [((), 0.0)]
     path = [lists.rule(())]
     for _ in range(most):

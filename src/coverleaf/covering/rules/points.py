@@ -99,7 +99,9 @@ def _patterns(fired: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def grow_points(pool: Pool, cost: np.ndarray, most: int, thorough: bool) -> list[Rule]:
     """The table after 0, 1, … `most` steps. If `thorough`, a step also chooses older lines anew."""
-    fit = _Logistic(pool, cost, [], np.zeros((1 if len(pool.classes) == 2 else len(pool.classes), 1)))
+    fit = _Logistic(
+        pool, cost, [], np.zeros((1 if len(pool.classes) == 2 else len(pool.classes), 1))
+    )
     path = [fit.rounded()]
     while len(path) <= most and (longer := fit.extended()):
         fit = latest = longer

@@ -70,7 +70,9 @@ class Pool:
         """The rows that pass."""
         if pick not in self._masks:
             (axis, cut, variant), (codes, counts, levels, *_) = pick, self.arrays
-            passes = codes[axis] == cut if levels[axis] and cut < counts[axis] else codes[axis] > cut
+            passes = (
+                codes[axis] == cut if levels[axis] and cut < counts[axis] else codes[axis] > cut
+            )
             known = passes != bool(variant & 1)
             self._masks[pick] = np.where(codes[axis] > counts[axis], variant > 1, known)
         return self._masks[pick]
@@ -92,6 +94,8 @@ class Pool:
         condition = replace(self._axes[axis], negated=bool(variant & 1), gaps=variant > 1)
         if cut == len(self._cuts[axis]):
             return replace(condition, kind="gap")
+        if condition.kind == "level" and condition.negated and len(self._cuts[axis]) == 2:
+            condition, cut = replace(condition, negated=False), 1 - cut  # "is no", not "is not yes"
         return replace(condition, value=self._cuts[axis][cut])
 
 
@@ -135,7 +139,9 @@ def _balls(table: Table, y: np.ndarray, weight: np.ndarray) -> list[Condition]:
                 marks[at] = found
     if len(marks) < 2:
         return []
-    X = np.column_stack([np.nan_to_num(table[at], nan=q[1]).clip(q[0], q[2]) for at, q in marks.items()])
+    X = np.column_stack(
+        [np.nan_to_num(table[at], nan=q[1]).clip(q[0], q[2]) for at, q in marks.items()]
+    )
     best = sorted(np.array(list(marks))[rank_columns(X, y, weight)[:_BALL_COLUMNS]].tolist())
     units, centres = {}, {}
     for at in best:

@@ -1,6 +1,6 @@
 """A rule on a raw table: its conditions, its lines and its answers."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ from scipy.special import log_expit, softmax
 from coverleaf.covering.rules.table import Table, missing
 
 SHAPES = ("conjunction", "list", "points")
-KINDS = ("threshold", "level", "ball", "gap")
+CONDITIONS = ("threshold", "level", "ball")
+KINDS = (*CONDITIONS, "gap")  # a column that has thresholds or levels may be tested for a gap too
 MOST_POINTS = 9
 
 
@@ -83,13 +84,9 @@ class Rule:
         totals = fired.T @ self.values
         return totals * [-1, 1] if len(self.classes) == 2 else totals
 
-    def to_state(self) -> dict[str, Any]:
-        """Nested dicts, lists, scalars and arrays."""
-        return asdict(self)
-
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Rule":
-        """The inverse of `to_state`."""
+        """The inverse of `dataclasses.asdict`, after a trip through JSON."""
 
         def condition(fields: dict[str, Any]) -> Condition:
             tuples = {name: tuple(fields[name]) for name in ("columns", "centre", "units")}

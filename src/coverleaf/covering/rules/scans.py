@@ -133,7 +133,9 @@ def best_moves(
             _add_purity(found[1, line], nothing, 1.0, taken[line], scratch)
             for move in range(2 if line < size - 1 else 1):
                 for at in range(width):
-                    gain = scale * (found[move, line, at] + left[at] * (1 - move) - before[move, line])
+                    gain = scale * (
+                        found[move, line, at] + left[at] * (1 - move) - before[move, line]
+                    )
                     if _TOLERANCE < gain > gains[move, line] + handicap[axis] + _TOLERANCE:
                         gains[move, line], pick = gain - handicap[axis], picks[move, line]
                         pick[0], pick[1], pick[2] = axis, at // variants[axis], at % variants[axis]

@@ -52,7 +52,7 @@ datasets:
     target: Code coicop
     text: product
     with: [shop_maj, Montant de la dépense]
-    missing: [ILLISIBLE]
+    missing: [ILLISIBLE, 0.240KG X 17.45 à 4.19/KG]
     code_book: codes/receipts-book.csv
     language: french
     split: {distinct: true}

@@ -1,30 +1,131 @@
 # Coding text, beyond the papers. Merged into config.yaml.
 
+suites:
+  text: [text, text-claims, text-curve]
+  text-whole: [text-whole, words]
+
 experiments:
-  text:
+  text: &text
     title: Coding text into a taxonomy
     section: text
+    datasets: &parts [soc-part, us-soc-part, uk-sic-part, osha-part, receipts-part, cbo-part]
+    methods:
+      [hierarchical, H1-titles, H1-meaning, H1-words, linear-svc-all, logistic-all,
+       linear-svc-words, logistic-words, hiclass-words]
+    first_seed: 100
+    folds: 3
+    coding: true
+    notes:
+      - &distinct No text, case and spacing apart, is among both the training and the test rows,
+        or on both sides of a fold. A code book's titles are training rows only.
+      - A peer's search takes time in proportion to rows times codes, so every method gets a part
+        of each corpus, with at most 1500 training rows and 1500 test rows. The largest trees are
+        cut to their first branches. Meaning and titles help most where rows are few, so expect
+        smaller gains over words on a whole corpus. The suite text-whole has no such limits.
+      - &english The encoder is the default one, which is English, for the French and Portuguese
+        corpora too.
+  text-claims:
+    title: The paper's models on the words of these corpora
+    section: hierarchy
+    datasets: *parts
+    methods: [F1-words, H1-words, H2-words, H1-v1-words]
+    first_seed: 100
+    folds: 3
+    coding: true
+  text-curve:
+    title: From a code book alone to all coded rows
+    section: curve
+    datasets: [soc-whole, us-soc-part]
+    methods:
+      [hierarchical, hierarchical-600, hierarchical-200, hierarchical-0,
+       linear-svc-all, linear-svc-all-600, linear-svc-all-200, linear-svc-all-0,
+       H1-words, H1-600, H1-200]
+    first_seed: 100
+    folds: 3
+    coding: true
+  text-whole:
+    <<: *text
+    title: Coding whole corpora
+    datasets: [soc-whole, us-soc-whole, uk-sic-whole, osha-whole, receipts-whole, cbo-whole]
+    notes: [*distinct, *english]
+  words:
+    title: Coding without embeddings or a code book
+    section: text
     datasets: [osha, dmoz, soc, wipo-d]
-    methods: [F1, H1, H1-plus, linear-svc, logistic, hiclass]
+    methods: [F1, H1, H1-plus, linear-svc-words, logistic-words, hiclass-words]
     folds: 3
     coding: true
 
 methods:
-  H1-plus:
+  H1-plus: &plus
     title: H1 with our additions
     make: coverleaf.KernelLogisticCV
     params: {kernel: linear, variance: 5, intercept_variance: 0.01, variances: level, calibrate: true}
+  H1-meaning: {<<: *plus, title: "hierarchical, on words and meaning", inputs: [words, meaning]}
+  H1-titles:
+    {<<: *plus, title: "hierarchical, on words, meaning and titles", inputs: [words, meaning, titles]}
+  hierarchical-0: {<<: *plus, title: hierarchical-0, rows: 0}
+  hierarchical-200: {<<: *plus, title: hierarchical-200, rows: 200}
+  hierarchical-600: {<<: *plus, title: hierarchical-600, rows: 600}
+
+  H1-words: &H1
+    role: H1
+    title: The paper's hierarchical model, on words
+    make: coverleaf.KernelLogisticCV
+    params: {<<: &linear {kernel: linear, variance: 5, intercept_variance: 0.01}, variances: level}
+    inputs: [words]
+  H1-200: {<<: *H1, role: H1-200, title: H1-200, rows: 200}
+  H1-600: {<<: *H1, role: H1-600, title: H1-600, rows: 600}
+  F1-words: {<<: *H1, role: F1, title: F1, params: {<<: *linear, structure: flat}}
+  H2-words: {<<: *H1, role: H2, title: H2, params: {<<: *linear, variances: subtree}}
+  H1-v1-words:
+    <<: *H1
+    role: H1-v1
+    title: H1 at v = 1
+    make: coverleaf.KernelLogistic
+    params: {<<: *linear, variance: 1}
+
+  linear-svc-all: &svc
+    title: LinearSVC, with every input
+    make: &tuned coverleaf.bench.text_peers.TunedPeer
+    params: {peer: linear-svc}
+    notes:
+      - &fair The grid of C grows until the choice is not at its edge. Labels come from the C of best
+        held-out accuracy. Probabilities come from the C of least held-out log loss, under a
+        temperature fitted on the same folds, as ours is.
+  linear-svc-all-0: {<<: *svc, title: linear-svc-all-0, rows: 0, notes: []}
+  linear-svc-all-200: {<<: *svc, title: linear-svc-all-200, rows: 200, notes: []}
+  linear-svc-all-600: {<<: *svc, title: linear-svc-all-600, rows: 600, notes: []}
+  linear-svc-words: {<<: *svc, role: linear-svc, title: "LinearSVC, on words", inputs: [words]}
+  logistic-all: &logistic
+    title: LogisticRegression, with every input
+    make: *tuned
+    params: {peer: logistic}
+    notes: [*fair]
+  logistic-words:
+    {<<: *logistic, role: logistic, title: "LogisticRegression, on words", inputs: [words]}
+  hiclass-words:
+    role: hiclass
+    title: hiclass, on words
+    make: *tuned
+    params: {peer: hiclass}
+    inputs: [words]
+    notes: [*fair]
+    needs: hiclass
+    absent: &no-hiclass hiclass is not installed. Install Coverleaf with its peers extra to add that row.
+
+  # Plain grid searches, for `coverleaf compare --methods`.
   logistic:
     title: LogisticRegression
     make: sklearn.linear_model.LogisticRegression
     params: {solver: saga, tol: 0.01, max_iter: 200}
     grid: {C: [3, 10, 30, 300, 3000], fit_intercept: [true, false]}
-    notes: ["It is tuned for accuracy, as all peers are. Another C may give it a better log loss."]
+    notes: ["It is tuned for accuracy. Another C may give it a better log loss."]
   hiclass:
     make: coverleaf.bench.text_peers.HiclassPeer
     grid: {C: [3, 10, 30, 300, 3000]}
     needs: hiclass
-    absent: hiclass is not installed. Install Coverleaf with its peers extra to add that row.
+    absent: *no-hiclass
 
 datasets:
   uk-sic: &uk-sic
@@ -66,6 +167,48 @@ datasets:
     language: portuguese
     split: {distinct: true}
     credit: Classificação Brasileira de Ocupações, Brazil's labour ministry (public domain)
+
+  soc-whole: &soc
+    role: soc
+    title: UK job titles, coded to SOC 2010
+    path: examples:soc.csv
+    target: code
+    text: title
+    code_book: examples:soc-names.csv
+    embeddings: true
+    split: {distinct: true}
+    credit: SOC 2010 coding index, Office for National Statistics (Open Government Licence)
+  osha-whole: &osha
+    role: osha
+    title: Reports of severe injuries, coded to OIICS events
+    path: osha/severeinjury.csv.zip
+    encoding: cp1252
+    target: Event
+    text: Final Narrative
+    with: [Primary NAICS]
+    categorical: [Primary NAICS]
+    order: EventDate
+    code_book: codes/oiics-book.xlsx
+    book_sheet: Event
+    embeddings: true
+    split: {distinct: true, train: 9858}
+    credit: Severe injury reports, coded by staff of the US Occupational Safety and Health
+      Administration; OIICS 2.01, Bureau of Labor Statistics (both public domain)
+    notes: [Reports of 2015 train and later ones test. The other column is the employer's industry.]
+  us-soc-whole: {<<: *us-soc, role: us-soc, embeddings: true}
+  uk-sic-whole: {<<: *uk-sic, role: uk-sic, embeddings: true}
+  receipts-whole: {<<: *receipts, role: receipts, embeddings: true}
+  cbo-whole: {<<: *cbo, role: cbo, embeddings: true}
+
+  soc-part: {<<: *soc, split: &part {distinct: true, keep: 1500, keep_test: 1500}}
+  osha-part: {<<: *osha, split: {<<: *part, train: 9858}}
+  receipts-part: {<<: *receipts, role: receipts, embeddings: true, split: *part}
+  us-soc-part:
+    <<: [&cut {reader: coverleaf.datasets.corpora.read_branches, embeddings: true, split: *part}, *us-soc]
+    role: us-soc
+    options: {branches: [11-0000, 13-0000, 15-0000, 17-0000, 19-0000, 21-0000, 23-0000, 25-0000]}
+  uk-sic-part: {<<: [*cut, *uk-sic], role: uk-sic, options: {branches: [A, B, C]}}
+  cbo-part: {<<: [*cut, *cbo], role: cbo, options: {branches: ["0", "1", "2"]}}
 
 downloads:
   codes/uk-sic-index.xlsx:

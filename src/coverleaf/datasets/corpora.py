@@ -1,6 +1,8 @@
-"""Readers for the OSHA severe injury reports and the LSHTC1 dry-run set from DMOZ."""
+"""Readers for OSHA's severe injury reports, the LSHTC1 set from DMOZ, and a part of any corpus."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -8,10 +10,32 @@ import pandas as pd
 from scipy import sparse
 
 from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.tables import load_table
 from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
 
 FIRST_TEST_YEAR = 2016
+
+
+def read_branches(*files: Path, branches: list[str], **options: Any) -> Dataset:
+    """A table as `load_table` reads it, cut to the rows and codes under some top-level codes."""
+    data = load_table(*files, **options)
+    if (tree := data.taxonomy) is None:
+        raise InputError("`branches` needs a taxonomy or a code book")
+    state, wanted = tree._to_state(), set(map(str, branches))
+    paths = dict(zip(state["labels"], map(tuple, state["paths"]), strict=True))
+    if absent := wanted - {path[0] for path in paths.values()}:
+        raise InputError(f"the tree has no top-level code {min(absent)!r}")
+    kept = {label: path for label, path in paths.items() if path[0] in wanted}
+    rows = np.isin(data.y, list(kept))
+    by_row = ("X", "y", "is_test", "groups", "order", "extra", "weights", "origin")
+    cut = {name: getattr(data, name)[rows] for name in by_row if getattr(data, name) is not None}
+    note = (
+        f"Only the branches {', '.join(sorted(wanted))} are used: {len(kept):,} of "
+        f"{len(paths):,} codes, and {rows.sum():,} of {len(rows):,} rows."
+    )
+    part = Taxonomy.from_paths(kept, {tuple(path): title for path, title in state["names"]})
+    return replace(data, **cut, taxonomy=part, notes=(*data.notes, note))
 
 
 def read_osha(archive: Path) -> Dataset:

@@ -31,10 +31,8 @@ def score(split: Split, said: dict[str, np.ndarray]) -> dict[str, float]:
     # A peer has no probability for a class that training lacks, so log loss leaves its rows out.
     known = np.isin(truth, seen)
     if split.book_rows and not known.all():
-        found["unseen_rows"], found["unseen_accuracy"] = (
-            (~known).sum(),
-            100 * correct[~known].mean(),
-        )
+        found["unseen_rows"] = (~known).sum()
+        found["unseen_accuracy"] = 100 * correct[~known].mean()
     if is_probability and known.any():
         of_truth = (scores * (truth[:, None] == said["classes"])).sum(axis=1)
         of_choice = (scores * (said["predicted"][:, None] == said["classes"])).sum(axis=1)
@@ -43,6 +41,8 @@ def score(split: Split, said: dict[str, np.ndarray]) -> dict[str, float]:
     if split.taxonomy is not None:
         found |= hierarchical_scores(split.taxonomy, truth, scores, said["classes"], is_probability)
     if len(said.get("cv_confidence", ())):
+        hindsight = threshold_for(said["confidence"], correct, 0.9)
+        found["hindsight_90"] = 100 * np.mean(said["confidence"] >= hindsight)
         for accuracy in _CODING_ACCURACIES:
             threshold = threshold_for(said["cv_confidence"], said["cv_correct"], accuracy / 100)
             passed = said["confidence"] >= threshold

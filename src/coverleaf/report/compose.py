@@ -8,7 +8,7 @@ from typing import Any
 
 from coverleaf.report.document import Block, Bullets, Document, Picture, Section, Table
 from coverleaf.report.run import Experiment
-from coverleaf.report.sections import closing, covering, generic, guarantees, kernel, speed
+from coverleaf.report.sections import closing, covering, generic, guarantees, kernel, speed, text
 from coverleaf.report.sections.claims import claims
 from coverleaf.report.tables import introduce
 from coverleaf.report.verdicts.claims import topics
@@ -19,7 +19,8 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "guarantees": guarantees.guarantees,
     "satimage": kernel.satimage,
     "hierarchy": kernel.hierarchy,
-    "text": kernel.text,
+    "text": text.text,
+    "curve": text.curve,
     "simulation": guarantees.simulation,
     "speed": speed.speed,
     "limits": speed.limits,
@@ -29,6 +30,7 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
 _FINDINGS: dict[str, Callable[[Experiment], list[str]]] = {
     "guarantees": guarantees.findings,
     "simulation": guarantees.simulation_findings,
+    "text": text.findings,
 }
 _PAPERS = (
     "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set Covering "

@@ -2,11 +2,11 @@
 
 from coverleaf.report import published
 from coverleaf.report.document import Block, Bullets
-from coverleaf.report.figures.scores import calibration, dots, error_reject
+from coverleaf.report.figures.scores import dots, error_reject
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import SPREAD, as_in_paper, scores
 from coverleaf.report.verdicts.judge import claims_by_dataset, compatibility_table
-from coverleaf.report.verdicts.ranking import across_datasets, ranking
+from coverleaf.report.verdicts.ranking import across_datasets
 
 TREE_SCORES = ["accuracy", "prec", "taxo", "taxo_argmax", "pacc", "pacc_argmax"]
 TREE_KEY: list[Block] = [
@@ -106,25 +106,3 @@ def coding(experiment: Experiment) -> list[Block]:
     title = "Rows coded automatically at 90% accuracy. Right is better."
     figure = dots(experiment, "coded", title, ["coded_90"])
     return [*scores(experiment, "coded", caption, metrics), *figure]
-
-
-def text(experiment: Experiment) -> list[Block]:
-    caption = (
-        "Probabilities and cost. Lower is better throughout. Log loss is over the test rows whose "
-        "class occurs in training; calibration error is the mean gap between confidence and "
-        f"accuracy. {SPREAD}"
-    )
-    costs = ["log_loss", "calibration_error", "fit_seconds", "peak_memory_mb"]
-    return [
-        "Our models against what analysts would use instead, on the same features and folds. "
-        "Each peer is tuned by cross-validation.",
-        *TREE_KEY,
-        *scores(experiment, "scores", f"Accuracy and the taxonomy's scores. {SPREAD}", TREE_SCORES),
-        *dots(experiment, "taxo", "Taxo loss by method. Left is better.", ["taxo"]),
-        *scores(experiment, "probabilities", caption, costs),
-        *calibration(experiment),
-        *coding(experiment),
-        *error_reject(experiment, 0.9),
-        *ranking(experiment),
-        *across_datasets(experiment),
-    ]

@@ -180,7 +180,7 @@ def _by(found: Evaluation, groups: pd.Series) -> list[Block]:
             _with_bars(axes, places, among, _ORANGE, "at or above the threshold")
             axes.axhline(100 * found.accuracy, gid="the aim", **GUIDE)
         step, names = len(parts) // 30 + 1, [str(name)[:20] for name in parts]
-        slant = {"rotation": 40, "ha": "right"} if len(parts) > 5 else {}
+        slant: dict = {"rotation": 40, "ha": "right"} if len(parts) > 5 else {}
         axes.set_xticks(places[::step], names[::step], **slant)
         axes.set_xlim(-0.5, len(parts) - 0.5)
 

@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from coverleaf.report.intervals import Estimate, average, difference, over_splits
+from coverleaf.report.intervals import Estimate, average, difference, over_units
 from coverleaf.report.run import REJECTED, reject_curve
 
 
 def test_without_overlap_the_interval_is_the_paired_t_interval():
     differences = np.array([1.0, 2.5, 0.5, 3.0])
     expected = stats.ttest_1samp(differences, 0).confidence_interval()
-    assert over_splits(differences, 0).interval == pytest.approx(tuple(expected))
+    assert over_units(differences, 0).interval == pytest.approx(tuple(expected))
 
 
 def test_repeated_splits_get_nadeau_and_bengios_correction(gathered):
@@ -34,9 +34,9 @@ def test_one_split_without_test_rows_has_no_interval(gathered):
 def test_the_mean_of_two_data_sets_has_welchs_interval():
     a, b = np.array([1.0, 4, 2]), np.array([3.0, 3.5, 2, 9, 4])
     welch = stats.ttest_ind(a, -b, equal_var=False).confidence_interval()
-    mean = average([over_splits(a, 0), over_splits(b, 0)])
+    mean = average([over_units(a, 0), over_units(b, 0)])
     assert mean.interval == pytest.approx((welch.low / 2, welch.high / 2))
-    assert np.isnan(average([over_splits(a, 0), Estimate(1)]).interval).all()
+    assert np.isnan(average([over_units(a, 0), Estimate(1)]).interval).all()
 
 
 def slow_reject_error(correct, confidence):

@@ -19,6 +19,12 @@ class Cell:
 
 
 Row = dict[str, Cell | str]
+_TONES = dict.fromkeys(["holds", "yes", "met"], "good")
+_TONES |= dict.fromkeys(["does not hold", "no", "missed"], "bad")
+
+
+def toned(verdict: str) -> Cell:
+    return Cell(verdict, tone=_TONES.get(verdict, "unsure"))
 
 
 @dataclass(frozen=True)

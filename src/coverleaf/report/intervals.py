@@ -1,7 +1,7 @@
 """Paired differences between methods, and their intervals."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,18 +47,16 @@ def average(estimates: Sequence[Estimate]) -> Estimate:
     return Estimate(value, tuple((v / count**2, df) for e in estimates for v, df in e.parts))
 
 
-def over_splits(differences: np.ndarray, test_per_train: float) -> Estimate:
-    """The mean over repeats, with Nadeau and Bengio's (2003) variance for overlapping splits."""
-    count = len(differences)
-    if count < 2 or not np.isfinite([*differences, test_per_train]).all():
-        return Estimate(float(differences.mean()))
-    variance = (1 / count + test_per_train) * differences.var(ddof=1)
-    return Estimate(float(differences.mean()), ((float(variance), count - 1),))
+def over_units(values: Collection[float], test_per_train: float = 0) -> Estimate:
+    """The mean of independent values, one a repeat or one a data set, with its plain t interval.
 
-
-def over_units(values: Sequence[float] | np.ndarray) -> Estimate:
-    """The mean of independent values, one a repeat or one a data set, with its plain t interval."""
-    return over_splits(np.asarray(values, dtype=float), 0)
+    `test_per_train` widens it for splits that overlap, after Nadeau and Bengio (2003).
+    """
+    sample = np.fromiter(values, float)
+    if len(sample) < 2 or not np.isfinite([*sample, test_per_train]).all():
+        return Estimate(float(sample.mean()) if len(sample) else math.nan)
+    variance = (1 / len(sample) + test_per_train) * sample.var(ddof=1)
+    return Estimate(float(sample.mean()), ((float(variance), len(sample) - 1),))
 
 
 def paired(
@@ -77,11 +75,10 @@ def difference(experiment: Experiment, dataset: str, first: Side, second: Side) 
     by_repeat = paired(experiment, dataset, first, second)
     if not by_repeat:
         return None
-    differences = np.fromiter(by_repeat.values(), float)
     if not experiment.about(dataset).get("fixed_test") and len(by_repeat) > 1:
         test, train = (experiment.mean(dataset, first[0], n) for n in ("test_rows", "train_rows"))
-        return over_splits(differences, test / train)
-    between = over_units(differences)
+        return over_units(by_repeat.values(), test / train)
+    between = over_units(by_repeat.values())
     a, b = (experiment.test_rows.get((dataset, method)) for method, _ in (first, second))
     if first[1] not in ("error", "accuracy") or a is None or b is None:
         return Estimate(between.value)

@@ -58,26 +58,19 @@ _METRICS: dict[str, tuple[str, int | None]] = {
 }
 
 
-def _style(metric: str) -> tuple[str, int | None]:
-    if metric not in _METRICS and metric.startswith("bound_"):
-        return f"{metric.removeprefix('bound_').replace('_', ' ').capitalize()} bound (%)", 1
-    return _METRICS.get(metric, (metric[:1].upper() + metric[1:].replace("_", " "), None))
-
-
 def heading(metric: str) -> str:
-    return _style(metric)[0]
+    if metric not in _METRICS and metric.startswith("bound_"):
+        return f"{metric.removeprefix('bound_').replace('_', ' ').capitalize()} bound (%)"
+    return _METRICS.get(metric, (metric[:1].upper() + metric[1:].replace("_", " "),))[0]
 
 
 def decimals(metric: str) -> int | None:
-    return _style(metric)[1]
+    return 1 if metric.startswith("bound_") else _METRICS.get(metric, ("", None))[1]
 
 
 def written(value: float, places: int | None = None, *, signed: bool = False) -> str:
-    if places is None:
-        places = 0 if abs(value) >= 100 else None
-    sign = "+" if signed else ""
-    form = ".3g" if places is None else f".{places}f"
-    return format(value, f"{sign}z{form}").replace("-", "−")
+    form = ".3g" if places is None and abs(value) < 100 else f".{places or 0}f"
+    return format(value, f"+z{form}" if signed else f"z{form}").replace("-", "−")
 
 
 def number(value: float, places: int | None = None, *, signed: bool = False) -> Cell | str:
@@ -93,17 +86,15 @@ def interval_cell(low: float, high: float, places: int | None, *, signed: bool =
 
 
 def mean_and_spread(values: Collection[float]) -> tuple[float, float]:
-    """The mean and the standard deviation, which is zero for one value."""
-    array = np.fromiter(values, float)
+    """The mean, NaN for no values, and the standard deviation, which is zero for one value."""
+    array = np.fromiter(values or [math.nan], float)
     finite = len(array) > 1 and np.isfinite(array).all()
     return float(array.mean()), float(array.std(ddof=1)) if finite else 0.0
 
 
 def summary(values: Collection[float], metric: str) -> Cell | str:
     """Mean ± standard deviation over repeats; the median for what is picked from a grid."""
-    if not values:
-        return ""
-    if metric in ("C", "width", "margin"):
+    if values and metric in ("C", "width", "margin"):
         return number(float(np.median(list(values))))
     mean, spread = mean_and_spread(values)
     places = decimals(metric)

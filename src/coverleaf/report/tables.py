@@ -1,9 +1,7 @@
 """The tables that several sections share."""
 
 import math
-from collections.abc import Sequence
-
-import pandas as pd
+from collections.abc import Iterable, Sequence
 
 from coverleaf.report import published
 from coverleaf.report.document import Block, Bullets, Cell, Row, table
@@ -71,7 +69,7 @@ def _printed(key: str, method: str, metric: str) -> Cell | str:
 def _ours(experiment: Experiment, dataset: str, method: str, metric: str) -> Cell | str:
     """A mean as short as a paper prints it; a width w is given as σ² = 1/w."""
     values = experiment.values(dataset, method, metric).values()
-    if metric in ("C", "margin", "width"):
+    if metric in ("C", "margin", "width", "error"):
         return summary([1 / value if metric == "width" else value for value in values], metric)
     places = 2 if "taxo" in metric else 0 if metric.endswith(("rows", "vectors")) else None
     mean = experiment.mean(dataset, method, metric)
@@ -79,10 +77,10 @@ def _ours(experiment: Experiment, dataset: str, method: str, metric: str) -> Cel
 
 
 def as_in_paper(
-    experiment: Experiment, name: str, caption: str, keys: pd.Series, columns: dict[str, Side]
+    experiment: Experiment, name: str, caption: str, keys: Iterable[str], columns: dict[str, Side]
 ) -> list[Block]:
     """A paper's table in its own layout, with our row under each of its rows, which are `keys`."""
-    first = "Section" if keys.name == "section" else "Data set"
+    first = "Section" if experiment.section == "hierarchy" else "Data set"
     places = {d: experiment.about(d).get("published") or d for d in experiment.datasets}
     records = []
     for key in dict.fromkeys([*keys, *places.values()]):
@@ -93,7 +91,7 @@ def as_in_paper(
         records += [
             {first: key, "From": who} | row for who, row in rows.items() if any(row.values())
         ]
-    return table(name, caption, records, grouped=True)
+    return table(name, caption, records, grouped=any(": " in title for title in columns))
 
 
 def scores(
@@ -103,17 +101,11 @@ def scores(
     metrics: Sequence[str],
     *,
     methods: Sequence[str] | None = None,
-    paper: Sequence[str] = (),
 ) -> list[Block]:
-    """One row for each data set and method; the metrics in `paper` get the published figure too."""
+    """One row for each data set and method."""
     records = []
     for dataset, method in experiment.pairs:
-        record: Row = {}
-        key = experiment.about(dataset).get("published") or ""
-        for metric in metrics:
-            record[heading(metric)] = score(experiment, dataset, method, metric)
-            if metric in paper:
-                record[f"Paper: {heading(metric)}"] = _printed(key, method, metric)
+        record = {heading(metric): score(experiment, dataset, method, metric) for metric in metrics}
         shown = any(record.values()) or experiment.trouble(dataset, method)
         if shown and (methods is None or method in methods):
             label = experiment.label(dataset, method)

@@ -32,21 +32,21 @@ def sentences(gathered):
     ],
 )
 def test_the_table_and_the_sentences_follow_the_results(gathered, gap, noise, verdict, opener):
-    gathered.fit("covering", "bupa", "svm", [30] * 5)
-    gathered.fit("covering", "bupa", "scm", 30 + gap + noise * NOISE)
-    gathered.about("bupa", published="bupa")
+    gathered.fit("covering", "heart", "svm", [30] * 5)
+    gathered.fit("covering", "heart", "scm", 30 + gap + noise * NOISE)
+    gathered.about("heart", published="heart")
     row = claim(gathered, "SCM is about as accurate")
     assert row["Verdict"] == verdict
-    assert row["In the paper"] == "−2.29"  # (62 − 66) errors in 175 rows
+    assert row["In the paper"] == "−2.04"  # (23 − 26) errors in 147 rows
     assert sentences(gathered)[0].startswith(opener)
-    assert "SCM is about as accurate as the SVM (all tables" in sentences(gathered)[0]
+    assert sentences(gathered)[0].endswith("as accurate as the SVM, as we read the paper.")
 
 
 def test_a_renamed_method_is_named_on_the_first_screen(gathered):
     gathered.fit("covering", "bupa", "svm", [30] * 5)
     gathered.fit("covering", "bupa", "my-scm", 30 + NOISE)
     assert claim(gathered, "SCM is about")["Verdict"] == "not tested"
-    assert "as the SVM (scm was not run)" in sentences(gathered)[0]
+    assert "sparser than the SVM (scm was not run)" in sentences(gathered)[0]
 
 
 def test_a_claim_about_each_data_set_fails_with_one(gathered):
@@ -65,6 +65,8 @@ def test_doubtful_and_added_data_sets_are_kept_apart(gathered):
         gathered.about(dataset, published=dataset != "mine" and dataset)
     rows = [r for r in gathered.tables()["claims-replicates"] if "about as" in r["Claim"]]
     assert [r["Our estimate"] for r in rows] == ["+3.00", "+1.00"]
+    assert sentences(gathered)[0].startswith("Mixed: SCM is about")
+    assert "(all tables: does not hold, without bupa and glass: holds)" in sentences(gathered)[0]
     assert any("89% comes from bupa" in str(b) for b in gathered.document().sections[1].blocks)
 
 
@@ -114,3 +116,12 @@ def test_a_wider_suite_beside_the_report_answers_for_other_data(new_gathered, tm
     assert (both["Replicates"], both["Generalises"]) == (alone["Replicates"], "holds")
     assert both["Other data: Source"] == "suite generalise at commit fed9876"
     assert list(both) == list(alone)
+
+
+def test_other_corpora_are_never_taken_for_the_papers_data(gathered):
+    for corpus, gain in zip("abcd", (3, 3.2, 2.9, 3.1), strict=True):
+        gathered.fit("text-claims", corpus, "F1", 9, pacc=70)
+        gathered.fit("text-claims", corpus, "H1", 9, pacc=70 + gain)
+    gathered.run["experiments"]["text-claims"]["section"] = "hierarchy"
+    (row,) = [r for r in gathered.tables()["claims-verdicts"] if "helps: parent" in r["Claim"]]
+    assert (row["Replicates"], row["Generalises"]) == ("not tested", "holds")

@@ -113,12 +113,8 @@ def picture(
             # Matplotlib would leave out a name that starts with _, so lines are keyed by their gid.
             keys |= {gid: line for line in axes.lines if (gid := line.get_gid())}
         if keys:
-            legend = figure.legend(
-                list(keys.values()),
-                ["-"] * len(keys),
-                loc="outside upper center",
-                ncols=min(len(keys), 5),
-            )
+            lines, blanks, across = list(keys.values()), ["-"] * len(keys), min(len(keys), 5)
+            legend = figure.legend(lines, blanks, loc="outside upper center", ncols=across)
             for text, key in zip(legend.get_texts(), keys, strict=True):
                 text.set_text(fill(key, 28))
         if x:
@@ -136,7 +132,6 @@ def _encode(figure: Figure) -> tuple[bytes, bytes]:
     # A palette makes the file a third of the size, and the page carries every figure.
     image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(png, "PNG")
     figure.set_layout_engine(None)
-    figure.savefig(
-        pdf, format="pdf", metadata=dict.fromkeys(["CreationDate", "Creator", "Producer"])
-    )
+    undated = dict.fromkeys(["CreationDate", "Creator", "Producer"])
+    figure.savefig(pdf, format="pdf", metadata=undated)
     return png.getvalue(), pdf.getvalue()

@@ -1,7 +1,5 @@
 """Figures of covering machines: size, margin and bounds."""
 
-import math
-
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -19,34 +17,25 @@ _MARGIN = "Margin γ, as a share of the mean distance between the classes"
 
 
 def error_against_size(experiment: Experiment) -> list[Block]:
-    sizes = {
-        (dataset, method): size
-        for dataset, method in experiment.pairs
-        for size in ("support_vectors", "balls")
-        if experiment.values(dataset, method, size) and experiment.values(dataset, method, "error")
-    }
-
     def draw(axes: Axes, dataset: str) -> None:
         axes.set_xscale("log")
-        in_paper = False
-        for method in (m for d, m in sizes if d == dataset):
-            size, style = sizes[dataset, method], look(experiment, method)
-            mean, spread = mean_and_spread(experiment.values(dataset, method, "error").values())
-            at = max(experiment.mean(dataset, method, size), 1)
-            axes.errorbar(at, mean, yerr=spread, **style).lines[0].set_gid(method)
-            x, y = (published.figure(experiment, dataset, method, m) for m in (size, "error"))
-            if x and y and not math.isnan(y):
-                axes.plot(x, y, color=style["color"], **PAPER)
-                in_paper = True
-        if in_paper:
-            axes.plot([], [], color="black", gid="published", **PAPER)
+        for size in ("support_vectors", "balls"):
+            for method in experiment.having(size, dataset):
+                style, at = look(experiment, method), experiment.mean(dataset, method, size)
+                error, spread = mean_and_spread(
+                    experiment.values(dataset, method, "error").values()
+                )
+                axes.errorbar(max(at, 1), error, spread, **style).lines[0].set_gid(method)
+                if x := published.figure(experiment, dataset, method, size):
+                    y = published.figure(experiment, dataset, method, "error") or np.nan
+                    axes.plot(x, y, color=style["color"], **PAPER)
         log_ticks(axes.xaxis)
 
     caption = (
         "Test error against model size. Further left is sparser, lower is more accurate. Hollow "
         f"diamonds are the paper's single split, in the method's colour. {BARS}"
     )
-    datasets = list(dict.fromkeys(dataset for dataset, _ in sizes))
+    datasets = [d for d in experiment.datasets if experiment.having("balls", d)]
     x = "Balls or support vectors (mean, at least 1)"
     return picture("error-size", caption, datasets, draw, x=x, y=heading("error"), height=2.0)
 
@@ -66,13 +55,11 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
         axes.axhline(0, **GUIDE)
         for shift, method in enumerate(experiment.having(names[0], dataset)):
             gaps = [paired(experiment, dataset, (method, n), (method, names[0])) for n in names]
-            means = {
-                i + 0.12 * shift: over_units(list(g.values())) for i, g in enumerate(gaps) if g
-            }
-            values, halves = zip(*((mean.value, mean.half) for mean in means.values()), strict=True)
-            style = look(experiment, method)
-            style.update(markersize=3.5, elinewidth=0.6)
-            axes.errorbar(list(means), values, halves, **style).lines[0].set_gid(method)
+            means = [over_units(gap.values()) for gap in gaps]
+            places, style = np.arange(len(means)) + 0.12 * shift, look(experiment, method)
+            values, halves = [mean.value for mean in means], [mean.half for mean in means]
+            bars = axes.errorbar(places, values, halves, markersize=3.5, elinewidth=0.6, **style)
+            bars.lines[0].set_gid(method)
         axes.set_xticks(range(len(margins)), margins, fontsize=7)
 
     datasets = [d for d in experiment.datasets if names and experiment.having(names[0], d)]
@@ -119,18 +106,15 @@ def bound_beside_error(experiment: Experiment) -> list[Block]:
     methods = machines(experiment)
     datasets = [d for d, method in experiment.scores if method in methods]
     panels = {d if experiment.having("bound", d) else f"{d} (no guarantee)": d for d in datasets}
-    marks = {"error": ("o", "test error"), "bound": ("<", "default bound")}
-    marks["bound_paper"] = ("x", "paper's Bayes bound")
 
     def draw(axes: Axes, panel: str) -> None:
         dataset = panels[panel]
-        for row, method in enumerate(methods):
-            for metric, (marker, title) in marks.items():
-                if values := experiment.values(dataset, method, metric):
-                    mean, spread = mean_and_spread(values.values())
-                    color = look(experiment, method)["color"]
-                    axes.errorbar(mean, row, xerr=spread, marker=marker, color=color)
-                    axes.plot([], [], marker, color="black", gid=title)
+        for metric, marker in {"error": "o", "bound": "<", "bound_paper": "x"}.items():
+            for method in (m for m in experiment.having(metric, dataset) if m in methods):
+                mean, spread = mean_and_spread(experiment.values(dataset, method, metric).values())
+                style = look(experiment, method) | {"marker": marker}
+                axes.errorbar(mean, methods.index(method), xerr=spread, **style)
+                axes.plot([], [], marker, color="black", gid=heading(metric))
         for method in experiment.having("majority_error", dataset)[:1]:
             majority = experiment.mean(dataset, method, "majority_error")
             axes.axvline(majority, gid="majority-class error", **GUIDE)

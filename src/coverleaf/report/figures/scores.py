@@ -1,6 +1,7 @@
 """Figures of any method's scores and confidence."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from coverleaf.report import published
@@ -28,11 +29,11 @@ def dots(
         dataset, metric = panels[panel]
         for row, method in enumerate(methods):
             if gaps := paired(experiment, dataset, (method, metric), (base, metric)):
-                gap = over_units(list(gaps.values()))
+                gap = over_units(gaps.values())
                 axes.errorbar(gap.value, row, xerr=gap.half, **look(experiment, method))
                 axes.axvline(0, **GUIDE)
-            elif not base and (values := experiment.values(dataset, method, metric)):
-                mean, spread = mean_and_spread(values.values())
+            elif not base:
+                mean, spread = mean_and_spread(experiment.values(dataset, method, metric).values())
                 axes.errorbar(mean, row, xerr=spread, **look(experiment, method))
             theirs = published.figure(experiment, dataset, method, metric)
             if theirs is not None and experiment.section == "satimage":
@@ -45,58 +46,50 @@ def dots(
     return picture(name, caption, shown, draw, x=x, height=0.6 + 0.24 * len(methods))
 
 
-def _with_confidence(experiment: Experiment, *, probability: bool) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for dataset, method in experiment.pairs:
-        rows = experiment.test_rows.get((dataset, method))
-        if rows is None or rows.confidence.nunique() < 2 or rows.confidence.isna().any():
-            continue
-        if rows.is_probability.all() or not probability:
-            found.setdefault(dataset, []).append(method)
+def _confident(experiment: Experiment, *, probability: bool) -> dict[str, dict[str, pd.DataFrame]]:
+    """The test rows of the methods that give a confidence, by data set and method."""
+    found: dict[str, dict[str, pd.DataFrame]] = {}
+    for dataset, method in filter(experiment.test_rows.__contains__, experiment.pairs):
+        rows = experiment.test_rows[dataset, method]
+        varies = rows.confidence.nunique() > 1 and rows.confidence.notna().all()
+        if varies and (rows.is_probability.all() or not probability):
+            found.setdefault(dataset, {})[method] = rows
     return found
 
 
 def error_reject(experiment: Experiment, most: float) -> list[Block]:
     """The error on the rows kept, as up to the share `most` of them is rejected."""
-    methods = _with_confidence(experiment, probability=False)
-    shares = np.linspace(0, most, 41)
+    tested, shares = _confident(experiment, probability=False), np.linspace(0, most, 41)
 
     def draw(axes: Axes, dataset: str) -> None:
-        for method in methods[dataset]:
-            repeats = experiment.test_rows[dataset, method].groupby("repeat")
-            curves = np.array([reject_curve(rows, shares) for _, rows in repeats])
-            style, mean = look(experiment, method), curves.mean(axis=0)
-            label = experiment.label(dataset, method)
-            axes.plot(100 * shares, mean, markevery=8, markersize=4, gid=label, **style)
-            if len(curves) > 1:
-                spread = curves.std(axis=0, ddof=1)
-                band = {"color": style["color"], "alpha": 0.12, "linewidth": 0}
-                axes.fill_between(100 * shares, mean - spread, mean + spread, **band)
+        for method, rows in tested[dataset].items():
+            curves = pd.DataFrame(reject_curve(own, shares) for _, own in rows.groupby("repeat"))
+            style, mean, spread = look(experiment, method), curves.mean(), curves.std()
+            axes.plot(100 * shares, mean, markevery=8, markersize=4, gid=method, **style)
+            band = {"color": style["color"], "alpha": 0.12, "linewidth": 0}
+            axes.fill_between(100 * shares, mean - spread, mean + spread, **band)
 
     caption = (
         "Error against the share of test rows rejected, least confident first. The faster a curve "
-        "falls, the better the method knows when it is wrong. Bands are one standard deviation "
-        "over repeats, where there are several."
+        "falls, the better the method knows when it is wrong. " + BARS.replace("Bars", "Bands")
     )
     x, y = "Rows rejected (%)", "Error on the rows kept (%)"
-    return picture("error-reject", caption, list(methods), draw, x=x, y=y, height=2.8)
+    return picture("error-reject", caption, list(tested), draw, x=x, y=y, height=2.8)
 
 
 def calibration(experiment: Experiment) -> list[Block]:
-    methods = _with_confidence(experiment, probability=True)
+    tested = _confident(experiment, probability=True)
 
     def draw(axes: Axes, dataset: str) -> None:
         axes.plot([0, 100], [0, 100], gid="perfect calibration", **GUIDE)
-        for method in methods[dataset]:
-            rows = experiment.test_rows[dataset, method].sort_values("confidence", kind="stable")
-            tenths = rows.groupby(np.arange(len(rows)) * 10 // len(rows))
-            said, right = 100 * tenths.confidence.mean(), 100 * tenths.correct.mean()
-            label = experiment.label(dataset, method)
-            axes.plot(said, right, markersize=3, gid=label, **look(experiment, method))
+        for method, rows in tested[dataset].items():
+            tenth = (rows.confidence.rank(method="first") - 1) * 10 // len(rows)
+            said, right = 100 * rows.groupby(tenth)[["confidence", "correct"]].mean().to_numpy().T
+            axes.plot(said, right, markersize=3, gid=method, **look(experiment, method))
 
     caption = (
         "Calibration of the methods that give probabilities. Each point is a tenth of the test "
         "rows, by confidence. Under the diagonal, a method is surer than it should be."
     )
     x, y = "Probability given to the prediction (%)", "Predictions that are right (%)"
-    return picture("calibration", caption, list(methods), draw, x=x, y=y, height=2.8)
+    return picture("calibration", caption, list(tested), draw, x=x, y=y, height=2.8)

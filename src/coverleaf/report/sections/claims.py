@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from coverleaf.report import published
-from coverleaf.report.document import Block, Bullets, Cell, Row, Table, table
+from coverleaf.report.document import Block, Bullets, Cell, Row, Table, table, toned
 from coverleaf.report.figures.claims import all_claims
 from coverleaf.report.numbers import INTERVAL
 from coverleaf.report.run import Experiment
@@ -14,13 +14,8 @@ from coverleaf.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED, 
 from coverleaf.report.verdicts.judge import Finding
 
 _MIXED = "mixed"
-_OPENERS = {
-    HOLDS: "Replicates",
-    _MIXED: "In part",
-    FAILS: "Does not replicate",
-    UNDECIDED: "Undecided",
-    UNTESTED: "Not tested",
-}
+_OPENERS = {HOLDS: "{}s", _MIXED: "Mixed", FAILS: "Does not {}", UNDECIDED: "Undecided"}
+_OPENERS |= {UNTESTED: "Not tested"}
 _METHOD = (
     f"A claim holds when its whole {INTERVAL} meets the condition, does not hold when none of it "
     "does, and is otherwise undecided, which is no evidence against it. The margins are ours. "
@@ -55,20 +50,19 @@ def _answer(topic: Topic, experiments: list[Experiment], beside: list[Experiment
     return _Answer(topic, home, source, near, far)
 
 
-def _by_verdict(findings: list[Finding]) -> dict[str, str]:
-    """The claims of each verdict, in a sentence. A claim whose parts differ is mixed."""
+def _by_verdict(findings: list[Finding], verb: str) -> list[str]:
+    """A sentence for the claims of each verdict. A claim whose parts differ is mixed."""
     phrases: dict[str, list[str]] = {verdict: [] for verdict in _OPENERS}
     for text, group in groupby(findings, lambda finding: finding.claim.text):
         first, *_ = parts = list(group)
         verdict = first.verdict if len({part.verdict for part in parts}) == 1 else _MIXED
-        remarks = ["our reading"] * first.claim.reading
-        remarks += [f"{part.claim.part}: {part.verdict}" for part in parts if verdict == _MIXED]
-        remarks += [part.where for part in parts if verdict == UNTESTED]
-        remark = f" ({', '.join(dict.fromkeys(remarks))})" if remarks else ""
-        phrases[verdict].append(
-            (text if text[1].isupper() else text[0].lower() + text[1:]) + remark
-        )
-    return {verdict: "; ".join(own) for verdict, own in phrases.items() if own}
+        remarks = [f"{part.claim.part}: {part.verdict}" for part in parts if verdict == _MIXED]
+        remarks += dict.fromkeys(part.where for part in parts if verdict == UNTESTED)
+        phrase = text if text[1].isupper() else text[0].lower() + text[1:]
+        phrase += ", as we read the paper" if first.claim.reading else ""
+        phrases[verdict].append(f"{phrase} ({', '.join(remarks)})" if remarks else phrase)
+    found = {_OPENERS[verdict].format(verb): own for verdict, own in phrases.items() if own}
+    return [f"{opener.capitalize()}: {'; '.join(own)}." for opener, own in found.items()]
 
 
 def _tally(findings: list[Finding]) -> str:
@@ -81,16 +75,16 @@ def _sentences(paper: str, answers: list[_Answer]) -> Bullets:
     near = [f for a in answers if a.home for f in a.replicates]
     far = [f for a in answers if a.source for f in a.generalises]
     homes = [a.home for a in answers if a.home]
-    items = [f"{_OPENERS[verdict]}: {claims}." for verdict, claims in _by_verdict(near).items()]
+    items = _by_verdict(near, "replicate") or _by_verdict(far, "generalise")
     sizes = [f"{max(f.units for f in a.generalises)} {a.topic.data}" for a in answers if a.source]
     if sizes:
-        failed = "; ".join(f.claim.title for f in far if f.verdict == FAILS)
+        failed = "; ".join(f.claim.title for f in far if f.verdict == FAILS and near)
         items.append(f"On {' and '.join(sizes)}: {_tally(far)}.")
         items[-1] += f" Failed there: {failed}." if failed else ""
     if runs := [f"“coverleaf run {a.topic.suite}”" for a in answers if not a.source]:
         items.append(f"To see what generalises, run this suite again after {' and '.join(runs)}.")
     numbers = [record["Compatible"] for home in homes for record in judge.compatibility(home)]
-    inside, outside = (numbers.count(judge.verdict_cell(word)) for word in ("yes", "no"))
+    inside, outside = (numbers.count(toned(word)) for word in ("yes", "no"))
     if inside or outside:
         items.append(f"{inside} of {inside + outside} published results lie in our runs' range.")
     tested = [(e, d) for e in homes for d in published.papers_datasets(e) or e.datasets]

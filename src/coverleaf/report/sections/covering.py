@@ -9,7 +9,7 @@ from coverleaf.report.numbers import counted, written
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections.guarantees import bounds
 from coverleaf.report.tables import SPREAD, as_in_paper, scores, side_by_side
-from coverleaf.report.verdicts.judge import claims_by_dataset, compatibility_table
+from coverleaf.report.verdicts.judge import details
 from coverleaf.report.verdicts.ranking import across_datasets, mean_gaps
 
 _TABLE_1 = {
@@ -62,13 +62,12 @@ def covering(experiment: Experiment) -> list[Block]:
         *as_in_paper(experiment, "table-1", table_1, published.table("scm_uci").dataset, _TABLE_1),
         *side_by_side(experiment, "errors", f"Test error (%). {SPREAD}", "error"),
         *_svms_lead(experiment),
-        *compatibility_table(experiment),
         *scores(experiment, "machines", sizes, metrics, methods=machines),
         *figures.error_against_size(experiment),
         *figures.bound_surface(experiment),
         *figures.against_margin(experiment, "balls", "What a margin costs in balls"),
         *figures.against_margin(experiment, "cv_error", "What a margin buys in accuracy"),
         *bounds(experiment),
-        *claims_by_dataset(experiment),
+        *details(experiment),
         *across_datasets(experiment),
     ]

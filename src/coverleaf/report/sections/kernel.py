@@ -5,7 +5,7 @@ from coverleaf.report.document import Block, Bullets
 from coverleaf.report.figures.scores import dots, error_reject
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import SPREAD, as_in_paper, scores
-from coverleaf.report.verdicts.judge import claims_by_dataset, compatibility_table
+from coverleaf.report.verdicts.judge import details
 from coverleaf.report.verdicts.ranking import across_datasets
 
 TREE_SCORES = ["accuracy", "prec", "taxo", "taxo_argmax", "pacc", "pacc_argmax"]
@@ -23,55 +23,45 @@ TREE_KEY: list[Block] = [
         ]
     ),
 ]
+# The paper's tables on patents: a caption, the methods, and the metric of each group of columns.
+_TABLES = {
+    "table-1a": ("The paper's Table 1, first half, with our means.", "F1 H1 F2 H2",
+                 {"acc (%)": "accuracy", "prec (%)": "prec", "taxo": "taxo"}),
+    "table-1b": ("Its second half. “0-1” is the decision for the top leaf.", "F1 H1 F2 H2",
+                 {"taxo, 0-1": "taxo_argmax", "pacc (%)": "pacc", "pacc, 0-1 (%)": "pacc_argmax"}),
+    "table-2": ("Its Table 2, timed on a 2.33 GHz machine of 2006: context, no baseline.", "F1 H1",
+                {"Final fit (s)": "final_fit_seconds", "CV fold (s)": "cv_fold_seconds"}),
+}  # fmt: skip
 
 
 def satimage(experiment: Experiment) -> list[Block]:
     metrics = ["error", "reject_error", "log_loss", "calibration_error", "fit_seconds"]
     caption = (
-        f"Scores beside the paper's. {SPREAD} Repeats share the test rows and differ in their "
+        f"All scores. {SPREAD} Repeats share the test rows and differ in their "
         "cross-validation folds. The error on the rows kept is averaged from 2.5% to 25% rejected. "
         "Time includes all learning or tuning."
     )
-    quoted = published.table("satimage").query("method.str.contains('Hsu')")
-    theirs = "; ".join(
-        f"{row.method}: {row.test_error_percent:.2f}%" for row in quoted.itertuples()
-    )
+    svms = published.table("satimage").query("method.str.contains('Hsu')").itertuples()
+    quoted = "Test error (%) beside the paper's, which quotes its SVMs: "
+    quoted += "; ".join(f"{svm.method}, {svm.test_error_percent:.2f}" for svm in svms) + "."
+    columns = {method: (method, "error") for method in experiment.methods}
     return [
         "Seeger (JMLR 2008, section 6.2) learns RBF kernels by the gradient of the cross-validated "
         "likelihood. mc-tied has one kernel for all classes, mc-semi a variance for each class, "
         "and mc-sep a variance and a width for each. 1rest fits each class against the rest.",
-        *scores(experiment, "scores", caption, metrics, paper=["error"]),
-        *compatibility_table(experiment),
-        f"The paper quotes its SVM errors, of which the table has the best. They are {theirs}.",
+        *as_in_paper(experiment, "errors", quoted, ["satimage"], columns),
+        *scores(experiment, "scores", caption, metrics),
         *dots(experiment, "errors", "Test error beside the paper's. Left is better.", ["error"]),
         *error_reject(experiment, 0.25),
-        *claims_by_dataset(experiment),
+        *details(experiment),
         *across_datasets(experiment),
     ]
 
 
-def _tables_of_the_paper(experiment: Experiment) -> list[Block]:
-    def layout(name: str, caption: str, methods: str, groups: dict[str, str]) -> list[Block]:
-        columns = {
-            f"{g}: {m}": (m, metric) for g, metric in groups.items() for m in methods.split()
-        }
-        return as_in_paper(experiment, name, caption, published.table("wipo").section, columns)
-
-    return [
-        *layout(
-            "table-1a", "The paper's Table 1, first half, with our means.", "F1 H1 F2 H2",
-            {"acc (%)": "accuracy", "prec (%)": "prec", "taxo": "taxo"},
-        ),
-        *layout(
-            "table-1b", "Its second half. “0-1” is the decision for the top leaf.", "F1 H1 F2 H2",
-            {"taxo, 0-1": "taxo_argmax", "pacc (%)": "pacc", "pacc, 0-1 (%)": "pacc_argmax"},
-        ),
-        *layout(
-            "table-2", "Its Table 2. The paper's times are from a 2.33 GHz machine of 2006: "
-            "context, not a baseline.", "F1 H1",
-            {"Final fit (s)": "final_fit_seconds", "CV fold (s)": "cv_fold_seconds"},
-        ),
-    ]  # fmt: skip
+def _like_the_paper(experiment: Experiment, name: str) -> list[Block]:
+    caption, methods, groups = _TABLES[name]
+    columns = {f"{g}: {m}": (m, metric) for g, metric in groups.items() for m in methods.split()}
+    return as_in_paper(experiment, name, caption, published.table("wipo").section, columns)
 
 
 def hierarchy(experiment: Experiment) -> list[Block]:
@@ -85,11 +75,10 @@ def hierarchy(experiment: Experiment) -> list[Block]:
         "each subtree under the root, and H1-v1 is H1 with its variances fixed at 1. On data "
         "that only stand in for the paper's, compare the differences between methods, not levels.",
         *TREE_KEY,
-        *_tables_of_the_paper(experiment),
+        *(block for name in _TABLES for block in _like_the_paper(experiment, name)),
         *scores(experiment, "scores", caption, [*metrics, "fit_cpu_seconds"]),
         *dots(experiment, "differences", gaps, metrics, base="F1"),
-        *compatibility_table(experiment),
-        *claims_by_dataset(experiment),
+        *details(experiment),
         *across_datasets(experiment),
     ]
 

@@ -1,12 +1,11 @@
 """Speed: races against the fastest peer, the machine's limit, and growth with size."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from coverleaf.report.document import Block, Cell, Row, table
+from coverleaf.report.document import Block, Row, table, toned
 from coverleaf.report.figures.canvas import GUIDE, log_ticks, name_rows, picture
 from coverleaf.report.numbers import decimals, heading, number, written
 from coverleaf.report.run import Experiment, Pair
@@ -15,18 +14,9 @@ from coverleaf.report.tables import SPREAD, scores
 _GROWING = {"fit_seconds": "Time", "products": "Products", "peak_memory_mb": "Memory"}
 
 
-@dataclass(frozen=True)
-class _Race:
-    """One comparison of a config, on one data set or pooled. A missing time makes `ratio` NaN."""
+def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> tuple[float, Row]:
+    """The fastest peer's time over ours, NaN if one is missing, and its row of the table."""
 
-    title: str
-    where: str
-    ratio: float
-    target: float | None
-    figures: Row
-
-
-def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> _Race:
     def fastest(dataset: str) -> str:
         times = {peer: experiment.mean(dataset, peer, "fit_seconds") for peer in spec["peers"]}
         return min(times, key=lambda peer: (math.isnan(times[peer]), times[peer]))
@@ -39,7 +29,9 @@ def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> _Race:
 
     (ours, theirs), errors = totals("fit_seconds"), totals("error")
     ratio = theirs / ours if ours else math.nan
-    figures: Row = {
+    return ratio, {
+        "Work": spec["title"],
+        "On": datasets[0] if len(datasets) == 1 else f"{len(datasets)} sets in total",
         "Our time (s)": number(ours),
         "Fastest peer": ", ".join(dict.fromkeys(peers.values())),
         "Its time (s)": number(theirs),
@@ -47,13 +39,12 @@ def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> _Race:
         "Our error (%)": number(errors[0] / len(datasets), 2),
         "Its error (%)": number(errors[1] / len(datasets), 2),
     }
-    where = datasets[0] if len(datasets) == 1 else f"{len(datasets)} sets in total"
-    return _Race(spec["title"], where, ratio, spec.get("target"), figures)
 
 
-def _races(experiments: list[Experiment]) -> list[_Race]:
+def _races(experiments: list[Experiment]) -> list[tuple[float, Row, float | None]]:
+    """Each comparison of the config, on each data set or pooled, with its target if it has one."""
     return [
-        _race(e, spec, datasets)
+        (*_race(e, spec, datasets), spec.get("target"))
         for e in experiments
         for spec in e.spec.get("comparisons", [])
         for datasets in ([e.datasets] if spec.get("pooled") else [[d] for d in e.datasets])
@@ -61,23 +52,22 @@ def _races(experiments: list[Experiment]) -> list[_Race]:
 
 
 def _ratios(experiments: list[Experiment]) -> list[Block]:
-    records = [{"Work": r.title, "On": r.where} | r.figures for r in _races(experiments)]
     caption = "Wall time on the same rows, beside test error. Above 1, ours is the faster."
-    return table("ratios", caption, records)
+    return table("ratios", caption, [row for _, row, _ in _races(experiments)])
 
 
 def all_races(experiments: list[Experiment]) -> list[Block]:
     """Every speed comparison of a suite, as a figure and a table."""
-    races = [race for race in _races(experiments) if race.ratio > 0]
+    races = {f"{r['Work']}: {r['On']}": ratio for ratio, r, _ in _races(experiments) if ratio > 0}
 
     def draw(axes: Axes, _: str) -> None:
         axes.set_xscale("log")
         axes.axvline(1, gid="as fast as the peer", **GUIDE)
-        for row, race in enumerate(races):
-            axes.plot([race.ratio, 1], [row, row], "o-", markevery=[0], color="#0072B2")
-            axes.annotate(written(race.ratio), (race.ratio, row - 0.2), ha="center")
+        for row, ratio in enumerate(races.values()):
+            axes.plot([ratio, 1], [row, row], "o-", markevery=[0], color="#0072B2")
+            axes.annotate(written(ratio), (ratio, row - 0.2), ha="center")
         log_ticks(axes.xaxis)
-        name_rows(axes, [f"{race.title}: {race.where}" for race in races])
+        name_rows(axes, list(races))
 
     caption = "Speed beside the fastest peer's. Right of the dashed line, ours is the faster."
     x, height = "The fastest peer's time ÷ ours", 0.4 + 0.38 * len(races)
@@ -88,15 +78,11 @@ def all_races(experiments: list[Experiment]) -> list[Block]:
 def targets(experiments: list[Experiment]) -> list[Block]:
     """The comparisons to which a config gives a `target`."""
     records = []
-    for race in _races(experiments):
-        if race.target is not None:
-            met = round(race.ratio - race.target, 9) >= 0
-            outcome = Cell("met", tone="good") if met else Cell("missed", tone="bad")
-            records.append(
-                {"Target": f"{race.title}: the peer's time ÷ ours"}
-                | {"Outcome": outcome if race.ratio >= 0 else Cell("not measured", tone="unsure")}
-                | {"Measured": number(race.ratio, 2), "Goal": number(race.target), "On": race.where}
-            )
+    for ratio, race, goal in _races(experiments):
+        if goal is not None:
+            word = "met" if ratio >= goal - 1e-9 else "missed" if ratio >= 0 else "not measured"
+            row = {"Target": f"{race['Work']}: the peer's time ÷ ours", "Outcome": toned(word)}
+            records += [row | {"Measured": race["Ratio"], "Goal": number(goal), "On": race["On"]}]
     caption = "The config's targets. An outcome compares means, so read a narrow one as a tie."
     return table("outcomes", caption, records, cards=True)
 

@@ -7,19 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from coverleaf.report import published
-from coverleaf.report.document import Block, Cell, Row, table
+from coverleaf.report.document import Block, Cell, Row, table, toned
 from coverleaf.report.intervals import Estimate, average, over_units, paired
 from coverleaf.report.numbers import INTERVAL, LEVEL, counted, heading, interval_cell, number
 from coverleaf.report.run import Experiment
 from coverleaf.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED, Claim, topics
 
-_TONES = {HOLDS: "good", FAILS: "bad", "yes": "good", "no": "bad"}
 _MOST_UNITS = 10_000
 _UNKNOWN = Estimate(math.nan)
-
-
-def verdict_cell(verdict: str) -> Cell:
-    return Cell(verdict, tone=_TONES.get(verdict, "unsure"))
 
 
 @dataclass(frozen=True)
@@ -64,7 +59,7 @@ class Finding:
         signed = bool(self.claim.second) and not self.claim.ratio
         interval = interval_cell(low, high, places, signed=signed)
         return {
-            "Verdict": verdict_cell(self.verdict),
+            "Verdict": toned(self.verdict),
             "Our estimate": number(value, places, signed=signed),
             INTERVAL: interval if self.units else replace(interval, text=""),
             "In the paper": number(paper, places, signed=signed),
@@ -75,10 +70,8 @@ def by_dataset(experiment: Experiment, claim: Claim) -> dict[str, Finding]:
     """The claim on each data set that has both of its sides, against the strongest rival."""
     found = {}
     for dataset in (d for d in experiment.datasets if d not in claim.without):
-        if claim.second:
-            runs = [paired(experiment, dataset, claim.first, s, claim.ratio) for s in claim.second]
-        else:
-            runs = [experiment.values(dataset, *claim.first)]
+        runs = [paired(experiment, dataset, claim.first, s, claim.ratio) for s in claim.second]
+        runs = runs or [experiment.values(dataset, *claim.first)]
         if samples := [np.fromiter(run.values(), float) for run in runs if run]:
             sample = (max if claim.above == -math.inf else min)(samples, key=np.mean)
             sides = [claim.first, *claim.second]
@@ -100,10 +93,6 @@ def _gaps(experiments: list[Experiment], claim: Claim, datasets: Collection[str]
     ]
 
 
-def _untested(claim: Claim, gaps: list[str]) -> Finding:
-    return Finding(claim, "; ".join(gaps) or f"the results lack {claim.first[1]}")
-
-
 def replicate(experiment: Experiment, claim: Claim) -> Finding:
     """On the paper's data sets, which are taken as given: the unit of chance is the repeat."""
     # A data set that a user adds does not move the verdict on the paper's own.
@@ -111,15 +100,14 @@ def replicate(experiment: Experiment, claim: Claim) -> Finding:
     datasets = [dataset for dataset in datasets if dataset not in claim.without]
     found = [f for dataset, f in by_dataset(experiment, claim).items() if dataset in datasets]
     gaps = _gaps([experiment], claim, datasets)
-    if not found:
-        return _untested(claim, gaps)
-    if len(found) == len(datasets) == 1:
+    is_short = len(found) < len(datasets) and all(f.verdict != FAILS for f in found)
+    if not found or (claim.each and is_short):
+        return Finding(claim, "; ".join(gaps) or f"the results lack {claim.first[1]}")
+    if len(datasets) == 1:
         whole = found[0]
     elif claim.each:
         order = [HOLDS, UNDECIDED, FAILS]
         whole = max(found, key=lambda f: (order.index(f.verdict), f.estimate.value))
-        if len(found) < len(datasets) and whole.verdict != FAILS:
-            return _untested(claim, gaps)
         whole = replace(whole, where=f"{whole.where}, the least favourable of {len(found)}")
     else:
         mean, paper = average([f.estimate for f in found]), np.mean([f.paper for f in found])
@@ -136,24 +124,11 @@ def generalise(experiments: list[Experiment], claim: Claim) -> Finding:
     found = {d: f for e in experiments for d, f in by_dataset(e, claim).items() if d in datasets}
     gaps = _gaps(experiments, claim, dict.fromkeys(datasets))
     if not found:
-        return _untested(claim, gaps)
+        return Finding(claim, "; ".join(gaps) or f"the results lack {claim.first[1]}")
     whole = Finding(claim, "", over_units([f.estimate.value for f in found.values()]), len(found))
     met = sum(claim.above < f.figures[0] < claim.below for f in found.values())
     remarks = [f"met on {met} of {counted(len(found), 'data set')}", whole.remedy("data set")]
     return replace(whole, where="; ".join(filter(None, [*remarks, *gaps])))
-
-
-def claims_by_dataset(experiment: Experiment) -> list[Block]:
-    """The detail behind the verdicts, where those give only a mean."""
-    records = [
-        {"Claim": claim.title, "Data set": dataset} | finding.cells()
-        for topic in topics()
-        for claim in topic.claims
-        if topic.section == experiment.section and not claim.without
-        for dataset, finding in by_dataset(experiment, claim).items()
-    ]
-    caption = "The claims on each data set. The conditions are those of the table of verdicts."
-    return table("claims", caption, records if len(experiment.datasets) > 1 else [])
 
 
 def usual_range(values: Collection[float], averaged: int) -> tuple[float, float]:
@@ -182,15 +157,24 @@ def compatibility(experiment: Experiment) -> list[Row]:
                 | {"Paper": Cell(f"{theirs:g}", {"": theirs})}
                 | {"Our mean": number(experiment.mean(dataset, method, metric), places)}
                 | {"Our range": interval_cell(low, high, places, signed=False)}
-                | {"Compatible": verdict_cell(UNTESTED if unlike else inside)}
+                | {"Compatible": toned(UNTESTED if unlike else inside)}
             )
     return records
 
 
-def compatibility_table(experiment: Experiment) -> list[Block]:
+def details(experiment: Experiment) -> list[Block]:
+    """What lies behind the verdicts on one of the papers' experiments."""
     caption = (
         f"Is each published result compatible with our runs? It is if it lies in the range that "
         f"{LEVEL:.0%} of our single runs give, or of our means of as many runs as the paper "
         "averaged. One in twenty falls outside by chance. Levels on stand-in data are not tested."
     )
-    return table("compatible", caption, compatibility(experiment))
+    claims = [claim for topic in topics() if topic.is_home(experiment) for claim in topic.claims]
+    records = [
+        {"Claim": claim.title, "Data set": dataset} | finding.cells()
+        for claim in claims
+        for dataset, finding in by_dataset(experiment, claim).items()
+        if len(experiment.datasets) > 1 and not claim.without
+    ]
+    each = table("claims", "The claims on each data set, under the same conditions.", records)
+    return [*table("compatible", caption, compatibility(experiment)), *each]

@@ -5,7 +5,7 @@ suites:
   smoke: [smoke-table, smoke-text, smoke-study]
   quick: [uci-quick, satimage-quick, soc-quick]
   paper: [uci, satimage, wipo]
-  extended: [text, guarantees, guarantees-large, simulation, "suite:generalise"]
+  extended: ["suite:panel", "suite:guarantees", "suite:text", "suite:generalise"]
 
 experiments:
   uci: &uci

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from coverleaf import SetCoveringMachine, SetCoveringMachineCV
-from coverleaf.bench.studies.bounds import lattice, simulate, true_risk
+from coverleaf.bench.studies.bounds import lattice, simulate, simulate_pipeline, true_risk
 
 
 def figures(metric, **params):
@@ -38,3 +38,12 @@ def test_a_false_bound_is_caught(monkeypatch):
 
 def test_the_simulation_is_seeded():
     assert list(simulate(2)) == list(simulate(2)) != list(simulate(2, seed=1))
+
+
+def test_through_the_pipeline_a_bound_holds_or_is_withheld():
+    found = {(*row[:2], row[3]): row[4] for row in simulate_pipeline(6, rows=100, delta=0.2)}
+    cases = {key[:2] for key in found}
+    assert {method for _, method in cases} > {"rules-conjunction", "rules-list", "rules-points"}
+    for case in cases:
+        assert found[*case, "void"] == (6 if case[1] == "scm-subsets" else 0)
+    assert sum(found[*case, "failures"] for case in cases) <= 0.2 * 6 * len(cases)

@@ -44,3 +44,21 @@ def test_a_bound_stands_only_where_its_proof_does(case, reason):
     found = facts(search, machine)
     assert ("bound" in found, "nominal_bound" in found) == (reason is None, reason is not None)
     assert machine.void_ is None if reason is None else reason in machine.void_
+
+
+def test_the_bound_that_is_withheld_for_rare_levels_would_be_false():
+    def draw(random, rows):
+        level = random.choice(["A", "B", "rare"], rows, p=[0.4, 0.4, 0.2]).astype(object)
+        y, is_rare = np.where(level == "A", "a", "b"), level == "rare"
+        level[is_rare] = [f"u{k}" for k in random.integers(10**12, size=is_rare.sum())]
+        return pd.DataFrame({"x": 0.8 * (random.random(rows) < 0.5), "level": level}), y
+
+    method = MethodSpec("coverleaf.SetCoveringMachine", params={"max_features": 70, "holdout": 0.5})
+    rows, false = np.arange(2400), 0
+    for seed in range(6):
+        data = Dataset(*draw(np.random.default_rng(seed), len(rows)), "table")
+        split, _ = make_split(data, FeatureSpec(**STATED), rows[:400], rows[400:], 3, seed)
+        machine = learner.build(method, split).fit(split.X_train, split.y_train)
+        false += 1 - machine.score(split.X_test, split.y_test) > machine.risk_bound()
+        assert learner.finish(machine, method, split).risk_bounds() == {}
+    assert false >= 3

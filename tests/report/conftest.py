@@ -107,6 +107,9 @@ class Gathered:
             typical |= {"support_vectors": 80, "C": 10, "width": 0.01}
         else:
             typical |= {"log_loss": 0.5, "calibration_error": 3}
+        if section == "panel":
+            typical |= {"fit_cpu_seconds": 3} | ({"bound": 30} if "rules" in method else {})
+            typical |= {"conditions": 5} if method.startswith(("rules", "cart", "figs")) else {}
         if method.startswith("scm-pb"):
             typical |= {"margin": 0.1, "bound_paper": 85}
             for margin in (0, 0.05, 0.2):
@@ -128,7 +131,8 @@ class Gathered:
             ("satimage", "satimage", "mc-sep 1rest mc-semi mc-tied svm"),
             ("hierarchy", "wipo-d", "F1 H1 F2 H2 H1-v1 linear-svc"),
             ("guarantees", "breastw magic", "svm scm scm-pb scm-bound scm-tight scm-holdout"),
-            ("text", "osha soc", "H1 H1-plus linear-svc logistic"),
+            ("panel", "car iris", "rules rules-bound rules-holdout cart figs svm scm-pb"),
+            ("text", "osha soc", "hierarchical H1 H1-meaning H1-titles linear-svc linear-svc-all"),
             ("speed", "breastw magic", "scm-pb svm"),
             ("generic", "letter", "kernel-logistic svm scm"),
         ]:

@@ -43,7 +43,7 @@ class TunedPeer(ClassifierMixin, BaseEstimator):
 
     `predict` uses the C of best held-out accuracy. `predict_proba` uses the C of least held-out
     log loss, under a softmax whose temperature is fitted on the same rows, as ours is. The grid
-    grows until neither choice lies at its edge. `cv` is a list of folds; with none, nothing is tuned.
+    grows until neither choice lies at its edge. `cv` lists the folds. With none, C is fixed.
     """
 
     def __init__(

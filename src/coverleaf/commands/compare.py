@@ -16,6 +16,8 @@ from coverleaf.datasets.dataset import Dataset
 from coverleaf.datasets.splits import has_fixed_test, make_folds, split_rows
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
+from coverleaf.report.numbers import rounded_up
+from coverleaf.report.run import read_run
 
 SUITE = "compare"
 BANNER = "# Written by `coverleaf compare`, which replaces this file on every run.\n"
@@ -25,6 +27,7 @@ SHOWN = {
     "spread": ("± sd", "{:.1f}"),
     "taxo": ("taxo loss", "{:.3f}"),
     "log_loss": ("log loss", "{:.3f}"),
+    "conditions": ("conditions", "{:.1f}"),
     "balls": ("balls", "{:.1f}"),
     "bound": ("risk bound %", "{:.1f}"),
     "fit_seconds": ("fit seconds", "{:.2f}"),
@@ -58,8 +61,13 @@ def _run(args: Namespace, config: dict[str, Any]) -> int:
     # After a failure, a report that was not written anew belongs to an earlier run.
     is_current = page.exists() and (code == 0 or page.stat().st_mtime_ns != before)
     if is_current and not {"-n", "--dry-run", "--dryrun"}.intersection(args.extra):
-        print(f"\n{ranking(results)}\n\nReport: {page}")
+        print(f"\n{ranking(results)}", *_first_rule(report), f"Report: {page}", sep="\n\n")
     return code
+
+
+def _first_rule(report: Path) -> list[str]:
+    found = [cell for cell in read_run(report)["cells"] if cell.get("rule")]
+    return [f"What {c['method']} found on the first split:\n{c['rule']}" for c in found[:1]]
 
 
 def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
@@ -101,7 +109,7 @@ def _methods_for(data: Dataset) -> list[str]:
     if data.kind != "table":
         return ["flat", *(["hierarchical"] if training.has_hierarchy(data) else []), "linear-svc"]
     covering = ["scm", "scm-pb-fixed"] if len(set(data.y)) <= MANY_CLASSES else []
-    return [*covering, "kernel-logistic", "svm"]
+    return ["rules", "cart", *covering, "kernel-logistic", "svm"]
 
 
 def _name(table: Path, taken: dict[str, Any]) -> str:
@@ -122,6 +130,8 @@ def ranking(results: Path) -> str:
         return "No method finished."
     scores = rows.pivot_table(index="method", columns="metric", values="value")
     scores["spread"] = rows[rows["metric"] == "accuracy"].groupby("method")["value"].std()
+    if "bound" in scores:
+        scores["bound"] = scores["bound"].map(lambda bound: rounded_up(bound, 1))
     scores = scores.sort_values("accuracy", ascending=False, kind="stable")
     shown = {
         title: scores[metric].map(form.format, na_action="ignore").fillna("")

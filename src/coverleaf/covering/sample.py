@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import GroupKFold, KFold, PredefinedSplit, check_cv
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.class_weight import compute_sample_weight
@@ -30,6 +31,12 @@ class Sample:
     def targets(self) -> range:
         """The classes that get a machine of their own, against the rest."""
         return range(1, 2) if self.n_classes == 2 else range(self.n_classes)
+
+
+def check_labels(labels: Any) -> None:
+    """scikit-learn's own check fails on pd.NA with a TypeError."""
+    if labels is not None and np.any(pd.isna(np.asarray(labels))):
+        raise ValueError("y has missing labels (NaN or NA).")
 
 
 def read_sample(

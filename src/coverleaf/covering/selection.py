@@ -15,7 +15,7 @@ from coverleaf.covering.balls import TOLERANCE, Model
 from coverleaf.covering.bounds import Evidence, risk
 from coverleaf.covering.greedy import SOFT
 from coverleaf.covering.parameters import FIRST, Grid, Setting, read_bounds, read_grid
-from coverleaf.covering.sample import Sample, fold_costs, read_sample
+from coverleaf.covering.sample import Sample, check_labels, fold_costs, read_sample
 from coverleaf.covering.search import Search
 
 _LARGEST = 1e150
@@ -242,6 +242,7 @@ def _read(estimator: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Grid, lis
 
 
 def _read_sample(estimator: Any, grid: Grid, X: Any, y: Any, sample_weight: Any) -> Sample:
+    check_labels(y)
     X, y = validate_data(estimator, X, y, dtype=np.float64, order="C")
     precomputed = grid.metric == "precomputed"
     if precomputed:

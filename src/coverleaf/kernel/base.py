@@ -89,7 +89,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         except (KeyError, ValueError) as why:
             raise ValueError(f"chosen and rival need one of classes_ for each row: {why}") from why
         with computing():
-            return self._expansion.contrast(X, *pair, 1 / self.temperature_)
+            return self._expansion.contrast(X, pair[0], pair[1], 1 / self.temperature_)
 
     def similar_rows(self, X: Any, k: int = 3) -> tuple[Array, Array]:
         """The numbers of each row's k most similar training rows, and their correlations with it.

@@ -53,7 +53,7 @@ def summarise(batches: Iterator[Batch], shares: Any, weights: Array, calibrate: 
     if calibrate:
         for batch in batches:
             first.append(batch)
-            seen += np.count_nonzero(weights[batch[0]])
+            seen += int(np.count_nonzero(weights[batch[0]]))
             if seen * shares.shape[1] >= CALIBRATION:
                 break
         rows, logits = map(np.concatenate, zip(*first, strict=True))

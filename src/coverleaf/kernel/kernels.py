@@ -49,6 +49,7 @@ class Term(Kernel):
     has_width: ClassVar[bool]
     columns: Any = None
     weight: float = 1.0
+    name: str | None = None
 
     def __post_init__(self) -> None:
         # Plain values, so that kernels can be compared and saved.

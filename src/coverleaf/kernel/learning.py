@@ -69,7 +69,15 @@ class Learner:
 
         low, high = first - REACH, first + REACH
         high[:count] = np.log(self.max_variance)
-        found = search(evaluate, first[free], low[free], high[free], self.min_gain, limit, self.criterion.longest_step)
+        found = search(
+            evaluate,
+            first[free],
+            low[free],
+            high[free],
+            self.min_gain,
+            limit,
+            self.criterion.longest_step,
+        )
         return parameters(found.point), found.converged
 
     def _report(self, value: float) -> None:

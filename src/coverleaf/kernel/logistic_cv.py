@@ -23,7 +23,6 @@ from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import LOOSE
 from coverleaf.kernel.threads import computing, each
 from coverleaf.taxonomy import Taxonomy
-HT=[1]
 
 
 class KernelLogisticCV(KernelClassifier):
@@ -129,8 +128,10 @@ class KernelLogisticCV(KernelClassifier):
             criterion, finished = self._learn(judged, start)
             learned, guess = criterion.kernel.parameters, None
             if problem.plan.by_rows:
-                guess, starts = criterion.starts() if criterion.kernel is problem.kernel else (None, [])
-                batches = judged.held_out(tol * HT[0], self.max_iter, ended, guess, starts)
+                guess, starts = (
+                    criterion.starts() if criterion.kernel is problem.kernel else (None, [])
+                )
+                batches = judged.held_out(tol, self.max_iter, ended, guess, starts)
             else:
                 rows, logits, converged = criterion.predictions(tol)
                 batches, ended = iter([(judged.rows[rows], logits)]), [converged]
@@ -172,7 +173,7 @@ class KernelLogisticCV(KernelClassifier):
         return self.held_out_.spread(self._n_rows)
 
     def _learn(self, problem: Problem, start: Parameters) -> tuple[Any, bool]:
-        """The last criterion, with its kernel at the best parameters, and whether those are final."""
+        """The last criterion, with its kernel at the best parameters, and whether it finished."""
         count = len(start.variance) + start.width.size
         for stage in problem.stages(count, start.width.size > 0, self.random_state):
             title = f"Learning the kernel on {len(stage.rows)} rows"
@@ -193,9 +194,7 @@ class KernelLogisticCV(KernelClassifier):
             if groups is not None:
                 raise ValueError("groups needs a splitter that uses them, such as GroupKFold.")
             cv = KFold(min(int(cv), len(index)), shuffle=True, random_state=self.random_state)
-        pairs = check_cv(cv).split(
-            X if hasattr(X, "shape") else index, labels.likeliest, groups
-        )
+        pairs = check_cv(cv).split(X if hasattr(X, "shape") else index, labels.likeliest, groups)
         try:
             folds = [(index[train], index[test]) for train, test in pairs]
         except IndexError as error:

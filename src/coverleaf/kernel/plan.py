@@ -51,7 +51,7 @@ def make_plan(
     by_rows = dtype == np.float32 and classes >= MIN_CLASSES and start.width.shape[1] == 1
     if model.solver == "rows" and not (dtype == np.float32 and start.width.shape[1] == 1):
         raise ValueError(
-            'solver="rows" needs one width for all classes, tol of 1e-8 or more, and scaled features.'
+            'solver="rows" needs one width for all classes, tol from 1e-8, and scaled features.'
         )
     if model.solver != "auto":
         by_rows = model.solver == "rows"
@@ -79,8 +79,8 @@ def make_plan(
     free = psutil.virtual_memory().available
     if kernels + fit > free:
         raise ValueError(
-            f"Fitting {rows} rows of {classes} classes needs about {(kernels + fit) / 2**30:.1f} GB "
-            f"of memory, and {free / 2**30:.1f} GB is free. Use fewer features, classes or rows"
+            f"Fitting {rows} rows of {classes} classes needs about {(kernels + fit) / 2**30:.1f} "
+            f"GB of memory, and {free / 2**30:.1f} GB is free. Use fewer features, classes or rows"
             + (", or a lower memory_mb" if stored else "")
             + ("." if by_rows else ", or scale the features and keep the default tol and solver.")
         )

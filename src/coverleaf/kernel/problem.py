@@ -53,7 +53,14 @@ class Problem:
         kind = RowCriterion if self.plan.by_rows else Criterion
         return kind(self.kernel, self.labels, self.weights, self.folds, max_steps)
 
-    def held_out(self, tol: float, max_steps: int, ended: list[bool], guess: Array | None, starts: list[Array]) -> Iterator[Batch]:
+    def held_out(
+        self,
+        tol: float,
+        max_steps: int,
+        ended: list[bool],
+        guess: Array | None,
+        starts: list[Array],
+    ) -> Iterator[Batch]:
         """The row solver's held-out logits, a fold at a time. `ended` notes which converged.
 
         The first folds begin at `starts`, and the others at `guess`.

@@ -43,5 +43,6 @@ class Progress:
         )
         self.say(
             behind / whole if whole > 0 else 1,
-            f"{kind} {fit.steps}: objective {fit.objective:.6g}, about {fit.gap:.2g} above its minimum",
+            f"{kind} {fit.steps}: objective {fit.objective:.6g}, "
+            f"about {fit.gap:.2g} above its minimum",
         )

@@ -1,5 +1,7 @@
 """Ψ and its gradient by the row solver. `criterion` has the mathematics."""
 
+from functools import reduce
+
 import numpy as np
 from numpy import ndarray as Array
 from scipy.special import log_softmax
@@ -12,7 +14,8 @@ from coverleaf.kernel.rows import SWEEPS_A_STEP, Logits, RowFit
 from coverleaf.kernel.threads import each
 
 ENOUGH = 1500  # held-out rows: once two folds or more have that many, further ones change nothing
-SHRINK, FT, AT = 0.7, 1, 10
+SHRINK = 0.7  # α falls as about this power of a variance that grows
+LOOSER = 10  # the gradient's system needs this much less precision than the fit
 
 
 class RowCriterion:
@@ -26,7 +29,7 @@ class RowCriterion:
         self.kernel, self.max_steps = kernel, max_steps
         train, test = fold_weights(weights, folds)
         held = np.cumsum(np.count_nonzero(test, axis=0))
-        used = range(min(len(folds), max(2, np.searchsorted(held, ENOUGH) + 1)))
+        used = range(min(len(folds), max(2, int(np.searchsorted(held, ENOUGH)) + 1)))
         self.fits = [RowFit(kernel, labels, train[:, k].copy()) for k in used]
         self.folds, self.test = len(used), [test[:, k].copy() for k in used]
         self.adjoint = [np.zeros_like(fit.proba) for fit in self.fits]
@@ -47,7 +50,8 @@ class RowCriterion:
         uses[0, ~uses.any(axis=0)] = 1
         uses /= uses.sum(axis=0)
         own = [fit.proba for fit in self.fits]
-        return sum(proba * use[:, None] for proba, use in zip(own, uses, strict=True)), own
+        parts = (proba * use[:, None] for proba, use in zip(own, uses, strict=True))
+        return reduce(np.add, parts), own
 
     def _fold(self, k: int, tol: float, shrink: float) -> tuple[float, Array, Array]:
         fit, test, f = self.fits[k], self.test[k], self.adjoint[k]
@@ -55,11 +59,11 @@ class RowCriterion:
         if 0 < shrink < 1:
             fit.shrink(shrink)
             f *= np.float32(shrink)
-        log_proba = log_softmax(fit.solve(tol * FT, self.max_steps)[1].read(held, fit.alpha), axis=1)
+        log_proba = log_softmax(fit.solve(tol, self.max_steps)[1].read(held, fit.alpha), axis=1)
         shares = fit.shares[held].toarray()
         losses = -np.einsum("ic,ic->i", shares, log_proba).astype(np.float64)
         g = test[held, None].astype(np.float32) * (np.exp(log_proba) - shares)
-        self._solve(fit, f, held, g, tol * AT)
+        self._solve(fit, f, held, g, tol * LOOSER)
         f[held] += g
         u = np.empty_like(f)
         slopes = self.kernel.slopes(f[:, None], fit.alpha(slice(None))[:, None], u[:, None])

@@ -147,7 +147,14 @@ def _eliminate(t: Tree, own: float, intercept: float) -> float:
     This is Gaussian inference on the tree with a free root: one pass up, and one down.
     """
     widest()
-    d, h, mean, keep, up, mine = t.work[D], t.work[H], t.work[MEAN], t.work[KEEP], t.work[UP], t.work[OWN]
+    d, h, mean, keep, up, mine = (
+        t.work[D],
+        t.work[H],
+        t.work[MEAN],
+        t.work[KEEP],
+        t.work[UP],
+        t.work[OWN],
+    )
     inner, leaves = len(t.inner_parent), len(t.leaf_parent)
     trust, value = t.nodes[TRUST, :inner], t.nodes[VALUE, :inner]
     for c in range(leaves):
@@ -157,7 +164,12 @@ def _eliminate(t: Tree, own: float, intercept: float) -> float:
     _to_parents(t.leaf_parent, mine, value)
     for back in range(inner - 1, 0, -1):
         n = np.uint64(back)
-        variance, parent, below, pull = own * t.inner_variance[n], t.inner_parent[n], trust[n], value[n]
+        variance, parent, below, pull = (
+            own * t.inner_variance[n],
+            t.inner_parent[n],
+            trust[n],
+            value[n],
+        )
         k = ONE / (ONE + variance * below)
         trust[parent] += below * k
         value[parent] += pull * k
@@ -336,7 +348,10 @@ def _narrow(s: State, own: float, intercept: float) -> tuple[Tree, int]:
     for k in range(nodes):
         n, j = opened[nodes - 1 - k], count + k
         place[n] = k
-        few.inner_parent[k], few.inner_variance[k] = place[t.inner_parent[n]], own * t.inner_variance[n]
+        few.inner_parent[k], few.inner_variance[k] = (
+            place[t.inner_parent[n]],
+            own * t.inner_variance[n],
+        )
         few.leaf_parent[j], few.leaf_variance[j] = k, 0
         few.work[P, j], few.work[OLD, j], few.work[U, j] = mass[n], old_mass[n], _log(mass[n])
     for j in range(count):
@@ -467,7 +482,9 @@ def fit_rows(
 
 
 @bare
-def adjoint_rows(s: State, block: Block, weights: Array, proba: Array, f: Array) -> tuple[float, float]:
+def adjoint_rows(
+    s: State, block: Block, weights: Array, proba: Array, f: Array
+) -> tuple[float, float]:
     """Block Gauss–Seidel on f + WK(f + g) = 0, for sums that hold f + g.
 
     Gives the squared sizes of the steps and of f.

@@ -90,7 +90,9 @@ class Logits:
         return u
 
 
-def _padded(leaf_parent: Array, inner_parent: Array, leaf: Array, inner: Array) -> tuple[Tree, Array]:
+def _padded(
+    leaf_parent: Array, inner_parent: Array, leaf: Array, inner: Array
+) -> tuple[Tree, Array]:
     """The tree with these parents and variances, and the `reach` of its inner nodes."""
     reach, pad = np.zeros_like(inner), (0, -len(leaf) % 16)
     np.maximum.at(reach, leaf_parent, leaf + inner[leaf_parent])
@@ -101,7 +103,9 @@ def _padded(leaf_parent: Array, inner_parent: Array, leaf: Array, inner: Array) 
             break
     work = aligned(len(row_steps.WORK), len(leaf) + pad[1], leaf.dtype)
     nodes = np.zeros((len(row_steps.NODE_WORK), len(inner)), leaf.dtype)
-    return Tree(np.pad(leaf_parent, pad), inner_parent, np.pad(leaf, pad), inner, work, nodes), reach
+    return Tree(
+        np.pad(leaf_parent, pad), inner_parent, np.pad(leaf, pad), inner, work, nodes
+    ), reach
 
 
 class RowFit:
@@ -111,7 +115,14 @@ class RowFit:
     without bias. Cutting them off would not do, since they add up.
     """
 
-    def __init__(self, kernel: Covariance, labels: Labels, weights: Array, slots: int = 0, start: Array | None = None) -> None:
+    def __init__(
+        self,
+        kernel: Covariance,
+        labels: Labels,
+        weights: Array,
+        slots: int = 0,
+        start: Array | None = None,
+    ) -> None:
         self.kernel, self.weights, self.slots = kernel, weights, slots
         self.targets, self.shares = labels.targets, labels.shares.astype(np.float32)
         self.rows = np.flatnonzero(weights)

@@ -8,7 +8,16 @@ from typing import Any
 
 from coverleaf.report.document import Block, Bullets, Document, Picture, Section, Table
 from coverleaf.report.run import Experiment
-from coverleaf.report.sections import closing, covering, generic, guarantees, kernel, speed, text
+from coverleaf.report.sections import (
+    closing,
+    covering,
+    generic,
+    guarantees,
+    kernel,
+    panel,
+    speed,
+    text,
+)
 from coverleaf.report.sections.claims import claims
 from coverleaf.report.tables import introduce
 from coverleaf.report.verdicts.claims import topics
@@ -17,6 +26,7 @@ from coverleaf.report.verdicts.ranking import ranking
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "covering": covering.covering,
     "guarantees": guarantees.guarantees,
+    "panel": panel.panel,
     "satimage": kernel.satimage,
     "hierarchy": kernel.hierarchy,
     "text": text.text,
@@ -29,6 +39,7 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
 }
 _FINDINGS: dict[str, Callable[[Experiment], list[str]]] = {
     "guarantees": guarantees.findings,
+    "panel": panel.findings,
     "simulation": guarantees.simulation_findings,
     "text": text.findings,
 }

@@ -84,7 +84,8 @@ def verify(suite: str, folder: Path, parts: Sequence[str] = ()) -> list[str]:
         known = ", ".join(sorted(path.parent.name for path in home.parent.glob("*/run.json")))
         raise InputError(f"the suite {home.name} has no reference; these do: {known or 'none'}")
     ours = {experiment.name: experiment for experiment in load_experiments(folder)}
-    found, compared = [], False
+    found: list[str] = []
+    compared = False
     # The section `limits` measures the machine.
     for theirs in (e for home in homes for e in load_experiments(home) if e.section != "limits"):
         if own := ours.get(theirs.name):

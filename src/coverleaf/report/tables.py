@@ -113,13 +113,17 @@ def scores(
     return table(name, caption, records)
 
 
-def side_by_side(experiment: Experiment, name: str, caption: str, metric: str) -> list[Block]:
+def side_by_side(
+    experiment: Experiment, name: str, caption: str, metric: str, *, spread: bool = True
+) -> list[Block]:
     """One metric, with a row for each data set and a column for each method."""
     records = []
     for dataset in experiment.datasets:
         record: Row = {"Data set": dataset}
         for method in experiment.methods:
             cell = score(experiment, dataset, method, metric)
+            if not spread:
+                cell = number(experiment.mean(dataset, method, metric), 1)
             if trouble := experiment.trouble(dataset, method):
                 found = cell if isinstance(cell, Cell) else Cell("")
                 cell = Cell(f"{found.text} ({trouble})".strip(), found.parts | {" note": trouble})

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from coverleaf.covering import PacBayesSCMCV, SetCoveringMachineCV
+from coverleaf.covering.rules.rule import SHAPES
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.pipeline import learner
 from coverleaf.pipeline.features import make_split
@@ -100,7 +101,8 @@ def patients() -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
     Each distribution gives the chance of each label, members by labels.
     """
     random = np.random.default_rng(0)
-    ward = random.choice(["east", "west", None, "own"], _MEMBERS, p=[0.4, 0.3, 0.1, 0.2])
+    wards = np.array(["east", "west", None, "own"])
+    ward = random.choice(wards, _MEMBERS, p=[0.4, 0.3, 0.1, 0.2])
     is_east, is_own = ward == "east", ward == "own"
     ward[is_own] = [f"ward {member}" for member in np.flatnonzero(is_own)]
     dose = np.where(random.random(_MEMBERS) < 0.15, np.nan, 0.8 * random.integers(2, size=_MEMBERS))
@@ -132,23 +134,25 @@ def _machines(delta: float) -> dict[str, Any]:
 
 
 def _methods(delta: float, classes: int) -> dict[str, MethodSpec]:
-    """Each shape of rule on the raw table, and for two classes the ball machines on its coding."""
+    """Rules of each shape and bound on the raw table, and for two classes balls on its coding."""
     by_bound = {"select_by": "bound", "delta": delta}
+    rules: dict[str, dict[str, Any]] = {shape: {"shapes": shape} for shape in SHAPES}
+    rules |= {"bound": by_bound, "holdout": {"holdout": 0.5}}
     methods = {
-        f"rules-{shape}": MethodSpec(
-            "coverleaf.RuleMachineCV", params={"shapes": [shape]} | by_bound, raw=True
+        f"rules-{name}": MethodSpec(
+            "coverleaf.RuleMachineCV", params=params | {"max_conditions": 4}, raw=True
         )
-        for shape in ("conjunction", "list", "points")
+        for name, params in rules.items()
     }
     if classes > 2:
-        return {"rules-list": methods["rules-list"]}
+        return methods
     grid = {"penalties": (1.0, 4.0), "max_balls": 4} | by_bound
     scm, pac_bayes = "coverleaf.SetCoveringMachineCV", "coverleaf.PacBayesSCMCV"
     return methods | {
         "scm-row": MethodSpec(scm, params=grid | {"radius": "row"}),
         "scm-pb": MethodSpec(pac_bayes, params=grid | {"margins": (0.1,)}),
         "scm-holdout": MethodSpec(scm, params=grid | {"holdout": 0.5, "select_by": "cv"}),
-        # It chooses among levels that the rows gave, so its bound is false and must come out void.
+        # It chooses among levels that the rows gave, so its bound must come out void.
         "scm-subsets": MethodSpec(
             "coverleaf.SetCoveringMachine", params={"holdout": 0.5, "max_features": 40}
         ),

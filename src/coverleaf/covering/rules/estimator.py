@@ -16,7 +16,7 @@ from coverleaf.covering.rules.pool import Pool
 from coverleaf.covering.rules.printing import Printer, tally
 from coverleaf.covering.rules.rule import CONDITIONS, SHAPES, Rule
 from coverleaf.covering.rules.table import read_frame, read_table, text_columns
-from coverleaf.covering.sample import Sample, fold_costs, read_sample
+from coverleaf.covering.sample import Sample, check_labels, fold_costs, read_sample
 
 _CHECKS = CHECKS | {"shapes": one_of(*SHAPES), "conditions": one_of(*CONDITIONS)}
 #: An easy table needs few rows to find its rule, and leaves more of them to vouch for it.
@@ -84,6 +84,7 @@ class RuleMachineCV(BoundedClassifier):
         """Weights steer the search, and bounds count plain errors. `groups` voids the guarantee."""
         lists = {"shapes": "shapes", "conditions": "conditions"}
         given = read_values(self.get_params(deep=False), _CHECKS, lists)
+        check_labels(y)
         y, frame = validate_data(self, y=y), read_frame(self, X, reset=True)
         check_consistent_length(frame, y, groups)
         self._text = sorted(text_columns(frame))
@@ -130,7 +131,7 @@ class RuleMachineCV(BoundedClassifier):
     def rules(
         self, feature_names: Names = None, class_names: ClassNames = None, delta: float = 0.05
     ) -> str:
-        """The rule as text, with its guarantee. `class_names` follows `classes_`, or maps labels."""
+        """The rule as text, with its guarantee. `class_names` is a list or a mapping."""
         lines = self._printer(feature_names, class_names).text(self._tallies)
         return "\n".join([*lines, self._guarantee(delta)])
 

@@ -1,6 +1,6 @@
 """A rule on a raw table: its conditions, its lines and its answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -89,8 +89,10 @@ class Rule:
         """The inverse of `dataclasses.asdict`, after a trip through JSON."""
 
         def condition(fields: dict[str, Any]) -> Condition:
-            tuples = {name: tuple(fields[name]) for name in ("columns", "centre", "units")}
+            tuples: dict[str, Any] = {
+                name: tuple(fields[name]) for name in ("columns", "centre", "units")
+            }
             return Condition(**fields | tuples)
 
         lines = tuple(tuple(map(condition, line)) for line in state["lines"])
-        return cls(**state | {"lines": lines})
+        return replace(cls(**state), lines=lines)

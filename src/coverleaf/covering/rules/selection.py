@@ -106,7 +106,7 @@ def held_out(rule: Rule, table: Table, sample: Sample, cost: float = 0.0) -> Evi
 def least_bound(
     rankings: list[Ranking], table: Table, delta: float
 ) -> tuple[Ranking, Rule, Evidence]:
-    """Let held-out rows choose. The rankings share the prior, and rank j has 1/(j(j + 1)) of one."""
+    """Let held-out rows choose. Rankings share the prior, and rank j has 1/(j(j + 1)) of one."""
     found = [
         (each, rule, held_out(rule, table, each.sample, log(len(rankings) * rank * (rank + 1))))
         for each in rankings

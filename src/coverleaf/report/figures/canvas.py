@@ -46,6 +46,7 @@ _LOOKS = [
 _FAMILIES = [
     "svm scm scm-pb scm-pb-fixed scm-bound scm-pb-bound scm-tight scm-holdout scm-plus boosting "
     "scm-pb-surface",
+    "svm scm scm-pb rules rules-bound rules-holdout cart figs ripper boosting scm-pb-surface lasso",
     "svm mc-sep 1rest mc-semi mc-tied",
     "linear-svc H1 F1 F2 H2 H1-v1 H1-plus logistic hiclass",
     "linear-svc H1 H1-meaning H1-titles linear-svc-all logistic-all hierarchical",

@@ -112,8 +112,8 @@ def bound_beside_error(experiment: Experiment) -> list[Block]:
         for metric, marker in {"error": "o", "bound": "<", "bound_paper": "x"}.items():
             for method in (m for m in experiment.having(metric, dataset) if m in methods):
                 mean, spread = mean_and_spread(experiment.values(dataset, method, metric).values())
-                style = look(experiment, method) | {"marker": marker}
-                axes.errorbar(mean, methods.index(method), xerr=spread, **style)
+                colour, row = look(experiment, method)["color"], methods.index(method)
+                axes.errorbar(mean, row, xerr=spread, color=colour, marker=marker)
                 axes.plot([], [], marker, color="black", gid=heading(metric))
         for method in experiment.having("majority_error", dataset)[:1]:
             majority = experiment.mean(dataset, method, "majority_error")

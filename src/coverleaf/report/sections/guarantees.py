@@ -106,7 +106,8 @@ def _trials(experiment: Experiment) -> dict[Pair, list[float]]:
 def simulation(experiment: Experiment) -> list[Block]:
     records = [
         {"Distribution": pair[0], "Machine / bound": experiment.label(*pair)}
-        | {"Trials": number(trials, 0), "Failures": number(failures, 0)}
+        | {"Trials": number(trials, 0), "Void": number(experiment.mean(*pair, "void"), 0)}
+        | {"Failures": number(failures, 0)}
         | {"Failed (%)": number(100 * failures / trials, 1), "δ (%)": number(100 * delta, 1)}
         | {heading(m): score(experiment, *pair, m) for m in ("mean_bound", "mean_risk")}
         for pair, (trials, failures, delta) in _trials(experiment).items()
@@ -115,7 +116,7 @@ def simulation(experiment: Experiment) -> list[Block]:
         "Each trial draws a fresh training set from a distribution whose true risk can be "
         "computed, fits a machine, and asks whether its true risk exceeds its bound. A valid bound "
         "fails in at most a share δ of trials. A loose one never fails, so read the mean bound "
-        "beside the mean risk.",
+        "beside the mean risk. In a void trial the pipeline withheld the bound, with a reason.",
         *table("failures", "How often each bound fails.", records),
     ]
 

@@ -77,11 +77,11 @@ def all_races(experiments: list[Experiment]) -> list[Block]:
 
 def targets(experiments: list[Experiment]) -> list[Block]:
     """The comparisons to which a config gives a `target`."""
-    records = []
+    records: list[Row] = []
     for ratio, race, goal in _races(experiments):
         if goal is not None:
             word = "met" if ratio >= goal - 1e-9 else "missed" if ratio >= 0 else "not measured"
-            row = {"Target": f"{race['Work']}: the peer's time ÷ ours", "Outcome": toned(word)}
+            row: Row = {"Target": f"{race['Work']}: the peer's time ÷ ours", "Outcome": toned(word)}
             records += [row | {"Measured": race["Ratio"], "Goal": number(goal), "On": race["On"]}]
     caption = "The config's targets. An outcome compares means, so read a narrow one as a tie."
     return table("outcomes", caption, records, cards=True)
@@ -141,7 +141,7 @@ def scaling(experiment: Experiment) -> list[Block]:
     slopes: dict[Pair, Row] = {}
     for metric, title in _GROWING.items():
         for pair, curve in _curves(experiment, metric).items():
-            exponent = np.polyfit(*np.log(curve), deg=1)[0]
+            exponent = np.polyfit(np.log(curve[0]), np.log(curve[1]), 1)[0]
             slopes[pair] = slopes.get(pair, names[pair]) | {
                 f"{title} exponent": number(exponent, 2)
             }

@@ -61,7 +61,9 @@ def text(experiment: Experiment) -> list[Block]:
 def _means(experiment: Experiment, method: str) -> pd.DataFrame:
     """Data sets by metrics."""
     metrics = [*_COMPARED, "taxo_argmax", "fit_cpu_seconds"]
-    means = [[experiment.mean(d, method, metric) for metric in metrics] for d in experiment.datasets]
+    means = [
+        [experiment.mean(d, method, metric) for metric in metrics] for d in experiment.datasets
+    ]
     return pd.DataFrame(means, experiment.datasets, metrics)
 
 
@@ -93,8 +95,8 @@ def _against(experiment: Experiment, kind: str) -> list[Block]:
         f"{OURS}, with every input, against the best peer {kind}. For each data set and score, "
         f"the peer is whichever of {', '.join(PEERS[kind])} did best on the test rows, under its "
         "better decision rule; for time it is the fastest. “Coded at 90%” uses a threshold from "
-        "cross-validation, which may miss 90% on the test rows. “In hindsight” is the largest share "
-        "of test rows, surest first, that is 90% right."
+        "cross-validation, which may miss 90% on the test rows. “In hindsight” is the largest "
+        "share of test rows, surest first, that is 90% right."
     )
     return table(f"against peers {kind}", caption, records, grouped=True)
 
@@ -153,7 +155,10 @@ def curve(experiment: Experiment) -> list[Block]:
         dataset, metric = panels[panel]
         for name, methods in lines.items():
             points = sorted(
-                (experiment.mean(dataset, method, "train_rows"), experiment.mean(dataset, method, metric))
+                (
+                    experiment.mean(dataset, method, "train_rows"),
+                    experiment.mean(dataset, method, metric),
+                )
                 for method in methods
                 if experiment.values(dataset, method, metric)
             )

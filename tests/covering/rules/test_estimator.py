@@ -1,0 +1,75 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from coverleaf import PacBayesSCM, RuleMachineCV, SetCoveringMachineCV
+
+
+@parametrize_with_checks([RuleMachineCV(max_conditions=4, cv=3)])
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("most", [0, 1, 3])
+def test_the_user_limits_the_size_and_shape(clinic, most):
+    machine = RuleMachineCV(most, shapes=["list", "conjunction"]).fit(*clinic(0))
+    assert machine.n_conditions_ == most
+    assert machine.shape_ != "points"
+
+
+@pytest.mark.parametrize("shape", ["conjunction", "list", "points"])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_likeliest_class_is_the_answer(clinic, shape, classes):
+    (X, y), (new, truth) = clinic(0, classes=classes), clinic(1, 2000, classes)
+    machine = RuleMachineCV(shapes=shape).fit(X, y)
+    proba = machine.predict_proba(new)
+    np.testing.assert_allclose(proba.sum(axis=1), 1)
+    np.testing.assert_array_equal(machine.classes_[proba.argmax(axis=1)], machine.predict(new))
+    assert 1 - machine.score(new, truth) < min(machine.risk_bound(), 0.85 - 1 / classes)
+
+
+@pytest.mark.parametrize("select_by", ["cv", "bound"])
+def test_held_out_rows_do_not_shape_what_is_grown(clinic, select_by):
+    (X, y), (other, labels) = clinic(0), clinic(1)
+    held = np.random.RandomState(0).permutation(len(y))[:150]
+    first = RuleMachineCV(select_by=select_by, holdout=0.5).fit(X, y)
+    X.iloc[held], y.iloc[held] = other.iloc[held], labels.iloc[held]
+    second = RuleMachineCV(select_by=select_by, holdout=0.5).fit(X, y)
+    np.testing.assert_array_equal(first.cv_results_["brier"], second.cv_results_["brier"])
+    assert first.risk_bound() != second.risk_bound()
+
+
+def test_weights_move_the_answers(clinic):
+    X, y = clinic(0)
+    plain = np.mean(RuleMachineCV().fit(X, y).predict(X) == "ill")
+    by_class = RuleMachineCV(class_weight={"ill": 9, "well": 1}).fit(X, y).predict(X)
+    by_row = RuleMachineCV().fit(X, y, sample_weight=np.where(y == "ill", 9, 1)).predict(X)
+    assert min(np.mean(by_class == "ill"), np.mean(by_row == "ill")) > plain + 0.05
+
+
+def test_groups_void_the_guarantee(clinic):
+    machine = RuleMachineCV(2).fit(*clinic(0), groups=np.arange(300) // 3)
+    assert machine.risk_bounds() == {}
+    assert "No guarantee: the rows come in groups" in machine.rules()
+
+
+@pytest.mark.parametrize("make", [RuleMachineCV, SetCoveringMachineCV, PacBayesSCM])
+@pytest.mark.parametrize("dtype", ["string", object])
+def test_a_missing_label_is_named(make, dtype):
+    y = pd.Series(["a", "b"] * 5 + [pd.NA], dtype=dtype)
+    with pytest.raises(ValueError, match="missing"):
+        make().fit(np.arange(11.0)[:, None], y)
+
+
+def test_text_in_a_column_of_numbers_is_named():
+    X = pd.DataFrame({"x": np.arange(20.0)})
+    with pytest.raises(ValueError, match="'x' must hold numbers"):
+        RuleMachineCV().fit(X, X.x > 9).predict(pd.DataFrame({"x": ["many"]}))
+
+
+def test_the_figure_has_each_printed_line(clinic):
+    machine = RuleMachineCV(3, shapes="list", conditions=["threshold", "level"]).fit(*clinic(0))
+    texts = [text.get_text() for text in machine.plot().texts]
+    assert len(texts) == machine.rules().count("\n  ")
+    assert all(" ".join(text.split()) in machine.rules() for text in texts)

@@ -14,22 +14,23 @@ experiments:
     methods: [scm-pb, svm, svm-2-jobs]
     repeats: 2
     comparisons:
-      - {title: "PacBayesSCMCV, the seven UCI sets", ours: scm-pb, peers: &svms [svm, svm-2-jobs], target: 10, pooled: true}
+      - {title: "PacBayesSCMCV, the seven UCI sets", ours: scm-pb, peers: &svms [svm, svm-2-jobs], pooled: true}
   speed-spambase:
     <<: *speed
     title: SCM-PB on spambase
     datasets: [spambase]
     repeats: 1
-    comparisons: [{title: PacBayesSCMCV, ours: scm-pb, peers: *svms, target: 3}]
+    comparisons: [{title: PacBayesSCMCV, ours: scm-pb, peers: *svms}]
   speed-satimage:
     <<: *speed
     title: Kernel learning on satimage
     datasets: [satimage]
-    methods: [mc-tied, mc-sep, svm, svm-2-jobs]
+    methods: [mc-tied, mc-sep, svm-satimage-2-jobs]
     repeats: 1
     comparisons:
-      - {title: mc-tied with learning, ours: mc-tied, peers: *svms, target: 4}
-      - {title: mc-sep with learning, ours: mc-sep, peers: *svms, target: 1}
+      - {title: mc-tied with learning, ours: mc-tied, peers: [svm-satimage-2-jobs]}
+      - {title: mc-sep with learning, ours: mc-sep, peers: [svm-satimage-2-jobs]}
+    notes: [The SVM searches the grid of the paper suite's, and is not calibrated.]
   speed-objective:
     <<: *speed
     title: One flat fit, to the same objective
@@ -37,24 +38,24 @@ experiments:
     methods: [same-objective]
     repeats: 1
     comparisons:
-      - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, newton-cg, saga], target: 10}
+      - {title: One flat linear fit, ours: flat-fit, peers: [lbfgs, newton-cg, saga]}
     notes:
       - The goal is the lowest objective that any solver reaches at its default tolerance. Ours gets
         the loosest tolerance that reaches it. A solver that stops short is tightened until it
         comes within 0.001% of the goal, or is already slower than one that did.
   speed-text: &speed-text
     <<: *speed
-    title: H1 on job titles and injury reports
-    datasets: [soc-words, osha-words]
-    methods: [H1, linear-svc, linear-svc-2-jobs]
+    title: H1 on job titles, injury reports and business activities
+    datasets: [soc-words, osha-words, uk-sic-words]
+    methods: [H1, linear-svc-2-jobs]
     repeats: 1
     comparisons:
-      - {title: H1 with learning, ours: H1, peers: &linear-svcs [linear-svc, linear-svc-2-jobs], target: 2}
+      - {title: H1 with learning, ours: H1, peers: &linear-svcs [linear-svc-2-jobs]}
   speed-dmoz:
     <<: *speed-text
     title: H1 on web pages
     datasets: [dmoz]
-    comparisons: [{title: H1 with learning, ours: H1, peers: *linear-svcs, target: 0.5}]
+    comparisons: [{title: H1 with learning, ours: H1, peers: *linear-svcs}]
   limits:
     title: How near the machine's limit
     section: limits
@@ -76,6 +77,11 @@ experiments:
 
 methods:
   svm-2-jobs: {title: "SVM, two jobs", make: coverleaf.bench.peers.TunedSVM, jobs: 2}
+  svm-satimage-2-jobs:
+    title: SVM, two jobs
+    make: coverleaf.bench.peers.TunedSVM
+    params: {costs: [1, 3, 10, 30, 100], widths: [1, 2, 4, 8, 16, 32]}
+    jobs: 2
   linear-svc-2-jobs:
     title: LinearSVC, two jobs
     make: sklearn.svm.LinearSVC

@@ -139,6 +139,7 @@ datasets:
     book_sheet: reworked structure
     split: {distinct: true}
     credit: SIC 2007 index and structure, Office for National Statistics (Open Government Licence)
+  uk-sic-words: {<<: *uk-sic, role: uk-sic, features: words}
   us-soc: &us-soc
     title: Job titles, coded to US SOC 2018
     path: codes/us-soc-titles.xlsx

@@ -84,7 +84,8 @@ class Covariance:
 
         They are in the logarithms of the variances, then the weights, then the widths.
         """
-        moved, by_term, by_width = np.empty_like(alpha), [], []
+        moved, by_width = np.empty_like(alpha), []
+        by_term: list[Array] = []
         for (weight, matrix), width in zip(self.terms, self.widths, strict=True):
             matrix.multiply(alpha, moved)
             variance = weight * self.variance

@@ -156,9 +156,8 @@ class Expansion:
     def from_state(cls, state: dict[str, Any]) -> Self:
         state = _each_value(_unpacked, state)
         if "parts" in state:
-            return cls(
-                **state | {"parts": [Part(**_each_value(_unpacked, p)) for p in state["parts"]]}
-            )
+            parts = [Part(**_each_value(_unpacked, part)) for part in state.pop("parts")]
+            return cls(parts=parts, **state)
         # A model from before sums of kernels. Its centres may be landmarks, and not all its rows.
         name = "rbf" if len(state["width"]) else "linear"
         shared = state["coef"] if name == "linear" and state["centres"] is not None else None

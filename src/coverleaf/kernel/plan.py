@@ -92,7 +92,7 @@ def _dimension(views: list[View], start: Parameters) -> float:
     """One over the mean squared correlation of two rows, once the mean row is taken away."""
     rows = np.random.default_rng(0).permutation(len(views[0].diagonal))[:PROBE]
     terms = zip(views, start.weight, term_widths(views, start), strict=True)
-    gram = sum(weight * view.term.among(view.X[rows], width) for view, weight, width in terms)
+    gram = np.sum([w * view.term.among(view.X[rows], width) for view, w, width in terms], axis=0)
     gram = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
     own = np.diag(gram)
     apart = np.sum(gram**2) - own @ own

@@ -3,6 +3,8 @@
 Row i's coefficients are α = ω(y − π), for a distribution π that is what is stored. Its own
 logits have the prior covariance A = M_ii B + σ² I, with B that of the tree. A step gives the row
 the best π with all other rows held still: the one that equals the softmax of its new logits.
+
+They share one file because Numba's cache does not notice an edit to a function in another.
 """
 
 from typing import NamedTuple

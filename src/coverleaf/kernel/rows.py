@@ -37,7 +37,7 @@ class Logits:
     def __init__(self, kernel: Covariance, lean: bool = False) -> None:
         self.classes, terms = kernel.prior.classes, kernel.terms
         scaled = [m.words * np.float32(np.sqrt(w)) for w, m in terms if m.words is not None]
-        diagonal = np.sum([w * m.diagonal for w, m in terms], axis=0, dtype=np.float32)
+        diagonal = np.asarray(sum(w * m.diagonal for w, m in terms), np.float32)
         alone = (np.zeros_like(diagonal) + sum(w * m.alone for w, m in terms)).astype(np.float32)
         own = sparse.diags_array(np.sqrt(alone), format="csr")[:, [] if lean else alone > 0]
         words = sparse.hstack([*scaled, own], format="csr")
@@ -69,7 +69,7 @@ class Logits:
             some, given, gram = rows[start : start + self.step], self.none, self.none
             if self.dense and read:
                 parts = [(w, *matrix.read(some, sums)) for w, matrix, sums in self.dense]
-                given = sum(w * logits for w, logits, _ in parts)
+                given = np.asarray(sum(w * logits for w, logits, _ in parts))
                 gram = np.ascontiguousarray(sum(w * among for w, _, among in parts))
             changes = np.zeros((len(some) if self.dense else 0, self.classes), np.float32)
             yield Block(some, given, gram, changes)

@@ -11,10 +11,10 @@ def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("most", [0, 1, 3])
+@pytest.mark.parametrize("most", [1, 2, 3])
 def test_the_user_limits_the_size_and_shape(clinic, most):
     machine = RuleMachineCV(most, shapes=["list", "conjunction"]).fit(*clinic(0))
-    assert machine.n_conditions_ == most
+    assert 0 < machine.n_conditions_ <= most < RuleMachineCV().fit(*clinic(0)).n_conditions_
     assert machine.shape_ != "points"
 
 

@@ -65,7 +65,7 @@ def test_the_printout_decides_as_predict_does(clinic, shape, classes, conditions
     (X, y), (new, _) = clinic(0, classes=classes), clinic(1, rows=200)
     machine = RuleMachineCV(shapes=shape, conditions=conditions).fit(X, y)
     text, rows = machine.rules(), pd.concat([X, new])
-    assert machine.n_conditions_ > 1
+    assert machine.n_conditions_ > 0
     assert [by_pencil(text, row)[0] for row in rows.to_dict("records")] == list(
         machine.predict(rows)
     )

@@ -89,7 +89,7 @@ def _error_against_size(experiment: Experiment, means: pd.DataFrame) -> list[Blo
         "Mean test error against mean size. Further left is easier to read, lower is more "
         f"accurate. A bar is the {INTERVAL}, over tables, of a method's gap to the methods' mean."
     )
-    x, panels = "Conditions, weights, balls or support vectors", [""] * means["size"].any()
+    x, panels = "Conditions, weights, balls or support vectors", [""] * bool(means["size"].any())
     return picture("error-size", caption, panels, draw, x=x, y=heading("error"), height=3.4)
 
 

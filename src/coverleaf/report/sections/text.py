@@ -105,7 +105,7 @@ def findings(experiment: Experiment) -> list[str]:
     found = []
     for kind in PEERS:
         ours, best = _sides(experiment, kind)
-        if len(ours) < 2 or ours.join(best, rsuffix="_peer").isna().any(axis=None):
+        if len(ours) < 2 or pd.concat([ours, best]).isna().any(axis=None):
             continue
         gain, ratio = over_units(ours.accuracy - best.accuracy), ours.taxo.mean() / best.taxo.mean()
         low, high = (written(end, 1, signed=True) for end in gain.interval)

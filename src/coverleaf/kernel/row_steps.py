@@ -301,9 +301,11 @@ def _newton(t: Tree, deepest: float) -> None:
         for c in range(classes):
             x = lead[c] - mean[c]
             # Growth is linear and decay exponential, so that neither overshoots.
-            new = max(q[c] * (ONE + x if x > 0 else _exp(x)), TINY)
+            wanted = min(q[c] * _exp(x), ONE)
+            new = max(q[c] * (ONE + x) if x > 0 else wanted, TINY)
             size, moved = min(x * x, ONE), abs(new - old[c]) + f32(1e-12)
-            left += max(q[c], new) * size * size
+            # A class that an earlier step crushed is far from done, however small it still is.
+            left += max(q[c], wanted) * size * size
             excess += new - q[c] * (ONE + x) if x < f32(-0.01) else ZERO
             gain += moved * moved * (t.leaf_variance[c] + ONE / (new + old[c]))
             q[c] = new
@@ -355,7 +357,9 @@ def _narrow(s: State, own: float, intercept: float) -> tuple[Tree, int]:
             own * t.inner_variance[n],
         )
         few.leaf_parent[j], few.leaf_variance[j] = k, 0
-        few.work[P, j], few.work[OLD, j], few.work[U, j] = mass[n], old_mass[n], _log(mass[n])
+        few.work[P, j], few.work[OLD, j] = mass[n], old_mass[n]
+        # A leaf that stands for nothing must take no probability, however far the others fall.
+        few.work[U, j] = _log(mass[n]) if mass[n] > 0 else f32(-1e6)
     for j in range(count):
         c = leaves[j]
         few.leaf_parent[j] = place[t.leaf_parent[c]]
@@ -390,7 +394,7 @@ def _best_row(s: State, own: float, intercept: float) -> None:
         missed = 0
         for n in range(len(factor)):
             if is_open[n]:
-                factor[n] = few.work[Q, count + s.origin[2, n]] / max(mass[n], TINY)
+                factor[n] = few.work[Q, count + s.origin[2, n]] / max(mass[n], f32(1e-30))
             else:
                 factor[n] = factor[t.inner_parent[n]]
                 if (own * s.reach[n] + intercept) * factor[n] * mass[n] > slight:

@@ -115,7 +115,8 @@ methods:
   hierarchical:
     title: Hierarchical logistic
     make: coverleaf.KernelLogisticCV
-    params: &plus {<<: *linear, variances: level, calibrate: true}
+    # Near-equal texts with different codes make the last digits of the objective slow to reach.
+    params: &plus {<<: *linear, variances: level, calibrate: true, tol: 0.001}
   flat:
     title: Flat logistic
     make: coverleaf.KernelLogisticCV

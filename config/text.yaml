@@ -60,7 +60,9 @@ methods:
   H1-plus: &plus
     title: H1 with our additions
     make: coverleaf.KernelLogisticCV
-    params: {kernel: linear, variance: 5, intercept_variance: 0.01, variances: level, calibrate: true}
+    params:
+      {kernel: linear, variance: 5, intercept_variance: 0.01, variances: level, calibrate: true,
+       tol: 0.001}
   H1-meaning: {<<: *plus, title: "hierarchical, on words and meaning", inputs: [words, meaning]}
   H1-titles:
     {<<: *plus, title: "hierarchical, on words, meaning and titles", inputs: [words, meaning, titles]}

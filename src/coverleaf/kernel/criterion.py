@@ -58,7 +58,7 @@ def total(parts: list[tuple[float, Array, Array]], weights: Array) -> Evaluation
 class Criterion:
     """Evaluates Ψ by Newton's method, starting each fold where it last ended."""
 
-    longest_step = 1.5
+    longest_step, patience = 1.5, np.inf
 
     def __init__(
         self, kernel: Covariance, labels: Labels, weights: Array, folds: Folds, max_steps: int

@@ -77,6 +77,7 @@ class Learner:
             self.min_gain,
             limit,
             self.criterion.longest_step,
+            self.criterion.patience,
         )
         return parameters(found.point), found.converged
 

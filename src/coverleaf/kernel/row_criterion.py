@@ -22,6 +22,7 @@ class RowCriterion:
     """Evaluates Ψ on the first folds, a thread for each, starting each where it last ended."""
 
     longest_step = 3.0  # sweeps cost no more under a large variance
+    patience = 2.0
 
     def __init__(
         self, kernel: Covariance, labels: Labels, weights: Array, folds: Folds, max_steps: int

@@ -69,14 +69,16 @@ def search(
     min_gain: float,
     max_evaluations: int,
     longest: float = MAX_STEP,
+    patience: float = np.inf,
 ) -> Found:
     """Descend from `start` until a step promises under `min_gain` standard errors of Ψ.
 
-    Steps that keep their promise may grow to `longest`.
+    Steps that keep their promise may grow to `longest`. The search also ends once `patience` steps
+    in a row have lost, each by less than a standard error: the gradient is then mostly error.
     """
     point, best = start, evaluate(start, LOOSE)
     pairs: list[tuple[Array, Array]] = []
-    radius = MAX_STEP
+    radius, idle = MAX_STEP, 0
     for used in range(1, max_evaluations + 1):
         step, promised = _Model(best.mass, pairs).best_step(
             best.gradient, np.maximum(low - point, -radius), np.minimum(high - point, radius)
@@ -87,7 +89,7 @@ def search(
         # Ψ is also flat where the kernel is far too weak, but there its slope is growing.
         if length > MAX_STEP / 2 and (not pairs or pairs[-1][0] @ pairs[-1][1] < 0):
             enough = 0
-        if promised <= enough + 1e-9 * abs(best.value):
+        if promised <= enough + 1e-9 * abs(best.value) or idle >= patience:
             return Found(point, True)
         if used == max_evaluations:
             break
@@ -96,6 +98,7 @@ def search(
         gained = best.value - trial.value
         most = longest if gained > 0.7 * promised else MAX_STEP
         radius = length / 2 if gained < 0.1 * promised else np.clip(2 * length, 0.5, most)
+        idle = idle + 1 if -best.noise < gained <= 0 else 0
         if gained > 0:
             point, best = point + step, trial
     return Found(point, False)

@@ -30,7 +30,7 @@ def test_a_table_goes_through_the_workflow(coverleaf, discs):
 @pytest.mark.parametrize(
     ("options", "methods"),
     [
-        ("--drop title", ["scm", "scm-pb-fixed", "kernel-logistic", "svm"]),
+        ("--drop title", ["rules", "cart", "scm", "scm-pb-fixed", "kernel-logistic", "svm"]),
         ("--text story", ["flat", "linear-svc"]),
         ("--text story --prefix-codes --names title", ["flat", "hierarchical", "linear-svc"]),
     ],

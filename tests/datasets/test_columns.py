@@ -34,7 +34,8 @@ def test_with_stated_ranges_distances_do_not_depend_on_the_other_training_rows(m
     distances = []
     for rows in (3, 40):
         features = TableFeatures(scale="range", ranges={"x": [0, 10]}).fit(table[:rows])
-        assert features.fitted_on_rows_ is None
+        assert features.fitted_distances_ is None
+        assert "levels of 'c'" in features.fitted_on_rows_
         distances.append(cdist(features.transform(table), features.transform(table[:3]), metric))
     np.testing.assert_allclose(*distances)
 

@@ -14,7 +14,7 @@ from coverleaf.files import SHIPPED
 
 _LIBRARIES = (
     *("coverleaf", "snakemake", "numpy", "scipy", "numba", "pandas", "matplotlib"),
-    *("scikit-learn", "pystemmer", "hiclass"),
+    *("scikit-learn", "pystemmer", "hiclass", "imodels", "wittgenstein", "onnxruntime"),
 )
 
 

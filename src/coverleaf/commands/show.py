@@ -73,7 +73,7 @@ def _balls(estimator: Any, features: TableFeatures) -> Iterator[str]:
     names = features.get_feature_names_out().tolist()
     yield estimator.rules(names, describe_row=lambda row: _centre(centres[row], features))
     numbers = [column for column in features.columns_ if isinstance(column, Number)]
-    if features.fitted_on_rows_:
+    if features.fitted_distances_:
         yield "For a guarantee, state every numeric column's range with --range COL=LOW:HIGH."
     elif estimator.risk_bounds() and features.learned_fills():
         yield "The guarantee covers rows with no gap in a numeric column, like the training rows."

@@ -64,8 +64,9 @@ class TableFeatures(TransformerMixin, BaseEstimator):
     with gaps at the middle, or a categorical column's levels. Other numeric columns are scaled
     from the training rows as `scale` says, with gaps at the median.
 
-    After fit, `fitted_on_rows_` says why distances depend on the training rows, which voids a
-    covering machine's risk bound, or is None.
+    After fit, `fitted_on_rows_` says what came from the training rows, and so may void a covering
+    machine's risk bound, or is None. `fitted_distances_` is the part of it that moves distances
+    over all columns, which a list of levels does not.
     """
 
     def __init__(
@@ -93,7 +94,7 @@ class TableFeatures(TransformerMixin, BaseEstimator):
             if what:
                 learned.setdefault(what, []).append(name)
         reasons = [f"{what} of {some_names(names)}" for what, names in learned.items()]
-        self.fitted_on_rows_ = (
+        self.fitted_distances_ = (
             f"{' and '.join(reasons)} came from the training rows" if reasons else None
         )
         return self
@@ -109,6 +110,12 @@ class TableFeatures(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return np.array([name for column in self.columns_ for name in column.names()], dtype=object)
 
+    @property
+    def fitted_on_rows_(self) -> str | None:
+        if self.fitted_distances_ or not (names := self.learned_levels()):
+            return self.fitted_distances_
+        return f"the levels of {some_names(names)} were listed from the training rows"
+
     def learned_fills(self) -> list[str]:
         """The numeric columns whose gaps get a value that was taken from the training rows."""
         return [c.name for c in self.columns_ if isinstance(c, Number) and c.fill_is_learned]
@@ -122,7 +129,7 @@ class TableFeatures(TransformerMixin, BaseEstimator):
         return {
             "scale": self.scale,
             "columns": [asdict(column) for column in self.columns_],
-            "fitted_on_rows": self.fitted_on_rows_,
+            "fitted_on_rows": self.fitted_distances_,
         }
 
     @classmethod
@@ -132,7 +139,7 @@ class TableFeatures(TransformerMixin, BaseEstimator):
             Category(**column) if "levels" in column else Number(**column)
             for column in state["columns"]
         ]
-        features.fitted_on_rows_ = state["fitted_on_rows"]
+        features.fitted_distances_ = state["fitted_on_rows"]
         return features
 
 

@@ -33,7 +33,7 @@ def learned_from(data: Dataset, features: Any, test: Any) -> Learned:
         return Learned(rows, "the vocabulary and its weights were fitted on the training rows")
     if not isinstance(features, TableFeatures):
         return Learned(rows)
-    why = features.fitted_on_rows_
+    why = features.fitted_distances_
     gaps = [name for name in features.learned_fills() if test[name].isna().any()]
     if gaps and not why:
         why = f"the value for gaps of {some_names(gaps)} came from the training rows"

@@ -5,6 +5,7 @@ import psutil
 import pytest
 from scipy import sparse
 from scipy.special import softmax
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 from sklearn.preprocessing import normalize
 
@@ -61,6 +62,22 @@ def test_very_unequal_variances_reach_newtons_minimum(variance):
     found = model.objective_
     least = model.set_params(solver="newton", max_iter=200).fit(X, y).objective_
     assert found == pytest.approx(least, rel=3e-3)
+
+
+def test_equal_rows_with_other_labels_reach_newtons_minimum_in_few_sweeps():
+    X, y, tree = corpus(600, 6, seed=2)
+    random = np.random.default_rng(0)
+    X, weights = X[np.r_[:500, random.integers(20, size=100)]], random.integers(0, 3, 600)
+    model = KernelLogistic("linear", taxonomy=tree, variance=300, tol=1e-3)
+    model.set_params(intercept_variance=0.01, solver="rows", max_iter=2).fit(X, y, weights)
+    assert model.converged_
+    found = model.predict_proba(X)
+    model.set_params(solver="newton", max_iter=200, tol=1e-6).fit(X, y, weights)
+    np.testing.assert_allclose(found[weights > 0], model.predict_proba(X[weights > 0]), atol=0.03)
+
+    model.set_params(solver="rows", tol=1e-3, memory_mb=0.5)
+    with pytest.warns(ConvergenceWarning):  # rounded coefficients stall, and soon say so
+        assert model.fit(X, y, weights).n_products_ < 500
 
 
 def test_rounded_coefficients_predict_as_well_as_all_of_them():

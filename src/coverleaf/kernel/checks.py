@@ -82,8 +82,8 @@ def check_spread(X: Any, names: Sequence[Any]) -> None:
     spread = np.zeros(1) if sparse.issparse(X) else X.var(axis=0)
     if np.count_nonzero(spread) > 1 and spread.max() > MAX_SHARE * spread.sum():
         warnings.warn(
-            f"Column {names[int(spread.argmax())]} of X varies so much more than the others that the "
-            "RBF kernel sees nothing else. Scale the features, and look for a stray value.",
+            f"Column {names[int(spread.argmax())]} of X varies so much more than the others that "
+            "the RBF kernel sees nothing else. Scale the features, and look for a stray value.",
             stacklevel=5,
         )
 

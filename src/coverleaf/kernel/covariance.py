@@ -1,6 +1,7 @@
 """K over rows and classes: a sum of base kernels over rows, mixed by the prior over classes."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -66,6 +67,17 @@ class Covariance:
         """Each term's share of the prior variance at an average row."""
         sizes = self.parameters.weight * self.sizes
         return sizes / sizes.sum() if sizes.any() else np.full(len(sizes), 1 / len(sizes))
+
+    @cached_property
+    def kinds(self) -> Array:
+        """A number for each row, which equal rows share. Two random projections tell them apart."""
+        random = np.random.default_rng(0)
+        keys = [
+            view.X @ way if sparse.issparse(view.X) else np.einsum("ij,j->i", view.X, way)
+            for view in self.views
+            for way in random.normal(size=(2, view.X.shape[1]))
+        ]
+        return np.unique(np.column_stack(keys), axis=0, return_inverse=True)[1].ravel()
 
     def multiply(self, a: Array, out: Array) -> Array:
         """Fill `out` with Ka."""

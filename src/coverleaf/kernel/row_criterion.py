@@ -15,6 +15,7 @@ from coverleaf.kernel.threads import each
 
 ENOUGH = 1500  # held-out rows: once two folds or more have that many, further ones change nothing
 SHRINK = 0.7  # α falls as about this power of a variance that grows
+TRUSTED = 0.01  # a larger correction, as a share of a fold's loss, calls for a closer fit
 LOOSER = 10  # the gradient's system needs this much less precision than the fit
 
 
@@ -55,13 +56,21 @@ class RowCriterion:
         return reduce(np.add, parts), own
 
     def _fold(self, k: int, tol: float, shrink: float) -> tuple[float, Array, Array]:
+        if 0 < shrink < 1:
+            self.fits[k].shrink(shrink)
+            self.adjoint[k] *= np.float32(shrink)
+        for closer in 1, 4, 16:
+            loss, undone, slopes, losses = self._measure(k, tol / closer)
+            if abs(undone) <= TRUSTED * loss:
+                break
+        return loss + undone, slopes, losses
+
+    def _measure(self, k: int, tol: float) -> tuple[float, float, Array, Array]:
+        """A fold's loss, what further sweeps would add to it, its slopes, and each row's loss."""
         fit, test, f = self.fits[k], self.test[k], self.adjoint[k]
         held = np.flatnonzero(test)
-        if 0 < shrink < 1:
-            fit.shrink(shrink)
-            f *= np.float32(shrink)
         log_proba = log_softmax(fit.solve(tol, self.max_steps)[1].read(held, fit.alpha), axis=1)
-        shares = fit.shares[held].toarray()
+        shares = fit.own_shares[held].toarray()
         losses = -np.einsum("ic,ic->i", shares, log_proba).astype(np.float64)
         g = test[held, None].astype(np.float32) * (np.exp(log_proba) - shares)
         self._solve(fit, f, held, g, tol * LOOSER)
@@ -69,8 +78,7 @@ class RowCriterion:
         u = np.empty_like(f)
         slopes = self.kernel.slopes(f[:, None], fit.alpha(slice(None))[:, None], u[:, None])
         f[held] -= g
-        # What the sweeps that were not made would have added to Ψ.
-        return test[held] @ losses + row_steps.undone(f, u, fit.proba), slopes, losses
+        return test[held] @ losses, row_steps.undone(f, u, fit.proba), slopes, losses
 
     def _solve(self, fit: RowFit, f: Array, held: Array, g: Array, tol: float) -> None:
         logits = Logits(self.kernel)

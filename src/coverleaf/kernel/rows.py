@@ -5,6 +5,7 @@ Newton's method a hundred products. A sweep costs about as much as one product.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -25,6 +26,7 @@ DENSE_BLOCK = 128  # rows for which BLAS reads and writes the dense terms at onc
 BLOCK = 1 << 18  # rows times classes in a block, if no term is dense
 ROUNDED_TOL = 1e-3  # rounded coefficients come no nearer to the minimum
 SKIP = 0.1  # a row is left alone while its gap is under this share of the mean
+STALL = 15  # sweeps in which a rounded fit's gap must fall by a tenth, or it gives up
 AGAIN = 3  # further visits, after a sweep, to the rows whose gap was above the mean
 
 
@@ -108,6 +110,26 @@ def _padded(
     ), reach
 
 
+def _merged(kinds: Array, labels: Labels, weights: Array) -> tuple[Array, Labels, Array]:
+    """Each row's leader, and labels and weights in which a leader stands for all rows equal to it.
+
+    Equal rows have one π at the minimum, but steps on each in turn take as many sweeps to find it
+    as the variance is large.
+    """
+    every, used = np.arange(len(weights)), np.flatnonzero(weights)
+    _, first, kind = np.unique(kinds[used], return_index=True, return_inverse=True)
+    leader = every.copy()
+    leader[used] = used[first][kind]
+    if len(first) == len(used):
+        return leader, labels, weights
+    total = np.bincount(leader, weights, len(weights))
+    means = sparse.csr_array(
+        (weights[used] / total[leader[used]], (leader[used], used)), (len(every),) * 2
+    )
+    shares = (means + sparse.diags_array(1.0 * (total == 0))) @ labels.shares
+    return leader, replace(labels, shares=sparse.csr_array(shares)), total.astype(weights.dtype)
+
+
 class RowFit:
     """One fit, as each row's π, where α = ω(y − π). It starts from α = 0, or from the π in `start`.
 
@@ -123,6 +145,9 @@ class RowFit:
         slots: int = 0,
         start: Array | None = None,
     ) -> None:
+        self.own_shares, self.own_weights = labels.shares.astype(np.float32), weights
+        kinds = np.arange(len(weights)) if slots else kernel.kinds  # rounding harms a heavy row
+        self.leader, labels, weights = _merged(kinds, labels, weights)
         self.kernel, self.weights, self.slots = kernel, weights, slots
         self.targets, self.shares = labels.targets, labels.shares.astype(np.float32)
         self.rows = np.flatnonzero(weights)
@@ -158,6 +183,7 @@ class RowFit:
         if not self.is_zero:
             logits.add(self.rows, self.alpha)
         tol, least, last = max(tol, ROUNDED_TOL if self.slots else 0), 0.0, 0.0
+        mark = np.inf, 0  # the last gap that was a tenth under the one before, and its sweep
         for sweep in range(1, SWEEPS_A_STEP * max_steps + 1):
             fit = self._sweep(logits, least, tol, sweep)
             if report:
@@ -174,17 +200,22 @@ class RowFit:
                 fit = self._sweep(logits, np.inf, tol, sweep) if report else fit
                 if not report or fit.converged:
                     return fit._replace(converged=True), logits
+            mark = (fit.gap, sweep) if fit.gap < 0.9 * mark[0] else mark
+            if self.slots and sweep >= mark[1] + STALL:
+                break
         return self._sweep(logits, np.inf, tol, sweep), logits
 
     def coefficients(self) -> Any:
         """α, of (rows, classes): dense, or CSR if it is rounded. This ends the fit."""
-        weights = self.weights.astype(np.float32)[:, None]
+        weights, shares = self.own_weights.astype(np.float32)[:, None], self.own_shares
         if self.slots:
             starts = np.arange(len(weights) + 1) * self.slots
             proba = self.proba.ravel(), self.kept.ravel(), starts
-            alpha = self.shares - sparse.csr_array(proba, self.shares.shape)
+            alpha = shares - sparse.csr_array(proba, shares.shape)
             return sparse.csr_array(alpha.multiply(weights))
-        alpha, own = self.proba, self.shares.tocoo()
+        alpha, own = self.proba, shares.tocoo()
+        led = np.flatnonzero(self.leader != np.arange(len(weights)))
+        alpha[led] = alpha[self.leader[led]]
         alpha[own.row, own.col] -= own.data
         return np.multiply(alpha, -weights, out=alpha)
 

@@ -172,7 +172,6 @@ datasets:
     credit: Classificação Brasileira de Ocupações, Brazil's labour ministry (public domain)
 
   soc-whole: &soc
-    role: soc
     title: UK job titles, coded to SOC 2010
     path: examples:soc.csv
     target: code
@@ -182,7 +181,6 @@ datasets:
     split: {distinct: true}
     credit: SOC 2010 coding index, Office for National Statistics (Open Government Licence)
   osha-whole: &osha
-    role: osha
     title: Reports of severe injuries, coded to OIICS events
     path: osha/severeinjury.csv.zip
     encoding: cp1252
@@ -198,13 +196,13 @@ datasets:
     credit: Severe injury reports, coded by staff of the US Occupational Safety and Health
       Administration; OIICS 2.01, Bureau of Labor Statistics (both public domain)
     notes: [Reports of 2015 train and later ones test. The other column is the employer's industry.]
-  us-soc-whole: {<<: *us-soc, role: us-soc, embeddings: true}
-  uk-sic-whole: {<<: *uk-sic, role: uk-sic, embeddings: true}
-  receipts-whole: {<<: *receipts, role: receipts, embeddings: true}
-  cbo-whole: {<<: *cbo, role: cbo, embeddings: true}
+  us-soc-whole: {<<: *us-soc, embeddings: true}
+  uk-sic-whole: {<<: *uk-sic, embeddings: true}
+  receipts-whole: {<<: *receipts, embeddings: true}
+  cbo-whole: {<<: *cbo, embeddings: true}
 
-  soc-part: {<<: *soc, split: &part {distinct: true, keep: 1500, keep_test: 1500}}
-  osha-part: {<<: *osha, split: {<<: *part, train: 9858}}
+  soc-part: {<<: *soc, role: soc, split: &part {distinct: true, keep: 1500, keep_test: 1500}}
+  osha-part: {<<: *osha, role: osha, split: {<<: *part, train: 9858}}
   receipts-part: {<<: *receipts, role: receipts, embeddings: true, split: *part}
   us-soc-part:
     <<: [&cut {reader: coverleaf.datasets.corpora.read_branches, embeddings: true, split: *part}, *us-soc]

@@ -53,7 +53,7 @@ def findings(experiment: Experiment) -> list[str]:
             f"Over {len(gaps)} tables, {OURS} errs {ours.error:.1f}% with {ours['size']:.1f} "
             f"conditions. The best small rival, {rivals[0]}, errs {rival.error:.1f}% with "
             f"{rival['size']:.1f} ({INTERVAL} of the difference {low} to {high}), and errs less on "
-            f"{(gaps > 1e-9).sum()} tables. Of all methods, {best.name} errs least: "
+            f"{(gaps > 1e-9).sum()} of them. Of all methods, {best.name} errs least: "
             f"{best.error:.1f}%."
         )
     if len(bounds):

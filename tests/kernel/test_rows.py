@@ -68,8 +68,8 @@ def test_equal_rows_with_other_labels_reach_newtons_minimum_in_few_sweeps():
     X, y, tree = corpus(600, 6, seed=2)
     random = np.random.default_rng(0)
     X, weights = X[np.r_[:500, random.integers(20, size=100)]], random.integers(0, 3, 600)
-    model = KernelLogistic("linear", taxonomy=tree, variance=300, tol=1e-3)
-    model.set_params(intercept_variance=0.01, solver="rows", max_iter=2).fit(X, y, weights)
+    model = KernelLogistic("linear", taxonomy=tree, variance=300, tol=1e-5)
+    model.set_params(intercept_variance=0.01, solver="rows", max_iter=10).fit(X, y, weights)
     assert model.converged_
     found = model.predict_proba(X)
     model.set_params(solver="newton", max_iter=200, tol=1e-6).fit(X, y, weights)

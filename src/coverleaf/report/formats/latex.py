@@ -72,6 +72,9 @@ def _panels(table: Table, columns: list[list[Cell]]) -> list[dict[int, float]]:
     panels = [keys]
     for _, run in groupby(range(len(keys), len(columns)), lambda i: table.groups[i] or i):
         added = list(run)
+        # A heading over several columns is not wrapped, so they must be as wide as it is.
+        short = _width(table.groups[added[0]]) + _GAP - sum(least[i] + _GAP for i in added)
+        least[added[-1]] += max(short, 0)
         if sum(least[i] + _GAP for i in panels[-1] + added) - _GAP > _PAGE_WIDTH:
             panels.append(keys)
         panels[-1] = panels[-1] + added

@@ -19,6 +19,7 @@ lint: .venv/installed
 
 lock: .venv/installed
 	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --quiet >/dev/null  # must install together
 	$(BIN)/uv pip compile pyproject.toml --extra dev --extra embeddings --extra peers --extra slurm \
 		--universal --python-version 3.11 \
 		--fork-strategy fewest --no-header --no-annotate --output-file requirements.lock

@@ -41,7 +41,7 @@ def test_rows_equal_a_masked_mean_over_a_padded_batch(fitted, folder):
     import onnxruntime
     import tokenizers
 
-    batch = tokenizers.Tokenizer.from_file(folder / "tokenizer.json").compile().encode_batch(TEXTS)
+    batch = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json")).encode_batch(TEXTS)
     ids, mask = np.array([e.ids for e in batch]), np.array([e.attention_mask for e in batch])
     feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
     states = onnxruntime.InferenceSession(folder / "model.onnx").run(None, feed)[0]

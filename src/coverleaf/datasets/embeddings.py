@@ -165,10 +165,9 @@ def _onnx_encoder(folder: Path, weights: Path, threads: int) -> Encoder:
         return json.loads(path.read_bytes()).get(key, default) if path.is_file() else default
 
     runtime, tokenizers = _needed("onnxruntime", "embeddings"), _needed("tokenizers", "embeddings")
-    spec = tokenizers.Tokenizer.from_file(folder / "tokenizer.json")
-    limit = setting("sentence_bert_config.json", "max_seq_length", MAX_TOKENS)
-    spec.padding, spec.truncation = None, tokenizers.Truncation(max_length=limit)
-    tokenizer = spec.compile()
+    tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(setting("sentence_bert_config.json", "max_seq_length", MAX_TOKENS))
     first_only = setting("1_Pooling/config.json", "pooling_mode_cls_token", False)
     first_only |= setting("1_Pooling/config.json", "pooling_mode", "") == "cls"
     options = runtime.SessionOptions()

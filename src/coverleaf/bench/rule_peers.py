@@ -10,6 +10,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import check_random_state
 
 
 class _Tuned(ClassifierMixin, BaseEstimator):
@@ -60,6 +61,16 @@ class SmallTree(_Tuned):
 
 class Figs(_Tuned):
     """A sum of small trees (Tan et al., 2022), from imodels."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        # imodels ignores `random_state`, and breaks ties with NumPy's global generator.
+        shared = check_random_state(None)
+        before = shared.get_state()
+        shared.seed(self.random_state)
+        try:
+            return super().fit(X, y)
+        finally:
+            shared.set_state(before)
 
     def _search(self) -> tuple[Any, Any]:
         from imodels import FIGSClassifier

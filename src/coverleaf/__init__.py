@@ -12,8 +12,8 @@ if TYPE_CHECKING:
         SetCoveringMachineCV,
     )
     from coverleaf.datasets.books import read_code_book
-    from coverleaf.datasets.embeddings import TextEmbeddings
-    from coverleaf.datasets.text import TextFeatures
+    from coverleaf.features.meaning import TextEmbeddings
+    from coverleaf.features.words import TextFeatures
     from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel
     from coverleaf.pipeline.model import load
     from coverleaf.pipeline.thresholds import certify_threshold
@@ -48,8 +48,8 @@ _HOMES = {
     "SetCoveringMachine": "covering",
     "SetCoveringMachineCV": "covering",
     "Taxonomy": "taxonomy",
-    "TextEmbeddings": "datasets.embeddings",
-    "TextFeatures": "datasets.text",
+    "TextEmbeddings": "features.meaning",
+    "TextFeatures": "features.words",
     "certify_threshold": "pipeline.thresholds",
     "load": "pipeline.model",
     "read_code_book": "datasets.books",

@@ -12,7 +12,7 @@ import pandas as pd
 
 from coverleaf.commands.training import show_field, some
 from coverleaf.covering.printing import exact
-from coverleaf.datasets.columns import Category, Number, TableFeatures
+from coverleaf.features.columns import Category, Number, TableFeatures
 from coverleaf.pipeline.answers import UNCALIBRATED, estimated_threshold
 from coverleaf.pipeline.model import Model
 from coverleaf.taxonomy import Taxonomy

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.columns import TableFeatures
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.datasets.tables import cells, load_table
 from coverleaf.datasets.tables.header import name_key
-from coverleaf.datasets.text import RECIPES
 from coverleaf.errors import InputError
+from coverleaf.features.columns import TableFeatures
+from coverleaf.features.words import RECIPES
 
 AS_GIVEN = (
     *("target", "text", "groups", "order", "date_format", "drop", "categorical", "missing"),

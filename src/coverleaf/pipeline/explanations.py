@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import regex
 
-from coverleaf.datasets.columns import Number, TableFeatures
-from coverleaf.datasets.text import RECIPES, TextFeatures
-from coverleaf.pipeline.views import WORDS
+from coverleaf.features.columns import Number, TableFeatures
+from coverleaf.features.views import WORDS
+from coverleaf.features.words import RECIPES, TextFeatures
 
 if TYPE_CHECKING:
     from coverleaf.pipeline.model import Model

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import FunctionTransformer
 
-from coverleaf.datasets.columns import TableFeatures
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.embeddings import TextEmbeddings
 from coverleaf.datasets.splits import Folds, make_folds, row_groups
-from coverleaf.datasets.text import TextFeatures, count_features
 from coverleaf.errors import InputError
+from coverleaf.features.columns import TableFeatures
+from coverleaf.features.meaning import TextEmbeddings
+from coverleaf.features.recipes import choose_recipe
+from coverleaf.features.views import MEANING, WORDS, TextViews
+from coverleaf.features.words import TextFeatures, count_features
 from coverleaf.pipeline.guarantee import learned_from
-from coverleaf.pipeline.recipes import choose_recipe
 from coverleaf.pipeline.specs import FeatureSpec
 from coverleaf.pipeline.split import Split, View
-from coverleaf.pipeline.views import MEANING, WORDS, TextViews
 
 # Where learning starts, and what a model without folds keeps.
 _TERMS: dict[str, dict[str, float]] = {WORDS: {}, MEANING: {"weight": 1.0, "width": 1.0}}

@@ -7,8 +7,8 @@ see what came before its `fit`, so that is judged here. docs/guarantees.md gives
 from dataclasses import dataclass
 from typing import Any
 
-from coverleaf.datasets.columns import TableFeatures, some_names
 from coverleaf.datasets.dataset import Dataset
+from coverleaf.features.columns import TableFeatures, some_names
 from coverleaf.pipeline.specs import MethodSpec
 
 # The compression and PAC-Bayes bounds hold for every machine of balls that these can lead to.

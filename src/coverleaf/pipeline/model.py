@@ -12,15 +12,15 @@ import numpy as np
 import pandas as pd
 
 import coverleaf
-from coverleaf.datasets.columns import Number, TableFeatures
-from coverleaf.datasets.text import TextFeatures
 from coverleaf.errors import InputError
+from coverleaf.features.columns import Number, TableFeatures
+from coverleaf.features.views import TextViews
+from coverleaf.features.words import TextFeatures
 from coverleaf.pipeline import predictions
 from coverleaf.pipeline.answers import Asked, answer
 from coverleaf.pipeline.archive import damaged, read_archive, write_archive
 from coverleaf.pipeline.records import checksum
 from coverleaf.pipeline.rows import frame_rows
-from coverleaf.pipeline.views import TextViews
 from coverleaf.taxonomy import Taxonomy
 
 # A file names its classes, and only these names are ever looked up.

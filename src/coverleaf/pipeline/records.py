@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from coverleaf.datasets.columns import MAX_LEVELS
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
+from coverleaf.features.columns import MAX_LEVELS
 
 
 def checksum(path: Path) -> str:

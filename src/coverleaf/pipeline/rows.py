@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from coverleaf.datasets.books import match_labels
-from coverleaf.datasets.columns import Number, TableFeatures
 from coverleaf.datasets.tables import libsvm, trees
 from coverleaf.datasets.tables.cells import Cells, frame_cells, read_cells, some
 from coverleaf.datasets.tables.doubts import doubt_ranges
@@ -20,6 +19,7 @@ from coverleaf.datasets.tables.numbers import parse_number, read_columns
 from coverleaf.datasets.tables.order import date_formats, rank_rows
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
+from coverleaf.features.columns import Number, TableFeatures
 from coverleaf.taxonomy import Taxonomy
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from sklearn.base import clone
 
 from coverleaf.datasets.splits import Folds
 from coverleaf.errors import InputError
+from coverleaf.features.views import MEANING, WORDS, side_by_side
 from coverleaf.pipeline.guarantee import Learned
-from coverleaf.pipeline.views import MEANING, WORDS, side_by_side
 from coverleaf.taxonomy import Taxonomy
 
 

@@ -128,10 +128,10 @@ def test_a_spec_comes_through_json_whole():
 
 
 def test_a_library_is_found_under_its_distributions_name(monkeypatch):
-    before = fingerprint.code("coverleaf.datasets.text")
+    before = fingerprint.code("coverleaf.features.words")
     real = metadata.version
     monkeypatch.setattr(metadata, "version", lambda n: "0" if n.lower() == "pystemmer" else real(n))
     fingerprint._version.cache_clear()
-    after = fingerprint.code("coverleaf.datasets.text")
+    after = fingerprint.code("coverleaf.features.words")
     fingerprint._version.cache_clear()
     assert after != before

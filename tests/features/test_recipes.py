@@ -4,9 +4,9 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from coverleaf.datasets.text import TextFeatures
 from coverleaf.errors import InputError
-from coverleaf.pipeline.recipes import _left_out_labels, choose_recipe
+from coverleaf.features.recipes import _left_out_labels, choose_recipe
+from coverleaf.features.words import TextFeatures
 
 
 def test_the_closed_form_equals_refitting_without_each_row():

@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_limits
 
 from coverleaf import TextEmbeddings
-from coverleaf.datasets import embeddings
 from coverleaf.errors import InputError
+from coverleaf.features import meaning
 
 TEXTS = ["physician", "medical doctor", "lorry driver", "drives a heavy goods truck all day"]
 
@@ -26,7 +26,7 @@ def fitted():
 
 @pytest.fixture
 def folder(fitted, tmp_path):
-    source = embeddings._folder(fitted.model, fitted.revision_)
+    source = meaning._folder(fitted.model, fitted.revision_)
     (tmp_path / "model.onnx").symlink_to(source / "onnx/model.onnx")
     shutil.copy(source / "tokenizer.json", tmp_path)
     return tmp_path
@@ -62,12 +62,12 @@ def test_odd_texts_give_rows_of_unit_length(fitted):
 
 
 def test_each_distinct_text_is_embedded_once_within_the_thread_limit(fitted, monkeypatch):
-    seen, real = [], embeddings._encoder
+    seen, real = [], meaning._encoder
 
     def spy(folder, checksum, threads):
         return lambda texts: seen.append((texts, threads)) or real(folder, checksum, threads)(texts)
 
-    monkeypatch.setattr(embeddings, "_encoder", spy)
+    monkeypatch.setattr(meaning, "_encoder", spy)
     with threadpool_limits(1):
         rows = fitted.transform(["head chef", "nurse", " head\u00a0 chef\n"])
     assert seen == [(["head chef", "nurse"], 1)]

@@ -18,8 +18,8 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_info
 from tqdm import tqdm
 
-from coverleaf.datasets.text import strings
 from coverleaf.errors import InputError
+from coverleaf.features.words import strings
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256  # unless the encoder states its own limit

@@ -11,9 +11,9 @@ import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from coverleaf.datasets.embeddings import TextEmbeddings
-from coverleaf.datasets.text import TextFeatures, strings
 from coverleaf.errors import InputError
+from coverleaf.features.meaning import TextEmbeddings
+from coverleaf.features.words import TextFeatures, strings
 
 WORDS, MEANING = "words", "meaning"
 KNOTS = 9

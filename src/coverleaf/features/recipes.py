@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from coverleaf.datasets.text import RECIPES, TextFeatures
 from coverleaf.errors import InputError
+from coverleaf.features.words import RECIPES, TextFeatures
 
 # The judge inverts a matrix of this many rows and columns for each recipe.
 MAX_ROWS = 4000

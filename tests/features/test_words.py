@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 
-from coverleaf.datasets.text import RECIPES, TextFeatures, count_features
 from coverleaf.errors import InputError
+from coverleaf.features.words import RECIPES, TextFeatures, count_features
 
 TEXTS = ["The worker fell from the ladders", "Falling ladder hit a worker", "Café burns, burning"]
 

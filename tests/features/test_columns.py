@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
-from coverleaf.datasets.columns import MAX_LEVELS, TableFeatures
 from coverleaf.errors import InputError
+from coverleaf.features.columns import MAX_LEVELS, TableFeatures
 
 TRAIN = pd.DataFrame({"age": [10.0, 20.0, 60.0], "colour": ["red", None, "blue"]})
 NEW = pd.DataFrame({"colour": ["green", "red"], "other": [1, 2], "age": [np.nan, 110.0]})

@@ -65,6 +65,7 @@ def build_parser() -> Parser:
     _fit(command("fit", "fit:fit", "fit a model to your table and save it"))
     _predict(command("predict", "predict:predict", "add a saved model's predictions to a table"))
     _evaluate(command("evaluate", "evaluate:evaluate", "score a saved model on coded rows"))
+    _book(command("book", "book:book", "show how a code book is read, and write it as a table"))
     show = command("show", "show:show", "print a model's rules and bound, or its kernel and tree")
     show.add_argument("model", type=Path, metavar="MODEL")
     show.add_argument("--depth", type=_count(1), default=2, metavar="N", help="tree levels (2)")
@@ -156,6 +157,15 @@ def _evaluate(parser: Parser) -> None:
     add("--target", metavar="COL", help="the right codes (default: the column fitted on)")
     _threads(parser)
     _format(parser)
+
+
+def _book(parser: Parser) -> None:
+    add = parser.add_argument
+    add("book", type=Path, metavar="FILE", help="the codes and titles, as published")
+    add("--book-sheet", metavar="NAME", help="of a workbook")
+    add("--book-columns", **MANY, metavar="COL", help="the book's columns of codes and titles")
+    add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
+    add("--out", type=Path, metavar="TABLE", help="write code, parent and title: .csv, .tsv, .xlsx")
 
 
 def _threads(parser: Parser) -> None:

@@ -1,11 +1,13 @@
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
 
 import pytest
 
 from coverleaf.errors import InputError
-from coverleaf.files import atomic, check_destination
+from coverleaf.files import atomic, check_destination, write_together
 
 
 def write(path, text):
@@ -53,3 +55,32 @@ def test_a_bad_destination_is_refused(tmp_path, out, message):
     check_destination(tmp_path / "ours", *checks)
     check_destination(tmp_path / "new/folder/file", *checks)
     assert len(list(tmp_path.iterdir())) == 4
+
+
+@pytest.mark.parametrize("step", ["write_bytes", "replace"])
+def test_a_set_of_files_is_written_all_or_nothing(tmp_path, monkeypatch, step):
+    old = {"scores.json": "old", "figures/a.svg": "old", "figures/b.svg": "old"}
+    new = {"scores.json": "new", "index.html": "new", "figures/a.svg": "new"}
+    write_together(tmp_path, old)
+    real = getattr(Path, step)
+
+    def content():
+        files = filter(Path.is_file, tmp_path.rglob("*"))
+        return {str(file.relative_to(tmp_path)): file.read_text() for file in files}
+
+    def failing(*arguments):
+        assert len({text for name, text in content().items() if name in old | new}) <= 1
+        if next(calls) == fault:
+            raise OSError("no space left")
+        return real(*arguments)
+
+    monkeypatch.setattr(Path, step, failing)
+    for fault in count():  # noqa: B007  (`failing` reads it)
+        calls = count()
+        try:
+            write_together(tmp_path, new, [tmp_path / name for name in old])
+            break
+        except OSError:
+            assert content() == old
+    assert fault >= len(new)
+    assert content() == new

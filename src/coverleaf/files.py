@@ -3,8 +3,8 @@
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,18 +29,52 @@ def atomic(path: Path) -> Iterator[Path]:
             with Path(folder, path.name).open("rb") as source, path.open("wb") as target:
                 shutil.copyfileobj(source, target)
         return
-    name, path = path.name, path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.getpid()}.{name[-60:]}")
+    with _scratch(path) as scratch:
+        yield scratch
+        _keep_mode(path, scratch)
+        scratch.replace(path.resolve())
+
+
+def write_together(
+    folder: Path, files: Mapping[str, str | bytes], outdated: Iterable[Path] = ()
+) -> None:
+    """Write `files` by their names in `folder` and delete the `outdated`, or else change nothing.
+
+    The old files all leave before a new one comes, so even a killed process mixes no two sets.
+    """
+    with ExitStack() as scratches, ExitStack() as undo:
+        ready = {}
+        for name, content in files.items():
+            scratch = scratches.enter_context(_scratch(folder / name))
+            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+            _keep_mode(folder / name, scratch)
+            ready[(folder / name).resolve()] = scratch
+        leaving = [*ready, *(path for path in outdated if path.resolve() not in ready)]
+        for path in filter(Path.is_file, leaving):
+            aside = path.replace(scratches.enter_context(_scratch(path, "old.")))
+            undo.callback(aside.replace, path)
+        for path, scratch in ready.items():
+            undo.callback(path.unlink, missing_ok=True)
+            scratch.replace(path)
+        undo.pop_all()
+
+
+@contextmanager
+def _scratch(path: Path, mark: str = "") -> Iterator[Path]:
+    """A hidden name beside the file that `path` leads to, with the same ending."""
+    scratch = path.resolve().with_name(f".{os.getpid()}.{mark}{path.name[-60:]}")
+    scratch.parent.mkdir(parents=True, exist_ok=True)
     try:
         if path.is_file():  # before the content, so that a private file is never open to others
             scratch.touch(0o600)
         yield scratch
-        if path.is_file():
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _keep_mode(path: Path, scratch: Path) -> None:
+    if path.is_file():
+        shutil.copymode(path, scratch)
 
 
 def check_destination(

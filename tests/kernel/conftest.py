@@ -10,8 +10,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 
 from coverleaf import LinearKernel, RBFKernel
-from coverleaf.kernel.covariance import Covariance, Parameters, View
-from coverleaf.kernel.matrix import Storage
+from coverleaf.kernel.operators.base import Storage
+from coverleaf.kernel.operators.covariance import Covariance, Parameters, TermRows
 from coverleaf.kernel.prior import build_prior
 from coverleaf.taxonomy import Taxonomy
 
@@ -101,7 +101,7 @@ def make_kernel(rows, tree):
         for k, base in enumerate(bases.split("+")):
             term = RBFKernel() if base in ("rbf", "lowrank") else LinearKernel()
             X = sparse.csr_array(rows[0][:, k:]) if base == "sparse" else rows[0][:, k:]
-            views.append(View(term, None, X, term.diagonal(X)))
+            views.append(TermRows(term, None, X, term.diagonal(X)))
         landmarks = np.arange(0, len(rows[0]), 3) if "lowrank" in bases else None
         kernel = Covariance(views, prior, 0.7, Storage(np.dtype(dtype), landmarks, whole))
         width = rng.uniform(0.1, 0.5, (sum(view.term.has_width for view in views), widths))

@@ -98,8 +98,8 @@ def test_a_long_table_is_first_learned_on_a_sample(monkeypatch, capsys):
     X = rng.normal(size=(600, 2))
     y = np.sin(3 * X[:, 0]) + 0.3 * rng.normal(size=600) > X[:, 1]
     direct = KernelLogisticCV().fit(X, y)
-    monkeypatch.setattr("coverleaf.kernel.problem.PILOT_ROWS", (0, 5000))
-    monkeypatch.setattr("coverleaf.kernel.problem.PILOT_WORK", 0)
+    monkeypatch.setattr("coverleaf.kernel.solvers.newton_solver.PILOT_ROWS", (0, 5000))
+    monkeypatch.setattr("coverleaf.kernel.solvers.newton_solver.PILOT_WORK", 0)
     sampled = KernelLogisticCV(verbose=True).fit(X, y)
     assert "on 150 rows" in capsys.readouterr().err
     assert sampled.cv_log_loss_ == pytest.approx(direct.cv_log_loss_, abs=0.01)

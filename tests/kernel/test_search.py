@@ -1,7 +1,7 @@
 import numpy as np
 
-from coverleaf.kernel.criterion import Evaluation
 from coverleaf.kernel.search import MAX_STEP, search
+from coverleaf.kernel.solvers.base import Score
 
 
 def run(function, min_gain, limit=50, high=20.0):
@@ -10,7 +10,7 @@ def run(function, min_gain, limit=50, high=20.0):
     def evaluate(point, tol):
         visited.append(point)
         value, gradient = function(point)
-        return Evaluation(value, gradient, 1.0, np.full(2, 50.0))
+        return Score(value, gradient, 1.0, np.full(2, 50.0))
 
     found = search(evaluate, np.zeros(2), np.full(2, -20.0), np.full(2, high), min_gain, limit)
     return found, np.array(visited)

@@ -4,8 +4,7 @@ In Newton's method, arrays have the shape (rows, folds, classes), so that the fo
 cross-validation go through one product with the kernel. A single fit has one fold.
 """
 
+from coverleaf.kernel.estimators import KernelLogistic, KernelLogisticCV
 from coverleaf.kernel.kernels import LinearKernel, RBFKernel
-from coverleaf.kernel.logistic import KernelLogistic
-from coverleaf.kernel.logistic_cv import KernelLogisticCV
 
 __all__ = ["KernelLogistic", "KernelLogisticCV", "LinearKernel", "RBFKernel"]

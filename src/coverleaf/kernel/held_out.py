@@ -11,15 +11,14 @@ from scipy import sparse
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from coverleaf.kernel.expansion import largest
+from coverleaf.kernel.fitted import largest
 from coverleaf.kernel.labels import likeliest
+from coverleaf.kernel.solvers.base import Batch
 
 MAX_TEMPERATURE = 4.0  # and its inverse: rows that are all held out right would drive it to 0
 WHOLE = 1 << 24  # rows times classes, up to which every probability is kept
 TOP = 10  # the probabilities that a row keeps beyond that
 CALIBRATION = 1 << 22  # logits that are enough to learn a temperature from
-
-Batch = tuple[Array, Array]  # held-out rows, and their logits
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
-from coverleaf.kernel.checks import positive
-from coverleaf.kernel.linear import DenseLinear, SparseLinear
-from coverleaf.kernel.matrix import Matrix, Storage
-from coverleaf.kernel.rbf import rbf_block, rbf_matrix
+from coverleaf.kernel.inputs import positive
+from coverleaf.kernel.operators.base import Matrix, Storage
+from coverleaf.kernel.operators.linear import DenseLinear, SparseLinear
+from coverleaf.kernel.operators.rbf import rbf_block, rbf_matrix
 
 DENSE = 0.25  # the share of non-zeros past which distances are faster between dense rows
 

@@ -9,8 +9,9 @@ from scipy import sparse
 from sklearn.utils import assert_all_finite, check_array, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 
-from coverleaf.kernel.newton import Targets
 from coverleaf.taxonomy import Taxonomy
+
+Targets = tuple[Array, Array, Array]  # a distribution a row, as the three arrays of a CSR matrix
 
 
 @dataclass(frozen=True)

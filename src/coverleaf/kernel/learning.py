@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from coverleaf.kernel.covariance import Parameters
-from coverleaf.kernel.criterion import Evaluation
+from coverleaf.kernel.operators.covariance import Parameters
 from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import search
+from coverleaf.kernel.solvers.base import Score
 
 REACH = np.log(1e5)  # how far a log parameter may move from its start
 USUAL = 6  # evaluations, from which the time left is guessed
@@ -57,7 +57,7 @@ class Learner:
             variance = np.minimum(variance, self.max_variance)
             return Parameters(variance, weight, width.reshape(start.width.shape))
 
-        def evaluate(point: Array, tol: float) -> Evaluation:
+        def evaluate(point: Array, tol: float) -> Score:
             began = perf_counter()
             self.kernel.set(parameters(point))
             result = self.criterion(tol)

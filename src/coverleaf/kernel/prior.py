@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
 
-from coverleaf.kernel import sweeps
+from coverleaf.kernel.operators import tree
 from coverleaf.kernel.threads import over_rows
 from coverleaf.taxonomy import Taxonomy
 
@@ -16,7 +16,7 @@ from coverleaf.taxonomy import Taxonomy
 class Prior:
     """The classes' covariance: the sum of the variances on the part of two paths they share."""
 
-    parent: Array  # of the root, the inner nodes and the classes, as `sweeps` numbers them
+    parent: Array  # of the root, the inner nodes and the classes, as `operators.tree` numbers them
     group: Array  # each node's index among the variances; −1 for the root, which has none
     names: list[str]  # of the variances
     classes: int
@@ -28,17 +28,17 @@ class Prior:
     def mix(self, x: Array, variance: Array, shift: Array) -> Array:
         """Multiply each row of x by the covariance and add `shift`, in place."""
         by_node = self._by_node(variance).astype(x.dtype)
-        over_rows(sweeps.mix, x, self.parent, by_node, shift.astype(x.dtype))
+        over_rows(tree.mix, x, self.parent, by_node, shift.astype(x.dtype))
         return x
 
     def carry(self, x: Array, old: Array, new: Array) -> None:
         """Change coefficients in place, so that `new` variances give the functions `old` gave."""
         self.mix(x, old, np.zeros(x.shape[1:]))
-        over_rows(sweeps.unmix, x, self.parent, self._by_node(new))
+        over_rows(tree.unmix, x, self.parent, self._by_node(new))
 
     def slopes(self, f: Array, alpha: Array, y: Array, variance: Array) -> Array:
         """The derivatives of f·mix(y) and of α·mix(y) in the logarithm of each variance."""
-        by_node = sweeps.node_products(f, alpha, y, self.parent)
+        by_node = tree.node_products(f, alpha, y, self.parent)
         return variance * np.array([np.bincount(self.group + 1, row)[1:] for row in by_node])
 
     def diagonal(self, variance: Array) -> Array:
@@ -87,7 +87,7 @@ class Prior:
 
 
 def build_prior(taxonomy: Taxonomy | None, classes: Array, structure: str, sharing: str) -> Prior:
-    """Lay out the tree for the sweeps. With no taxonomy, every class hangs from the root."""
+    """Lay out the tree for its products. With no taxonomy, every class hangs from the root."""
     if taxonomy is None:
         leaves = np.arange(1, len(classes) + 1)
         parent = np.append(-1, np.zeros_like(leaves))

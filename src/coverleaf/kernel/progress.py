@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from tqdm import tqdm
 
-from coverleaf.kernel.newton import Fit
+from coverleaf.kernel.solvers.base import Outcome
 
 DELAY = 2.0  # seconds before a bar appears
 FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, about {remaining} left"
@@ -35,7 +35,7 @@ class Progress:
         elif self.logged and line:
             print(line, file=sys.stderr, flush=True)
 
-    def step(self, kind: str, fit: Fit) -> None:
+    def step(self, kind: str, fit: Outcome) -> None:
         """Follow a solver, whose gap falls by about the same factor at each step."""
         self.first_gap = self.first_gap or fit.gap
         behind, whole = np.log(self.first_gap + 1e-300) - np.log(
@@ -43,6 +43,6 @@ class Progress:
         )
         self.say(
             behind / whole if whole > 0 else 1,
-            f"{kind} {fit.steps}: objective {fit.objective:.6g}, "
+            f"{kind.capitalize()} {fit.steps}: objective {fit.objective:.6g}, "
             f"about {fit.gap:.2g} above its minimum",
         )

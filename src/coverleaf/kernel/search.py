@@ -12,7 +12,7 @@ import numpy as np
 from numpy import ndarray as Array
 from scipy.optimize import minimize
 
-from coverleaf.kernel.criterion import Evaluation
+from coverleaf.kernel.solvers.base import Score
 
 MAX_STEP = 1.5  # in any one log parameter
 BEND = 0.05  # the first guess at Ψ's curvature in a parameter, as a share of its mass
@@ -27,7 +27,7 @@ class Found:
     converged: bool
 
 
-class _Model:
+class _Quadratic:
     """A quadratic model of Ψ: a diagonal first guess, and BFGS updates kept as vectors."""
 
     def __init__(self, mass: Array, pairs: list[tuple[Array, Array]]) -> None:
@@ -62,7 +62,7 @@ class _Model:
 
 
 def search(
-    evaluate: Callable[[Array, float], Evaluation],
+    evaluate: Callable[[Array, float], Score],
     start: Array,
     low: Array,
     high: Array,
@@ -80,7 +80,7 @@ def search(
     pairs: list[tuple[Array, Array]] = []
     radius, idle = MAX_STEP, 0
     for used in range(1, max_evaluations + 1):
-        step, promised = _Model(best.mass, pairs).best_step(
+        step, promised = _Quadratic(best.mass, pairs).best_step(
             best.gradient, np.maximum(low - point, -radius), np.minimum(high - point, radius)
         )
         length = np.abs(step).max()

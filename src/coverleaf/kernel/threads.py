@@ -17,6 +17,8 @@ from typing import Any, TypeVar
 import numba
 from threadpoolctl import ThreadpoolController
 
+from coverleaf.compiling import njit
+
 T = TypeVar("T")
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
@@ -24,7 +26,7 @@ LANES = 4  # partial sums are made in this many fixed groups, whatever the numbe
 SMALL = 50_000  # array entries below which waking a thread costs more than it saves
 _task = threading.local()  # in a thread of the pool, `abandoned` says that nobody waits for it
 
-compiled = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
 @cache

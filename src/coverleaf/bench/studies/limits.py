@@ -9,8 +9,8 @@ from scipy import sparse
 
 from coverleaf.bench.running.measure import timed_fit
 from coverleaf.kernel import KernelLogistic
-from coverleaf.kernel.matrix import Storage
-from coverleaf.kernel.rbf import HalfRBF
+from coverleaf.kernel.operators.base import Storage
+from coverleaf.kernel.operators.rbf import HalfRBF
 from coverleaf.kernel.threads import computing
 from coverleaf.pipeline.split import Split
 

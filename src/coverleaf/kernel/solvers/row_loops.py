@@ -9,16 +9,16 @@ They share one file because Numba's cache does not notice an edit to a function 
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy import float32 as f32
 from numpy import int32 as i32
 from numpy import ndarray as Array
 
+from coverleaf.compiling import njit
 from coverleaf.kernel.vectors import as_bits, widest
 
 # These loops allocate nothing, and counting references to arrays would take a third of their time.
-bare = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False)
+bare = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False)
 
 ZERO, HALF, ONE = f32(0), f32(0.5), f32(1)
 TINY = f32(1e-18)  # the least probability, which keeps denormals out
@@ -29,7 +29,7 @@ WORK = U, P, Q, LEAD, D, H, MEAN, KEEP, UP, OWN, CHANGE, MIXED, OLD, HIGH = rang
 NODE_WORK = TRUST, VALUE, MASS, OLD_MASS, OPEN, FACTOR = range(6)
 
 
-class Tree(NamedTuple):
+class RowTree(NamedTuple):
     """Parents come before their children. Leaves of no variance pad it to whole vectors."""
 
     leaf_parent: Array
@@ -43,9 +43,9 @@ class Tree(NamedTuple):
 class State(NamedTuple):
     """The kernel, and the sums over rows from which any row's logits can be read."""
 
-    tree: Tree
+    tree: RowTree
     reach: Array  # of an inner node: the most variance on a path from it to a leaf
-    few: Tree  # room for the part of the tree that matters to one row
+    few: RowTree  # room for the part of the tree that matters to one row
     origin: Array  # which leaves and inner nodes that part has, and each inner node's place in it
     pointers: Array  # these three are the sparse features, as a CSR matrix
     words: Array
@@ -127,7 +127,7 @@ def _from_parents(parent: Array, node: Array, x: Array) -> None:
 
 
 @bare
-def _mix(t: Tree) -> None:
+def _mix(t: RowTree) -> None:
     """work[MIXED] = B · work[CHANGE]."""
     widest()
     x, out, node = t.work[CHANGE], t.work[MIXED], t.nodes[VALUE]
@@ -143,7 +143,7 @@ def _mix(t: Tree) -> None:
 
 
 @bare
-def _eliminate(t: Tree, own: float, intercept: float) -> float:
+def _eliminate(t: RowTree, own: float, intercept: float) -> float:
     """work[MEAN] = m = A e + λ, where e = h − D∘m sums to zero. Gives λ.
 
     This is Gaussian inference on the tree with a free root: one pass up, and one down.
@@ -252,7 +252,7 @@ def transfer(s: State, block: Block, alpha: Array, logits: Array) -> None:
 
 
 @bare
-def _measure(t: Tree, classes: int, lump: float) -> float:
+def _measure(t: RowTree, classes: int, lump: float) -> float:
     """Turn work[U] into log p, with p in work[P]. Gives KL(π ‖ p), for the π in work[OLD].
 
     Entries of π under `lump` count as one class.
@@ -283,7 +283,7 @@ def _measure(t: Tree, classes: int, lump: float) -> float:
 
 
 @bare
-def _newton(t: Tree, deepest: float) -> None:
+def _newton(t: RowTree, deepest: float) -> None:
     """work[Q] = the best π under a tree whose covariance is ωA, by steps damped class by class."""
     u, p, q, old, lead = t.work[U], t.work[P], t.work[Q], t.work[OLD], t.work[LEAD]
     d, h, mean, classes = t.work[D], t.work[H], t.work[MEAN], len(t.leaf_parent)
@@ -317,7 +317,7 @@ def _newton(t: Tree, deepest: float) -> None:
 
 
 @bare
-def _narrow(s: State, own: float, intercept: float) -> tuple[Tree, int]:
+def _narrow(s: State, own: float, intercept: float) -> tuple[RowTree, int]:
     """The part of the tree in which the row moves its own logits, and its number of real leaves.
 
     Under each of its inner nodes, one more leaf stands for all that was left out there.
@@ -369,7 +369,7 @@ def _narrow(s: State, own: float, intercept: float) -> tuple[Tree, int]:
         few.leaf_parent[j], few.leaf_variance[j] = 0, 0
         few.work[P, j], few.work[OLD, j], few.work[U, j] = 0, 0, -1e6
     parents = few.leaf_parent[:size], few.inner_parent[:nodes]
-    return Tree(*parents, few.leaf_variance, few.inner_variance, few.work, few.nodes), count
+    return RowTree(*parents, few.leaf_variance, few.inner_variance, few.work, few.nodes), count
 
 
 @bare

@@ -1,16 +1,19 @@
-"""Before a fit: which solver, how its arrays are held, and whether they fit in memory."""
+"""Before a fit: which solver, which float type, how the kernel is held, and whether all fits."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import psutil
 from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils import check_random_state
 
-from coverleaf.kernel.covariance import Parameters, View, term_widths
-from coverleaf.kernel.matrix import Storage
+from coverleaf.kernel.memory import free_memory
+from coverleaf.kernel.operators.base import Storage
+from coverleaf.kernel.operators.covariance import Parameters, TermRows, term_widths
+from coverleaf.kernel.problem import Problem
+from coverleaf.kernel.solvers.base import Solver
+from coverleaf.kernel.solvers.newton_solver import NewtonSolver
+from coverleaf.kernel.solvers.row_solver import RowSolver
 
 MAX_RANK = 4096  # of a low-rank kernel, whose set-up grows with the cube of it
 MIN_RANK = 16
@@ -18,29 +21,11 @@ MIN_CLASSES = 8  # with fewer, a row is too little work for a step of its own
 MIN_DIMENSION = 40  # of the rows under the kernel: with less, they are too alike for sweeps
 PROBE = 256  # rows from which that is estimated
 SLOTS = 64  # classes that a row keeps, where all would take too much memory
-NEWTON_ARRAYS = 12  # of rows by classes, in one fit
 
 
-@dataclass(frozen=True)
-class Plan:
-    storage: Storage
-    by_rows: bool  # the row solver, or else Newton's method
-    slots: int  # 0 if the coefficients are dense
-    room: float  # `memory_mb`, in bytes
-    side_by_side: bool  # whether there is room for two fits at once
-
-    def for_sample(self, size: int, rows: int) -> "Plan":
-        """The plan for `size` of the rows, within the memory that all of them may take."""
-        landmarks = self.storage.landmarks
-        if landmarks is not None:
-            exact = size * size / (1 if self.by_rows else 2) <= rows * len(landmarks)
-            landmarks = None if exact else np.arange(min(size, len(landmarks)))
-        return replace(self, storage=replace(self.storage, landmarks=landmarks))
-
-
-def make_plan(
-    model: Any, views: list[View], start: Parameters, weights: Array, classes: int, size: float
-) -> Plan:
+def choose(
+    model: Any, views: list[TermRows], start: Parameters, weights: Array, classes: int, size: float
+) -> tuple[Solver, Storage]:
     """Choose from the problem. `size` bounds the kernel's entries, times the rows' weights."""
     # float32, unless `tol` asks for more digits or the kernel's size would swamp them.
     dtype = np.dtype(np.float32 if model.tol >= 1e-8 and size <= 3e5 else np.float64)
@@ -55,40 +40,35 @@ def make_plan(
         )
     if model.solver != "auto":
         by_rows = model.solver == "rows"
-    elif by_rows and NEWTON_ARRAYS * array <= room:
+    elif by_rows and NewtonSolver.arrays * array <= room:
         # Newton's method stores half a matrix, and so may stay exact where the rows could not.
         stays_exact = len(views) == stored == 1 and entries < rows * rows <= 2 * entries
         by_rows = not stays_exact and _dimension(views, start) >= MIN_DIMENSION
 
-    exact = rows * rows / (1 if by_rows else 2)
     landmarks = None
-    if stored and exact > entries:
+    if stored and rows * rows / (1 if by_rows else 2) > entries:
         landmarks = _landmarks(weights, entries, model.random_state)
-    slots = SLOTS if by_rows and classes > 2 * SLOTS and array > room / 8 else 0
+    slots = SLOTS if classes > 2 * SLOTS and array > room / 8 else 0
+    solver = RowSolver(model.max_iter, room, slots) if by_rows else NewtonSolver(model.max_iter)
+    return solver, Storage(dtype, landmarks, whole=bool(by_rows))
 
-    kernels = stored * (exact if landmarks is None else rows * len(landmarks)) * dtype.itemsize
-    kernels += 3 * sum(
-        12 * view.X.nnz if sparse.issparse(view.X) else view.X.nbytes for view in views
-    )
-    if by_rows:
-        depth = stored * (rows if landmarks is None else len(landmarks))
-        depth += sum(_shared_columns(view.X) for view in views if not view.term.has_width)
-        fit = 4 * depth * classes + (3 * 8 * rows * slots if slots else array)
-    else:
-        fit = NEWTON_ARRAYS * array
-    free = psutil.virtual_memory().available
-    if kernels + fit > free:
+
+def check_memory(solver: Solver, problem: Problem, stored: int) -> None:
+    """Refuse a fit, with `stored` RBF matrices, that needs more memory than is free."""
+    kernel, rows = problem.kernel, len(problem.rows)
+    needed = solver.bytes_needed(problem)
+    needed += stored * kernel.storage.entries(rows) * kernel.dtype.itemsize
+    for view in kernel.views:  # the columns as given, as taken, and as the solver holds them
+        needed += 3 * (12 * view.X.nnz if sparse.issparse(view.X) else view.X.nbytes)
+    if needed > (free := free_memory()):
         raise ValueError(
-            f"Fitting {rows} rows of {classes} classes needs about {(kernels + fit) / 2**30:.1f} "
-            f"GB of memory, and {free / 2**30:.1f} GB is free. Use fewer features, classes or rows"
-            + (", or a lower memory_mb" if stored else "")
-            + ("." if by_rows else ", or scale the features and keep the default tol and solver.")
+            f"Fitting {rows} rows of {kernel.prior.classes} classes needs about "
+            f"{needed / 2**30:.1f} GB of memory, and {free / 2**30:.1f} GB is free. "
+            "Use fewer features, classes or rows" + (", or a lower memory_mb." if stored else ".")
         )
-    side_by_side = fit <= room and kernels + 2 * fit <= free
-    return Plan(Storage(dtype, landmarks, by_rows), bool(by_rows), slots, room, side_by_side)
 
 
-def _dimension(views: list[View], start: Parameters) -> float:
+def _dimension(views: list[TermRows], start: Parameters) -> float:
     """One over the mean squared correlation of two rows, once the mean row is taken away."""
     rows = np.random.default_rng(0).permutation(len(views[0].diagonal))[:PROBE]
     terms = zip(views, start.weight, term_widths(views, start), strict=True)
@@ -97,10 +77,6 @@ def _dimension(views: list[View], start: Parameters) -> float:
     own = np.diag(gram)
     apart = np.sum(gram**2) - own @ own
     return own.sum() ** 2 / apart if apart > 0 else 0.0
-
-
-def _shared_columns(X: Any) -> int:
-    return int(np.sum(np.bincount(X.indices) > 1)) if sparse.issparse(X) else X.shape[1]
 
 
 def _landmarks(weights: Array, entries: float, random_state: Any) -> Array:

@@ -1,7 +1,7 @@
-"""Sweeps up and down the tree, for each row and fold of a (rows, folds, classes) array.
+"""Passes up and down the tree, for each row and fold of a (rows, folds, classes) array.
 
 `parent` numbers the root 0, then the inner nodes with a parent before its children, and last the
-classes in their order. Rows are swept a tile at a time, so that each step is a vector operation.
+classes in their order. Rows go a tile at a time, so that each step is a vector operation.
 """
 
 import numpy as np

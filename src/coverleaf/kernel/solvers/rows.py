@@ -13,11 +13,11 @@ import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
 
-from coverleaf.kernel import row_steps
-from coverleaf.kernel.covariance import Covariance
 from coverleaf.kernel.labels import Labels
-from coverleaf.kernel.newton import Fit, allowed_gap
-from coverleaf.kernel.row_steps import Block, State, Tree
+from coverleaf.kernel.operators.covariance import Covariance
+from coverleaf.kernel.solvers import row_loops as loops
+from coverleaf.kernel.solvers.base import Outcome, Report, allowed_gap
+from coverleaf.kernel.solvers.row_loops import Block, RowTree, State
 from coverleaf.kernel.threads import stop_if_abandoned
 from coverleaf.kernel.vectors import aligned
 
@@ -81,20 +81,20 @@ class Logits:
     def add(self, rows: Array, alpha: Callable[[Array], Array]) -> None:
         """Add `alpha(some rows)` to those rows' α."""
         for block in self.blocks(rows, read=False):
-            row_steps.transfer(self.state, block, alpha(block.rows), self.none)
+            loops.transfer(self.state, block, alpha(block.rows), self.none)
 
     def read(self, rows: Array, alpha: Callable[[Array], Array]) -> Array:
         """u at these rows. `alpha` gives their own α, which is not all in the sums."""
         u, start = np.empty((len(rows), self.classes), np.float32), 0
         for block in self.blocks(rows, write=False):
-            row_steps.transfer(self.state, block, alpha(block.rows), u[start : start + self.step])
+            loops.transfer(self.state, block, alpha(block.rows), u[start : start + self.step])
             start += self.step
         return u
 
 
 def _padded(
     leaf_parent: Array, inner_parent: Array, leaf: Array, inner: Array
-) -> tuple[Tree, Array]:
+) -> tuple[RowTree, Array]:
     """The tree with these parents and variances, and the `reach` of its inner nodes."""
     reach, pad = np.zeros_like(inner), (0, -len(leaf) % 16)
     np.maximum.at(reach, leaf_parent, leaf + inner[leaf_parent])
@@ -103,9 +103,9 @@ def _padded(
         np.maximum.at(reach, inner_parent, before + inner[inner_parent])
         if np.array_equal(before, reach):
             break
-    work = aligned(len(row_steps.WORK), len(leaf) + pad[1], leaf.dtype)
-    nodes = np.zeros((len(row_steps.NODE_WORK), len(inner)), leaf.dtype)
-    return Tree(
+    work = aligned(len(loops.WORK), len(leaf) + pad[1], leaf.dtype)
+    nodes = np.zeros((len(loops.NODE_WORK), len(inner)), leaf.dtype)
+    return RowTree(
         np.pad(leaf_parent, pad), inner_parent, np.pad(leaf, pad), inner, work, nodes
     ), reach
 
@@ -172,8 +172,8 @@ class RowFit:
         self.proba[own.row, own.col] += own.data * np.float32(1 - factor)
 
     def solve(
-        self, tol: float, max_steps: int, report: Callable[[str, Fit], None] | None = None
-    ) -> tuple[Fit, Logits]:
+        self, tol: float, max_steps: int, report: Report | None = None
+    ) -> tuple[Outcome, Logits]:
         """Sweep until the duality gap, Σ ω KL(π ‖ softmax(u)), is within `tol` of Φ.
 
         A sweep meets each row's gap at another time, so its sum only says when to measure the
@@ -187,7 +187,7 @@ class RowFit:
         for sweep in range(1, SWEEPS_A_STEP * max_steps + 1):
             fit = self._sweep(logits, least, tol, sweep)
             if report:
-                report("Sweep", fit)
+                report(fit)
             if not self.is_zero:  # near-duplicates hold most of the gap, and need the most steps
                 mean = fit.gap / max(1, len(self.rows))
                 hard, least = self.rows[self.gaps[self.rows] > mean], SKIP * mean
@@ -219,7 +219,7 @@ class RowFit:
         alpha[own.row, own.col] -= own.data
         return np.multiply(alpha, -weights, out=alpha)
 
-    def _sweep(self, logits: Logits, least: float, tol: float, count: int) -> Fit:
+    def _sweep(self, logits: Logits, least: float, tol: float, count: int) -> Outcome:
         began = perf_counter()
         loss, penalty = self._visit(logits, self.random.permutation(self.rows), least)
         self.kernel.seconds.append(perf_counter() - began)
@@ -227,7 +227,7 @@ class RowFit:
         if not np.isfinite(loss + penalty + gap):
             raise ValueError("The fit overflowed: scale the features, or lower the variance.")
         allowed = float(allowed_gap(tol, loss + penalty, penalty))
-        return Fit(loss + penalty, gap, allowed, count, gap <= allowed)
+        return Outcome(loss + penalty, gap, allowed, count, gap <= allowed)
 
     def _visit(self, logits: Logits, rows: Array, least: float) -> list[float]:
         """Step on those of the rows whose gap exceeds `least`. Gives their loss and ½ α·u."""
@@ -237,9 +237,9 @@ class RowFit:
             if self.slots:
                 proba, places = self._proba(block.rows), np.arange(len(block.rows))
             known = self.targets, self.weights, proba, places, self.slots, least, self.gaps
-            totals += row_steps.fit_rows(logits.state, block, *known)
+            totals += loops.fit_rows(logits.state, block, *known)
             if self.slots and write:
-                row_steps.pack(proba, block.rows, self.proba, self.kept)
+                loops.pack(proba, block.rows, self.proba, self.kept)
         return totals.tolist()
 
     def _proba(self, rows: Array) -> Array:
@@ -248,5 +248,5 @@ class RowFit:
         if self.is_zero:
             return self.shares[rows].toarray()
         proba = np.zeros((len(rows), self.shares.shape[1]), np.float32)
-        row_steps.unpack(proba, rows, self.proba, self.kept)
+        loops.unpack(proba, rows, self.proba, self.kept)
         return proba

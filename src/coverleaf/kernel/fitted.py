@@ -9,7 +9,7 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from coverleaf.kernel.rbf import rbf_block
+from coverleaf.kernel.operators.rbf import rbf_block
 from coverleaf.kernel.threads import available, each
 
 BLOCK = 1 << 21  # entries in a scratch array

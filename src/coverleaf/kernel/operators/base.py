@@ -1,7 +1,7 @@
 """What the solvers may ask of a base kernel M over the training rows, whatever its kind."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy import ndarray as Array
@@ -14,6 +14,19 @@ class Storage:
     dtype: np.dtype
     landmarks: Array | None = None  # the rows through which a kernel of low rank goes
     whole: bool = False  # both halves of an exact matrix, so that any row of it can be read
+
+    def entries(self, rows: int) -> float:
+        """How many one kernel has."""
+        if self.landmarks is not None:
+            return rows * len(self.landmarks)
+        return rows * rows / (1 if self.whole else 2)
+
+    def for_sample(self, size: int, rows: int) -> Self:
+        """The storage for `size` of the rows, within the memory that all of them may take."""
+        exact = replace(self, landmarks=None)
+        if self.landmarks is None or exact.entries(size) <= self.entries(rows):
+            return exact
+        return replace(self, landmarks=np.arange(min(size, len(self.landmarks))))
 
 
 class Matrix:

@@ -6,53 +6,38 @@ with its own weights and step lengths; the folds share nothing but the products.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
 
-from coverleaf.kernel import passes
+from coverleaf.kernel.labels import Targets
+from coverleaf.kernel.solvers import newton_loops as loops
+from coverleaf.kernel.solvers.base import Outcome, Report, allowed_gap
 from coverleaf.kernel.threads import over_rows
 
 Product = Callable[[Array, Array], Array]  # (a, out) -> out, filled with Ka
-Targets = tuple[Array, Array, Array]  # a distribution a row, as the three arrays of a CSR matrix
 
 FORCING = 0.04  # a Newton system is solved until its squared residual has shrunk by this factor
 MAX_CG_STEPS = 500
 MAX_LINE_STEPS = 30
 
 
-class Fit(NamedTuple):
-    """How far a solver has come. `gap` bounds Φ − min Φ, and `allowed` is where it may stop."""
-
-    objective: float
-    gap: float
-    allowed: float
-    steps: int
-    converged: bool
-
-
 @dataclass(frozen=True)
 class Solution:
-    """Where Newton's method stopped. `fit` sums over the folds."""
+    """Where Newton's method stopped. `outcome` sums over the folds."""
 
     alpha: Array
     u: Array
     proba: Array
     losses: Array  # (rows, folds), unweighted, so also those of rows with no weight
     residual: Array  # weight · (y − π) − α
-    fit: Fit
-
-
-def allowed_gap(tol: float, objective: Any, penalty: Any) -> Array:
-    """Under a weak kernel even α = 0 is near the minimum, so a loose tol must shrink with α."""
-    return np.clip(4 * tol * penalty, min(tol, 1e-6) * objective, tol * objective)
+    outcome: Outcome
 
 
 def dot(x: Array, y: Array) -> Array:
     """x·y for each fold."""
     rows = np.empty(x.shape[:2])
-    over_rows(passes.inner, x, y, rows)
+    over_rows(loops.inner, x, y, rows)
     return np.einsum("ib->b", rows)
 
 
@@ -76,9 +61,9 @@ def conjugate_gradients(
     for _ in range(MAX_CG_STEPS):
         if size.sum() <= goal.sum():
             break
-        over_rows(passes.turn, p, Kp, res, Kres, keep, proba, weights, means, rows)
+        over_rows(loops.turn, p, Kp, res, Kres, keep, proba, weights, means, rows)
         length = ratio(size, np.einsum("ib->b", rows))
-        over_rows(passes.advance, s, Ks, res, p, Kp, length, proba, weights, means)
+        over_rows(loops.advance, s, Ks, res, p, Kp, length, proba, weights, means)
         previous, size = size, dot(res, multiply(res, Kres))
         keep = ratio(size, previous)
     return s, Ks
@@ -100,7 +85,7 @@ class _Point:
         length = np.ones_like(linear)
         low, high = np.zeros_like(linear), np.full_like(linear, np.inf)
         for attempt in range(MAX_LINE_STEPS):
-            over_rows(passes.likelihood, self.u, Ks, length, self.targets, self.proba, self.rows)
+            over_rows(loops.likelihood, self.u, Ks, length, self.targets, self.proba, self.rows)
             loss, slope, bend = np.einsum("kib,ib->kb", self.rows, self.weights)
             rise = length * (linear + length * square / 2)
             slope, bend = slope + linear + length * square, bend + square
@@ -115,8 +100,8 @@ class _Point:
             inside = (low < guess) & (guess < high)
             guess = np.where(inside, guess, low + (np.minimum(high, 4 * length) - low) / 3)
             length = np.where(done, length, guess)
-        over_rows(passes.add_scaled, self.alpha, length, s)
-        over_rows(passes.add_scaled, self.u, length, Ks)
+        over_rows(loops.add_scaled, self.alpha, length, s)
+        over_rows(loops.add_scaled, self.u, length, Ks)
         self.loss, self.penalty = loss, self.penalty + rise
 
 
@@ -127,7 +112,7 @@ def minimise(
     start: Array,
     tol: float,
     max_steps: int,
-    report: Callable[[str, Fit], None] | None = None,
+    report: Report | None = None,
 ) -> Solution:
     """Descend from the best multiple of `start` until ½ r·Kr ≤ tol · Φ, summed over folds.
 
@@ -138,7 +123,7 @@ def minimise(
     point.descend(start, multiply(start, Kres) if start.any() else Kres)
     steps = 0
     while True:
-        over_rows(passes.misfit, point.proba, weights, targets, res)
+        over_rows(loops.misfit, point.proba, weights, targets, res)
         res -= point.alpha
         gap = np.abs(dot(res, multiply(res, Kres))) / 2
         objective = point.loss + point.penalty
@@ -146,11 +131,11 @@ def minimise(
             raise ValueError("The fit overflowed: scale the features, or lower the variance.")
         allowed = allowed_gap(tol, objective, point.penalty)
         total, bound, enough = (float(x.sum()) for x in (objective, gap, allowed))
-        fit = Fit(total, bound, enough, steps, bound <= enough)
+        outcome = Outcome(total, bound, enough, steps, bound <= enough)
         if report:
-            report("Newton step", fit)
-        if fit.converged or steps == max_steps:
-            return Solution(point.alpha, point.u, point.proba, point.rows[0], res, fit)
+            report(outcome)
+        if outcome.converged or steps == max_steps:
+            return Solution(point.alpha, point.u, point.proba, point.rows[0], res, outcome)
         # Near the minimum the system is trustworthy, and one long solve beats several restarts.
         forcing = np.minimum(FORCING, np.sqrt(ratio(gap, objective)) / 10)
         goal = np.maximum(2 * forcing * gap, allowed)

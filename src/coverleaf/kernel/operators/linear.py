@@ -7,7 +7,7 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
-from coverleaf.kernel.matrix import Matrix
+from coverleaf.kernel.operators.base import Matrix
 from coverleaf.kernel.threads import LANES, SMALL, available, compiled, each
 from coverleaf.kernel.vectors import aligned, prefetch, row_adder
 

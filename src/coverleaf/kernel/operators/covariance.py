@@ -9,15 +9,15 @@ import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
 
-from coverleaf.kernel.expansion import Expansion, Part
+from coverleaf.kernel.fitted import Expansion, Part
 from coverleaf.kernel.kernels import Kernel, join
-from coverleaf.kernel.matrix import Matrix, Storage
+from coverleaf.kernel.operators.base import Matrix, Storage
+from coverleaf.kernel.operators.tree import column_sums
 from coverleaf.kernel.prior import Prior
-from coverleaf.kernel.sweeps import column_sums
 
 
 @dataclass(frozen=True)
-class View:
+class TermRows:
     """A term of the kernel with its columns of the training rows."""
 
     term: Any
@@ -25,7 +25,7 @@ class View:
     X: Any
     diagonal: Array
 
-    def take(self, rows: Array) -> "View":
+    def take(self, rows: Array) -> "TermRows":
         return replace(self, X=self.X[rows], diagonal=self.diagonal[rows])
 
 
@@ -41,9 +41,12 @@ class Parameters:
 class Covariance:
     """Multiplies arrays whose rows sum to zero over the classes, as all the solvers' do."""
 
-    def __init__(self, views: list[View], prior: Prior, intercept: float, storage: Storage) -> None:
+    def __init__(
+        self, views: list[TermRows], prior: Prior, intercept: float, storage: Storage
+    ) -> None:
         self.views, self.prior, self.intercept, self.storage = views, prior, intercept, storage
         self.dtype = storage.dtype
+        self.has_width = any(view.term.has_width for view in views)
         self.sizes = np.array([view.diagonal.mean() for view in views])
         self.matrices: list[Any] = [None] * len(views)
         self.widths = [np.empty(0)] * len(views)
@@ -139,7 +142,7 @@ class Covariance:
         return Expansion(parts, shared, intercept, factor)
 
 
-def term_widths(views: list[View], parameters: Parameters) -> list[Array]:
+def term_widths(views: list[TermRows], parameters: Parameters) -> list[Array]:
     """Each term's widths, which are none for a term that has none."""
     widths = iter(parameters.width)
     return [next(widths) if view.term.has_width else np.empty(0) for view in views]

@@ -14,17 +14,17 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from coverleaf.kernel import checks, kernels
-from coverleaf.kernel.checks import COUNT, NOT_NEGATIVE, POSITIVE, Rule, one_of
-from coverleaf.kernel.covariance import Covariance, Parameters, View, plain
+from coverleaf.kernel import inputs, kernels
 from coverleaf.kernel.describe import describe
-from coverleaf.kernel.expansion import Expansion, ScoreParts
+from coverleaf.kernel.fitted import Expansion, ScoreParts
+from coverleaf.kernel.inputs import COUNT, NOT_NEGATIVE, POSITIVE, Rule, one_of
 from coverleaf.kernel.labels import read_labels
-from coverleaf.kernel.newton import Fit
-from coverleaf.kernel.plan import make_plan
+from coverleaf.kernel.operators.covariance import Covariance, Parameters, TermRows, plain
 from coverleaf.kernel.prior import build_prior
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.progress import Progress
+from coverleaf.kernel.solvers.base import Outcome, Solver
+from coverleaf.kernel.solvers.choose import check_memory, choose
 from coverleaf.kernel.threads import computing
 from coverleaf.taxonomy import Taxonomy
 
@@ -116,7 +116,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
     def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], reset=False)
-        checks.check_range(X, self._column_names(), fitting=False)
+        inputs.check_range(X, self._column_names(), fitting=False)
         return X
 
     def _column_names(self) -> Any:
@@ -136,19 +136,19 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
 
     def _problem(
         self, X: Any, y: Any, sample_weight: Any, by_class: bool, max_variance: float = 0
-    ) -> tuple[Problem, Parameters]:
+    ) -> tuple[Problem, Solver, Parameters]:
         """The checked input, with a kernel that is not yet built, and the parameters as given."""
         if self.__sklearn_is_fitted__():
             del self._expansion  # a fit that fails must not leave half of two models
-        checks.check_parameters(self, self._rules)
+        inputs.check_parameters(self, self._rules)
         check_random_state(self.random_state)
         if y is None:
             raise ValueError("This classifier requires y to be passed, but the target y is None.")
         X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32])
         labels = read_labels(y, self.taxonomy)
         check_consistent_length(X, labels.shares)
-        weights = checks.read_weights(sample_weight, X.shape[0])
-        checks.check_range(X, self._column_names(), fitting=True)
+        weights = inputs.read_weights(sample_weight, X.shape[0])
+        inputs.check_range(X, self._column_names(), fitting=True)
 
         prior = build_prior(labels.taxonomy, labels.classes, self.structure, self.variances)
         views = [self._view(term, X) for term in kernels.named_terms(self.kernel)]
@@ -159,25 +159,27 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         count = prior.classes if by_class else 1
         widths = [view.term.start_width(view.X, weights, self.width, count) for view in wide]
         start = Parameters(
-            checks.positive("variance", self.variance, len(prior.names)),
+            inputs.positive("variance", self.variance, len(prior.names)),
             np.array([view.term.weight for view in views], float),
             np.reshape(widths, (len(wide), count)),
         )
         size = weights.max() * sum(view.term.weight * view.diagonal.max() for view in views)
-        checks.check_entries(X, self._column_names(), size * start.variance.max())
+        inputs.check_entries(X, self._column_names(), size * start.variance.max())
 
         size *= max(start.variance.max(), max_variance)
-        plan = make_plan(self, views, start, weights, prior.classes, size)
-        if plan.storage.landmarks is not None:
+        solver, storage = choose(self, views, start, weights, prior.classes, size)
+        if storage.landmarks is not None:
             warnings.warn(
                 f"The exact kernel of {len(weights)} rows exceeds memory_mb={self.memory_mb}, "
-                f"so one of rank {len(plan.storage.landmarks)} stands in for it.",
+                f"so one of rank {len(storage.landmarks)} stands in for it.",
                 stacklevel=3,
             )
-        kernel = Covariance(views, prior, self.intercept_variance, plan.storage)
-        return Problem(kernel, plan, labels, weights, np.arange(len(weights))), start
+        kernel = Covariance(views, prior, self.intercept_variance, storage)
+        problem = Problem(kernel, labels, weights, np.arange(len(weights)))
+        check_memory(solver, problem, start.width.size)
+        return problem, solver, start
 
-    def _view(self, term: Any, X: Any) -> View:
+    def _view(self, term: Any, X: Any) -> TermRows:
         columns = term.index(X.shape[1], getattr(self, "feature_names_in_", None))
         X = X if columns is None else X[:, columns]
         if sparse.issparse(X):
@@ -186,27 +188,27 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         X = term.prepare(X if sparse.issparse(X) else np.ascontiguousarray(X, np.float64))
         if term.has_width:
             names = self._column_names()
-            checks.check_spread(X, names if columns is None else np.asarray(names)[columns])
-        return View(term, columns, X, term.diagonal(X))
+            inputs.check_spread(X, names if columns is None else np.asarray(names)[columns])
+        return TermRows(term, columns, X, term.diagonal(X))
 
-    def _keep(self, problem: Problem, alpha: Any, fit: Fit) -> None:
+    def _keep(self, problem: Problem, solver: Solver, alpha: Any, fit: Outcome) -> None:
         """Make the fit to all rows this estimator's model."""
-        kernel, plan, labels = problem.kernel, problem.plan, problem.labels
+        kernel, storage, labels = problem.kernel, problem.kernel.storage, problem.labels
         self.classes_, self.taxonomy_ = labels.classes, labels.taxonomy
         self.variance_, self.variance_names_ = plain(kernel.variance), kernel.prior.names
         widths = kernel.parameters.width.ravel()
         self.width_, self.kernel_ = plain(widths) if len(widths) else None, kernel.kernel()
         names = [term.name for term in self.kernel_.terms]
         self.term_shares_ = dict(zip(names, kernel.shares.tolist(), strict=True))
-        self.rank_ = None if plan.storage.landmarks is None else len(plan.storage.landmarks)
-        self.solver_, self.classes_kept_ = "rows" if plan.by_rows else "newton", plan.slots or None
+        self.rank_ = None if storage.landmarks is None else len(storage.landmarks)
+        self.solver_, self.classes_kept_ = solver.name, getattr(solver, "slots", 0) or None
         self.objective_, self.converged_ = fit.objective, fit.converged
         self.n_iter_, self.n_products_ = fit.steps, len(kernel.seconds)
         self.product_seconds_, self.temperature_ = sum(kernel.seconds), 1.0
         self._expansion = kernel.expansion(alpha)
         if not fit.converged:
             warnings.warn(
-                f"After {fit.steps} {'sweeps' if plan.by_rows else 'Newton steps'} the objective "
+                f"After {fit.steps} {solver.step}s the objective "
                 f"may be {fit.gap:.2g} above its minimum. Raise max_iter or tol, lower the "
                 "variance, or scale the features.",
                 ConvergenceWarning,

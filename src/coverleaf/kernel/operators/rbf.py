@@ -8,8 +8,8 @@ from numpy import ndarray as Array
 from scipy import linalg, sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from coverleaf.kernel.linear import DenseLinear
-from coverleaf.kernel.matrix import Matrix, Storage
+from coverleaf.kernel.operators.base import Matrix, Storage
+from coverleaf.kernel.operators.linear import DenseLinear
 from coverleaf.kernel.threads import LANES, compiled, each
 
 STRIP = 128  # rows that are stored together, and are still in the cache for their second use

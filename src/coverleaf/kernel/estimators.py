@@ -1,7 +1,8 @@
-"""Kernel logistic regression that learns its kernel by cross-validation."""
+"""The two estimators: one takes the kernel's parameters as given, and one learns them."""
 
 import warnings
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from time import perf_counter
 from typing import Any, ClassVar, Self
@@ -11,18 +12,100 @@ from numpy import ndarray as Array
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import KFold, check_cv
 
-from coverleaf.kernel.base import KernelClassifier
-from coverleaf.kernel.checks import COUNT, POSITIVE, Rule, one_of
-from coverleaf.kernel.covariance import Parameters
-from coverleaf.kernel.criterion import Folds
+from coverleaf.kernel.classifier import KernelClassifier
 from coverleaf.kernel.held_out import summarise
+from coverleaf.kernel.inputs import COUNT, POSITIVE, Rule, one_of
 from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.learning import Learner
-from coverleaf.kernel.problem import Problem
+from coverleaf.kernel.operators.covariance import Parameters
+from coverleaf.kernel.problem import Folds, Problem
 from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import LOOSE
-from coverleaf.kernel.threads import computing, each
+from coverleaf.kernel.solvers.base import Criterion, Solver
+from coverleaf.kernel.threads import computing
 from coverleaf.taxonomy import Taxonomy
+
+
+class KernelLogistic(KernelClassifier):
+    """Multi-class kernel logistic regression, flat or over a taxonomy.
+
+    Parameters
+    ----------
+    kernel : "rbf", "linear", or a sum of `LinearKernel` and `RBFKernel` terms
+        exp(−width · ‖x − x′‖² / 2), or x·x′. Both take dense or sparse rows.
+    variance : float, or one for each group of `variances`
+        The prior variance v of a node's function. Larger values fit the rows more closely.
+    width : float, one for each class, or None
+        The RBF kernel's w. None is one over the sum of the features' variances.
+    intercept_variance : float
+        The prior variance σ² of each class's intercept.
+    variances : "shared", "class", "level" or "subtree"
+        Which nodes share an entry of `variance`.
+    taxonomy : Taxonomy or None
+        With one, `classes_` holds all its labels, those with no rows included.
+    structure : "tree" or "flat"
+        "flat" keeps the classes independent, and uses the taxonomy only to group variances.
+    tol : float
+        The fit ends when the objective is certainly within this share of its minimum.
+    max_iter : int
+        The most Newton steps, or tens of sweeps. Reaching it gives a `ConvergenceWarning`.
+    memory_mb : float
+        Room for the RBF kernels, and as much for the solver. Past it, cheaper forms are used.
+    random_state : int, RandomState or None
+        Draws the low-rank kernel's landmarks.
+    verbose : bool
+        Show progress on standard error: on a terminal, as one line with the time left.
+    solver : "auto", "rows" or "newton"
+        "auto" chooses from the problem. Both solvers reach the same minimum.
+
+    Attributes
+    ----------
+    classes_, taxonomy_, variance_, variance_names_, width_ : the model, as fitted
+    kernel_, term_shares_ : the kernel's terms, and each one's share of the prior variance
+    classes_kept_ : how many coefficients a row keeps, or None if all
+    rank_ : the low-rank kernel's rank, or None for an exact kernel
+    solver_, objective_, converged_, n_iter_, n_products_, product_seconds_ : how the fit went
+    """
+
+    def __init__(
+        self,
+        kernel: Any = "rbf",
+        *,
+        variance: Any = 10.0,
+        width: Any = None,
+        intercept_variance: float = 1.0,
+        variances: str = "shared",
+        taxonomy: Taxonomy | None = None,
+        structure: str = "tree",
+        tol: float = 1e-6,
+        max_iter: int = 100,
+        memory_mb: float = 1024,
+        random_state: Any = 0,
+        verbose: bool = False,
+        solver: str = "auto",
+    ) -> None:
+        self.kernel = kernel
+        self.variance = variance
+        self.width = width
+        self.intercept_variance = intercept_variance
+        self.variances = variances
+        self.taxonomy = taxonomy
+        self.structure = structure
+        self.tol = tol
+        self.max_iter = max_iter
+        self.memory_mb = memory_mb
+        self.random_state = random_state
+        self.verbose = verbose
+        self.solver = solver
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit to labels, or to soft targets: a y of (rows, classes) whose rows sum to 1."""
+        problem, solver, parameters = self._problem(X, y, sample_weight, np.size(self.width) > 1)
+        with computing(), Progress("Fitting", self.verbose) as progress:
+            problem.kernel.set(parameters)
+            report = partial(progress.step, solver.step)
+            self._keep(problem, solver, *solver.fit(problem, self.tol, report))
+        return self
 
 
 class KernelLogisticCV(KernelClassifier):
@@ -118,49 +201,31 @@ class KernelLogisticCV(KernelClassifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn the kernel, then fit all rows. `groups` goes to the splitter."""
         by_class = self.widths == "class"
-        problem, start = self._problem(X, y, sample_weight, by_class, self.max_variance)
+        problem, solver, start = self._problem(X, y, sample_weight, by_class, self.max_variance)
         problem = replace(problem, folds=self._folds(X, problem.labels, groups))
-        ended: list[bool] = []  # whether each fold's last fit converged
-        # The search corrects Ψ for its loose fits, but single predictions need better ones.
-        tol = min(self.min_gain, LOOSE) / 10
         with computing():
             judged = problem.sample(self.max_cv_rows or len(problem.rows), self.random_state)
-            criterion, finished = self._learn(judged, start)
-            learned, guess = criterion.kernel.parameters, None
-            if problem.plan.by_rows:
-                guess, starts = (
-                    criterion.starts() if criterion.kernel is problem.kernel else (None, [])
-                )
-                batches = judged.held_out(tol, self.max_iter, ended, guess, starts)
-            else:
-                rows, logits, converged = criterion.predictions(tol)
-                batches, ended = iter([(judged.rows[rows], logits)]), [converged]
-                guess = np.zeros((len(problem.rows), 1, logits.shape[1]), logits.dtype)
-                guess[judged.rows] = criterion.mean_alpha()
-            del criterion
-            for kernel in judged.kernel, problem.kernel:
-                kernel.set(learned)
+            criterion, finished = self._learn(solver, judged, start)
+            learned = criterion.problem.kernel.parameters
+            if criterion.problem is not judged:
+                judged.kernel.set(learned)
+                criterion = solver.criterion(judged)
+            # The search corrects Ψ for its loose fits, but single predictions need better ones.
+            answers = criterion.answers(min(self.min_gain, LOOSE) / 10)
+            held = summarise(answers, problem.labels.shares, problem.weights, self.calibrate)
+            guess, ended = criterion.start(len(problem.rows)), criterion.outcomes
+            del criterion, answers, judged
 
-            def fit_all() -> Any:
-                began = perf_counter()
-                with Progress("Fitting", self.verbose) as progress:
-                    result = problem.fit(self.tol, self.max_iter, progress.step, guess)
-                self.final_fit_seconds_ = perf_counter() - began
-                return result
-
-            def judge() -> Any:
-                return summarise(batches, problem.labels.shares, problem.weights, self.calibrate)
-
-            # A row solver keeps to one thread, so the folds run beside the last fit.
-            if problem.plan.by_rows and problem.plan.side_by_side:
-                held, result = each(lambda task: task(), (judge, fit_all))
-            else:
-                held, result = judge(), fit_all()
-            self._keep(problem, *result)
+            began = perf_counter()
+            with Progress("Fitting", self.verbose) as progress:
+                problem.kernel.set(learned)
+                result = solver.fit(problem, self.tol, partial(progress.step, solver.step), guess)
+            self.final_fit_seconds_ = perf_counter() - began
+            self._keep(problem, solver, *result)
 
         self.held_out_, self._n_rows = held, len(problem.rows)
         self.temperature_, self.cv_log_loss_ = held.temperature, held.log_loss
-        if not (finished and all(ended)):
+        if not (finished and all(fold.converged for fold in ended)):
             self.converged_ = False
             limit = "max_iter" if finished else "max_evaluations"
             message = f"Learning the kernel was cut short by {limit}={getattr(self, limit)}."
@@ -172,14 +237,19 @@ class KernelLogisticCV(KernelClassifier):
         """`held_out_` as an array of all rows by all classes, which is built when asked for."""
         return self.held_out_.spread(self._n_rows)
 
-    def _learn(self, problem: Problem, start: Parameters) -> tuple[Any, bool]:
+    def _learn(self, solver: Solver, problem: Problem, start: Parameters) -> tuple[Criterion, bool]:
         """The last criterion, with its kernel at the best parameters, and whether it finished."""
         count = len(start.variance) + start.width.size
-        for stage in problem.stages(count, start.width.size > 0, self.random_state):
+        *pilots, last = (
+            problem.sample(size, self.random_state)
+            for size in solver.learning_sizes(problem, count)
+        )
+        sound = [p for p in pilots if all(p.weights[part].any() for f in p.folds for part in f)]
+        for stage in *sound, last:
             title = f"Learning the kernel on {len(stage.rows)} rows"
             with Progress(title, self.verbose) as progress:
                 progress.say(0, title)
-                criterion = stage.criterion(self.max_iter)
+                criterion = solver.criterion(stage)
                 learner = Learner(criterion, self.max_variance, self.min_gain, progress)
                 finished = learner.learn(start, self.max_evaluations)
             start = stage.kernel.parameters

@@ -3,9 +3,9 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from coverleaf.kernel.linear import DenseLinear, SparseLinear
-from coverleaf.kernel.matrix import Storage
-from coverleaf.kernel.rbf import JITTER, rbf_matrix
+from coverleaf.kernel.operators.base import Storage
+from coverleaf.kernel.operators.linear import DenseLinear, SparseLinear
+from coverleaf.kernel.operators.rbf import JITTER, rbf_matrix
 from coverleaf.kernel.vectors import LINE, aligned
 
 rng = np.random.default_rng(0)
@@ -85,7 +85,7 @@ def test_low_rank_product_equals_the_nystrom_matrix():
 @pytest.mark.parametrize("classes", [2, 64, 333])
 @pytest.mark.parametrize("cached", [0, 1000])
 def test_linear_products_equal_the_gram_matrix(density, classes, cached, monkeypatch):
-    monkeypatch.setattr("coverleaf.kernel.linear.CACHED", cached)
+    monkeypatch.setattr("coverleaf.kernel.operators.linear.CACHED", cached)
     X = sparse.random_array((200, 300), density=density, rng=rng).toarray()
     a = rng.normal(size=(200, 1, classes))
     for base in SparseLinear(sparse.csr_array(X), a.dtype), DenseLinear(X, a.dtype):

@@ -1,0 +1,1 @@
+"""Products with the kernel K: each base kernel over the rows, and the tree over the classes."""

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -82,3 +83,25 @@ def test_cores_limits_every_pool_of_threads_for_one_command(monkeypatch):
     before = threads()
     assert main(["predict", "m", "t", "--cores", "1"]) == 1
     assert threads() == before
+
+
+CUT = """
+import resource, sys, types
+from coverleaf.cli import main
+sys.modules["coverleaf.commands.predict"] = types.SimpleNamespace(predict=lambda _: {} and 0)
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+sys.exit(main(["predict", "m", "t"]))
+"""
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("write", ["buffer.write(bytes(50_000))", "write('x' * 1001)"])
+def test_output_that_is_cut_short_is_an_error(tmp_path, write, unbuffered):
+    with (tmp_path / "out").open("w") as out:
+        done = subprocess.run(
+            [sys.executable, "-B", "-c", CUT.format(f"sys.stdout.{write}")],
+            stdout=out,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+        )
+    assert (done.returncode, done.stderr) == (1, b"coverleaf: [Errno 27] File too large\n")

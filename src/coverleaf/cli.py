@@ -19,6 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     extra: list[str] = []
     if "--" in words and words[0] in ("run", "compare"):
         words, extra = words[: words.index("--")], words[words.index("--") + 1 :]
+    _buffer_stdout()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for terminals that lack a character
@@ -34,10 +35,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return code or 0
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would flush again on leaving.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_stdout()  # the reader, such as `head`, has had enough
         return 141
     except (InputError, OSError) as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_stdout()
         return _fail(str(error), 1)
     except MemoryError:
         return _fail("out of memory; try fewer rows or columns", 1)
@@ -51,6 +55,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not isinstance(cause, KeyboardInterrupt):
             raise
         return _fail("interrupted", 130)
+
+
+def _buffer_stdout() -> None:
+    """With PYTHONUNBUFFERED, what does not fit on a disk is lost with no error. A buffer raises."""
+    own = sys.__stdout__
+    if own is not None and sys.stdout is own and isinstance(own.buffer, io.RawIOBase):
+        buffer = io.BufferedWriter(io.FileIO(own.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(buffer, own.encoding, line_buffering=True)
+
+
+def _drop_stdout() -> None:
+    """Give up what could not be written, which Python would try again on leaving."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager

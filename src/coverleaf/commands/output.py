@@ -7,6 +7,7 @@ import io
 import lzma
 import math
 import mimetypes
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -72,6 +73,7 @@ def write_rows(rows: Sequence[Sequence[Any]], path: Path | None, verbatim: bool)
             scratch.write_bytes(PACKERS.get(path.suffix.lower(), bytes)(text.getvalue().encode()))
     else:
         sys.stdout.buffer.write(text.getvalue().encode())
+        sys.stdout.buffer.flush()
     if not formulas:
         return []
     return [
@@ -92,7 +94,7 @@ def _write_workbook(rows: Sequence[Sequence[Any]], path: Path) -> None:
         raise InputError(f"a workbook holds at most {SHEET_LIMIT:,} rows; write a .csv")
     for line, row in enumerate(rows, start=1):
         for value in map(str, row):
-            if len(value) > CELL_LIMIT or ILLEGAL_CHARACTERS_RE.search(value):
+            if len(_escaped(value)) > CELL_LIMIT or ILLEGAL_CHARACTERS_RE.search(value):
                 raise InputError(
                     f"row {line} has a control character or a very long cell, which a workbook "
                     "cannot hold; write a .csv"
@@ -103,6 +105,7 @@ def _write_workbook(rows: Sequence[Sequence[Any]], path: Path) -> None:
     def cell(value: Any) -> Any:
         made = WriteOnlyCell(sheet, None if value == "" else value)
         if isinstance(made.value, str):
+            made.value = _escaped(value)
             made.data_type = "s"  # openpyxl takes a string that starts with = for a formula
         return made
 
@@ -110,3 +113,8 @@ def _write_workbook(rows: Sequence[Sequence[Any]], path: Path) -> None:
         sheet.append(list(map(cell, row)))
     with atomic(path) as scratch:
         book.save(scratch)
+
+
+def _escaped(text: str) -> str:
+    """A workbook reads _x0041_ as the letter A, unless its first underscore is escaped."""
+    return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)

@@ -9,7 +9,7 @@ from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
 
 JOBS = "title,shop,pay,duties,w,code\n" + "".join(
-    f"cook,shop {n % 2},{n * n % 7}.5,does task {n},{n % 3},{n % 3}\n" for n in range(18)
+    f"cook,shop {n % 2},{n * n % 7}.5,does task {n},{1 + n % 3},{n % 3}\n" for n in range(18)
 )
 
 
@@ -18,7 +18,7 @@ def test_columns_beside_a_text_and_weights(save):
     data = load_table(save(JOBS), target="code", text="title", with_columns=beside, weight="w")
     assert (list(data.extra), data.extra_texts) == (beside, ("duties",))
     assert data.extra["pay"][:3].tolist() == [0.5, 1.5, 4.5]
-    assert data.weights[:4].tolist() == [0, 1, 2, 0]
+    assert data.weights[:4].tolist() == [1, 2, 3, 1]
 
 
 @pytest.mark.parametrize(

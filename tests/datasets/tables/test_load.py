@@ -117,3 +117,45 @@ def test_ambiguous_dates_need_a_format(save):
 def test_groups_are_no_feature(save):
     data = load_table(save("who,x,k\n07,1,a\n7,2,b\n07,3,a\n"), target="k", groups="Who")
     assert (data.groups.tolist(), list(data.X)) == (["07", "7", "07"], ["x"])
+
+
+CODED = [(f"text {n}", ["01.11", "06.20", "10.71"][n % 3]) for n in range(30)]
+
+
+def coded(save, above=(), below=()):
+    return load_table(save(table("Q1,Q2", [*above, *CODED, *below])), target="Q2", text="Q1")
+
+
+def test_a_surveys_further_header_rows_are_left_out(save):
+    data = coded(save, [("Your job?", "Code"), ['"{""ImportId"":""QID1""}"'] * 2])
+    assert data.y.tolist() == [code for _, code in CODED]
+    assert data.notes == (
+        "Left out 2 rows of table.csv (lines 2, 3): the rest of a survey's header.",
+    )
+
+
+@pytest.mark.parametrize("rare", [[], [("once", "99.99")]])
+def test_a_header_that_may_go_on_is_named(save, rare):
+    (note,) = coded(save, [("Open-Ended Response", "Response")], rare).notes
+    assert "the header may go on in line 2" in note
+    assert not coded(save, [("a rare job", "55.55")], [("another", "99.99")]).notes
+
+
+@pytest.mark.parametrize(
+    "label", ["2024-11-01", "01.11.2024", "1/11/2024", "01-Nov", "Nov-01", "01:11:00", "1.20E+04"]
+)
+def test_a_code_that_a_spreadsheet_converted_is_named(save, label):
+    (note,) = coded(save, below=[("a", label), ("b", label)]).notes
+    assert f"{label!r}, in 2 rows, are dates" in note
+
+
+def test_a_refusal_tells_of_the_rows_left_out(save):
+    with pytest.raises(InputError, match=r"differs in every row.*Left out 2 rows"):
+        load_table(save("x,k\n1,a\n2,\n3,b\n4,\n5,c\n"), target="k")
+
+
+def test_a_row_of_weight_0_counts_nowhere(save):
+    data = load_table(save("x,k,w\n1,a,2\nmany,c,0\n3,b,1\n"), target="k", weight="w")
+    assert (data.X["x"].tolist(), data.y.tolist()) == ([1, 3], ["a", "b"])
+    assert data.weights.tolist() == [2, 1]
+    assert data.notes == ("Left out line 3 of table.csv: a weight of 0.",)

@@ -5,10 +5,10 @@ import zipfile
 
 import numpy as np
 import pytest
-import xlwt
-from odf import opendocument, table, text
 
 from coverleaf.datasets.tables import load_table
+from coverleaf.datasets.tables.cells import read_cells
+from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
 
 NUMERIC = "size,colour,kind\n1234.5,red,0110\n-0.25,None,110\n,,NA\n3,red,110\n"
@@ -124,37 +124,6 @@ def test_a_workbook_keeps_the_zeros_of_dotted_codes(workbook):
     assert load_table(path, target="k").y.tolist() == labels
 
 
-ROWS = [["size", "colour", "kind"], [1234.5, "red", 110], [-0.25, "None", 110]]
-ROWS += [[None, None, "NA"], [3, "red", "110"]]
-
-
-def test_xls(tmp_path):
-    book = xlwt.Workbook()
-    sheet = book.add_sheet("Data")
-    for line, row in enumerate(ROWS):
-        for place, value in enumerate(row):
-            style = xlwt.easyxf(num_format_str="0000" if (line, place) == (1, 2) else "General")
-            sheet.write(line, place, value, style)
-    book.save(tmp_path / "t.xls")
-    assert_numeric(load_table(tmp_path / "t.xls", target="kind"))
-
-
-def test_ods(tmp_path):
-    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Data")
-    shown = {(1, 0): "1,235", (1, 2): "0110", (2, 0): "-25%"}
-    for line, values in enumerate(ROWS):
-        sheet.addElement(row := table.TableRow())
-        for place, value in enumerate(values):
-            typed = {"valuetype": "float", "value": value} if isinstance(value, int | float) else {}
-            row.addElement(cell := table.TableCell(**typed))
-            cell.addElement(text.P(text=shown.get((line, place), str(value or ""))))
-        row.addElement(table.TableCell(numbercolumnsrepeated=16000))
-    sheet.addElement(table.TableRow(numberrowsrepeated=1_000_000))
-    book.spreadsheet.addElement(sheet)
-    book.save(tmp_path / "t.ods")
-    assert_numeric(load_table(tmp_path / "t.ods", target="kind"))
-
-
 def test_arff(save):
     head = "% claims\n@RELATION r\n@attribute size numeric\n@attribute 'colour' string\n"
     head += "@attribute kind {0110,110,NA}\n\n@data\n"
@@ -162,6 +131,51 @@ def test_arff(save):
     data = load_table(save(head + rows, "t.arff"), target="kind")
     assert_numeric(data)
     assert data.origin["line"].tolist() == [8, 9, 11, 12]
+
+
+ARFF = "@relation r\n@attribute x integer\n@attribute k {a,b,5%}\n@data\n1.9,a\n-0.7,b\n2.0,5%\n"
+WEKA = {
+    "plain": lambda s: s,
+    "tabs": lambda s: s.replace(" ", "\t").replace("1.9,", "1.9\t"),
+    "comments": lambda s: s.replace("\n", " % it's a note\n"),
+    "a range": lambda s: s.replace("integer", "real [0,1]"),
+    "no space before the values": lambda s: s.replace("k {", "k{"),
+    "a weight of 1": lambda s: s.replace("1.9,a", "{0 1.9}, {1}"),
+}
+
+
+@pytest.mark.parametrize("form", WEKA)
+def test_arff_as_weka_reads_it(save, form):
+    table = read_cells(save(WEKA[form](ARFF), "t.arff"), [], Format())
+    assert table.frame.to_numpy().tolist() == [["1.9", "a"], ["-0.7", "b"], ["2", "5%"]]
+    assert not table.notes
+
+
+def test_arff_loses_no_digit_and_no_weight_in_silence(save):
+    table = read_cells(save(ARFF + "12345678901234567891,a,{5}\n", "t.arff"), [], Format())
+    assert table.column("x")[8] == "12345678901234567891"
+    assert "weights in braces, on line 8" in table.notes[0]
+
+
+@pytest.mark.parametrize("row", ["inf,a", "one,a", "1,c", "1,7%", "1,a,5%", "1,'a"])
+def test_a_faulty_arff_row_is_named(save, row):
+    with pytest.raises(InputError, match="line 9"):
+        read_cells(save(f"\n{ARFF}{row}\n", "t.arff"), [], Format())
+
+
+@pytest.mark.parametrize("row", ["{}", "{},k", "1;{};k", "k|{}"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("span", [2, 6])
+def test_rows_between_stray_quotes_are_not_lost_in_silence(save, row, end, span):
+    texts = ["text", "one", '"best', *["more"] * (span - 2), 'pipe 12"', "last"]
+    path = save(end.join(map(row.format, texts)))
+    (note,) = read_cells(path, ["text"], Format()).notes
+    assert f"line 3: one quoted cell spans {span} lines" in note
+
+
+def test_a_text_of_several_lines_is_no_stray_quote(save):
+    path = save('text,k\n"Dear all,\n\nit fell\nand broke\nYours",a\n"two\nlines",b\n')
+    assert not read_cells(path, ["text"], Format()).notes
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods", "arff"])

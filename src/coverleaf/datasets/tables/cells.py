@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,8 +14,9 @@ from pathlib import Path
 import pandas as pd
 
 from coverleaf.datasets.tables import workbook
-from coverleaf.datasets.tables.delimited import arff_rows, split_rows
-from coverleaf.datasets.tables.header import Row, filled, find_header, name_key, tidy
+from coverleaf.datasets.tables.arff import arff_rows
+from coverleaf.datasets.tables.delimited import doubt_quotes, split_rows
+from coverleaf.datasets.tables.header import Row, filled, find_header, lines_of, name_key, tidy
 from coverleaf.datasets.tables.limits import check_limit
 from coverleaf.datasets.tables.source import Format, plain_suffix, read_text
 from coverleaf.errors import InputError
@@ -75,8 +77,7 @@ class Cells:
 
 def read_cells(path: Path, wanted: Sequence[str], form: Format) -> Cells:
     """Read a table that should have the columns `wanted`, which help to find its header."""
-    rows, form = read_rows(path, wanted, form)
-    notes = []
+    rows, form, notes = _read_rows(path, wanted, form)
     if form.header == 0:
         names = [str(place + 1) for place in range(max(len(cells) for _, cells in rows))]
     else:
@@ -103,26 +104,31 @@ def read_cells(path: Path, wanted: Sequence[str], form: Format) -> Cells:
     for name in wanted:
         table.find(name)
     _refuse_long_rows(rows, len(names), path.name)
-    if not rows:
+    table = table.without(_survey_header(table), "the rest of a survey's header")
+    table = table.without(_repeats_header(table), "the header again")
+    if table.frame.empty:
         raise InputError(f"{path.name} has a header but no rows")
-    return table.without(_repeats_header(table), "the header again")
+    return table
 
 
-def read_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list[Row], Format]:
-    """The rows that are not empty, and the format with the separator that was found."""
-    suffix = path.suffix.lower()
+def _read_rows(
+    path: Path, wanted: Sequence[str], form: Format
+) -> tuple[list[Row], Format, list[str]]:
+    """The rows that are not empty, the format with the separator that was found, and notes."""
+    suffix, separator = path.suffix.lower(), None
     if suffix in UNSUPPORTED:
         raise InputError(f"{path.name}: {suffix} files are not read; save it as .csv or .xlsx")
     if workbook.is_workbook(path):
-        rows, separator = workbook.workbook_rows(path, wanted, form), None
+        rows, notes = workbook.workbook_rows(path, wanted, form)
     elif plain_suffix(path) == ".arff":
-        rows, separator = arff_rows(read_text(path, form.encoding), path.name), None
+        rows, notes = arff_rows(read_text(path, form.encoding), path.name)
         form = replace(form, decimal=".")
     else:
         rows, separator = split_rows(read_text(path, form.encoding), path.name, wanted, form)
+        notes = doubt_quotes(rows, separator, path.name)
     if not any(filled(cells) for _, cells in rows):
         raise InputError(f"{path.name} is empty")
-    return rows, replace(form, separator=separator)
+    return rows, replace(form, separator=separator), notes
 
 
 def read_sheets(path: Path, sheet: str | None, encoding: str) -> dict[str, list[Row]]:
@@ -131,14 +137,16 @@ def read_sheets(path: Path, sheet: str | None, encoding: str) -> dict[str, list[
         return workbook.sheet_rows(path, sheet)
     if sheet is not None:
         raise InputError(f"--book-sheet applies to a workbook, which {path.name} is not")
-    rows, form = read_rows(path, (), Format(encoding))
+    rows, form, notes = _read_rows(path, (), Format(encoding))
     # In a plain list of codes or paths, commas belong to the titles.
     if form.separator == "," and len({len(cells) for _, cells in rows}) > 1:
-        lines, _ = read_rows(path, (), Format(encoding, "\t"))
+        lines, _, doubts = _read_rows(path, (), Format(encoding, "\t"))
         text = "\n".join(cells[0] for _, cells in lines)
         in_words = sum(" " in cells[0] for _, cells in rows) > 0.8 * len(rows)
         if in_words and text.count(", ") > 0.8 * text.count(","):
-            rows = lines
+            rows, notes = lines, doubts
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
     return {"": rows}
 
 
@@ -167,13 +175,6 @@ def some(items: Iterable[str], limit: int = 5) -> str:
     return ", ".join(items[:limit]) + more
 
 
-def lines_of(lines: Sequence[int], file: str) -> str:
-    if len(lines) == 1:
-        return f"line {lines[0]} of {file}"
-    more = ", ..." if len(lines) > 5 else ""
-    return f"{len(lines)} rows of {file} (lines {', '.join(map(str, lines[:5]))}{more})"
-
-
 def _refuse_long_rows(rows: list[Row], width: int, file: str) -> None:
     usual = max(width, Counter(len(cells) for _, cells in rows).most_common(1)[0][0]) if rows else 0
     for line, cells in rows:
@@ -183,6 +184,13 @@ def _refuse_long_rows(rows: list[Row], width: int, file: str) -> None:
                 f"{file}, line {line}: {len(cells)} cells under a header of {width}; {cure}, "
                 "or give --header or --separator"
             )
+
+
+def _survey_header(table: Cells) -> pd.Series:
+    """Qualtrics puts each question's words under its name, and then a row of ids in JSON."""
+    are_ids = table.frame[0].iloc[:2].str.match(r"\{[\"']ImportId[\"']:").tolist()
+    count = are_ids.index(True) + 1 if any(are_ids) else 0
+    return pd.Series(range(len(table.frame)), index=table.frame.index) < count
 
 
 def _repeats_header(table: Cells) -> pd.Series:

@@ -1,18 +1,16 @@
-"""Rows of a CSV, TSV or ARFF file."""
+"""Rows of a CSV or TSV file."""
 
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-
-import arff
 
 from coverleaf.datasets.tables.header import HEAD, Row, fitness
 from coverleaf.datasets.tables.limits import LIMITS, check_limit
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
-from coverleaf.taxonomy.paths import spell
 
 SEPARATORS = ",;\t|"
 
@@ -36,20 +34,27 @@ def split_rows(text: str, name: str, wanted: Sequence[str], form: Format) -> tup
         return list(_rows(text, name, separator)), separator
 
 
-def arff_rows(text: str, name: str) -> list[Row]:
-    """The attributes' names, then the data."""
-    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
-    used = [n for n, line in enumerate(lines, 1) if line and not line.startswith("%")]
-    check_limit("rows", len(used) - 1, name)
-    # The library refuses dates, so they are declared to be strings.
-    kinds = r"(?i)^(@attribute\s.*\s)(date(\s+['\"].*|\s+\S+)?)$"
-    try:
-        found = arff.loads("\n".join(re.sub(kinds, r"\1string", line) for line in lines))
-    except (arff.ArffException, ValueError) as why:
-        raise InputError(f"{name} is not valid ARFF: {why}") from why
-    rows = [[name for name, _ in found["attributes"]]]
-    rows += [["" if cell is None else spell(cell) for cell in row] for row in found["data"]]
-    return list(zip(used[-len(rows) :], rows, strict=True))
+def doubt_quotes(rows: list[Row], separator: str, name: str) -> list[str]:
+    """Two stray quotes make one valid cell of the lines between, which still look like rows."""
+    marks = Counter(len(cells) - 1 for _, cells in rows).most_common(1)[0][0] if rows else 0
+    spans = {}
+    for line, cells in rows:
+        if "\n" in (joined := separator.join(cells)) or "\r" in joined:
+            parts = re.split(r"\r\n?|\n", joined)
+            counts = [part.count(separator) for part in parts if part.strip()]
+            # Within the quotes a separator can only end a cell, while at their ends it may be text.
+            alike = sum(count == marks for count in counts[1:-1])
+            alike += sum(count >= marks for count in counts[:1] + counts[-1:])
+            if len(counts) > 1 and (not marks or 2 * alike > len(counts)):
+                spans[line] = len(parts)
+    if not spans:
+        return []
+    longest = max(spans, key=spans.__getitem__)
+    others = f" So do the lines of {len(spans) - 1:,} more." if len(spans) > 1 else ""
+    return [
+        f"{name}, line {longest}: one quoted cell spans {spans[longest]:,} lines, which look like "
+        f'rows.{others} If they are rows, remove the stray " that opens the cell.'
+    ]
 
 
 class QuoteError(InputError):

@@ -7,12 +7,19 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import pandas as pd
 
+from coverleaf.datasets.tables.header import lines_of
 from coverleaf.datasets.tables.limits import check_limit
 from coverleaf.datasets.tables.numbers import GAPS, Readings, Record
 from coverleaf.errors import InputError
 
 FEW = 20  # fewer rows or values than this are no evidence of anything
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
+# What a spreadsheet makes of a code such as 01.11, 1-11, MAR1 or 12E3, in its own file or a CSV.
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+CONVERTED = re.compile(
+    r"((19|20)\d\d-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.](19|20)\d\d)( [\d:]+)?|\d+:\d\d:\d\d"
+    rf"|\d\d?(-|\. ?){_MONTH}(-\d+)?|{_MONTH}[- ]\d\d|\d([.,]\d+)?[Ee]\+\d\d"
+)
 
 
 def check_target(
@@ -45,9 +52,34 @@ def check_target(
         f"The label {label!r} is taken as a class; if it means no label, give --missing."
         for label in sorted(GAPS.intersection(classes))
     ]
+    converted = list(filter(CONVERTED.fullmatch, classes))
+    if 0 < len(converted) < len(classes):
+        notes.append(
+            f"Labels such as {converted[0]!r}, in {labels.isin(converted).sum():,} rows, are "
+            "dates, times or powers of ten among codes. A spreadsheet may have converted what was "
+            "typed; if so, format the column as text and enter those codes again."
+        )
     return notes + [
         f"The labels {alike} are taken as different classes." for alike in _alike(classes)
     ]
+
+
+def doubt_first_rows(labels: pd.Series, file: str) -> list[str]:
+    """A header may go on for a few rows, whose words would be learned as classes of one row."""
+    is_single = ~labels.duplicated(keep=False).to_numpy()
+    if len(labels) < FEW or not is_single[0]:
+        return []
+    has_digit = labels.str.contains(r"\d").to_numpy()
+    in_words = labels.str.contains(r"[^\W\d]{3}").to_numpy()
+    for is_odd in (is_single, is_single & in_words, is_single & ~has_digit):
+        # The first rows stand out if nothing below them is odd in the same way.
+        if 0 < (count := is_odd.sum()) <= 3 and is_odd[:count].all():
+            return [
+                f"The label {labels.iloc[0][:40]!r} is unlike all others, so the header may go on "
+                f"in {lines_of(labels.index[:count].tolist(), file)}. If it does, delete that "
+                "part, or give its labels to --missing."
+            ]
+    return []
 
 
 def doubt_columns(X: pd.DataFrame, y: np.ndarray, stated: Collection[str]) -> list[str]:

@@ -96,12 +96,16 @@ def free_texts(frame: pd.DataFrame, stated: Kinds) -> tuple[str, ...]:
     return tuple(found)
 
 
-def weights(tables: list[Cells], n_training: int, name: str) -> np.ndarray:
-    parts = [read_columns(table, {name: True})[name].to_numpy() for table in tables]
-    for table, part in zip(tables, parts, strict=True):
-        if (wrong := ~(part >= 0)).any():
-            line = table.frame.index[wrong.argmax()]
-            raise InputError(f"{table.file}, line {line}: the weight {name!r} must be 0 or more")
-    if not any(part.any() for part in parts[:n_training]):
-        raise InputError(f"the weight {name!r} is 0 in every row")
-    return np.concatenate(parts)
+def weighed(table: Cells, name: str) -> Cells:
+    """Without the rows of weight 0, which must bring no class and decide no column's type."""
+    values = pd.Series(weights([table], name), index=table.frame.index)
+    if (wrong := ~(values >= 0)).any():
+        line = wrong.idxmax()
+        raise InputError(f"{table.file}, line {line}: the weight {name!r} must be 0 or more")
+    if not values.any():
+        raise InputError(f"the weight {name!r} is 0 in every row of {table.file}")
+    return table.without(values == 0, "a weight of 0")
+
+
+def weights(tables: list[Cells], name: str) -> np.ndarray:
+    return np.concatenate([read_columns(table, {name: True})[name] for table in tables])

@@ -28,6 +28,13 @@ def filled(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
+def lines_of(lines: Sequence[int], file: str) -> str:
+    if len(lines) == 1:
+        return f"line {lines[0]} of {file}"
+    more = ", ..." if len(lines) > 5 else ""
+    return f"{len(lines)} rows of {file} (lines {', '.join(map(str, lines[:5]))}{more})"
+
+
 def matches(cells: list[str], wanted: Sequence[str]) -> int:
     return len(set(map(name_key, cells)) & set(map(name_key, wanted)))
 

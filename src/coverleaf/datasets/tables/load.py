@@ -79,18 +79,23 @@ def load_table(
     target = str(target)
     roles = [target, *texts, *tree.levels, *splitters, *as_list(weight)]
     tables = [labelled(read_cells(f, roles + beside, form), target, tree.levels) for f in files]
+    if weight is not None:
+        tables = [features.weighed(table, str(weight)) for table in tables]
     first, n_train = tables[0], sum(len(table.frame) for table in tables[:n_training])
     if first.find(target) in map(first.find, texts):
         raise InputError(f"{target!r} cannot be both the text and the target")
     kinds = features.stated_kinds(first, as_list(categorical), as_list(numeric))
     are_codes = kinds.pop(first.find(target), None) is False or bool(taxonomy or code_book)
     y, built, notes = _labels(tables, tables[:n_training], target, tree)
-    notes += doubts.check_target(
-        pd.Series(y[:n_train].tolist(), name=target),
-        are_codes,
-        has_book=bool(code_book),
-        may_be_book=bool(texts) and built is not None,
-    )
+    try:
+        notes += doubts.check_target(
+            pd.Series(y[:n_train].tolist(), name=target),
+            are_codes,
+            has_book=bool(code_book),
+            may_be_book=bool(texts) and built is not None,
+        )
+    except InputError as refusal:  # the rows that were left out may be its cause
+        raise InputError(". ".join([str(refusal), " ".join(notes)]) if notes else refusal) from None
 
     unused = set(map(first.find, [*roles, *tree.titles, *as_list(drop)]))
     columns = features.choose(tables[:n_training], bool(texts), beside, unused, kinds, notes)
@@ -115,7 +120,7 @@ def load_table(
         notes=tuple(notes),
         extra=frame if texts and len(frame.columns) else None,
         extra_texts=free,
-        weights=None if weight is None else features.weights(tables, n_training, str(weight)),
+        weights=None if weight is None else features.weights(tables, str(weight)),
         numbers=numbers,
     )
     return _described(data, tables, tree)
@@ -168,6 +173,8 @@ def _labels(
 ) -> tuple[np.ndarray, Any, list[str]]:
     """The labels, their tree, and notes on the tables."""
     notes = [note for table in tables for note in table.notes]
+    for table in tables:
+        notes += doubts.doubt_first_rows(table.column(target), table.file)
     paths = [p for t in tables if tree.levels for p in trees.level_paths(t, tree.levels, target)]
     if paths:
         labels, renamed = trees.path_labels(paths)

@@ -4,7 +4,6 @@ Each step imports what it needs when it runs, since a job should not pay for the
 """
 
 import json
-import os
 import sys
 import time
 from pathlib import Path
@@ -44,8 +43,10 @@ def _prepare(spec: str) -> None:
 
 
 def _compile(spec: str, output: str) -> None:
+    from coverleaf.bench.running.cache import use_cache
+
     Path(output).mkdir(parents=True, exist_ok=True)
-    os.environ["NUMBA_CACHE_DIR"] = str(Path(output).resolve())
+    use_cache(output)
     from coverleaf.bench.running.warmup import warm_up
 
     start = time.perf_counter()

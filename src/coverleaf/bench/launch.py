@@ -46,6 +46,8 @@ def run(
         Plan(load(files) | overrides).gather(suite)  # a mistake is one line here, a page later
 
     command = [sys.executable, "-m", "snakemake", suite, "--snakefile", str(SHIPPED / "Snakefile")]
+    # Left to look for this, Snakemake takes anything called `default` in the folder.
+    command += ["--workflow-profile", str(SHIPPED / "profiles/default")]
     if files:
         command += ["--configfile", *map(str, files)]
     if overrides:

@@ -23,6 +23,7 @@ def merged(tmp_path, text):
         ("datasets: {bupa: {split: {trian: 9}}}", "'trian'. Did you mean 'train'"),
         ("datasets: {new: {target: y}}", "exactly one of `path`"),
         ("datasets: {new: {url: 'http://127.0.0.1/a.csv'}}", "sha256"),
+        ("datasets: {wine: {path: w.csv, target: y}}", "'wine' is also one of Coverleaf's own"),
         ("experiments: {uci: {methods: [scn]}}", "'scn'. Did you mean 'scm'"),
         ("experiments: {uci: {repeats: 0}}", "uci.repeats"),
         ("experiments: {uci: {methods: [svm, svm-letter]}}", "one role"),
@@ -35,6 +36,11 @@ def merged(tmp_path, text):
 def test_a_mistake_is_named(tmp_path, text, complaint):
     with pytest.raises(InputError, match=complaint):
         merged(tmp_path, text)
+
+
+def test_a_new_entry_is_told_what_it_takes_from_a_shipped_one(tmp_path):
+    with pytest.warns(match="'soc' is also one of.*gets our credit, names, taxonomy"):
+        merged(tmp_path, "datasets: {soc: {path: mine.csv, target: y, text: t}}")
 
 
 def test_exponents_are_numbers_and_a_byte_order_mark_is_nothing(tmp_path):

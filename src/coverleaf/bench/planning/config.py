@@ -1,7 +1,9 @@
 """Load the config and name its mistakes, before any job starts."""
 
 import re
+import warnings
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -35,6 +37,7 @@ def load(files: Sequence[Path] = ()) -> Config:
     from snakemake.utils import update_config
 
     config: Config = {}
+    shipped: Config = {}
     for file in (*SHIPPED_CONFIGS, *files):
         try:
             content = yaml.safe_load(file.read_bytes())
@@ -42,8 +45,30 @@ def load(files: Sequence[Path] = ()) -> Config:
             raise InputError(f"Cannot read {file}: {' '.join(str(error).split())}") from error
         if not isinstance(content, dict):
             raise InputError(f"{file} must hold keys such as `datasets:` or `methods:`.")
+        if file in SHIPPED_CONFIGS:
+            update_config(shipped, deepcopy(content))
+        else:
+            _doubt_names(content, shipped, file.name)
         update_config(config, content)
     return with_names_as_typed(config, files)
+
+
+def _doubt_names(own: Config, shipped: Config, file: str) -> None:
+    """An entry with another file or class may be meant as a new one, and its name be a slip."""
+    for part, source in (("datasets", "path"), ("datasets", "files"), ("methods", "make")):
+        for name, entry in own[part].items() if isinstance(own.get(part), dict) else ():
+            ours = shipped[part].get(name, {})
+            is_other = isinstance(entry, dict) and source in entry.keys() & ours.keys()
+            if is_other and entry[source] != ours[source] and (taken := ours.keys() - entry.keys()):
+                warnings.warn(
+                    f"{file}: {_clash(part, name)}, so yours gets our {', '.join(sorted(taken))}. "
+                    "If you did not mean that, give yours another name.",
+                    stacklevel=1,
+                )
+
+
+def _clash(part: str, name: str) -> str:
+    return f"{name!r} is also one of Coverleaf's own {part}, and the two are merged"
 
 
 def with_names_as_typed(config: Config, files: Iterable[str | Path]) -> Config:
@@ -74,6 +99,10 @@ def checked(config: Config) -> Config:
         where = ".".join(["config", *map(str, error.absolute_path)])
         if error.validator == "additionalProperties":
             require(error.instance, error.schema["properties"], f"{where} has the unknown key")
+        if error.validator == "oneOf" and len(error.absolute_path) == 2:
+            part, name = error.absolute_path
+            if name in load()[part]:
+                raise InputError(f"{where}: {_clash(part, name)}. Give yours another name.")
         hint = error.schema.get("description") if error.validator in ("oneOf", "not") else None
         raise InputError(f"{where}: {hint or error.message}")
 

@@ -59,9 +59,12 @@ def _work(job: FitJob, threads: int, log: str, cache: str) -> None:
     with Path(log).open("ab") as file:
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
-    os.environ["NUMBA_CACHE_DIR"] = cache
     os.environ.update({f"{library}_NUM_THREADS": str(threads) for library in _THREADS})
     os.environ["VECLIB_MAXIMUM_THREADS"] = str(threads)
+
+    from coverleaf.bench.running.cache import use_cache
+
+    use_cache(cache)
 
     from joblib.externals.loky import get_reusable_executor
     from threadpoolctl import threadpool_limits

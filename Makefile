@@ -25,8 +25,8 @@ lock: .venv/installed
 		--fork-strategy fewest --no-header --no-annotate --output-file requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' || { \
-		echo "The locked packages have wheels for Python 3.11 to 3.13, and this is $$($(PYTHON) -V)."; \
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' || { \
+		echo "The locked packages install on Python 3.11 to 3.14, and this is $$($(PYTHON) -V)."; \
 		echo "Name another, as in: make PYTHON=python3.13"; exit 1; } >&2
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.lock

@@ -1,5 +1,6 @@
 """These tests run the real default encoder, which the first of them downloads."""
 
+import json
 import shutil
 import socket
 import subprocess
@@ -13,7 +14,6 @@ from threadpoolctl import threadpool_limits
 
 from coverleaf import TextEmbeddings
 from coverleaf.errors import InputError
-from coverleaf.features import meaning
 
 TEXTS = ["physician", "medical doctor", "lorry driver", "drives a heavy goods truck all day"]
 
@@ -26,7 +26,7 @@ def fitted():
 
 @pytest.fixture
 def folder(fitted, tmp_path):
-    source = meaning._folder(fitted.model, fitted.revision_)
+    source = fitted._files().folder
     (tmp_path / "model.onnx").symlink_to(source / "onnx/model.onnx")
     shutil.copy(source / "tokenizer.json", tmp_path)
     return tmp_path
@@ -56,18 +56,22 @@ def test_rows_equal_a_masked_mean_over_a_padded_batch(fitted, folder):
 
 
 def test_odd_texts_give_rows_of_unit_length(fitted):
-    rows = fitted.transform(pd.Series([None, "", "ζζζ 🙂", "word " * 5000]))
+    with pytest.warns(UserWarning, match="only 512 tokens of a text, which cuts 1 of 3 distinct"):
+        rows = fitted.transform(pd.Series([None, "", "ζζζ 🙂", "word " * 5000]))
     assert_allclose(np.linalg.norm(rows, axis=1), 1, rtol=1e-5)
     assert fitted.transform([]).shape == (0, rows.shape[1])
 
 
 def test_each_distinct_text_is_embedded_once_within_the_thread_limit(fitted, monkeypatch):
-    seen, real = [], meaning._encoder
+    from coverleaf.features.encoders.on_onnx import OnnxEncoder
 
-    def spy(folder, checksum, threads):
-        return lambda texts: seen.append((texts, threads)) or real(folder, checksum, threads)(texts)
+    seen, real = [], OnnxEncoder.batches
 
-    monkeypatch.setattr(meaning, "_encoder", spy)
+    def spy(self, texts):
+        seen.append((texts, self.session.get_session_options().intra_op_num_threads))
+        return real(self, texts)
+
+    monkeypatch.setattr(OnnxEncoder, "batches", spy)
     with threadpool_limits(1):
         rows = fitted.transform(["head chef", "nurse", " head\u00a0 chef\n"])
     assert seen == [(["head chef", "nurse"], 1)]
@@ -75,6 +79,8 @@ def test_each_distinct_text_is_embedded_once_within_the_thread_limit(fitted, mon
 
 
 def test_a_saved_state_takes_a_copy_of_its_encoder_and_refuses_another(fitted, folder):
+    for name in ("config.json", "tokenizer_config.json"):
+        shutil.copy(fitted._files().folder / name, folder)
     moved = TextEmbeddings._from_state(fitted._to_state()).set_params(model=folder)
     assert_allclose(moved.transform(TEXTS), fitted.transform(TEXTS), atol=1e-6)
     (folder / "model.onnx").unlink()
@@ -103,12 +109,89 @@ def test_a_missing_extra_is_named(monkeypatch, tmp_path):
         TextEmbeddings(tmp_path).fit_transform(TEXTS)
 
 
+def test_settings_count_in_the_checksum_but_not_in_an_older_models(folder):
+    mean = TextEmbeddings(folder).fit()
+    rows, old = mean.transform(TEXTS), TextEmbeddings(folder).pin(None, "first")._to_state()
+    del old["way"]
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling/config.json").write_text('{"pooling_mode_max_tokens": true}')
+    with pytest.raises(InputError, match="not the encoder that this model was fitted with"):
+        mean.transform(TEXTS)
+    assert not np.allclose(TextEmbeddings(folder).transform(TEXTS), rows, atol=0.01)
+    again = TextEmbeddings._from_state(TextEmbeddings._from_state(old)._to_state())
+    assert_allclose(again.transform(TEXTS), rows, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "named"),
+    [
+        (
+            "modules.json",
+            [
+                {"type": f"sentence_transformers.models.{kind}", "path": path}
+                for kind, path in [("Transformer", ""), ("Pooling", "1"), ("Dense", "2")]
+            ],
+            "a Dense module",
+        ),
+        ("modules.json", [{"type": "mine.Transformer", "path": ""}], "a mine.Transformer module"),
+        ("sentence_bert_config.json", {"model_args": {"a": 1}}, "the setting model_args"),
+    ],
+)
+def test_a_step_that_onnx_would_leave_out_is_refused(folder, file, content, named):
+    (folder / file).write_text(json.dumps(content))
+    with pytest.raises(InputError, match=f"has {named}, which needs torch"):
+        TextEmbeddings(folder).fit()
+
+
+def test_positions_are_fed_to_a_network_that_asks_for_them(fitted):
+    feed = fitted._encoder()._feed(np.full((2, 3), 7))
+    assert feed["position_ids"].tolist() == [[0, 1, 2]] * 2
+
+
+def test_an_english_encoder_warns_of_another_language(fitted, folder, recwarn):
+    fitted.check_language("english")
+    TextEmbeddings(folder).check_language("french")  # which says nothing of its vocabulary
+    assert not recwarn
+    with pytest.warns(UserWarning, match="texts are in French, but the encoder .* only English"):
+        fitted.check_language("french")
+
+
+def test_columns_have_names_for_a_data_frame(fitted):
+    table = TextEmbeddings().set_output(transform="pandas").fit_transform(TEXTS)
+    assert list(table.columns[[0, -1]]) == ["meaning 1", "meaning 384"]
+
+
+FETCH = """
+import coverleaf
+saved = {"model": "some/encoder", "revision": "a" * 40, "checksum": ""}
+for encoder in coverleaf.TextEmbeddings(), coverleaf.TextEmbeddings._from_state(saved):
+    try:
+        encoder.transform(["nurse"])
+    except coverleaf.errors.InputError as error:
+        print(error)
+"""
+
+
 def test_without_the_network_the_message_says_what_to_do(fitted, monkeypatch, tmp_path):
     with socket.socket() as closed:  # bound but not listening, so it refuses connections
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
-        code = "import coverleaf; coverleaf.TextEmbeddings().fit()"
-        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "--embeddings FOLDER" in done.stderr.splitlines()[-1]
+        done = subprocess.run([sys.executable, "-c", FETCH], capture_output=True, text=True)
+    new, saved = done.stdout.splitlines()
+    assert "--embeddings FOLDER" in new
+    assert f"hf download some/encoder --revision {'a' * 40}" in saved
+    assert "--embeddings" not in saved
+
+
+def test_an_error_of_the_hubs_http_library_is_one_line(fitted, monkeypatch):
+    class RemoteProtocolError(Exception):
+        pass
+
+    def cut(*args, **options):
+        raise RemoteProtocolError
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", cut)
+    with pytest.raises(InputError, match=r"could not be fetched .*\(RemoteProtocolError\)"):
+        TextEmbeddings().fit()

@@ -122,3 +122,35 @@ def test_a_model_of_the_first_release_keeps_its_own_words():
 def test_language_picks_the_stop_words():
     features = TextFeatures("paper", "french").fit(["Les chevaux et le cheval", "the back"])
     assert features.get_feature_names_out().tolist() == ["back", "cheval", "the"]
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_signs_after_a_word_tell_texts_apart(recipe):
+    texts = [f"{name} developer" for name in ("C", "C++", "C#", "C+", "C++11", "HER2+", "HER2-")]
+    rows = TextFeatures(recipe).fit_transform(texts).toarray()
+    assert len(np.unique(rows, axis=0)) == len(texts)
+
+
+def test_a_sign_between_words_only_parts_them():
+    features = TextFeatures(language=None).fit(["fish+chips", "flat #2", "B + B", "(C#)"])
+    assert list(features.get_feature_names_out()) == ["2", "b", "c", "c#", "chips", "fish", "flat"]
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("language", ["turkish", "english", None])
+def test_turkish_capitals_fold_to_their_own_lower_case(recipe, language):
+    features = TextFeatures(recipe, language).fit(["inşaat işçisi", "ışık ustası"] * 2)
+    lower = dense(features, ["inşaat işçisi", "ışık ustası"])
+    assert_allclose(dense(features, ["İNŞAAT İŞÇİSİ", "IŞIK USTASI"]), lower)
+
+
+def test_turkish_keeps_its_two_letters_apart():
+    assert TextFeatures(language="turkish").fit_transform(["KIR KİR"]).shape[1] == 2
+
+
+def test_a_model_of_the_second_release_keeps_its_own_words():
+    spelling = {"stemmer": None, "stop_words": [], "marks": True}
+    state = {"recipe": "words", "language": "turkish", "terms": [["işik", "ışık"]], "idf": [[1, 1]]}
+    old = TextFeatures._from_state(state | {"spelling": spelling})
+    assert dense(old, ["IŞIK", "ışık"]).tolist() == [[1, 0], [0, 1]]
+    assert old.spelling_.analyser("words")("C++") == ["c"]

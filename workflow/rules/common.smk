@@ -34,8 +34,12 @@ wildcard_constraints:
     key="[0-9a-f]+",
 
 
+def encoder_job(wildcards):
+    return plan.shared(paths.ENCODER.format(**wildcards))
+
+
 def embed_job(wildcards):
-    return plan.embed_job(paths.EMBEDDED.format(**wildcards))
+    return plan.shared(paths.EMBEDDED.format(**wildcards))
 
 
 def prepare_job(wildcards):

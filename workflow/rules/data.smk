@@ -14,9 +14,24 @@ rule download:
         STEP + "download {MIRROR}" + ALSO_TO_LOG
 
 
+rule fetch_encoder:
+    output:
+        temp(paths.ENCODER),
+    log:
+        paths.log("encoder", "{key}"),
+    params:
+        spec=lambda wildcards: encoder_job(wildcards).to_json(),
+    localrule: True
+    message:
+        "Fetching an encoder"
+    shell:
+        STEP + "encoder" + ALSO_TO_LOG
+
+
 rule embed_texts:
     input:
         lambda wildcards: fetched(embed_job(wildcards)),
+        lambda wildcards: unchanging(embed_job(wildcards).encoder.receipt),
     output:
         paths.EMBEDDED,
     log:
@@ -30,7 +45,7 @@ rule embed_texts:
     message:
         "Embedding texts"
     shell:
-        STEP + "embed" + TO_LOG
+        "export HF_HUB_OFFLINE=1; " + STEP + "embed" + TO_LOG
 
 
 rule prepare:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from coverleaf.bench import paths
-from coverleaf.bench.specs import Download, EmbedJob, GatherJob, PrepareJob
+from coverleaf.bench.specs import Download, EmbedJob, Encoder, GatherJob, PrepareJob
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
 
@@ -28,6 +28,12 @@ def _download(spec: str, mirror: str = "") -> None:
         print(failure := str(error), file=sys.stderr)
     with atomic(Path(paths.FETCHED.format(name=file.name))) as scratch:
         scratch.write_text(failure, encoding="utf-8")
+
+
+def _encoder(spec: str) -> None:
+    from coverleaf.bench.running.embed import fetch_encoder
+
+    fetch_encoder(Encoder.from_json(spec))
 
 
 def _embed(spec: str) -> None:
@@ -90,6 +96,7 @@ def _check(spec: str) -> None:
 
 _STEPS: dict[str, Any] = {
     "download": _download,
+    "encoder": _encoder,
     "embed": _embed,
     "prepare": _prepare,
     "compile": _compile,

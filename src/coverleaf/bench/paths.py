@@ -6,6 +6,7 @@ from typing import Any
 
 DOWNLOAD = "data/downloads/{name}"
 FETCHED = "results/fetched/{name}.txt"  # empty, or why the download failed
+ENCODER = "results/encoders/{key}.txt"  # empty, or why the encoder cannot be had
 EMBEDDED = "results/embedded/{key}.npz"
 PREPARED = "results/prepared/{dataset}/{key}.joblib"
 COMPILED = "results/compiled/{learner}-{key}"

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field, is_dataclass
-from typing import Any, Self, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
 
@@ -34,6 +34,16 @@ class Download(Spec):
 
 
 @dataclass(frozen=True)
+class Encoder(Spec):
+    """An encoder that a job needs on its machine before it starts."""
+
+    model: str
+    revision: str | None  # None for a folder, and for a name that the hub did not answer to
+    way: Literal["best", "torch"]
+    receipt: str
+
+
+@dataclass(frozen=True)
 class DataSpec:
     """A data set is `reader(*files, **options)`."""
 
@@ -50,9 +60,10 @@ class EmbedJob(Spec):
 
     output: str
     data: DataSpec
-    encoder: str | bool
+    encoder: Encoder
     split: dict[str, Any]  # with the repeats, says which rows are used; empty if all are
     repeats: list[int]
+    language: str | None
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,14 @@ RECIPES = {
     "characters": ("characters",),
     "mixed": ("words", "characters"),
 }
+_SIGNED = regex.compile(r"\b\w++(?:\+\+|[+#](?!\w))")
+# Unicode folds Turkish capitals to other letters than their own lower case. Where the language is
+# not known to be Turkish, I may stand for either letter, so the two are taken for one.
+_DOTS: dict[str, dict[str, str]] = {
+    "unicode": {},
+    "turkish": {"İ": "i", "i\u0307": "i", "I": "ı"},
+    "merged": {"İ": "i", "i\u0307": "i", "ı": "i"},
+}
 
 
 @dataclass(frozen=True)
@@ -48,10 +56,21 @@ class Spelling:
     stop_words: list[str]
     # Vowel signs and other combining marks belong to a word. Models of version 0.1 cut at them.
     marks: bool = True
+    # "C++", "C#" and "A+" are terms, beside their bare letters. Not so in models of format 2.
+    signs: bool = False
+    # How the dotted and dotless i fold: a key of `_DOTS`.
+    dots: str = "unicode"
+
+    def folded(self, text: str) -> str:
+        """One spelling for letter case, composed accents, ligatures and full-width forms."""
+        text = unicodedata.normalize("NFKC", text)
+        for letter, plain in _DOTS[self.dots].items():
+            text = text.replace(letter, plain)
+        return text.casefold()
 
     def analyser(self, block: str) -> Callable[[str], list[str]]:
         if block == "characters":
-            runs = CountVectorizer(preprocessor=_folded, analyzer="char_wb", ngram_range=(2, 4))
+            runs = CountVectorizer(preprocessor=self.folded, analyzer="char_wb", ngram_range=(2, 4))
             return runs.build_analyzer()
         # One letter can be the whole difference, as in "hepatitis B".
         words = (regex.compile if self.marks else re.compile)(r"\w+").findall
@@ -59,8 +78,11 @@ class Spelling:
         dropped = set(self.stop_words)
 
         def terms(text: str) -> list[str]:
-            stems = stem([word for word in words(_folded(text)) if word not in dropped])
-            return stems + list(map(" ".join, pairwise(stems))) if block == "pairs" else stems
+            text = self.folded(text)
+            stems = stem([word for word in words(text) if word not in dropped])
+            pairs = map(" ".join, pairwise(stems)) if block == "pairs" else ()
+            has_signs = self.signs and ("+" in text or "#" in text)
+            return [*stems, *pairs, *(_SIGNED.findall(text) if has_signs else ())]
 
         return terms
 
@@ -166,7 +188,7 @@ class TextFeatures(TransformerMixin, BaseEstimator):
     def _first_spelling(self) -> Spelling:
         """That of version 0.1, which saved none."""
         language = "english" if self.recipe == "paper" else self.language
-        return replace(_spelling(self.recipe, language), marks=False)
+        return replace(_spelling(self.recipe, language), marks=False, signs=False, dots="unicode")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -181,24 +203,21 @@ def count_features() -> Pipeline:
 
 
 def _spelling(recipe: str, language: str | None) -> Spelling:
+    dots = "turkish" if language == "turkish" else "merged"
+    plain = Spelling(language, [], signs=True, dots=dots)
     if recipe != "paper":
-        return Spelling(language, [])
+        return plain
     if language in ("english", "porter"):
-        return Spelling("porter", sorted(ENGLISH_STOP_WORDS))
+        return replace(plain, stemmer="porter", stop_words=sorted(ENGLISH_STOP_WORDS))
     listed = language in stop_words.AVAILABLE_LANGUAGES
     words = stop_words.get_stop_words(str(language)) if listed else []
-    return Spelling(language, sorted(set(map(_folded, words))))
+    return replace(plain, stop_words=sorted(set(map(plain.folded, words))))
 
 
 def _without_lone_pairs(texts: Iterable[list[str]]) -> list[str]:
     """Most pairs occur in one text only, and would more than double the columns for no gain."""
     counts = Counter(term for terms in texts for term in set(terms))
     return sorted(term for term, count in counts.items() if count > 1 or " " not in term)
-
-
-def _folded(text: str) -> str:
-    """One spelling for letter case, composed accents, ligatures and full-width forms."""
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def strings(X: Any) -> list[str]:

@@ -11,8 +11,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from coverleaf.bench import fingerprint, paths
+from coverleaf.bench.planning import encoders
 from coverleaf.bench.planning.config import Config
 from coverleaf.bench.specs import DataSpec, Download, EmbedJob, FitJob, PrepareJob
+from coverleaf.features.encoders import ON_ONNX, ON_TORCH
+from coverleaf.features.encoders.files import DEFAULT_MODEL
 from coverleaf.files import SHIPPED
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
 
@@ -38,19 +41,24 @@ def downloads(config: Config) -> dict[str, Download]:
     }
 
 
+def frozen_encoder(dataset: Config) -> str | None:
+    named = dataset.get("embeddings")
+    return DEFAULT_MODEL if named is True else named or None
+
+
 def embed_job(config: Config, name: str, repeats: list[int]) -> EmbedJob | None:
-    encoder = config["datasets"][name].get("embeddings", False)
-    if not encoder:
+    if (model := frozen_encoder(config["datasets"][name])) is None:
         return None
     data, identity = _data(config, name)
-    is_folder = isinstance(encoder, str) and Path(encoder).is_dir()
-    weights = fingerprint.checksum(Path(encoder)) if is_folder else None
-    code = fingerprint.code("coverleaf.bench.running.embed", data.reader)
+    encoder = encoders.encoder(model, "best")
+    runtimes = [ON_ONNX] if model == DEFAULT_MODEL else [ON_ONNX, ON_TORCH]
+    code = fingerprint.code("coverleaf.bench.running.embed", data.reader, *runtimes)
     split = config["datasets"][name].get("split", {})
     if not {"keep", "keep_test"} & set(split):
         split, repeats = {}, []
-    key = fingerprint.digest(identity, encoder, weights, split, repeats, code)
-    return EmbedJob(paths.EMBEDDED.format(key=key), data, encoder, split, repeats)
+    language = FeatureSpec.from_config(config["datasets"][name]).language
+    key = fingerprint.digest(identity, encoder.receipt, split, repeats, language, code)
+    return EmbedJob(paths.EMBEDDED.format(key=key), data, encoder, split, repeats, language)
 
 
 def prepare_job(config: Config, name: str, repeats: list[int], folds: int) -> PrepareJob:

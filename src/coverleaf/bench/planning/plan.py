@@ -4,9 +4,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from coverleaf.bench import fingerprint
-from coverleaf.bench.planning import jobs
+from coverleaf.bench.planning import encoders, jobs
 from coverleaf.bench.planning.config import Config, checked, experiments_of, require, role
-from coverleaf.bench.specs import Cell, EmbedJob, GatherJob
+from coverleaf.bench.specs import Cell, EmbedJob, Encoder, GatherJob
 from coverleaf.errors import InputError
 
 NO_DATASET = "study"
@@ -37,8 +37,8 @@ class Plan:
                 self._cells(name, dataset)
         return self._jobs[output]
 
-    def embed_job(self, output: str) -> EmbedJob:
-        """Data sets that differ only in their splits share this job, so its path names none."""
+    def shared(self, output: str) -> EmbedJob | Encoder:
+        """What several data sets may share, so that its path names none."""
         for name in self.config["experiments"]:
             for dataset in self._members(name, "datasets"):
                 if output not in self._jobs and self.config["datasets"][dataset].get("embeddings"):
@@ -63,6 +63,9 @@ class Plan:
                 for m in methods
                 if self._lacks_library(m)
             }
+            for model in {jobs.frozen_encoder(config["datasets"][d]) for d in datasets}:
+                if model:
+                    encoders.look_up(model)
             own = [c for d in datasets or [NO_DATASET] for c in self._cells(name, d)]
             own = [cell for cell in own if self._is_wanted(cell)]
             if own:
@@ -114,6 +117,8 @@ class Plan:
         if job is None:
             return ""
         self._jobs[job.output] = job
+        if encoder := getattr(job, "encoder", None):
+            self._jobs[encoder.receipt] = encoder
         return job.output
 
     def _lacks_data(self, dataset: str) -> bool:

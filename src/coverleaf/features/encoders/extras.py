@@ -1,0 +1,25 @@
+"""The optional libraries behind the encoders, and what to say when one is missing."""
+
+from importlib.util import find_spec
+
+from coverleaf.errors import InputError
+
+_LIBRARIES = {
+    "embeddings": ("huggingface_hub", "onnxruntime", "tokenizers"),
+    "encoders": ("huggingface_hub", "torch", "sentence_transformers"),
+}
+_CPU_TORCH = (
+    ". Without a GPU, first get torch's small build: "
+    "pip install torch --index-url https://download.pytorch.org/whl/cpu"
+)
+
+
+def has(extra: str) -> bool:
+    """Whether an extra is installed. Nothing is imported, which for torch takes seconds."""
+    return all(map(find_spec, _LIBRARIES[extra]))
+
+
+def require(extra: str, why: str) -> None:
+    if not has(extra):
+        advice = _CPU_TORCH if extra == "encoders" else ""
+        raise InputError(f"{why}: pip install 'coverleaf[{extra}]'{advice}")

@@ -1,0 +1,175 @@
+"""An encoder's files: fetching them, choosing the library that runs them, and their checksum."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from coverleaf.errors import InputError
+from coverleaf.features.encoders import extras
+from coverleaf.features.encoders.settings import Settings, first_settings, modules, settings
+
+# One network. The first copy has ONNX weights, and the second has torch's, which can be tuned.
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_TUNABLE = "sentence-transformers/all-MiniLM-L6-v2"
+
+# "best" is ONNX Runtime where it gives what sentence-transformers would, and else torch.
+# "first" is how models of format 2 ran their encoders, which they keep with their answers.
+Way = Literal["best", "torch", "first"]
+
+_ONNX = ("onnx/model.onnx", "model.onnx")
+_SETTINGS = ("modules.json", "config*.json", "sentence_*_config.json", "tokenizer*.json")
+_VOCABULARIES = ("*_tokens*.json", "vocab.*", "merges.txt", "*.model")
+
+
+@dataclass(frozen=True)
+class Files:
+    """An encoder on this machine. Without `onnx`, sentence-transformers runs it."""
+
+    folder: Path
+    revision: str | None  # the hub's commit, which outlives updates to the model
+    checksum: str
+    onnx: tuple[Path, Settings] | None
+
+
+def is_folder(model: str | Path) -> bool:
+    return Path(model).expanduser().is_dir()
+
+
+def find(
+    model: str | Path, revision: str | None = None, way: Way = "best", is_saved: bool = False
+) -> Files:
+    """The encoder's files, fetched into the hub's cache if they are not on this machine.
+
+    `is_saved` says that a model names the encoder, so that the user cannot name another.
+    """
+    name = str(model)
+
+    def fetch(*patterns: str) -> Path:
+        if is_folder(name):
+            return Path(name).expanduser()
+        return _fetch(name, revision, ("*.json", *patterns), is_saved)
+
+    folder = fetch()
+    revision = None if is_folder(name) else folder.name
+    steps = first_settings(folder) if way == "first" else settings(folder)
+    weights = None
+    if way != "torch" and not steps.beyond:
+        fetch(*(f"{file}*" for file in _ONNX))
+        weights = _onnx_file(folder)
+    if weights:
+        extras.require("embeddings", "embeddings need an extra")
+        files = [*sorted(weights.parent.glob(f"{weights.name}*")), folder / "tokenizer.json"]
+        if not files[-1].is_file():
+            raise _no_encoder(name)
+    else:
+        files = _for_torch(name, folder, fetch, steps.beyond)
+    if way != "first":
+        files += _named(folder, _SETTINGS if weights else _SETTINGS + _VOCABULARIES)
+    elif not weights:
+        files = [*sorted(folder.rglob("*.safetensors")), folder / "tokenizer.json"]
+    return Files(folder, revision, _checksum(files), (weights, steps) if weights else None)
+
+
+def cached_revision(model: str) -> str | None:
+    """The commit that the hub's cache holds for a name. The network is not used."""
+    if is_folder(model) or not (extras.has("embeddings") or extras.has("encoders")):
+        return None
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    try:
+        found = [try_to_load_from_cache(model, name) for name in ("config.json", "modules.json")]
+    except HFValidationError:
+        return None
+    return next((Path(path).parent.name for path in found if isinstance(path, str)), None)
+
+
+def latest_revision(model: str) -> str:
+    """Ask the hub, and leave the answer in its cache."""
+    return _fetch(model, None, ("config.json", "modules.json"), False).name
+
+
+def _for_torch(name: str, folder: Path, fetch: Callable[..., Path], beyond: str) -> list[Path]:
+    """Torch's weights. A missing extra is named before a download that could not be used."""
+    if is_folder(name) and not _torch_weights(folder):
+        raise _no_torch_weights(name, folder, beyond)
+    why = f"has {beyond}" if beyond else "has no ONNX weights"
+    extras.require("encoders", f"{name} {why}, so it needs a larger extra")
+    fetch("*.safetensors", *_VOCABULARIES)
+    bare = [path for _, path in modules(folder) if not any((folder / path).glob("*.safetensors"))]
+    if bare:
+        fetch(*(Path(path, "pytorch_model*.bin").as_posix() for path in bare))
+    if not (weights := _torch_weights(folder)):
+        raise _no_torch_weights(name, folder, beyond)
+    return weights
+
+
+def _fetch(model: str, revision: str | None, patterns: tuple[str, ...], is_saved: bool) -> Path:
+    if not extras.has("encoders"):
+        extras.require("embeddings", "embeddings need an extra")
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HFValidationError
+    from huggingface_hub.utils import disable_progress_bars
+
+    try:
+        with disable_progress_bars():
+            return Path(snapshot_download(model, revision=revision, allow_patterns=list(patterns)))
+    except HFValidationError as error:
+        raise InputError(f"the encoder {model} is neither a folder nor a hub name") from error
+    except Exception as error:  # the hub passes on the errors of whichever HTTP library it uses
+        advice = (
+            f"`hf download {model} --revision {revision}` elsewhere and copy the hub's cache "
+            "(~/.cache/huggingface/hub) to this machine"
+            if is_saved
+            else f"`hf download {model} --local-dir FOLDER` elsewhere and give --embeddings FOLDER"
+        )
+        raise InputError(
+            f"the encoder {model} is no folder here, and could not be fetched from the Hugging "
+            f"Face hub ({type(error).__name__}). Check the name and the network, or run {advice}"
+        ) from error
+
+
+def _onnx_file(folder: Path) -> Path | None:
+    return next((folder / name for name in _ONNX if (folder / name).is_file()), None)
+
+
+def _torch_weights(folder: Path) -> list[Path]:
+    found: list[Path] = []
+    for place in _places(folder):
+        found += sorted(place.glob("*.safetensors")) or sorted(place.glob("pytorch_model*.bin"))
+    return found
+
+
+def _named(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
+    return sorted({file for at in _places(folder) for name in patterns for file in at.glob(name)})
+
+
+def _places(folder: Path) -> list[Path]:
+    """The folders of the encoder's steps. A full download has others, which do not count."""
+    inner = [place for _, path in modules(folder) if path for place in (folder / path).glob("**/")]
+    return [folder, *sorted(inner)]
+
+
+def _checksum(files: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _no_encoder(name: str) -> InputError:
+    return InputError(
+        f"{name} holds no encoder: expected tokenizer.json, and weights as "
+        f"{', '.join(_ONNX)} or model.safetensors"
+    )
+
+
+def _no_torch_weights(name: str, folder: Path, beyond: str) -> InputError:
+    if beyond:
+        return InputError(f"{name} has {beyond}, which needs torch, but no model.safetensors")
+    if _onnx_file(folder):
+        return InputError(f"{name} has only ONNX weights, and tuning needs model.safetensors")
+    return _no_encoder(name)

@@ -1,0 +1,35 @@
+import pytest
+
+pytest.importorskip("onnxruntime")
+
+JOBS = {
+    "health": "doctor nurse surgeon dentist midwife paramedic radiographer pharmacist",
+    "food": "chef baker waiter butcher barista caterer sommelier confectioner",
+}
+
+
+@pytest.fixture
+def fit(coverleaf, tmp_path):
+    rows = [f"{job},{code}" for code, jobs in JOBS.items() for job in jobs.split()]
+    (tmp_path / "jobs.csv").write_text("\n".join(["job,code", *rows]))
+    (tmp_path / "new.csv").write_text("job,code\nphysician,health\ncook,food\n")
+    columns = "--target", "code", "--text", "job", "--features", "words"
+    return lambda *more: coverleaf("fit", "jobs.csv", *columns, "--out", "m", *more)
+
+
+def test_meaning_codes_words_that_training_lacked(coverleaf, fit):
+    assert "encoder" not in fit("--embeddings").err
+    said = coverleaf("predict", "m", "new.csv", "--explain").rows
+    assert [row["prediction"] for row in said] == ["health", "food"]
+    assert "all-MiniLM-L6-v2" in coverleaf("show", "m").out
+    assert coverleaf("evaluate", "m", "new.csv").code == 0
+
+
+def test_another_language_than_the_encoders_is_named(fit):
+    assert "knows only English" in fit("--embeddings", "--language", "french").err
+
+
+def test_a_folder_without_an_encoder_is_one_line(fit, tmp_path):
+    (tmp_path / "empty").mkdir()
+    result = fit("--embeddings", "empty")
+    assert (result.code, "holds no encoder" in result.err) == (1, True)

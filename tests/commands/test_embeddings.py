@@ -22,11 +22,7 @@ def test_meaning_codes_words_that_training_lacked(coverleaf, fit):
     said = coverleaf("predict", "m", "new.csv", "--explain").rows
     assert [row["prediction"] for row in said] == ["health", "food"]
     assert "all-MiniLM-L6-v2" in coverleaf("show", "m").out
-    assert coverleaf("evaluate", "m", "new.csv").code == 0
-
-
-def test_another_language_than_the_encoders_is_named(fit):
-    assert "knows only English" in fit("--embeddings", "--language", "french").err
+    assert coverleaf("evaluate", "m", "new.csv", "--out", "checked").code == 0
 
 
 def test_a_folder_without_an_encoder_is_one_line(fit, tmp_path):

@@ -26,7 +26,6 @@ def folder(tmp_path):
         link = tmp_path / file.relative_to(source)
         link.parent.mkdir(exist_ok=True)
         link.symlink_to(file)
-    (tmp_path / "model.onnx").unlink(missing_ok=True)
     (tmp_path / "model.onnx").symlink_to(files.find(files.DEFAULT_MODEL).onnx[0])
     return tmp_path
 
@@ -34,7 +33,9 @@ def folder(tmp_path):
 def change(folder, name, edit):
     content = json.loads((folder / name).read_bytes())
     (folder / name).unlink()
-    (folder / name).write_text(json.dumps(content + edit if name == "modules.json" else content | edit))
+    (folder / name).write_text(
+        json.dumps(content + edit if name == "modules.json" else content | edit)
+    )
 
 
 def runs_on_onnx_and_agrees(folder):

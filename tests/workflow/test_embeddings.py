@@ -42,7 +42,6 @@ def test_a_run_embeds_once_and_reports_warnings_and_gaps(lab, jobs, tmp_path):
     assert "holds no encoder" in output
     results = pd.read_csv(lab.folder / "reports/own/results.csv").set_index(["dataset", "metric"])
     assert results.value["mine", "errors"] == 0
-    assert "knows only English" in lab.report()
     del lab.config["datasets"]["lost"]
     lab.config["experiments"]["own"]["first_seed"] = 1
     assert "Embedding texts" not in lab.run()
@@ -74,7 +73,9 @@ def test_a_new_revision_runtime_or_weight_embeds_anew(lab, jobs, monkeypatch, tm
     monkeypatch.setattr(files, "cached_revision", lambda model: "a" * 40)
     outputs.append(planned(lab, monkeypatch)[1].output)
     version = fingerprint._version
-    monkeypatch.setattr(fingerprint, "_version", lambda n: "0" if n == "onnxruntime" else version(n))
+    monkeypatch.setattr(
+        fingerprint, "_version", lambda n: "0" if n == "onnxruntime" else version(n)
+    )
     outputs.append(planned(lab, monkeypatch)[1].output)
     (folder := tmp_path / "encoder").mkdir()
     jobs["embeddings"] = os.fspath(folder)

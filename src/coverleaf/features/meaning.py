@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_info
 from tqdm import tqdm
 
 from coverleaf.errors import InputError
-from coverleaf.features.encoders import ON_ONNX, ON_TORCH
+from coverleaf.features.encoders import ON_ONNX, ON_TORCH, extras
 from coverleaf.features.encoders.files import DEFAULT_MODEL, Files, Way, find, is_folder
 from coverleaf.features.encoders.settings import is_english
 from coverleaf.features.words import strings
@@ -55,9 +55,12 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> np.ndarray:
+        return self._embed(strings(X))
+
+    def _embed(self, given: list[str]) -> np.ndarray:
         encoder = self._encoder()
         place: dict[str, int] = {}
-        rows = [place.setdefault(tidy(text), len(place)) for text in strings(X)]
+        rows = [place.setdefault(tidy(text), len(place)) for text in given]
         texts = list(place) or [""]
         vectors: dict[int, np.ndarray] = {}
         cut = 0
@@ -70,7 +73,7 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
         return np.array([vectors[row] for row in range(len(texts))])[rows]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        width = self.transform([]).shape[1]
+        width = self._embed([]).shape[1]
         return np.array([f"meaning {place + 1}" for place in range(width)], dtype=object)
 
     def check_language(self, language: str | None) -> None:
@@ -142,6 +145,9 @@ def load(files: Files, threads: int) -> Any:
         if files.onnx:
             return import_module(ON_ONNX).OnnxEncoder(files.folder, *files.onnx, threads)
         return import_module(ON_TORCH).TorchEncoder(files.folder, threads)
+    except ImportError as error:
+        extra = "embeddings" if files.onnx else "encoders"
+        raise extras.missing(extra, f"the encoder lacks a library ({error})") from error
     except Exception as error:  # the runtimes' errors share no narrower base
         raise InputError(f"the encoder in {files.folder} cannot be loaded: {error}") from error
 

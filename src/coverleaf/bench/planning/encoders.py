@@ -31,4 +31,6 @@ def _content(folder: Path) -> list[str]:
     """Retrained weights keep their size, so the files are read."""
     found = [file for file in sorted(folder.rglob("*.*")) if file.is_file()]
     is_shown = [not any(p.startswith(".") for p in f.relative_to(folder).parts) for f in found]
-    return [fingerprint.checksum(file) for file, shown in zip(found, is_shown, strict=True) if shown]
+    return [
+        fingerprint.checksum(file) for file, shown in zip(found, is_shown, strict=True) if shown
+    ]

@@ -21,5 +21,9 @@ def has(extra: str) -> bool:
 
 def require(extra: str, why: str) -> None:
     if not has(extra):
-        advice = _CPU_TORCH if extra == "encoders" else ""
-        raise InputError(f"{why}: pip install 'coverleaf[{extra}]'{advice}")
+        raise missing(extra, why)
+
+
+def missing(extra: str, why: str) -> InputError:
+    advice = _CPU_TORCH if extra == "encoders" else ""
+    return InputError(f"{why}: pip install 'coverleaf[{extra}]'{advice}")

@@ -40,7 +40,7 @@ def workbook_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list
         best = [title for title, count in found.items() if count == max(found.values())]
         if len(best) != 1:
             raise InputError(f"{path.name} has the sheets {best}; choose one with --sheet")
-        rows = list(_rows(_computed(sheets[best[0]].lines(merges), path.name), path.name, decimal))
+        rows = _all_rows(sheets[best[0]].lines(merges), path.name, decimal)
     # The merged cells of titles and headers hold no values of rows.
     above = rows[find_header(rows, wanted, form.header)][0] if rows and form.header != 0 else 0
     return rows, _unmerge(rows, sorted(merge for merge in merges if merge.top > above), path.name)
@@ -52,10 +52,7 @@ def sheet_rows(path: Path, sheet: str | None) -> dict[str, list[Row]]:
     Of merged cells only the first has the value, as when a parent is written once.
     """
     with _opened(path, sheet) as sheets:
-        found = {
-            title: list(_rows(_computed(each.lines([]), path.name), path.name, "."))
-            for title, each in sheets.items()
-        }
+        found = {title: _all_rows(each.lines([]), path.name, ".") for title, each in sheets.items()}
     if not any(found.values()):
         raise InputError(f"{path.name} is empty")
     return {title: rows for title, rows in found.items() if rows}
@@ -92,6 +89,10 @@ def _chosen(sheets: dict[str, Sheet], name: str | None, file: str) -> dict[str, 
     raise InputError(f"{file} has only hidden sheets, {list(sheets)}; name one")
 
 
+def _all_rows(lines: Lines, file: str, decimal: str) -> list[Row]:
+    return sorted(_rows(_computed(lines, file), file, decimal))  # they are stored in any order
+
+
 def _rows(lines: Lines, file: str, decimal: str) -> Iterator[Row]:
     count = 0
     for line, row in lines:
@@ -114,7 +115,6 @@ def _computed(lines: Lines, file: str) -> Lines:
 
 def _unmerge(rows: list[Row], merges: list[Merge], file: str) -> list[str]:
     """Give each row the value that is shown beside it, in the first column of its merged cells."""
-    rows.sort(key=lambda row: row[0])
     lines = [line for line, _ in rows]
     met = []
     for merge in merges:

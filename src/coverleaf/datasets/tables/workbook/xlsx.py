@@ -36,9 +36,9 @@ def xlsx_sheets(content: bytes) -> dict[str, Sheet]:
     book.read_manifest()
     book.read_workbook()
     # openpyxl's own table of strings damages their escapes.
-    texts = _part(book, constants.SHARED_STRINGS).iterfind("{*}si")
+    texts = _part(book, constants.SHARED_STRINGS, constants.ARC_SHARED_STRINGS).iterfind("{*}si")
     strings = [Text.from_tree(text).content for text in texts]
-    formats = _number_formats(_part(book, constants.STYLES_TYPE))
+    formats = _number_formats(_part(book, constants.STYLES_TYPE, constants.ARC_STYLE))
     dates = set(filter(is_date_format, formats.values()))
 
     def read(cell: dict[str, Any]) -> Cell:
@@ -91,12 +91,13 @@ def _transitional(content: bytes) -> io.BytesIO:
     return copy
 
 
-def _part(book: ExcelReader, content_type: str) -> ElementTree.Element:
+def _part(book: ExcelReader, content_type: str, usual_name: str) -> ElementTree.Element:
     """A part that a workbook need not have."""
     entry = book.package.find(content_type)
-    if entry is None or entry.PartName[1:] not in book.valid_files:
+    name = usual_name if entry is None else entry.PartName[1:]
+    if name not in book.valid_files:
         return ElementTree.Element("absent")
-    return ElementTree.fromstring(book.archive.read(entry.PartName[1:]))
+    return ElementTree.fromstring(book.archive.read(name))
 
 
 def _number_formats(styles: ElementTree.Element) -> dict[int, str]:

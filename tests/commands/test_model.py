@@ -20,11 +20,17 @@ KEPT = Path(__file__).parent / "models"
 def test_a_kept_file_still_gives_its_answers(coverleaf, path):
     answers = path.with_suffix(".csv")
     expected = list(csv.DictReader(answers.read_text().splitlines()))
-    rows = coverleaf("predict", path, answers).rows
+    if (sparse_rows := path.with_suffix(".svm")).exists():
+        rows, ending = coverleaf("predict", path, sparse_rows).rows, ""
+    else:
+        explain = ["--explain"] * ("why" in expected[0])
+        rows, ending = coverleaf("predict", path, answers, *explain).rows, "_2"
     assert len(rows) == len(expected) > 0
     for row, then in zip(rows, expected, strict=True):
-        assert row["prediction_2"] == then["prediction"]
-        assert float(row["confidence_2"]) == pytest.approx(float(then["confidence"]), abs=2e-4)
+        for name in {"prediction", "why", "nearest_1"}.intersection(then):
+            assert row[name + ending] == then[name]
+        confidence = float(row["confidence" + ending])
+        assert confidence == pytest.approx(float(then["confidence"]), abs=2e-4)
     assert coverleaf("show", path).code == 0
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from coverleaf.features.meaning import TextEmbeddings
     from coverleaf.features.words import TextFeatures
     from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel
-    from coverleaf.pipeline.model import load
+    from coverleaf.model.saved import load
     from coverleaf.pipeline.thresholds import certify_threshold
     from coverleaf.taxonomy import Taxonomy
 
@@ -51,7 +51,7 @@ _HOMES = {
     "TextEmbeddings": "features.meaning",
     "TextFeatures": "features.words",
     "certify_threshold": "pipeline.thresholds",
-    "load": "pipeline.model",
+    "load": "model.saved",
     "read_code_book": "datasets.books",
 }
 

@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 
 from coverleaf import certify_threshold
-from coverleaf.pipeline import answers
+from coverleaf.model import predicting
 
 
 def scores():
@@ -25,7 +25,7 @@ def said(result):
 
 def test_every_figure_against_the_predictions(coverleaf, fit_text, reports, monkeypatch):
     fit_text()
-    monkeypatch.setattr(answers, "BLOCK", 8 * 170)
+    monkeypatch.setattr(predicting, "BLOCK", 8 * 170)
     new = reports("new.csv", 600, 1)
     result = coverleaf("evaluate", "m", new, "--accuracy", 0.8, "--by", "month", "--out", "e")
     found = scores()

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from coverleaf import load
-from coverleaf.pipeline.explanations import score_parts
-from coverleaf.pipeline.rows import frame_rows
+from coverleaf.model.rows import frame_rows
+from coverleaf.pipeline.families.score_parts import score_parts
 
 
 def check_sums(model, frame):
@@ -17,7 +17,14 @@ def check_sums(model, frame):
     logs = pd.DataFrame(model.estimator.predict_log_proba(X), columns=model.estimator.classes_)
     odds = [logs.at[n, row.prediction] - logs.at[n, row.top_2] for n, row in said.iterrows()]
     assert said.runner_up.tolist() == said.top_2.tolist()
-    parts = score_parts(model, rows, X, said.prediction.to_numpy(), said.top_2.to_numpy())
+    parts = score_parts(
+        model.estimator,
+        model.features,
+        rows.X,
+        X,
+        said.prediction.to_numpy(),
+        said.top_2.to_numpy(),
+    )
     assert [sum(own.values()) for own in parts] == pytest.approx(odds, abs=1e-4)
     printed = [sum(map(float, re.findall(r" ([-+]\d+\.\d\d)", why))) for why in said.why]
     assert printed == pytest.approx(odds, abs=0.036)

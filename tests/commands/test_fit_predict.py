@@ -3,7 +3,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from coverleaf.pipeline.model import Model
+from coverleaf.model.saved import Model
 
 TEXT = ("--target", "code", "--text", "story", "--prefix-codes", "--features", "words")
 
@@ -34,7 +34,7 @@ def test_a_kernel_learned_on_a_sample_is_judged_on_that_sample(coverleaf, discs)
         coverleaf("fit", discs, "--target", "kind", "--configfile", "c.yaml", "--out", "m").code
         == 0
     )
-    correct = Model.load(Path("m")).held_out["correct"]
+    correct = Model.load(Path("m")).held_out.correct
     assert len(correct) == 80
     assert correct.mean() > 0.8
     assert "no" in column(coverleaf("predict", "m", discs, "--accuracy", 0.9), "review")

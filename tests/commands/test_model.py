@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from coverleaf.errors import InputError
-from coverleaf.pipeline.archive import VERSION, read_archive, write_archive
-from coverleaf.pipeline.model import Model
+from coverleaf.model.archive import VERSION, read_archive, write_archive
+from coverleaf.model.saved import Model
 
 KEPT = Path(__file__).parent / "models"
 
@@ -41,14 +41,14 @@ def test_every_version_has_a_kept_file():
 
 def test_a_state_comes_back_whole(tmp_path):
     write_archive(tmp_path / "m", {"a": [np.array(["é"]), np.int64(3)], "b": {"c": -np.inf}})
-    assert read_archive(tmp_path / "m") == {"a": [np.array(["é"]), 3], "b": {"c": -np.inf}}
+    assert read_archive(tmp_path / "m")[0] == {"a": [np.array(["é"]), 3], "b": {"c": -np.inf}}
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     write_archive(tmp_path / "m", {"a": 1})
     with pytest.raises(ValueError, match="pickle"):
         write_archive(tmp_path / "m", {"a": np.array([object()])})
-    assert read_archive(tmp_path / "m") == {"a": 1}
+    assert read_archive(tmp_path / "m") == ({"a": 1}, VERSION)
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
 
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.splits import make_folds, row_groups, split_rows
+from coverleaf.datasets.splits import make_folds, split_rows
 from coverleaf.errors import InputError
+from coverleaf.features.keys import row_keys
 
 Y = np.repeat(["a", "b"], [80, 20])
 
@@ -53,9 +54,10 @@ TEXTS = np.array([f"{'Job' if n % 2 else ' JOB '} {n % 35}" for n in range(100)]
 @pytest.mark.parametrize("groups", [None, np.arange(100) % 14])
 def test_a_distinct_split_has_no_text_on_both_sides(groups):
     data = Dataset(TEXTS, Y, "text", groups=groups)
-    folds = make_folds(Y, row_groups(data, distinct=True), 3, 0)
+    folds = make_folds(Y, groups, 3, 0, row_keys(TEXTS))
+    assert sorted(np.concatenate([held for _, held in folds])) == list(range(100))
     for train, test in [split_rows(data, 0, distinct=True), *folds]:
-        assert sorted([*train, *test]) == list(range(100))
+        assert len(train) > len(test) / 2 > 0
         assert set(train % 35).isdisjoint(test % 35)
         assert groups is None or set(groups[train]).isdisjoint(groups[test])
 

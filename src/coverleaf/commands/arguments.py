@@ -95,7 +95,10 @@ def _configfile(parser: Parser) -> None:
 
 def _compare(parser: Parser) -> None:
     parser.add_argument("tables", type=Path, nargs="+", metavar="TABLE", help=TABLES)
-    _training(parser)
+    _columns(parser)
+    _features(parser)
+    _taxonomy(parser)
+    _format(parser)
     add = parser.add_argument
     add("--out", type=Path, default=Path("comparison"), metavar="DIR", help="default: comparison")
     add("--methods", **MANY, metavar="NAME", help="methods of the config, in place of the usual")
@@ -110,20 +113,31 @@ def _compare(parser: Parser) -> None:
 
 
 def _fit(parser: Parser) -> None:
+    parser.usage = "%(prog)s TABLE ... --target COL [--text COL] --out MODEL [options]"
     parser.add_argument("tables", type=Path, nargs="*", metavar="TABLE", help=TABLES)
-    _training(parser)
-    add = parser.add_argument
-    add("--out", type=Path, required=True, metavar="MODEL", help="the model file to write")
+    _columns(parser)
+    add = parser.add_argument_group("what to write").add_argument
+    add("--out", type=Path, required=True, metavar="MODEL", help="the model file")
+    add("--suspects", type=Path, metavar="FILE", help="a table of the rows whose label looks wrong")
+    add("--keep-examples", action="store_true", help="store the texts, for predict --explain")
+    add = parser.add_argument_group("how to learn").add_argument
     add(
         "--method",
         metavar="NAME",
         help="kernel-logistic (default), rules, scm, scm-pb, scm-bound, ...; "
         "for text, hierarchical (default with a taxonomy) or flat",
     )
+    add(
+        "--class-weight",
+        **MANY,
+        metavar="CLASS=W",
+        help="the cost of missing a row of this class (1), or `balanced` for classes of equal say",
+    )
     add("--groups", metavar="COL", help="keep rows with one value in one cross-validation fold")
     add("--seed", type=_count(0), default=0, metavar="N", help="of the folds (default: 0)")
-    add("--suspects", type=Path, metavar="FILE", help="write the rows whose label looks wrong")
-    add("--keep-examples", action="store_true", help="store the texts, for predict --explain")
+    _features(parser)
+    _taxonomy(parser)
+    _format(parser)
     _threads(parser)
     _configfile(parser)
 
@@ -174,7 +188,7 @@ def _threads(parser: Parser) -> None:
     )
 
 
-def _training(parser: Parser) -> None:
+def _columns(parser: Parser) -> None:
     add = parser.add_argument_group("the columns").add_argument
     add("--target", metavar="COL", help="the class to predict (libsvm files need none)")
     add("--text", **AGAIN, metavar="COL", help="learn from this text; repeat to join several")
@@ -185,17 +199,25 @@ def _training(parser: Parser) -> None:
         metavar="COL",
         help="learn from these beside the text",
     )
-    add("--weight", metavar="COL", help="each row's weight")
+    add("--weight", metavar="COL", help="each row's weight, on any scale; 0 leaves the row out")
     add("--drop", **MANY, metavar="COL", help="leave these out")
     add("--categorical", **MANY, metavar="COL", help="these numbers are codes")
     add(
         "--numeric", **MANY, metavar="COL", help="these are quantities, though they look like codes"
     )
-    add("--features", default="auto", metavar="RECIPE", help="for text: auto, words, mixed, ...")
+
+
+def _features(parser: Parser) -> None:
+    add = parser.add_argument_group("how to read a text").add_argument
+    add("--features", default="auto", metavar="RECIPE", help="auto, words, mixed, ...")
     add("--language", metavar="NAME", help="of the text, or none (default: english)")
     add("--embeddings", nargs="?", const=True, metavar="MODEL", help="add the text's meaning")
-    add("--scale", choices=("none", "range", "standard"), help="for numbers (default: standard)")
+    add = parser.add_argument_group("how to scale a table's numbers").add_argument
+    add("--scale", choices=("none", "range", "standard"), help="default: standard")
     add("--range", **MANY, metavar="COL=LOW:HIGH", help="known in advance; no COL means all")
+
+
+def _taxonomy(parser: Parser) -> None:
     group = parser.add_argument_group("the taxonomy")
     add = group.add_argument
     add("--code-book", type=Path, metavar="FILE", help="the codes and titles, as published")
@@ -208,7 +230,6 @@ def _training(parser: Parser) -> None:
     add = group.add_mutually_exclusive_group().add_argument
     add("--names", metavar="COL", help="the column with each class's name")
     add("--names-file", type=Path, metavar="FILE", help="a table of code, name")
-    _format(parser)
 
 
 def _format(parser: Parser) -> None:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import yaml
 
@@ -13,9 +14,11 @@ from coverleaf.bench import launch, paths
 from coverleaf.bench.planning.config import load, require
 from coverleaf.commands import training
 from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.repeats import binding_keys, count_repeats
 from coverleaf.datasets.splits import has_fixed_test, make_folds, split_rows
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
+from coverleaf.model.outcomes import FEW_CLASSES
 from coverleaf.report.numbers import rounded_up
 from coverleaf.report.run import read_run
 
@@ -35,12 +38,13 @@ SHOWN = {
 
 
 def compare(args: Namespace) -> int:
-    config = _config(args, training.read(args))
+    data = training.read(args)
+    config = _config(args, data)
     with launch.hold(args.out):
-        return _run(args, config)
+        return _run(args, config, data.y)
 
 
-def _run(args: Namespace, config: dict[str, Any]) -> int:
+def _run(args: Namespace, config: dict[str, Any], labels: np.ndarray) -> int:
     own = args.out / launch.OWN_CONFIG
     if own.exists() and not own.read_bytes().startswith(BANNER.encode()):
         raise InputError(f"{own} is your own config; choose another --out")
@@ -61,8 +65,20 @@ def _run(args: Namespace, config: dict[str, Any]) -> int:
     # After a failure, a report that was not written anew belongs to an earlier run.
     is_current = page.exists() and (code == 0 or page.stat().st_mtime_ns != before)
     if is_current and not {"-n", "--dry-run", "--dryrun"}.intersection(args.extra):
-        print(f"\n{ranking(results)}", *_first_rule(report), f"Report: {page}", sep="\n\n")
+        rows = args.out / paths.GATHERED.format(suite=SUITE) / "rows.csv.gz"
+        found = [*recalls(rows, labels), *_first_rule(report)]
+        print(f"\n{ranking(results)}", *found, f"Report: {page}", sep="\n\n")
     return code
+
+
+def recalls(outcomes: Path, labels: np.ndarray) -> list[str]:
+    """A table of the share of each class's test rows that each method found, if they are few."""
+    rows = pd.read_csv(outcomes, dtype={"method": str}, keep_default_na=False)
+    if rows.empty or len(set(labels)) > FEW_CLASSES:
+        return []
+    found = 100 * rows.groupby(["method", labels[rows["row"]]])["correct"].mean().unstack()
+    table = found.rename_axis(None).to_string(float_format="{:.1f}".format)
+    return [f"Recall, the % of each class's rows that were found:\n{table}"]
 
 
 def _first_rule(report: Path) -> list[str]:
@@ -74,7 +90,17 @@ def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
     known = load(args.configfile)
     methods = list(dict.fromkeys(args.methods)) or _methods_for(data)
     require(methods, known["methods"], "there is no method")
-    train, test = split_rows(data, 0, test=args.test_share)
+    split: dict[str, Any] = {"test": args.test_share}
+    # Test rows that the user chose, or whole groups, are taken as they are.
+    keys = None if has_fixed_test(data) or data.groups is not None else binding_keys(data)
+    if keys is not None and (repeated := count_repeats(keys)):
+        split["distinct"] = True
+        training.show_field(
+            "Repeats",
+            f"{repeated:,} of {len(keys):,} rows equal an earlier one. Equal rows stay on one side "
+            "of each split, so the scores are for new rows that repeat none of these.",
+        )
+    train, test = split_rows(data, 0, **split)
     if len(set(data.y[train])) < 2:
         raise InputError("the training rows all have one class; split the rows another way")
     is_table = data.kind == "table"
@@ -88,7 +114,7 @@ def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
     files = [str(table.resolve()) for table in args.tables]
     dataset: dict[str, Any] = {"path": files if files[1:] else files[0], "title": title}
     dataset |= training.reader_options(args)
-    dataset |= training.feature_options(args, data) | {"split": {"test": args.test_share}}
+    dataset |= training.feature_options(args, data) | {"split": split}
     experiment = {
         "title": f"Methods compared on {title}",
         "section": "generic",
@@ -141,4 +167,7 @@ def ranking(results: Path) -> str:
     table = (
         pd.DataFrame(shown).rename_axis(None).to_string(col_space={t: len(t) + 2 for t in shown})
     )
-    return f"{table}\nThe commonest class alone gets {100 - scores['majority_error'].mean():.1f}%."
+    majority = 100 - scores["majority_error"].mean()
+    idle = ", ".join(scores.index[scores["accuracy"] <= majority + 1e-6])
+    warning = f" No better than that: {idle}." if idle else ""
+    return f"{table}\nThe commonest class alone gets {majority:.1f}%.{warning}"

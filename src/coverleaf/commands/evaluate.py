@@ -10,11 +10,11 @@ from coverleaf.commands import evaluation_page as page
 from coverleaf.commands.predict import open_model
 from coverleaf.commands.training import show_field, warn
 from coverleaf.errors import InputError
-from coverleaf.files import atomic, check_destination
-from coverleaf.pipeline.evaluation import DELTA, Evaluation, assess
-from coverleaf.pipeline.model import Model
-from coverleaf.pipeline.records import checksum
-from coverleaf.pipeline.rows import read_coded_rows
+from coverleaf.files import check_destination, write_together
+from coverleaf.model.evaluation import DELTA, Evaluation, assess
+from coverleaf.model.record import checksum
+from coverleaf.model.rows import read_coded_rows
+from coverleaf.model.saved import Model
 from coverleaf.report.formats import document_files
 
 FORMAT = "coverleaf evaluation"
@@ -33,11 +33,7 @@ def evaluate(args: Namespace) -> None:
     document = page.compose(model, found, args.table.name, groups)
     scores = json.dumps(_scores(model, found, args.table), indent=2, allow_nan=False) + "\n"
     files = {"scores.json": scores} | document_files(document)
-    for name, content in files.items():
-        with atomic(args.out / name) as scratch:
-            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
-    for path in set(own) - {args.out / name for name in files} if is_ours else ():
-        path.unlink(missing_ok=True)  # of an earlier run with other options
+    write_together(args.out, files, own if is_ours else ())
     for name, sentence in page.summary(model, found, args.table.name).items():
         show_field(name, sentence)
     show_field("Page", str(args.out / "index.html"))
@@ -63,6 +59,7 @@ def _scores(model: Model, found: Evaluation, table: Path) -> dict[str, Any]:
         "unknown_label_rows": int((~rows.known).sum()),
         "accuracy": rows.right.mean(),
         "accuracy_interval": page.interval(rows.right.sum(), len(rows)),
+        "recall": found.outcomes.recalls,
         "level_accuracy": [rows[level].mean() for level in [*found.levels, "right"]],
         **{name: value / (1 if name in losses else 100) for name, value in found.scores.items()},
         "target_accuracy": found.accuracy,

@@ -7,8 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy.special import betaincinv
 
-from coverleaf.pipeline.evaluation import DELTA, Evaluation
-from coverleaf.pipeline.model import Model
+from coverleaf.commands.estimates import majority, recalls
+from coverleaf.model.evaluation import DELTA, Evaluation
+from coverleaf.model.outcomes import Outcomes
+from coverleaf.model.saved import Model
 from coverleaf.report.document import Block, Bullets, Cell, Document, Section, table
 from coverleaf.report.figures.canvas import GUIDE, picture
 from coverleaf.report.numbers import INTERVAL, LEVEL, decimals, heading, interval_cell, number
@@ -44,7 +46,9 @@ def summary(model: Model, found: Evaluation, file: str) -> dict[str, str]:
     low, high = interval(rows.right.sum(), len(rows))
     return {
         "Rows": f"{len(rows):,} of {file}, for the model {model.id}",
-        "Accuracy": f"{rows.right.mean():.1%} ({INTERVAL}: {low:.1%} to {high:.1%})",
+        "Accuracy": f"{rows.right.mean():.1%} ({INTERVAL}: {low:.1%} to {high:.1%}), "
+        f"against {majority(found.outcomes)}",
+        "Recall": recalls(found.outcomes.recalls),
         "By level": ", ".join(f"{rows[level].mean():.1%}" for level in [*found.levels, "right"])
         * bool(found.levels),
         "Threshold": _guarantee(found) if found.accuracy else "",
@@ -66,11 +70,14 @@ def _guarantee(found: Evaluation) -> str:
         return f"none: no confidence gives clearly more than {aim} on these rows.{few}"
     coded = rows[rows.confidence >= found.threshold]
     unseen = " and are not among the training rows" if found.leaked else ""
+    checked = Outcomes(*(rows[name].to_numpy() for name in ("label", "right", "confidence")))
+    missed = checked.missed_at(found.threshold)
+    caveat = f" That is over all classes: {missed}." if missed else ""
     return (
         f"{found.threshold}. With {1 - DELTA:.0%} confidence, at least {aim} of new rows at or "
         f"above it are right, if they are drawn like these{unseen}. Here it codes {len(coded):,} "
         f"of {len(rows):,} rows ({len(coded) / len(rows):.1%}), and {coded.right.mean():.1%} of "
-        f"them are right. Apply it with `predict --threshold {found.threshold}`."
+        f"them are right.{caveat} Apply it with `predict --threshold {found.threshold}`."
     )
 
 

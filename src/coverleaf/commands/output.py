@@ -20,7 +20,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from coverleaf.datasets.tables.numbers import parse_number
 from coverleaf.errors import InputError
 from coverleaf.files import atomic, check_destination
-from coverleaf.pipeline.archive import is_archive
+from coverleaf.model.archive import is_archive
 
 CELL_LIMIT = 32_767  # characters in a workbook's cell
 SHEET_LIMIT = 1_048_576  # rows

@@ -1,4 +1,4 @@
-"""`predict`: add a saved model's answers to the rows of a table."""
+"""`predict`: add a saved model's predictions to the rows of a table."""
 
 import sys
 from argparse import Namespace
@@ -8,10 +8,10 @@ from coverleaf.commands.training import warn
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
-from coverleaf.pipeline.answers import Asked, answer, estimated_threshold
-from coverleaf.pipeline.model import Model
-from coverleaf.pipeline.records import checksum
-from coverleaf.pipeline.rows import read_rows
+from coverleaf.model.predicting import Asked, added_columns
+from coverleaf.model.record import checksum
+from coverleaf.model.rows import read_rows
+from coverleaf.model.saved import Model
 
 
 def predict(args: Namespace) -> None:
@@ -22,17 +22,17 @@ def predict(args: Namespace) -> None:
     asked.check(model)
     if args.out:
         check_table_destination(args.out, [args.model, args.table])
-        sources = [file["sha256"] for file in model.about.get("files", [])]
+        sources = [file.sha256 for file in model.record.files]
         if args.out.is_file() and checksum(args.out) in sources:
             raise InputError(f"--out {args.out} would replace a file that the model was fitted on")
     rows, table = read_rows(model, args.table, form)
-    added, notes = answer(model, rows, asked)
+    added, notes = added_columns(model, rows, asked)
     if "review" in added:
         marked = f"{(added['review'] == 'yes').sum():,} of {len(added):,} need review."
         print(_basis(model, asked), marked, file=sys.stderr)
     names, renamed = _free_names(list(added.columns), table.names)
-    answers = added.to_numpy(dtype=object).tolist()
-    body = [own + new for own, new in zip(table.frame.to_numpy().tolist(), answers, strict=True)]
+    cells = added.to_numpy(dtype=object).tolist()
+    body = [own + new for own, new in zip(table.frame.to_numpy().tolist(), cells, strict=True)]
     written = write_rows([table.names + names, *body], args.out, args.verbatim)
     warn([*rows.notes, *notes, *renamed, *written])
     if args.out:
@@ -42,7 +42,7 @@ def predict(args: Namespace) -> None:
 def open_model(args: Namespace) -> tuple[Model, Format]:
     """The model, and how to read the table that it is given."""
     model = Model.load(args.model).reading(args.text)
-    missing = (*model.about["missing"], *args.missing)
+    missing = (*model.record.missing, *args.missing)
     return model, Format(
         args.encoding, args.separator, args.decimal, args.sheet, args.header, missing
     )
@@ -51,12 +51,12 @@ def open_model(args: Namespace) -> tuple[Model, Format]:
 def _basis(model: Model, asked: Asked) -> str:
     if asked.accuracy is None:
         return f"With a confidence below {asked.threshold},"
-    threshold, support = estimated_threshold(model, asked.accuracy)
+    threshold, support = model.held_out.threshold(asked.accuracy)
     if not support:
         return f"No confidence gave {100 * asked.accuracy:g}% accuracy on held-out rows, so"
     return (
         f"Held-out rows reached {100 * asked.accuracy:g}% accuracy at a confidence of {threshold} "
-        f"or more ({support:,} of {len(model.held_out['correct']):,} rows). By that estimate,"
+        f"or more ({support:,} of {len(model.held_out):,} rows). By that estimate,"
     )
 
 

@@ -157,6 +157,13 @@ class TextViews:
         return views
 
 
+def words_of(features: Any) -> TextFeatures | None:
+    """The part of some fitted features that reads the words of a text, if they read one."""
+    if isinstance(features, TextViews):
+        return features.words_
+    return features if isinstance(features, TextFeatures) else None
+
+
 def side_by_side(widths: Mapping[str, int]) -> dict[str, slice]:
     """The columns of blocks of these widths."""
     ends = np.cumsum(list(widths.values())).tolist()

@@ -1,1 +1,1 @@
-"""From labelled rows to a fitted model and its answers, for the commands and the workflow alike."""
+"""From labelled rows to a fitted estimator and its scores, for the commands and the workflow."""

@@ -5,23 +5,22 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.preprocessing import FunctionTransformer
 
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.splits import Folds, make_folds, row_groups
+from coverleaf.datasets.repeats import binding_keys
+from coverleaf.datasets.splits import Folds, make_folds
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
+from coverleaf.features.keys import row_keys, spelling_for
 from coverleaf.features.meaning import TextEmbeddings
 from coverleaf.features.recipes import choose_recipe
-from coverleaf.features.views import MEANING, WORDS, TextViews
+from coverleaf.features.views import WORDS, TextViews
 from coverleaf.features.words import TextFeatures, count_features
 from coverleaf.pipeline.guarantee import learned_from
 from coverleaf.pipeline.specs import FeatureSpec
 from coverleaf.pipeline.split import Split, View
-
-# Where learning starts, and what a model without folds keeps.
-_TERMS: dict[str, dict[str, float]] = {WORDS: {}, MEANING: {"weight": 1.0, "width": 1.0}}
-_OTHER_TERM = {"weight": 0.1}
 
 
 def make_split(
@@ -36,19 +35,19 @@ def make_split(
 ) -> tuple[Split, Any]:
     """The split, and the transformer that was fitted on its training rows. `test` may be empty.
 
-    With `distinct`, equal texts share a fold.
+    With `distinct`, no fold is fitted on a row that equals one that it holds out.
     """
-    groups = row_groups(data, distinct)
+    keys = binding_keys(data, spelling_for(spec.recipe, spec.language)) if distinct else None
+    keys, groups = (None if own is None else own[train] for own in (keys, data.groups))
     # With one text for each code, a row that is held out leaves nothing to learn its code from.
     is_book = data.kind == "text" and len(set(data.y[train])) == len(train)
     has_folds = len(train) > 1 if data.book else not is_book
     cut: Folds = []
     if has_folds:
-        cut = make_folds(data.y[train], None if groups is None else groups[train], folds, seed)
-    weights = None if data.weights is None else data.weights[train]
-    split = Split(
-        seed, train, test, None, data.y[train], None, data.y[test], cut, data.taxonomy, weights
-    )
+        cut = make_folds(data.y[train], groups, folds, seed, keys)
+    weights = None if data.weights is None else _relative(data.weights[train])
+    y, tree = data.y, data.taxonomy
+    split = Split(seed, train, test, None, y[train], None, y[test], cut, tree, weights, keys=keys)
     if data.kind == "text":
         return _with_text(split, data, spec, embedded)
 
@@ -67,6 +66,16 @@ def make_split(
     return split, features
 
 
+def _relative(weights: np.ndarray) -> np.ndarray | None:
+    """Weights of mean 1, since a learner's prior would tell 1 from 1000. None if all are equal."""
+    if not weights.any():
+        raise InputError("every training row has a weight of 0")
+    if not np.ptp(weights):
+        return None
+    shares = weights / weights.max()
+    return (shares / shares.mean()).astype(np.float32).astype(float)  # without the scale's rounding
+
+
 def book_rows(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """Texts and labels that a code book adds to the training rows: its titles and descriptions."""
     rows = []
@@ -83,14 +92,6 @@ def _title(tree: Any, node: int) -> str:
     return tree.name(node) if tree.name(node) != tree.code(node) else ""
 
 
-def embed_texts(data: Dataset, rows: np.ndarray, encoder: str | bool) -> dict[str, np.ndarray]:
-    """The vector of each text that `make_split` needs for these rows."""
-    if data.kind != "text":
-        raise InputError("embeddings apply to text; name its column with `text`")
-    texts = list(dict.fromkeys([*data.X[rows], *book_rows(data)[0]]))
-    return dict(zip(texts, _encoder(encoder).transform(texts), strict=True))
-
-
 def _encoder(name: str | bool) -> TextEmbeddings:
     return TextEmbeddings(name) if isinstance(name, str) else TextEmbeddings()
 
@@ -102,6 +103,7 @@ def _with_text(
     encoder = _encoder(spec.embeddings) if spec.embeddings else None
     if encoder is not None and embedded is None:
         encoder.fit()  # a missing extra or encoder is named before any work is done
+        encoder.check_language(spec.language)
     train, test = split.train_rows, split.test_rows
     titles, labels = book_rows(data)
     texts, y = np.concatenate([data.X[train], titles]), np.concatenate([split.y_train, labels])
@@ -109,7 +111,11 @@ def _with_text(
         raise InputError("the code book has no titles or descriptions to learn from")
     recipe = spec.recipe
     if recipe == "auto" and split.folds:
-        recipe, _ = choose_recipe(texts, y, split.seed, spec.language, judged=len(train))
+        once = np.ones(len(texts), bool)  # its judge leaves out one row at a time
+        if split.keys is not None:
+            once[: len(train)] = ~pd.Series(split.keys).duplicated()
+        judged = int(once[: len(train)].sum())
+        recipe, _ = choose_recipe(texts[once], y[once], split.seed, spec.language, judged=judged)
     elif recipe == "auto":
         recipe = "mixed"  # few words to go by, so their parts count too
 
@@ -134,14 +140,22 @@ def _with_text(
         X_train=X_train,
         y_train=y,
         X_test=X_test,
-        folds=[(np.append(fit, book), held) for fit, held in split.folds],
+        folds=_with_book(split, texts, spec),
         weights=weights,
-        views=tuple(
-            View(name, block, "rbf" if name == MEANING else "linear", _TERMS.get(name, _OTHER_TERM))
-            for name, block in blocks.items()
-        ),
+        views=tuple(View(name, block) for name, block in blocks.items()),
         learned=learned_from(data, features, None),
         book_rows=len(book),
         texts=(TextFeatures(recipe, spec.language), texts, data.X[test]),
     )
     return split, features
+
+
+def _with_book(split: Split, texts: np.ndarray, spec: FeatureSpec) -> Folds:
+    """Every fold learns from the book's rows, but not from one that equals a row it holds out."""
+    book = np.arange(len(split.train_rows), len(texts))
+    if split.keys is None or not len(book):
+        return [(np.append(fit, book), held) for fit, held in split.folds]
+    keys = row_keys(texts, spelling=spelling_for(spec.recipe, spec.language))
+    return [
+        (np.append(fit, book[~np.isin(keys[book], keys[held])]), held) for fit, held in split.folds
+    ]

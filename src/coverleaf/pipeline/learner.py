@@ -3,8 +3,6 @@
 import inspect
 import re
 from dataclasses import replace
-from functools import reduce
-from operator import add
 from typing import Any
 
 import numpy as np
@@ -12,12 +10,10 @@ from sklearn.model_selection import GridSearchCV
 
 from coverleaf.errors import InputError
 from coverleaf.pipeline import guarantee
+from coverleaf.pipeline.families import family_of
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.specs import MethodSpec
-from coverleaf.pipeline.split import Split, View
-
-_KERNELS = {"linear": "coverleaf.LinearKernel", "rbf": "coverleaf.RBFKernel"}
-_UNTUNED = {"variance": 30.0, "variances": "shared"}
+from coverleaf.pipeline.split import Split
 
 
 def rows_for(method: MethodSpec, split: Split) -> Split:
@@ -45,14 +41,7 @@ def build(method: MethodSpec, split: Split) -> Any:
         offered |= {"n_jobs": method.jobs} if method.jobs else {}
     accepted = inspect.signature(make).parameters
     given = {name: value for name, value in offered.items() if name in accepted} | method.params
-    is_sum = [view.kernel for view in split.views] not in ([], ["linear"])
-    if is_sum and method.maker.startswith("coverleaf.KernelLogistic"):
-        given["kernel"] = reduce(add, map(_term, split.views))
-    if not split.folds and method.maker == "coverleaf.KernelLogisticCV":
-        make = resolve("coverleaf.KernelLogistic")  # nothing can be held out to learn a kernel by
-        accepted = inspect.signature(make).parameters
-        given = {name: value for name, value in given.items() if name in accepted} | _UNTUNED
-    model = make(**given)
+    model = family_of(make).build(make, given, split)
 
     # A pipeline's steps take no arguments from us, but two runs must still give one result.
     settings = model.get_params() if hasattr(model, "get_params") else {}
@@ -71,11 +60,6 @@ def build(method: MethodSpec, split: Split) -> Any:
     )
 
 
-def fit_params(split: Split, rows: Any = slice(None)) -> dict[str, Any]:
-    """What `fit` takes beside X and y, for some of the training rows."""
-    return {} if split.weights is None else {"sample_weight": split.weights[rows]}
-
-
 def finish(search: Any, method: MethodSpec, split: Split) -> Any:
     """The estimator that a fitted `build` settled on, with its guarantee kept or voided."""
     estimator = search.best_estimator_ if isinstance(search, GridSearchCV) else search
@@ -83,16 +67,12 @@ def finish(search: Any, method: MethodSpec, split: Split) -> Any:
     return estimator
 
 
-def _term(view: View) -> Any:
-    # By name, so that only the kernel learners' jobs have the kernel code in their fingerprint.
-    return resolve(_KERNELS[view.kernel])(columns=view.columns, name=view.name, **view.settings)
-
-
 def _takes_numbers(method: MethodSpec, split: Split) -> bool:
     """Readers give labels as text. A user's method gets whole numbers where that loses nothing."""
-    if method.labels == "text" or method.maker.startswith("coverleaf."):
+    make = resolve(method.maker)
+    if method.labels == "text" or getattr(make, "__module__", "").startswith("coverleaf."):
         return False
-    if "taxonomy" in inspect.signature(resolve(method.maker)).parameters and split.taxonomy:
+    if "taxonomy" in inspect.signature(make).parameters and split.taxonomy:
         return False  # a tree's labels are text
     labels = set(split.y_train.tolist())
     options = [*method.params.values(), *(v for vs in (method.grid or {}).values() for v in vs)]

@@ -11,7 +11,7 @@ _CODING_ACCURACIES = (90, 95)
 
 
 def score(split: Split, said: dict[str, np.ndarray]) -> dict[str, float]:
-    """Score the arrays of `predictions.predict`, and of `held_out` where they are there."""
+    """Score the arrays of `Family.predict`, and of `held_out` where they are there."""
     truth = split.y_test.astype(str)
     correct = said["predicted"] == truth
     coded = split.y_train[: len(split.y_train) - split.book_rows].astype(str)

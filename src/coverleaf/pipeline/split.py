@@ -1,13 +1,13 @@
 """What the pipeline hands to every method."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from coverleaf.datasets.splits import Folds
+from coverleaf.datasets.splits import Folds, make_folds
 from coverleaf.errors import InputError
 from coverleaf.features.views import MEANING, WORDS, side_by_side
 from coverleaf.pipeline.guarantee import Learned
@@ -16,15 +16,10 @@ from coverleaf.taxonomy import Taxonomy
 
 @dataclass(frozen=True)
 class View:
-    """A block of feature columns, and the kernel term that it gets.
-
-    It is plain data, so that features and their fingerprints do not depend on a learner's code.
-    """
+    """A block of feature columns: a text's words, its meaning, or another column of its row."""
 
     name: str
     columns: slice
-    kernel: Literal["linear", "rbf"] = "linear"
-    settings: dict[str, float] = field(default_factory=dict)  # such as a starting weight or width
 
 
 @dataclass(frozen=True)
@@ -46,6 +41,18 @@ class Split:
     learned: Learned = field(default_factory=Learned)
     book_rows: int = 0  # so many last rows of X_train are a code book's, and are never held out
     texts: tuple[Any, Any, Any] | None = None  # the unfitted words, training texts and test texts
+    keys: np.ndarray | None = None  # of the coded training rows, if equal ones must share a fold
+
+    def fit_params(self, rows: Any = slice(None)) -> dict[str, Any]:
+        """What `fit` takes beside X and y, for some of the training rows."""
+        return {} if self.weights is None else {"sample_weight": self.weights[rows]}
+
+    def inner_folds(self, rows: np.ndarray) -> Folds | int:
+        """The `cv` of a search on some of the training rows, which `folds` would misnumber."""
+        if self.keys is None or self.book_rows or len(np.unique(self.keys[rows])) in (1, len(rows)):
+            return len(self.folds)
+        count = min(len(self.folds), len(rows))
+        return make_folds(self.y_train[rows], None, count, self.seed, self.keys[rows])
 
     def only(self, inputs: list[str] | None, rows: int | None) -> Self:
         """This split with some of "words", "meaning", "titles" and "columns", or fewer coded rows.
@@ -72,6 +79,7 @@ class Split:
             folds=[(fit, held) for fit, held in folds if len(held)],
             weights=None if self.weights is None else self.weights[kept],
             book_rows=len(book),
+            keys=None if self.keys is None else self.keys[chosen],
         )
         if self.texts is None:
             return split

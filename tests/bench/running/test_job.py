@@ -20,7 +20,8 @@ from coverleaf.bench.running.measure import peak_memory_mb
 from coverleaf.bench.running.prepare import prepare
 from coverleaf.bench.specs import FitJob
 from coverleaf.errors import InputError
-from coverleaf.pipeline import learner, predictions
+from coverleaf.pipeline import learner
+from coverleaf.pipeline.families import adapt
 from coverleaf.pipeline.scores import score
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
@@ -59,7 +60,7 @@ def test_held_out_confidence_equals_scikit_learns(tmp_path):
     expected = cross_val_predict(
         model, split.X_train, split.y_train, cv=split.folds, method="predict_proba"
     )
-    assert predictions.held_out(model, split)["cv_confidence"] == pytest.approx(expected.max(1))
+    assert adapt(model).held_out(split)["cv_confidence"] == pytest.approx(expected.max(1))
 
 
 def test_the_svm_grid_does_not_depend_on_units(tmp_path):
@@ -120,8 +121,8 @@ def test_a_users_method_gets_whole_numbers_as_numbers(labels, method, kind):
     split = learner.rows_for(method, Split(0, np.arange(6), None, X, y, X, y, folds, None))
     model = learner.build(method, split).fit(X, split.y_train)
     assert model.classes_.dtype.kind == kind
-    assert predictions.predict(model, X)["predicted"].tolist() == y.tolist()
-    assert predictions.held_out(model, split)["cv_correct"].all()
+    assert adapt(model).predict(X)["predicted"].tolist() == y.tolist()
+    assert adapt(model).held_out(split)["cv_correct"].all()
 
 
 def test_memory_is_measured_where_its_details_are_denied(monkeypatch):

@@ -91,9 +91,9 @@ def fit_job(
         coding=experiment.get("coding", False),
         limit=limit,
     )
-    key = fingerprint.digest(
-        asdict(job), fingerprint.code("coverleaf.bench.running.fit", method.maker)
-    )
+    adapters = [f"coverleaf.pipeline.families.{package}" for package in job.compiled]
+    code = fingerprint.code("coverleaf.bench.running.fit", method.maker, *adapters)
+    key = fingerprint.digest(asdict(job), code)
     return replace(job, output=paths.RECORD.format(dataset=dataset, method=name, key=key))
 
 

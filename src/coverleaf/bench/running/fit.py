@@ -7,11 +7,11 @@ import joblib
 from coverleaf.bench import paths
 from coverleaf.bench.record import Record
 from coverleaf.bench.running.facts import facts
-from coverleaf.bench.running.margins import margin_facts
 from coverleaf.bench.running.measure import timed_fit
 from coverleaf.bench.running.warmup import start_workers, warm_up
 from coverleaf.bench.specs import FitJob
-from coverleaf.pipeline import learner, predictions
+from coverleaf.pipeline import learner
+from coverleaf.pipeline.families import adapt
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.split import Split
 
@@ -42,22 +42,16 @@ def run(job: FitJob) -> Record:
 
 def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any]]:
     search = learner.build(job.method, split)
-    measured = timed_fit(search, split.X_train, split.y_train, **learner.fit_params(split))
+    measured = timed_fit(search, split.X_train, split.y_train, **split.fit_params())
     model = learner.finish(search, job.method, split)
-    metrics = facts(search, model) | margin_facts(model, split.X_train, split.y_train)
+    family = adapt(model)
+    metrics = facts(search, model) | family.training_facts(split.X_train, split.y_train)
     measured["converged"] = float(measured["converged"] and metrics.get("converged", True))
 
     arrays = {"train_rows": split.train_rows, "test_rows": split.test_rows}
-    arrays |= predictions.predict(model, split.X_test)
+    arrays |= family.predict(split.X_test)
     if job.coding:
-        arrays |= predictions.held_out(model, split)
-    learned = {name: getattr(model, name, None) for name in ("variance_", "width_", "term_shares_")}
-    parameters = getattr(search, "best_params_", {}) | {
-        name.rstrip("_"): value for name, value in learned.items() if value is not None
-    }
+        arrays |= family.held_out(split)
+    parameters = getattr(search, "best_params_", {}) | family.parameters()
     entry = {"seed": split.seed, "metrics": metrics | measured, "parameters": parameters}
-    entry["void"] = getattr(model, "void_", None)
-    # Balls are printed in scaled units, so only a rule on the raw table says anything here.
-    if job.method.raw and hasattr(model, "rules"):
-        entry["rule"] = model.rules()
-    return entry, arrays
+    return entry | family.findings(job.method.raw), arrays

@@ -9,7 +9,7 @@ import numpy as np
 
 from coverleaf.bench import paths
 from coverleaf.bench.running import sources
-from coverleaf.bench.running.embed import read_vectors
+from coverleaf.bench.running.embed import read_notes, read_vectors
 from coverleaf.bench.specs import PrepareJob
 from coverleaf.datasets.splits import has_fixed_test, split_rows
 from coverleaf.files import atomic
@@ -53,6 +53,6 @@ def _splits(job: PrepareJob) -> tuple[list[Split], dict[str, Any]]:
         "fixed_test": has_fixed_test(data),
         "void": splits[0].learned.rows,
         "recipes": sorted(recipes - {""}),
-        "notes": list(data.notes),
+        "notes": [*data.notes, *(read_notes(job.embedded) if job.embedded else [])],
         "checksums": job.data.checksums,
     }

@@ -1,7 +1,4 @@
-"""What the 2005 paper's claims need from a fitted ball machine: its margin, and its bound's shape.
-
-As in `facts`, a machine is known by its attributes, so that no job imports a learner it lacks.
-"""
+"""What the 2005 paper's claims need from a machine of balls: its margin, its bound's shape."""
 
 from typing import Any
 
@@ -17,9 +14,7 @@ _PAPERS_FORM = {
 
 
 def margin_facts(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
-    """Metrics of a machine that was fitted on X and y; none for any other model."""
-    if not hasattr(model, "balls_"):
-        return {}
+    """Metrics of a machine of balls that was fitted on X and y."""
     return _fitted_margin(model, X, np.asarray(y)) | _trade_off(model)
 
 

@@ -4,7 +4,8 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from coverleaf import PacBayesSCM, PacBayesSCMCV, SetCoveringMachine
-from coverleaf.bench.running.margins import margin_facts
+from coverleaf.pipeline.families import adapt
+from coverleaf.pipeline.families.margins import margin_facts
 
 
 def blobs(seed, apart=1.5):
@@ -43,5 +44,5 @@ def test_a_trade_off_is_a_least_bound_inside_the_grid(apart, margins, inside):
 
 def test_other_models_have_no_margin():
     X, y = blobs(0)
-    assert margin_facts(SVC().fit(X, y), X, y) == {}
+    assert adapt(SVC().fit(X, y)).training_facts(X, y) == {}
     assert margin_facts(SetCoveringMachine(metric="manhattan").fit(X, y), X, y) == {}

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.pipeline.model import Model
-from coverleaf.pipeline.records import digests, row_texts
+from coverleaf.features.keys import row_keys
+from coverleaf.model.fitted import FittedPipeline
+from coverleaf.model.record import row_texts
 
 SHARE, AT_LEAST = 0.1, 20  # of the rows that are listed as doubted
 
 
-def find_suspects(model: Model, data: Dataset, held: pd.DataFrame) -> pd.DataFrame:
+def find_suspects(model: FittedPipeline, data: Dataset, held: pd.DataFrame) -> pd.DataFrame:
     """The most doubted rows, worst first, then the other equal rows that differ in their label.
 
     `held` is what `train` returns. Its index numbers the rows of `data`.
@@ -19,22 +20,21 @@ def find_suspects(model: Model, data: Dataset, held: pd.DataFrame) -> pd.DataFra
     wrong = rows[rows.suggestion.notna() & (rows.suggestion != rows.label)]
     doubted = _doubt(model, wrong).nlargest(max(AT_LEAST, round(SHARE * len(held)))).index
 
-    X = data.X
-    if data.kind == "text":
-        X = np.array([" ".join(text.casefold().split()) for text in X], dtype=object)
-    twins = pd.Series(pd.factorize(digests(X, data.extra))[0])[rows.row != ""]
+    spelling = None if model.words is None else model.words.spelling_
+    keys = row_keys(data.X, data.extra, data.extra_texts, spelling)
+    twins = pd.Series(pd.factorize(keys)[0])[rows.row != ""]
     twins = twins[rows.label.groupby(twins).transform("nunique") > 1].sort_values(kind="stable")
     labels = rows.label.groupby(twins).agg(lambda own: ", ".join(sorted(set(own))))
     rows["labels_of_equal_rows"] = twins.map(labels)
 
     rows = rows.loc[doubted.append(twins.index).unique()].round(4).astype(object).fillna("")
-    for column in ("label", "suggestion") if model.about["has_names"] else ():
+    for column in ("label", "suggestion") if model.record.has_names else ():
         names = [label and model.name(label) for label in rows[column]]
         rows.insert(rows.columns.get_loc(column) + 1, f"{column}_name", names)
     return rows
 
 
-def _doubt(model: Model, rows: pd.DataFrame) -> pd.Series:
+def _doubt(model: FittedPipeline, rows: pd.DataFrame) -> pd.Series:
     """Odds that a label is a slip, if half of all slips land anywhere and half on a sibling."""
     own = rows.get("label_confidence", 1 - rows.confidence).clip(lower=1e-12)
     slip = (1 - own) / len(model.estimator.classes_)

@@ -15,7 +15,7 @@ from coverleaf.errors import InputError
 from coverleaf.files import atomic
 
 FORMAT = "coverleaf model"
-VERSION = 2
+VERSION = 3
 INDEX = "model.json"
 
 
@@ -47,7 +47,8 @@ def write_archive(path: Path, state: dict[str, Any]) -> None:
         add(INDEX, json.dumps(index, allow_nan=False).encode())
 
 
-def read_archive(path: Path) -> dict[str, Any]:
+def read_archive(path: Path) -> tuple[dict[str, Any], int]:
+    """The state, and the version of the format that it is in."""
     if not path.is_file():
         raise InputError(f"there is no model file {path}")
     foreign = InputError(f"{path} is not a Coverleaf model; `coverleaf fit` writes those")
@@ -67,7 +68,7 @@ def read_archive(path: Path) -> dict[str, Any]:
             is_sealed = index["version"] != 1 or "checksum" in index
             if is_sealed and index["checksum"] != _checksum(index["state"], archive):
                 raise ValueError("its contents were changed after `fit`")
-            return _restored(index["state"], archive)
+            return _restored(index["state"], archive), index["version"]
     except InputError:
         raise
     except (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,13 +19,15 @@ from coverleaf.datasets.tables.numbers import parse_number, read_columns
 from coverleaf.datasets.tables.order import date_formats, rank_rows
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
-from coverleaf.features.columns import Number, TableFeatures
+from coverleaf.features.columns import Category, Number, TableFeatures
+from coverleaf.features.views import Levels, TextViews
+from coverleaf.model.fitted import FittedPipeline
 from coverleaf.taxonomy import Taxonomy
 
-if TYPE_CHECKING:
-    from coverleaf.pipeline.model import Model
-
 MAX_GROUPS = 200
+_ZONE = (
+    r"(\d[:T]\d[\d:.,]*(?: ?[AP]M)?)(?: ?(?:Z|UTC|GMT))?(?: ?[+-]\d\d(?::?\d\d)?)?$"  # after a time
+)
 
 
 @dataclass(frozen=True)
@@ -48,33 +50,33 @@ class Rows:
         return features.transform(self.X, *([] if self.extra is None else [self.extra]))
 
 
-def read_rows(model: Model, path: Path, form: Format) -> tuple[Rows, Cells]:
+def read_rows(model: FittedPipeline, path: Path, form: Format) -> tuple[Rows, Cells]:
     """The rows as the model takes them, and their cells as typed."""
     if not _is_libsvm(model):
-        table = read_cells(path, [*model.about["text"], *model.about["columns"]], form)
+        table = read_cells(path, [*model.record.text, *model.record.columns], form)
         return _rows(model, table), table
     X, labels = libsvm.read_libsvm(path, form.encoding)
-    indices = list(map(int, model.about["columns"]))
-    X = libsvm.as_table(X, indices) if indices else libsvm.with_width(X, model.about["width"])
+    indices = list(map(int, model.record.columns))
+    X = libsvm.as_table(X, indices) if indices else libsvm.with_width(X, model.record.width)
     return Rows(X), frame_cells(pd.DataFrame({"label": labels.tolist()}))
 
 
-def frame_rows(model: Model, frame: pd.DataFrame) -> Rows:
+def frame_rows(model: FittedPipeline, frame: pd.DataFrame) -> Rows:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"expected a data frame with named columns, not a {type(frame).__name__}")
-    if model.about["kind"] == "vectors":
+    if model.record.kind == "vectors":
         raise InputError("this model takes sparse libsvm rows; use `coverleaf predict`")
     if frame.empty:
         raise InputError("the data frame is empty")
-    return _rows(model, frame_cells(frame, model.about["missing"]))
+    return _rows(model, frame_cells(frame, model.record.missing))
 
 
 def read_coded_rows(
-    model: Model, path: Path, form: Format, target: str | None, by: str | None
+    model: FittedPipeline, path: Path, form: Format, target: str | None, by: str | None
 ) -> tuple[Rows, np.ndarray, pd.Series | None]:
     """The rows that have a label, their labels as the model spells them, and their groups."""
-    about, classes = model.about, model.estimator.classes_.astype(str).tolist()
-    levels = [] if target else about.get("levels", [])
+    record, classes = model.record, model.estimator.classes_.astype(str).tolist()
+    levels = [] if target else record.levels
     if _is_libsvm(model):
         if target or by:
             raise InputError("a libsvm file names no columns for --target or --by")
@@ -82,10 +84,10 @@ def read_coded_rows(
         target = "label"
         if (table.column(target) == "").any():
             raise InputError(f"a row of {path.name} has no label")
-    elif not (target := target or about["target"]):
+    elif not (target := target or record.target):
         raise InputError("give --target, the column with the right codes")
     else:
-        wanted = [target, *levels, *about["text"], *about["columns"], *([by] if by else [])]
+        wanted = [target, *levels, *record.text, *record.columns, *([by] if by else [])]
         table = labelled(read_cells(path, wanted, form), target, levels)
         rows = _rows(model, table, [target, *([by] if by else [])])
     labels = table.column(target).tolist()
@@ -102,12 +104,12 @@ def read_coded_rows(
     return rows, spelt, _groups(table, by) if by else None
 
 
-def _is_libsvm(model: Model) -> bool:
-    return model.about["target"] is None and not model.is_text
+def _is_libsvm(model: FittedPipeline) -> bool:
+    return model.record.target is None and not model.is_text
 
 
-def _rows(model: Model, table: Cells, taken: Sequence[str] = ()) -> Rows:
-    texts, columns, numbers = (model.about[key] for key in ("text", "columns", "numbers"))
+def _rows(model: FittedPipeline, table: Cells, taken: Sequence[str] = ()) -> Rows:
+    texts, columns, numbers = model.record.text, model.record.columns, model.record.numbers
     frame = read_columns(table, {name: name in numbers for name in columns}, numbers)
     notes = [*table.notes, *doubt_ranges(frame, numbers)]
     for column in model.features.columns_ if isinstance(model.features, TableFeatures) else []:
@@ -115,7 +117,7 @@ def _rows(model: Model, table: Cells, taken: Sequence[str] = ()) -> Rows:
             notes.append(
                 f"Gaps in column {column.name!r} ({gaps}) were filled with {column.fill:g}."
             )
-    for name, levels in columns.items():
+    for name, levels in _known_levels(model).items():
         if levels and len(new := frame[name][frame[name].notna() & ~frame[name].isin(levels)]):
             notes.append(
                 f"Column {name!r} has a level that the model does not know, such as "
@@ -133,6 +135,26 @@ def _rows(model: Model, table: Cells, taken: Sequence[str] = ()) -> Rows:
     return Rows(X, frame if columns else None, tuple(notes))
 
 
+def _known_levels(model: FittedPipeline) -> dict[str, list[str] | None]:
+    """The record lists a column's levels only if they are few, but the features may have them."""
+    coded: dict[str, list[str]] = {}
+    if isinstance(model.features, TextViews):
+        codings = model.features.codings_.items()
+        coded = {name: own.levels for name, own in codings if isinstance(own, Levels)}
+    elif isinstance(model.features, TableFeatures):
+        coded = {
+            own.name: own.levels for own in model.features.columns_ if isinstance(own, Category)
+        }
+    return {name: levels or coded.get(name) for name, levels in model.record.columns.items()}
+
+
+def _months(dates: pd.Series, form: str) -> pd.Series:
+    """Each date's month where it was written, which near midnight is not its month in UTC."""
+    local = dates.str.replace(_ZONE, r"\1", regex=True)
+    form = form.replace("%z", "").replace("%Z", "").strip()
+    return pd.to_datetime(local, format=form, errors="coerce", utc=True).dt.strftime("%Y-%m")
+
+
 def _groups(table: Cells, name: str) -> pd.Series:
     """Numbers and dates in order, and other values as they come. Many dates go by their month."""
     cells = table.column(name)
@@ -145,7 +167,7 @@ def _groups(table: Cells, name: str) -> pd.Series:
             for form in date_formats(values.iloc[0]):
                 dates = pd.to_datetime(values, format=form, errors="coerce", utc=True)
                 if dates.notna().all() and dates.is_monotonic_increasing:
-                    values = dates.dt.strftime("%Y-%m")
+                    values = _months(values, form).fillna(dates.dt.strftime("%Y-%m"))
                     break
     except InputError:
         pass  # neither numbers nor dates

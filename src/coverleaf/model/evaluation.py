@@ -7,12 +7,11 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binom
 
-from coverleaf.pipeline.answers import UNCALIBRATED, blocks
-from coverleaf.pipeline.model import Model
-from coverleaf.pipeline.records import digests
-from coverleaf.pipeline.rows import Rows
+from coverleaf.model.fitted import FittedPipeline
+from coverleaf.model.outcomes import Outcomes
+from coverleaf.model.predicting import blocks
+from coverleaf.model.rows import Rows
 from coverleaf.pipeline.scores import score
 from coverleaf.pipeline.split import Split
 from coverleaf.pipeline.thresholds import calibration_error, certify_threshold, rows_needed
@@ -33,8 +32,9 @@ class Evaluation:
     scores: dict[str, float]
     levels: list[str]
     notes: list[str]
-    leaked: bool  # more rows equal training rows than chance explains
+    leaked: bool  # the seen rows are not such repeats as a fresh sample would have
     accuracy: float | None  # to certify
+    outcomes: Outcomes  # of all rows
 
     @property
     def checked(self) -> pd.DataFrame:
@@ -54,7 +54,9 @@ class Evaluation:
         return rows_needed(self.checked.confidence, self.checked.right, self.accuracy, DELTA)
 
 
-def assess(model: Model, rows: Rows, labels: np.ndarray, accuracy: float | None) -> Evaluation:
+def assess(
+    model: FittedPipeline, rows: Rows, labels: np.ndarray, accuracy: float | None
+) -> Evaluation:
     """A label that the model does not know counts as a mistake."""
     classes = model.estimator.classes_.astype(str)
     known = pd.Series(labels).isin(classes).to_numpy()
@@ -68,18 +70,23 @@ def assess(model: Model, rows: Rows, labels: np.ndarray, accuracy: float | None)
             totals = totals.add(_sums(model, said, labels[here], known[here]), fill_value=0)
     found = pd.concat(parts, ignore_index=True).assign(label=labels, known=known)
     found["right"] = found.prediction == found.label
-    found["seen"] = model.seen is not None and np.isin(digests(rows.X, rows.extra), model.seen)
+    seen, leaked = np.zeros(len(rows), bool), False
+    if model.seen is not None:
+        seen, leaked = model.seen.check(model.features, rows.X, rows.extra, labels)
+    found["seen"] = seen
+    right, confidence = found.right.to_numpy(), found.confidence.to_numpy()
+    outcomes = Outcomes(labels, right, confidence, model.record.costs)
     levels = _levels(model, found)
     scores = (totals / known.sum()).to_dict() | {
         "calibration_error": 100 * calibration_error(found.confidence, found.right),
-        "majority_error": 100 * (1 - found.label.value_counts(normalize=True).iloc[0]),
+        "majority_error": 100 * (1 - outcomes.majority[1]),
     }
-    leaked = _is_leaked(model, found.seen)
-    notes = [*rows.notes, *_doubts(model, found, leaked)]
-    return Evaluation(found.assign(**levels), scores, list(levels), notes, leaked, accuracy)
+    notes = [*rows.notes, *_doubts(model, found, leaked), *outcomes.doubts()]
+    found = found.assign(**levels)
+    return Evaluation(found, scores, list(levels), notes, leaked, accuracy, outcomes)
 
 
-def _sums(model: Model, said: dict, labels: np.ndarray, known: np.ndarray) -> pd.Series:
+def _sums(model: FittedPipeline, said: dict, labels: np.ndarray, known: np.ndarray) -> pd.Series:
     """The scores that are means over rows, as sums over the rows whose label is a class."""
     tree = model.taxonomy
     tree = tree if tree is not None and tree.depth.max() > 1 else None
@@ -89,7 +96,7 @@ def _sums(model: Model, said: dict, labels: np.ndarray, known: np.ndarray) -> pd
     return pd.Series(score(split, said)).filter(_AVERAGED) * known.sum()
 
 
-def _levels(model: Model, rows: pd.DataFrame) -> dict[str, np.ndarray]:
+def _levels(model: FittedPipeline, rows: pd.DataFrame) -> dict[str, np.ndarray]:
     tree = model.taxonomy
     if tree is None or tree.depth.max() < 2:
         return {}
@@ -111,20 +118,11 @@ def _levels(model: Model, rows: pd.DataFrame) -> dict[str, np.ndarray]:
     }
 
 
-def _is_leaked(model: Model, seen: pd.Series) -> bool:
-    """New rows repeat a training row about as often as those repeat one another (Good–Turing)."""
-    if model.seen is None or not seen.any():
-        return False
-    n, repeats = len(model.seen), int(pd.Series(model.seen).duplicated(keep=False).sum())
-    usual = min(1.0, (repeats + 3 * np.sqrt(2 * repeats)) / n)
-    return bool(binom.sf(seen.sum() - 1, len(seen), usual) < 0.01)
-
-
-def _doubts(model: Model, rows: pd.DataFrame, leaked: bool) -> list[str]:
-    notes = [] if len(model.held_out["correct"]) else [UNCALIBRATED]
+def _doubts(model: FittedPipeline, rows: pd.DataFrame, leaked: bool) -> list[str]:
+    notes = model.doubts()
     if model.seen is None:
         notes.append("This model has no record of its training rows; make sure that none is here.")
-    if groups := model.about.get("groups"):
+    if groups := model.record.groups:
         notes.append(
             f"The model was fitted with --groups {groups}. Intervals and guarantees need "
             "independent rows, so give one row of each new group."

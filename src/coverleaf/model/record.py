@@ -1,6 +1,9 @@
-"""What a model remembers of its training data: the files, the columns and a digest of each row."""
+"""What a model remembers of its training data: the files, the columns and the options."""
+
+from __future__ import annotations
 
 import hashlib
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
 from itertools import zip_longest
@@ -9,11 +12,51 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
 from coverleaf.features.columns import MAX_LEVELS
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    rows: int | None  # that are coded; None for a file such as a code book
+    sha256: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelRecord:
+    """How the training files were read, so that new rows are read alike, and what `show` prints.
+
+    A field that a later version adds has a default, which is true of the files that lack it.
+    """
+
+    method: str
+    file: str  # the names of the tables, or of the code book
+    rows: int
+    kind: str  # as in a `Dataset`
+    target: str | None  # None for libsvm rows, and for a code book alone
+    text: list[str]
+    missing: list[str]
+    has_names: bool
+    columns: dict[str, list[str] | None]  # other than the text, each with its levels if few
+    numbers: dict[str, dict[str, Any]]  # as in a `Dataset`
+    levels: list[str] = field(default_factory=list)  # the columns that gave the tree
+    groups: str | None = None
+    costs: dict[str, float] | None = None  # of missing a row of each class
+    width: int = 0  # of the features
+    converged: bool = True
+    files: list[SourceFile] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
+    version: str = field(default_factory=lambda: version("coverleaf"))
+    date: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%d}")
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> ModelRecord:
+        files = [SourceFile(**file) for file in state.get("files", [])]
+        unknown: dict[str, Any] = {"version": "", "date": ""}
+        return cls(**unknown | state | {"files": files})
 
 
 def checksum(path: Path) -> str:
@@ -21,7 +64,7 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def provenance(data: Dataset, inputs: list[Path], options: list[str]) -> dict[str, Any]:
+def source_files(data: Dataset, inputs: list[Path]) -> list[SourceFile]:
     """`inputs` are the tables of coded rows, in their order, then files such as a code book."""
     origin = pd.DataFrame(data.origin)
     starts = (origin.file != origin.file.shift()) | (origin.line.diff() <= 0)
@@ -31,12 +74,7 @@ def provenance(data: Dataset, inputs: list[Path], options: list[str]) -> dict[st
         if (first := sums.index(own)) < place:  # its rows would vouch for themselves in the folds
             raise InputError(f"{inputs[place]} is a copy of {inputs[first]}; give each table once")
     files = zip_longest(inputs, counts, sums)
-    return {
-        "files": [{"name": file.name, "rows": rows, "sha256": own} for file, rows, own in files],
-        "options": options,
-        "version": version("coverleaf"),
-        "date": f"{datetime.now(UTC):%Y-%m-%d}",
-    }
+    return [SourceFile(file.name, rows, own) for file, rows, own in files]
 
 
 def column_record(data: Dataset) -> dict[str, Any]:
@@ -60,15 +98,3 @@ def row_texts(data: Dataset) -> list[str]:
         return [f"{file}, line {line}" for file, line in np.asarray(data.origin)]
     rows = data.X.astype(object).where(data.X.notna(), "").to_dict("records")
     return [", ".join(f"{k}={v}".removesuffix(".0") for k, v in row.items()) for row in rows]
-
-
-def digests(X: Any, extra: pd.DataFrame | None) -> np.ndarray:
-    """64 bits for each row as the model reads it, equal for equal rows."""
-    if sparse.issparse(X):
-        X = sparse.lil_array(X)
-        rows = [[*columns, *values] for columns, values in zip(X.rows, X.data, strict=True)]
-    else:
-        parts = [pd.DataFrame(part).astype(object) for part in (X, extra) if part is not None]
-        rows = np.hstack([part.where(part.notna(), "") for part in parts]).tolist()
-    spelt = ("\0".join(map(str, row)).encode(errors="replace") for row in rows)
-    return np.frombuffer(b"".join(hashlib.sha256(row).digest()[:8] for row in spelt), "<u8")

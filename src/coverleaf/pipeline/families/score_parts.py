@@ -1,69 +1,35 @@
-"""Why a model gave its answer: what its score is made of, or the condition that decided."""
-
-from __future__ import annotations
+"""What a kernel model's score is made of, by the words or the columns that a person can see."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import regex
 
 from coverleaf.features.columns import Number, TableFeatures
-from coverleaf.features.views import WORDS
+from coverleaf.features.views import WORDS, words_of
 from coverleaf.features.words import RECIPES, TextFeatures
 
-if TYPE_CHECKING:
-    from coverleaf.pipeline.model import Model
-    from coverleaf.pipeline.rows import Rows
-
 SHOWN, LEAST = 5, 0.05  # parts in a sentence, and the log odds that are worth naming
-NEAREST = 3
 LONGEST_WORD = 30  # beyond this it is a script without spaces, and its terms speak for themselves
 BASE = "(base)"
 Parts = dict[str, float]
 
 
-def explain(model: Model, rows: Rows, X: Any, said: dict[str, np.ndarray]) -> dict[str, Any]:
-    """The columns of `predict --explain`, of which `why` is the first."""
-    estimator = model.estimator
-    if hasattr(estimator, "balls_"):  # `show` has their centres
-        return {"why": estimator.explain(X, describe_row=lambda _: "")}
-    if hasattr(estimator, "explain"):
-        return {"why": estimator.explain(X)}
-    rival = said["classes"][ranked(said, 2)[:, 1]]
-    parts = score_parts(model, rows, X, said["predicted"], rival)
-    added: dict[str, Any] = {"why": list(map(_sentence, parts)), "runner_up": rival}
-    if model.words is not None:
-        added["no_known_word"] = np.where(lacks_words(model.words, rows.X), "yes", "no")
-    if model.examples is not None:
-        near, alike = estimator.similar_rows(X, NEAREST)
-        examples = np.where(alike > 0, np.array(model.examples, dtype=object)[near], "")
-        added |= {f"nearest_{rank}": column for rank, column in enumerate(examples.T, start=1)}
-    return added
-
-
-def ranked(said: dict[str, np.ndarray], count: int) -> np.ndarray:
-    """The columns of each row's best classes, with the prediction first."""
-    scores = np.where(said["predicted"][:, None] == said["classes"], np.inf, said["scores"])
-    best = []
-    for _ in range(min(count, scores.shape[1])):
-        best.append(scores.argmax(axis=1))
-        scores[np.arange(len(scores)), best[-1]] = -np.inf
-    return np.column_stack(best)
-
-
-def score_parts(model: Model, rows: Rows, X: Any, chosen: Any, rival: Any) -> list[Parts]:
+def score_parts(
+    estimator: Any, features: Any, inputs: Any, X: Any, chosen: Any, rival: Any
+) -> list[Parts]:
     """For each row, named parts whose sum is its log odds of `chosen` against `rival`."""
-    if isinstance(model.features, TableFeatures):
-        return _by_column(model, X, chosen, rival)
-    split = model.estimator.score_parts(X, chosen, rival)
+    if isinstance(features, TableFeatures):
+        return _by_column(estimator, features, X, chosen, rival)
+    split = estimator.score_parts(X, chosen, rival)
     values = (dict(zip(*row, strict=True)) for row in _entries(split.columns))
-    if model.words is None:
+    if (words := words_of(features)) is None:
         parts = [{f"feature {column}": value for column, value in row.items()} for row in values]
     else:
-        parts = list(_by_word(model, rows.X, values))
+        parts = list(_by_word(features, words, inputs, values))
     whole = {f"({name})": part for name, part in split.terms.items()} | {BASE: split.intercept}
     return [own | {name: part[at] for name, part in whole.items()} for at, own in enumerate(parts)]
 
@@ -79,14 +45,15 @@ def _entries(matrix: Any) -> Iterator[tuple[list[int], list[float]]]:
     return zip(lists.rows, lists.data, strict=True)
 
 
-def _by_word(model: Model, texts: np.ndarray, values: Iterator[dict]) -> Iterator[Parts]:
+def _by_word(
+    features: Any, words: TextFeatures, texts: np.ndarray, values: Iterator[dict]
+) -> Iterator[Parts]:
     """Give each term's part to the words, as typed, that have the term, in equal shares."""
-    words = model.features if isinstance(model.features, TextFeatures) else model.features.words_
     names = words.get_feature_names_out()
     place = {name: column for column, name in enumerate(names)}
     forms = {block: "[{}]" if block == "characters" else "{}" for block in RECIPES[words.recipe]}
     analysers = [(words.spelling_.analyser(block), form) for block, form in forms.items()]
-    others = {k: v for k, v in getattr(model.features, "blocks_", {}).items() if k != WORDS}
+    others = {k: v for k, v in getattr(features, "blocks_", {}).items() if k != WORDS}
 
     @cache
     def read(token: str) -> tuple[str, list[int]]:
@@ -112,11 +79,13 @@ def _by_word(model: Model, texts: np.ndarray, values: Iterator[dict]) -> Iterato
         yield parts
 
 
-def _by_column(model: Model, X: np.ndarray, chosen: Any, rival: Any) -> list[Parts]:
+def _by_column(
+    estimator: Any, features: TableFeatures, X: np.ndarray, chosen: Any, rival: Any
+) -> list[Parts]:
     """An RBF score is no sum over columns. So walk from a plain row to each row, a column at a
     time, and note each step of the score; the parts are the mean of walking in both orders.
     """
-    estimator, columns = model.estimator, model.features.columns_
+    columns = features.columns_
     pair = np.column_stack(
         [(side[:, None] == estimator.classes_).argmax(1) for side in (chosen, rival)]
     )
@@ -137,7 +106,7 @@ def _by_column(model: Model, X: np.ndarray, chosen: Any, rival: Any) -> list[Par
     return [dict(zip(names, row, strict=True)) for row in steps.T.tolist()]
 
 
-def _sentence(parts: Parts) -> str:
+def sentence(parts: Parts) -> str:
     """The parts most for the prediction, the one most against, and the rest, so that all add up."""
     order = sorted(parts, key=lambda name: -parts[name])
     shown = {name: parts[name] for name in order[:SHOWN] if parts[name] >= LEAST}

@@ -1,0 +1,44 @@
+"""`--class-weight`: what it costs to miss a row of each class."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.tables.cells import some
+from coverleaf.errors import InputError
+
+
+def read_costs(words: list[str], data: Dataset) -> dict[str, float] | None:
+    """A cost for every class. One that is not named, or that has no rows to balance, costs 1."""
+    if not words:
+        return None
+    classes = data.y if data.taxonomy is None else data.taxonomy.labels
+    costs = dict.fromkeys(np.unique(classes).astype(str).tolist(), 1.0)
+    if words == ["balanced"]:
+        if not len(data.y):
+            raise InputError("--class-weight balanced needs a table of coded rows")
+        weights = np.ones(len(data.y)) if data.weights is None else data.weights
+        sizes = pd.Series(weights / weights.max()).groupby(data.y).sum()
+        return costs | (sizes.mean() / sizes).to_dict()
+    given: dict[str, float] = {}
+    for label, cost in map(_pair, words):
+        if label not in costs:
+            raise InputError(f"--class-weight names {label!r}; the classes are {some(costs, 10)}")
+        if given.setdefault(label, cost) != cost:
+            raise InputError(f"--class-weight gives {label!r} two weights")
+    return costs | given
+
+
+def _pair(word: str) -> tuple[str, float]:
+    label, _, number = word.rpartition("=")
+    try:
+        cost = float(number)
+    except ValueError:
+        cost = math.nan
+    if not label or not 0 < cost < math.inf:
+        raise InputError(
+            f"--class-weight is `balanced` alone, or weights above 0 as in fraud=10, not {word!r}"
+        )
+    return label, cost

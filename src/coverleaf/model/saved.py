@@ -1,0 +1,130 @@
+"""The model that `coverleaf fit` saves and `coverleaf.load` opens."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import coverleaf
+from coverleaf.features.columns import TableFeatures
+from coverleaf.features.views import TextViews
+from coverleaf.features.words import TextFeatures
+from coverleaf.model.archive import damaged, read_archive, write_archive
+from coverleaf.model.estimate import Estimate
+from coverleaf.model.fitted import FittedPipeline
+from coverleaf.model.migration import SeenAsTyped, migrate
+from coverleaf.model.predicting import Asked, added_columns
+from coverleaf.model.record import ModelRecord, checksum
+from coverleaf.model.rows import frame_rows
+from coverleaf.model.seen import Seen
+from coverleaf.taxonomy import Taxonomy
+
+# A file names its classes, and only these names are ever looked up.
+ESTIMATORS = (
+    *("SetCoveringMachine", "SetCoveringMachineCV", "PacBayesSCM", "PacBayesSCMCV"),
+    *("KernelLogistic", "KernelLogisticCV", "RuleMachineCV"),
+)
+FEATURES: dict[str, Any] = {"table": TableFeatures, "text": TextFeatures, "views": TextViews}
+
+
+class Model(FittedPipeline):
+    """A fitted pipeline that predicts for a data frame, and has a file."""
+
+    def predict(
+        self,
+        frame: pd.DataFrame,
+        top: int | None = None,
+        back_off: float | None = None,
+        *,
+        accuracy: float | None = None,
+        threshold: float | None = None,
+        explain: bool = False,
+        model_id: bool = False,
+        text: str | Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """The columns that `coverleaf predict` adds with these options, on the index of `frame`."""
+        asked = Asked(top, back_off, accuracy, threshold, explain, model_id)
+        asked.check(self)
+        rows = frame_rows(self.reading([text] if isinstance(text, str) else text), frame)
+        added, notes = added_columns(self, rows, asked)
+        for note in [*rows.notes, *notes]:
+            warnings.warn(note, stacklevel=2)
+        return added.set_axis(frame.index)
+
+    def save(self, path: Path) -> None:
+        kind = {own: name for name, own in FEATURES.items()}.get(type(self.features))
+        state = {
+            "record": asdict(self.record),
+            "features": kind and {"kind": kind, "state": self.features._to_state()},
+            "class": type(self.estimator).__name__,
+            "estimator": self.estimator._to_state(),
+            "taxonomy": None if self.taxonomy is None else self.taxonomy._to_state(),
+            "held_out": asdict(self.held_out),
+            "seen": None if self.seen is None else asdict(self.seen),
+            "examples": self.examples,
+        }
+        write_archive(path, state)
+
+    @classmethod
+    def load(cls, path: Path) -> Model:
+        """A part that is null, or a field that is absent, is one that this model does without."""
+        state, version = read_archive(path)
+        try:
+            if state["class"] not in ESTIMATORS:
+                raise ValueError(f"unknown estimator {state['class']!r}")
+            state = migrate(state, version)
+            features, tree, seen = state["features"], state["taxonomy"], state["seen"]
+            model = cls(
+                ModelRecord.from_state(state["record"]),
+                features and FEATURES[features["kind"]]._from_state(features["state"]),
+                getattr(coverleaf, state["class"])._from_state(state["estimator"]),
+                None if tree is None else Taxonomy._from_state(tree),
+                Estimate(**state["held_out"]),
+                seen and (SeenAsTyped if "digests" in seen else Seen)(**seen),
+                state["examples"],
+                checksum(path)[:12],
+            )
+            if version == 1:
+                _try_out(model)
+            return model
+        except MemoryError:
+            raise
+        except Exception as why:  # parts that do not fit can fail in any library's own way
+            raise damaged(path, why) from why
+
+    def __repr__(self) -> str:
+        return f"<Coverleaf model {self.id}: {self.record.method} on {self.record.file}>"
+
+
+def load(path: str | Path) -> Model:
+    """Open a file that `coverleaf fit` wrote. Its `predict` takes a data frame."""
+    return Model.load(Path(path))
+
+
+def _try_out(model: Model) -> None:
+    """A file of version 1 has no checksum, so check that its parts fit together."""
+    record, family, held = model.record, model.family, model.held_out
+    if not all(isinstance(name, str) for name in model.estimator.classes_):
+        raise ValueError("a name is not text")
+    family.describe(None)
+    blank = pd.DataFrame({name: [np.nan] for name in record.columns}) if record.columns else [""]
+    with np.errstate(all="ignore"):
+        is_sparse = record.kind == "vectors"
+        X = np.zeros((1, record.width)) if is_sparse else model.features.transform(blank)
+        said = family.predict(X)
+    classes = said["classes"]
+    if not np.isfinite(said["scores"]).all() or said["scores"].shape != (1, len(set(classes))):
+        raise ValueError("its scores do not fit its classes")
+    if model.taxonomy is not None:
+        model.taxonomy.leaves(classes)
+    if (held.curve is None) != family.has_probabilities:
+        raise ValueError("its confidence does not fit its estimator")
+    pairs = [[held.confidence, held.correct], *([held.curve] if held.curve else [])]
+    if any(a.shape != b.shape or a.ndim != 1 for a, b in pairs):
+        raise ValueError("its held-out results differ in length")

@@ -1,0 +1,119 @@
+"""Kernel logistic regression, as the pipeline builds, questions and explains it."""
+
+import inspect
+from collections.abc import Mapping
+from functools import reduce
+from operator import add
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from coverleaf.features.views import MEANING, WORDS, words_of
+from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel
+from coverleaf.pipeline.families.base import Predictions, Savable, ranked
+from coverleaf.pipeline.families.score_parts import lacks_words, score_parts, sentence
+from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.pipeline.split import Split, View
+
+NEAREST = 3
+# What a model keeps when nothing can be held out to learn a kernel by.
+_UNTUNED = {"variance": 30.0, "variances": "shared"}
+
+
+def _term(view: View) -> Any:
+    """A view's kernel, with the values where learning starts and that a fit without folds keeps."""
+    if view.name == WORDS:
+        return LinearKernel(columns=view.columns, name=view.name)
+    if view.name == MEANING:
+        return RBFKernel(columns=view.columns, name=view.name, weight=1.0, width=1.0)
+    return LinearKernel(columns=view.columns, name=view.name, weight=0.1)
+
+
+class KernelFamily(Savable):
+    """It learns true probabilities whatever the costs, and answers by the least expected cost."""
+
+    needs_table = False
+    quotes_rows = True
+    metrics: ClassVar[dict[str, str]] = Savable.metrics | {
+        "n_evaluations_": "evaluations",
+        "final_fit_seconds_": "final_fit_seconds",
+        "cv_fold_seconds_": "cv_fold_seconds",
+        "rank_": "rank",
+    }
+
+    @classmethod
+    def build(cls, make: Any, given: dict[str, Any], split: Split) -> Any:
+        names = [view.name for view in split.views]
+        if len(names) > 1 or MEANING in names:
+            given = given | {"kernel": reduce(add, map(_term, split.views))}
+        if split.folds or make is not KernelLogisticCV:
+            return make(**given)
+        accepted = inspect.signature(KernelLogistic).parameters
+        return KernelLogistic(**{k: v for k, v in given.items() if k in accepted} | _UNTUNED)
+
+    @classmethod
+    def with_costs(cls, method: MethodSpec, costs: Mapping[str, float]) -> MethodSpec:
+        return method
+
+    @property
+    def converged(self) -> bool:
+        return bool(self.estimator.converged_)
+
+    def predict(self, X: Any) -> Predictions:
+        proba = self.estimator.predict_proba(X)
+        predicted, confidence = self._decide(proba)
+        return self._predictions(predicted, proba, confidence)
+
+    def label_confidence(self) -> np.ndarray | None:
+        return self.estimator.held_out_.own if self._kept_folds else None
+
+    def parameters(self) -> dict[str, Any]:
+        names = "variance", "width", "term_shares"
+        learned = {name: getattr(self.estimator, f"{name}_") for name in names}
+        return {name: value for name, value in learned.items() if value is not None}
+
+    def finds_nearest(self, X: Any) -> bool:
+        try:
+            self.estimator.similar_rows(X[:1])
+        except ValueError:
+            return False
+        return True
+
+    def explain(
+        self, features: Any, inputs: Any, X: Any, said: Predictions, examples: list[str] | None
+    ) -> dict[str, Any]:
+        rival = said["classes"][ranked(said, 2)[:, 1]]
+        parts = score_parts(self.estimator, features, inputs, X, said["predicted"], rival)
+        added: dict[str, Any] = {"why": list(map(sentence, parts)), "runner_up": rival}
+        if (words := words_of(features)) is not None:
+            added["no_known_word"] = np.where(lacks_words(words, inputs), "yes", "no")
+        if examples is not None:
+            near, alike = self.estimator.similar_rows(X, NEAREST)
+            quoted = np.where(alike > 0, np.array(examples, dtype=object)[near], "")
+            added |= {f"nearest_{rank}": column for rank, column in enumerate(quoted.T, start=1)}
+        return added
+
+    def describe(self, features: Any) -> str:
+        return self.estimator.describe()
+
+    @property
+    def _kept_folds(self) -> bool:
+        return isinstance(self.estimator, KernelLogisticCV)
+
+    def _held_out(self, split: Split) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        if self.costs is None or not self._kept_folds:
+            return super()._held_out(split)
+        held = self.estimator.held_out_
+        return held.rows, *self._decide(held.proba)
+
+    def _decide(self, proba: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's class of least expected cost, and its probability. `proba` may be sparse."""
+        gain = proba
+        if self.costs is not None:
+            gain = proba @ sparse.diags_array([self.costs[label] for label in self.classes])
+        best = np.ravel(gain.argmax(axis=1))
+        return self.classes[best], np.ravel(proba[np.arange(len(best)), best])
+
+
+ADAPTERS = [((KernelLogistic, KernelLogisticCV), KernelFamily)]

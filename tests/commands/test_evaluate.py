@@ -8,6 +8,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 
 from coverleaf import certify_threshold
+from coverleaf.features.keys import row_keys
 from coverleaf.model import predicting
 
 
@@ -26,7 +27,10 @@ def said(result):
 def test_every_figure_against_the_predictions(coverleaf, fit_text, reports, monkeypatch):
     fit_text()
     monkeypatch.setattr(predicting, "BLOCK", 8 * 170)
-    new = reports("new.csv", 600, 1)
+    new = reports("new.csv", 700, 1)
+    rows, old = (pd.read_csv(name, dtype=str) for name in (new, "old.csv"))
+    is_new = ~np.isin(*(row_keys(own.story.to_numpy()) for own in (rows, old)))
+    rows[is_new][:600].to_csv(new, index=False)
     result = coverleaf("evaluate", "m", new, "--accuracy", 0.8, "--by", "month", "--out", "e")
     found = scores()
     rows = pd.DataFrame(

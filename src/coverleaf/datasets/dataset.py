@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import numpy as np
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from coverleaf.datasets.books import CodeBook
     from coverleaf.taxonomy import Taxonomy
+
+
+class BookTexts(Protocol):
+    """What a data set keeps of a code book: how it was read, and each code's further texts."""
+
+    @property
+    def reading(self) -> str: ...
+
+    @property
+    def texts(self) -> Mapping[str, Sequence[str]]: ...
 
 
 @dataclass(frozen=True)
@@ -32,7 +42,7 @@ class Dataset:
     order: np.ndarray | None = None  # each row's rank; the last rows are the test rows
     notes: tuple[str, ...] = ()  # what the reader dropped or doubts, as sentences for the report
     remarks: tuple[str, ...] = ()  # what it did that is no cause for doubt
-    book: CodeBook | None = None  # `taxonomy` is its tree, with any further labels of the rows
+    book: BookTexts | None = None  # `taxonomy` is its tree, with any further labels of the rows
     extra: pd.DataFrame | None = None  # columns beside a text, typed as a table's are
     extra_texts: tuple[str, ...] = ()  # those of them that hold free text
     weights: np.ndarray | None = None

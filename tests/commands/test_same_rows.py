@@ -28,7 +28,8 @@ def evaluated(coverleaf, rows, model="m"):
 
 def coin_flips(count):
     rng = np.random.default_rng(0)
-    stories = [" ".join(f"w{n}" for n in rng.integers(300, size=4)) for _ in range(count)]
+    words = ["".join(rng.choice(list("bcdfgklmnprt"), 6)) for _ in range(300)]
+    stories = [" ".join(rng.choice(words, 4)) for _ in range(count)]
     return pd.DataFrame({"story": stories, "code": rng.choice(["heads", "tails"], count)})
 
 

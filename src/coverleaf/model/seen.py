@@ -18,7 +18,7 @@ from coverleaf.features.keys import row_keys, stem_sets
 from coverleaf.features.views import TextViews, words_of
 
 UNLIKELY = 0.01  # the chance below which a count of seen rows is not put down to luck
-NEARLY_ALL = 0.9
+NEARLY_ALL = 0.9  # of the rows seen, above which their share cannot tell a sample from a copy
 
 
 @dataclass(frozen=True)
@@ -63,9 +63,10 @@ class Seen:
         """
         known = _known(features)
         keys = _keys(features, X, extra, known)
-        seen = np.isin(keys, self.keys)
+        seen, in_book = np.isin(keys, self.keys), np.zeros(len(keys), bool)
         if len(self.book):
-            seen |= np.isin(_keys(features, X, None, known), self.book)
+            in_book = np.isin(_keys(features, X, None, known), self.book)
+            seen |= in_book
         if not seen.any() or not len(self.keys):
             return seen, bool(seen.any())
         low, high = usual_share(self.recurring, len(self.keys))
@@ -75,7 +76,7 @@ class Seen:
             return seen, False
         # Where the training rows' repeats are copies, they say nothing of how new rows repeat.
         are_copies = look_copied(self.keys) or binom.cdf(seen.sum(), len(seen), low) < UNLIKELY
-        could_be_part = seen.mean() >= NEARLY_ALL and _is_within(keys[seen], self.keys)
+        could_be_part = seen.mean() >= NEARLY_ALL and _is_within(keys[seen & ~in_book], self.keys)
         return seen, bool(are_copies or could_be_part)
 
 

@@ -24,6 +24,9 @@ def test_a_table_goes_through_the_workflow(coverleaf, discs):
     scores = pd.read_csv("my results/reports/compare/results.csv").groupby("metric")["value"].mean()
     assert scores["accuracy"] > 75
     assert f" {scores['accuracy']:.1f} " in result.out
+    found = map(float, result.out.split("that were found:")[1].split()[3:5])
+    shares = pd.read_csv(table, dtype=str).kind.value_counts(normalize=True).sort_index()
+    assert shares @ list(found) == pytest.approx(scores["accuracy"], abs=1)
     assert Path(result.out.split("Report: ")[1].strip()).is_file()
 
 

@@ -55,8 +55,8 @@ class ModelRecord:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> ModelRecord:
         files = [SourceFile(**file) for file in state.get("files", [])]
-        unknown: dict[str, Any] = {"version": "", "date": ""}
-        return cls(**unknown | state | {"files": files})
+        given: dict[str, Any] = {"version": "", "date": "", **state, "files": files}
+        return cls(**given)
 
 
 def checksum(path: Path) -> str:

@@ -18,7 +18,7 @@ from coverleaf.pipeline.split import Split, View
 
 NEAREST = 3
 # What a model keeps when nothing can be held out to learn a kernel by.
-_UNTUNED = {"variance": 30.0, "variances": "shared"}
+_UNTUNED: dict[str, Any] = {"variance": 30.0, "variances": "shared"}
 
 
 def _term(view: View) -> Any:

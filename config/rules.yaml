@@ -22,7 +22,12 @@ experiments:
   simulation:
     title: How often each bound fails
     section: simulation
-    methods: [bound-simulation, pipeline-simulation]
+    methods: [bound-simulation, pipeline-simulation, rare-simulation, copies-simulation]
+    notes:
+      - A line that ends in /classes is for the bounds of all classes at once, and fails if any of them
+        does. Its mean bound and risk are those of the rarest class.
+      - Copied rows are not independent draws, so the right outcome there is a void bound. In "a few
+        copies", 4% of the rows are entered twice, which is too few to be told from chance.
 
 methods:
   rules: &rules {title: A rule chosen by folds, make: coverleaf.RuleMachineCV, raw: true}
@@ -51,5 +56,13 @@ methods:
     notes: *developed
   boosting: {title: Gradient boosting, make: sklearn.ensemble.HistGradientBoostingClassifier}
   bound-simulation: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 1000}}
-  pipeline-simulation: {study: coverleaf.bench.studies.bounds.simulate_pipeline, params: {trials: 200}}
+  pipeline-simulation:
+    study: &pipeline coverleaf.bench.studies.bounds.simulate_pipeline
+    params: {trials: 200, distributions: [rare levels, telling gaps, three classes, gaps in two columns]}
+  rare-simulation: {study: *pipeline, params: {trials: 200, distributions: [rare class]}}
+  copies-simulation:
+    study: *pipeline
+    params:
+      trials: 100
+      distributions: [each row three times, uneven copies, a few copies, categories twice]
   bound-simulation-tiny: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 5}}

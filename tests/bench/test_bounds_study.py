@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from coverleaf import SetCoveringMachine, SetCoveringMachineCV
+from coverleaf import RuleMachineCV, SetCoveringMachine, SetCoveringMachineCV
 from coverleaf.bench.studies.bounds import lattice, simulate, simulate_pipeline, true_risk
 
 
@@ -40,10 +40,28 @@ def test_the_simulation_is_seeded():
     assert list(simulate(2)) == list(simulate(2)) != list(simulate(2, seed=1))
 
 
+def through_the_pipeline(trials, *distributions):
+    rows = simulate_pipeline(trials, rows=100, delta=0.2, distributions=distributions)
+    found = {(*row[:2], row[3]): row[4] for row in rows}
+    return found, {key[:2] for key in found}
+
+
 def test_through_the_pipeline_a_bound_holds_or_is_withheld():
-    found = {(*row[:2], row[3]): row[4] for row in simulate_pipeline(6, rows=100, delta=0.2)}
-    cases = {key[:2] for key in found}
-    assert {method for _, method in cases} > {"rules-conjunction", "rules-list", "rules-points"}
+    plain = ["rare levels", "telling gaps", "three classes", "gaps in two columns", "rare class"]
+    found, cases = through_the_pipeline(3, *plain)
+    assert {method for _, method in cases} > {"rules-list", "rules-points/classes", "scm-row"}
     for case in cases:
-        assert found[*case, "void"] == (6 if case[1] == "scm-subsets" else 0)
-    assert sum(found[*case, "failures"] for case in cases) <= 0.2 * 6 * len(cases)
+        assert found[*case, "void"] == (3 if case[1].startswith("scm-subsets") else 0)
+    assert sum(found[*case, "failures"] for case in cases) <= 0.2 * 3 * len(cases)
+
+
+def test_copied_rows_get_no_bound():
+    copied = ["each row three times", "uneven copies", "categories twice"]
+    found, cases = through_the_pipeline(1, *copied)
+    assert {found[*case, "void"] for case in cases} == {1}
+
+
+def test_a_false_bound_for_one_class_is_caught(monkeypatch):
+    monkeypatch.setattr(RuleMachineCV, "class_bounds", lambda self, delta: {"a": 1, "b": 0})
+    found, _ = through_the_pipeline(1, "gaps in two columns")
+    assert found["gaps in two columns", "rules-list/classes", "failures"] == 1

@@ -7,56 +7,61 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln
 
-from coverleaf.covering.balls import Machine, Model, Space, tally
-from coverleaf.covering.bounds import Evidence
+from coverleaf.covering.balls import Machine, Machines, Space, tally
+from coverleaf.covering.bounds import Evidence, by_class, gather
 from coverleaf.covering.sample import Sample
 
 
 @dataclass(frozen=True)
 class Auditor:
-    """Gathers the evidence for a model at each of its sizes. Errors are never weighted."""
+    """Gathers the evidence for a model at each of its sizes."""
 
     sample: Sample
     subsets: bool  # whether columns could be left out
     radius_limit: float | None
+    stakes: np.ndarray | None = None  # only to choose by: see `gather`
 
-    def compression(self, model: Model, wrong: np.ndarray) -> Evidence:
+    def compression(self, model: Machines, wrong: np.ndarray) -> Evidence:
         """Errors on the rows that are neither centres nor borders. `wrong` is (sizes, m)."""
-        m, sizes = len(self.sample.y), np.arange(len(wrong))
-        needed_from = np.full(m, len(wrong))
-        cost = np.full(len(wrong), self._columns_cost(model))
+        return gather(wrong, *self.description(model), self.stakes)
+
+    def description(self, model: Machines) -> tuple[np.ndarray, np.ndarray]:
+        """At each size, the rows (sizes, m) that it does not name, and its price."""
+        m, sizes = len(self.sample.y), np.arange(model.size + 1)
+        needed_from = np.full(m, len(sizes))
+        cost = np.full(len(sizes), self._columns_cost(model))
         for machine in model.machines:
             rows = np.column_stack([machine.rows, machine.borders])
             np.minimum.at(needed_from, rows, np.arange(1, len(rows) + 1)[:, None])
             balls = sizes.clip(max=len(rows))
             cost += _centres_cost(m, balls) + machine.borders.shape[1] * balls * log(m)
-        counts = needed_from > sizes[:, None]
-        return Evidence((wrong & counts).sum(1)[:, None], counts.sum(1)[:, None], cost[:, None])
+        return needed_from > sizes[:, None], cost
 
-    def paper(self, model: Model, distances: list[np.ndarray]) -> Evidence:
+    def paper(self, model: Machines, distances: list[np.ndarray]) -> Evidence:
         """Each machine's Gibbs errors on the rows that are not its centres."""
         m, parts = len(self.sample.y), []
         for machine, distance in zip(model.machines, distances, strict=True):
             votes, balls = machine.votes(distance), np.arange(len(machine.rows) + 1)
             positive = (self.sample.y == machine.target) != machine.disjunction
             loss = np.where(positive, 1 - votes, votes)
-            errors = loss.sum(axis=1) - np.tril(loss[:, machine.rows], -1).sum(axis=1)
+            counted = np.ones(loss.shape, dtype=bool)
+            counted[:, machine.rows] = balls[:, None] <= balls[:-1]
             cost = self._columns_cost(model) + _centres_cost(m, balls) + self._radii_cost(machine)
             sizes = np.arange(model.size + 1).clip(max=len(machine.rows))
-            parts.append(np.stack([errors, m - balls, cost])[:, sizes])
-        return Evidence(*np.stack(parts, axis=-1))
+            own = gather(loss, counted, cost, self.stakes)
+            parts.append(np.stack([own.errors, own.rows, own.cost])[:, sizes])
+        return Evidence(*np.concatenate(parts, axis=-1))
 
     def holdout(self, wrong: np.ndarray, ranks: np.ndarray | None = None) -> Evidence:
         """Errors on the rows that the search never saw.
 
         If those rows chose among ranked models, the one of rank k has the prior 1/(k(k + 1)).
         """
-        errors = wrong[:, self.sample.held_out].sum(axis=1)[:, None]
-        rows = np.full_like(errors, len(self.sample.held_out))
+        counted = np.broadcast_to(self.sample.is_held_out, wrong.shape)
         cost = np.zeros(len(wrong)) if ranks is None else np.log(ranks * (ranks + 1.0))
-        return Evidence(errors, rows, cost[: len(wrong), None])
+        return gather(wrong, counted, cost[: len(wrong)], self.stakes)
 
-    def _columns_cost(self, model: Model) -> float:
+    def _columns_cost(self, model: Machines) -> float:
         """Half of the prior is for all columns; the rest goes by the number kept, then evenly."""
         if model.space.columns is None:
             return log(2) if self.subsets else 0.0
@@ -97,12 +102,13 @@ def _log_choose(n: int, k: np.ndarray) -> np.ndarray:
 class Fitted:
     """A model and what the training rows said of it. Of those rows it keeps only the centres."""
 
-    model: Model
+    model: Machines
     tallies: list[np.ndarray]  # for each machine, see `ball.tally`
     errors: np.ndarray  # (size + 1,) training error at each size
     evidence: dict[str, Evidence]  # for each bound that applies
     bound: str  # the default among them
     centres: tuple[int, int]  # how many were tried, and how many could have been
+    by_class: Evidence | None  # of the default bound, unless that is the paper's
 
     def to_state(self) -> dict[str, Any]:
         """Nested dicts, lists, scalars and arrays."""
@@ -116,6 +122,7 @@ class Fitted:
             "evidence": {method: asdict(each) for method, each in self.evidence.items()},
             "bound": self.bound,
             "centres": list(self.centres),
+            "by_class": self.by_class and asdict(self.by_class),
         }
 
     @classmethod
@@ -124,17 +131,18 @@ class Fitted:
         columns = None if state["columns"] is None else tuple(state["columns"])
         machines = tuple(Machine(**machine) for machine in state["machines"])
         return cls(
-            model=Model(Space(state["metric"], columns), machines),
+            model=Machines(Space(state["metric"], columns), machines),
             tallies=state["tallies"],
             errors=state["errors"],
             evidence={method: Evidence(**each) for method, each in state["evidence"].items()},
             bound=state["bound"],
             centres=tuple(state["centres"]),
+            by_class=Evidence(**state["by_class"]) if state.get("by_class") else None,
         )
 
 
 def audit(
-    model: Model,
+    model: Machines,
     auditor: Auditor,
     methods: list[str],
     centres: tuple[int, int],
@@ -143,18 +151,24 @@ def audit(
     """Run the finished model over the training rows, by the same code as `predict`."""
     y, distances = auditor.sample.y, model.distances(auditor.sample.X)
     wrong = model.staged_classes(distances) != y
-    gather = {
+    ways = {
         "holdout": lambda: auditor.holdout(wrong),
         "prior": lambda: auditor.holdout(wrong, ranks),
         "compression": lambda: auditor.compression(model, wrong),
         "paper": lambda: auditor.paper(model, distances),
     }
+    evidence, default = {method: ways[method]() for method in methods}, methods[0]
+    counted = auditor.sample.is_held_out
+    if default == "compression":
+        counted = auditor.description(model)[0][-1]
+    classes = by_class(wrong[-1], counted, evidence[default].cost[-1, 0], y)
     pairs = zip(model.machines, distances, strict=True)
     return Fitted(
         model=model,
         tallies=[tally(machine, distance, y) for machine, distance in pairs],
         errors=wrong.mean(axis=1),
-        evidence={method: gather[method]() for method in methods},
-        bound=methods[0],
+        evidence=evidence,
+        bound=default,
         centres=centres,
+        by_class=None if default == "paper" else classes,
     )

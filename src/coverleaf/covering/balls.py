@@ -94,7 +94,7 @@ class Machine:
 
 
 @dataclass(frozen=True)
-class Model:
+class Machines:
     """One machine for two classes; otherwise one for each class, and the highest score wins."""
 
     space: Space
@@ -113,9 +113,9 @@ class Model:
             for each in self.machines
         )
 
-    def first(self, size: int) -> "Model":
+    def first(self, size: int) -> "Machines":
         """The model whose machines keep their first `size` balls."""
-        return Model(self.space, tuple(machine.first(size) for machine in self.machines))
+        return Machines(self.space, tuple(machine.first(size) for machine in self.machines))
 
     def distances(self, X: np.ndarray) -> list[np.ndarray]:
         """For each machine, the distances (balls, n)."""
@@ -185,7 +185,7 @@ def tally(machine: Machine, distance: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.column_stack(counts)
 
 
-def list_balls(model: Model, tallies: list[np.ndarray], classes: np.ndarray) -> list[Ball]:
+def list_balls(model: Machines, tallies: list[np.ndarray], classes: np.ndarray) -> list[Ball]:
     """Every machine's balls, class by class and in the order they were chosen."""
     return [
         Ball(
@@ -204,7 +204,7 @@ def list_balls(model: Model, tallies: list[np.ndarray], classes: np.ndarray) -> 
     ]
 
 
-def deciding_balls(model: Model, distances: list[np.ndarray]) -> np.ndarray:
+def deciding_balls(model: Machines, distances: list[np.ndarray]) -> np.ndarray:
     """For each row, the place in `list_balls` of the ball that decided it, or -1."""
     winner = model.scores(distances).argmax(axis=1)
     result, offset = np.full(len(winner), -1), 0

@@ -1,6 +1,6 @@
 """What the machines of balls and of rules share: a guarantee, the user's names, a stored form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.covering.bounds import Evidence, risk
 from coverleaf.covering.parameters import plain_params, restore_params
+from coverleaf.covering.sample import Sample
 
 
 class BoundedClassifier(ClassifierMixin, BaseEstimator):
@@ -18,6 +19,8 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
     classes_: np.ndarray
     bound_method_: str
     _proofs: dict[str, Evidence]  # for each bound that applies
+    _by_class: Evidence | None  # for the default bound, if it speaks of each class
+    _weighted: bool | None  # whether any row weighed more than another; None if that was not saved
     _PROVISO = " and no earlier step, such as scaling, was fitted on them"
 
     def risk_bound(self, delta: float = 0.05, method: str | None = None) -> float:
@@ -42,6 +45,19 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
         evidence = self._proofs
         return {method: float(risk(method, evidence[method], delta)[-1]) for method in evidence}
 
+    def class_bounds(self, delta: float = 0.05) -> dict[Any, float]:
+        """For each class, a bound on the share of its new rows that `predict` misses.
+
+        All hold at once with probability 1 - delta. Empty if the guarantee is void, or if the
+        default bound is the paper's.
+        """
+        check_is_fitted(self)
+        _check_delta(delta)
+        if self.void_ is not None or self._by_class is None:
+            return {}
+        bounds = risk(self.bound_method_, self._by_class, delta)
+        return dict(zip(self.classes_.tolist(), bounds.tolist(), strict=True))
+
     def void_guarantee(self, reason: str) -> Self:
         """Record why no bound holds for this fit, such as scaling that was fitted on its rows."""
         check_is_fitted(self)
@@ -58,22 +74,46 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"The {method!r} bound does not apply to this machine; use {known}.")
         return self._proofs[method]
 
-    def _void_if_grouped(self, groups: Any) -> None:
+    def _judge_rows(self, sample: Sample, groups: Any, copied: str | None) -> None:
+        """Keep what the rows mean for the guarantee. `copied` is a reason to withhold it."""
+        self.void_, self._weighted = copied, sample.stakes is not None
         if groups is not None and len(np.unique(groups)) < len(groups):
             self.void_guarantee("the rows come in groups, so they are not independent draws")
 
-    def _guarantee(self, delta: float) -> str:
-        """The bound in a sentence, rounded up so that the printed figure is true as well."""
+    def _guarantee(self, delta: float, classes: Sequence[str]) -> str:
+        """The bounds in sentences."""
         if self.void_ is not None:
             return f"No guarantee: {self.void_.rstrip('.')}."
         method, bound = self.bound_method_, self.risk_bound(delta)
         if bound >= 1:
             return f"No guarantee: the {method} bound is 100% for this machine."
-        return (
-            f"With {100 * (1 - delta):.14g}% confidence, the error on new rows is at most "
-            f"{ceil(1000 * bound) / 10:.1f}% ({method} bound),\n"
-            f"if rows are independent draws from one source{self._PROVISO}."
-        )
+        confidence = f"{100 * (1 - delta):.14g}% confidence"
+        lines = [
+            f"With {confidence}, the error on new rows is at most {_up(bound)} ({method} bound),",
+            f"if rows are independent draws from one source{self._PROVISO}.",
+        ]
+        if misses := self._misses(delta, classes):
+            lines.append(f"Separately, with {confidence}, it {misses}.")
+        if self._weighted or self._weighted is None:
+            weights = "the weights" if self._weighted else "any weights"
+            lines.append(f"The bounds ignore {weights}: a weighted error rate may be higher.")
+        return "\n".join(lines)
+
+    def _misses(self, delta: float, classes: Sequence[str]) -> str:
+        """What the bounds of the classes say, if anything."""
+        bounds = list(self.class_bounds(delta).values())
+        if self._by_class is None or min(bounds) >= 1:
+            return ""
+        if len(bounds) == 2:
+            rare = int(self._by_class.rows[1, 0] <= self._by_class.rows[0, 0])
+            return (
+                f"misses at most {_up(bounds[rare])} of {classes[rare]}, "
+                f"and flags at most {_up(bounds[1 - rare])} of the rest"
+            )
+        pairs = zip(bounds, classes, strict=True)
+        shown = [f"{_up(bound)} of {name}" for bound, name in pairs if bound < 1]
+        rest = ", and may miss all of any other class" * (len(shown) < len(bounds))
+        return f"misses at most {', '.join(shown)}{rest}"
 
     def _names(self, features: Any, classes: Any) -> tuple[list[str], list[str]]:
         if features is None:
@@ -105,6 +145,7 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
             "feature_names": None if names is None else names.tolist(),
             "fitted": self._learned(),
             "void": self.void_,
+            "weighted": self._weighted,
             "best_params": getattr(self, "best_params_", None),
         }
 
@@ -119,8 +160,13 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
         if state["best_params"] is not None:
             self.best_params_ = state["best_params"]
         self._restore(state["fitted"])
-        self.void_ = state["void"]
+        self.void_, self._weighted = state["void"], state.get("weighted")
         return self
+
+
+def _up(bound: float) -> str:
+    """Rounded up, so that the printed figure is true as well."""
+    return f"{ceil(1000 * bound) / 10:.1f}%"
 
 
 def _check_delta(delta: float) -> None:

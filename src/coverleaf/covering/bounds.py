@@ -25,6 +25,29 @@ class Evidence:
     cost: np.ndarray  # minus the log of the prior of what was chosen, in nats
 
 
+def gather(
+    loss: np.ndarray, counted: np.ndarray, cost: np.ndarray, stakes: np.ndarray | None = None
+) -> Evidence:
+    """From each row's `loss`, and whether it is `counted`, both (sizes, m).
+
+    With `stakes` (m,), errors are weighted, on as many rows as would be equally precise. That is
+    a guide for choosing under weights, and proves nothing.
+    """
+    weight = counted if stakes is None else counted * stakes
+    errors, rows = (loss * weight).sum(axis=1), weight.sum(axis=1)
+    if stakes is not None:
+        worth = rows / (weight**2).sum(axis=1).clip(min=np.finfo(float).tiny)
+        errors, rows = errors * worth, rows * worth
+    return Evidence(errors[:, None], rows[:, None], cost[:, None])
+
+
+def by_class(wrong: np.ndarray, counted: np.ndarray, cost: float, y: np.ndarray) -> Evidence:
+    """One classifier's evidence with a class in place of each size. The classes share δ evenly."""
+    classes = y.max() + 1
+    errors, rows = (np.bincount(y[own], minlength=classes) for own in (wrong & counted, counted))
+    return Evidence(errors[:, None], rows[:, None], np.full((classes, 1), cost + log(classes)))
+
+
 def risk(method: str, evidence: Evidence, delta: float) -> np.ndarray:
     """The bound at each size on the risk of `predict`."""
     if method == "paper":

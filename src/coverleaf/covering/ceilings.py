@@ -12,9 +12,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
+
+from coverleaf.compiling import njit
 
 #: Five folds times seven penalties fit in one vector, which fits in AVX2's registers.
 LANES = 40

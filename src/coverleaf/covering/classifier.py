@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from coverleaf.covering.audit import Fitted
-from coverleaf.covering.balls import Model, deciding_balls, list_balls
+from coverleaf.covering.balls import Machines, deciding_balls, list_balls
 from coverleaf.covering.bounded import BoundedClassifier
 from coverleaf.covering.bounds import gibbs_risk, risk
 from coverleaf.covering.printing import write_reasons, write_rules
@@ -53,8 +53,9 @@ class CoveringClassifier(BoundedClassifier):
         row's position into the text shown for a centre, in place of its coordinates.
         """
         check_is_fitted(self)
-        lines = write_rules(self._fitted, *self._names(feature_names, class_names), describe_row)
-        return "\n".join([*lines, self._guarantee(delta)])
+        features, classes = self._names(feature_names, class_names)
+        lines = write_rules(self._fitted, features, classes, describe_row)
+        return "\n".join([*lines, self._guarantee(delta, classes)])
 
     def explain(
         self,
@@ -108,10 +109,10 @@ class CoveringClassifier(BoundedClassifier):
         self._fitted, self._model = fitted, fitted.model
         self.balls_ = list_balls(fitted.model, fitted.tallies, self.classes_)
         self.bound_method_, self._proofs = fitted.bound, fitted.evidence
+        self._by_class = fitted.by_class
         self.n_centres_ = fitted.centres[0]
         self.centres_sampled_ = fitted.centres[0] < fitted.centres[1]
         self.features_ = np.array(fitted.model.space.columns or range(self.n_features_in_))
-        self.void_ = None
 
     def _rows(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "_model")
@@ -122,7 +123,7 @@ class CoveringClassifier(BoundedClassifier):
 
     def _distances(self, X: Any) -> list[np.ndarray]:
         X = self._rows(X)
-        model: Model = self._model
+        model: Machines = self._model
         return model.distances(X)
 
     def _learned(self) -> dict[str, Any]:
@@ -156,7 +157,7 @@ class GibbsClassifier(CoveringClassifier):
             unit = np.ones(len(radii))
             machines.append(replace(machine, inner=unit, outer=unit))
             relative.append(np.divide(distance, radii, out=2.0 * (distance > 0), where=radii > 0))
-        drawn = Model(self._model.space, tuple(machines))
+        drawn = Machines(self._model.space, tuple(machines))
         return self.classes_[drawn.staged_classes(relative)[-1]]
 
     def gibbs_risk_bound(self, delta: float = 0.05) -> float:

@@ -8,8 +8,8 @@ a ball that cuts away its outside, the total weight less that mean.
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from coverleaf.compiling import njit
 from coverleaf.covering.balls import TOLERANCE
 from coverleaf.covering.ceilings import ceilings, list_events
 

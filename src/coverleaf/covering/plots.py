@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from coverleaf.covering.balls import Model, Space
+from coverleaf.covering.balls import Machines, Space
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -19,7 +19,7 @@ MARKERS = "o^sDvP"
 
 
 def draw_balls(
-    model: Model,
+    model: Machines,
     X: np.ndarray,
     members: np.ndarray,
     features: Sequence[str],

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from coverleaf.covering.audit import Fitted
-from coverleaf.covering.balls import MAJORITY, TOLERANCE, Machine, Model, Space
+from coverleaf.covering.balls import MAJORITY, TOLERANCE, Machine, Machines, Space
 
 Describer = Callable[[int], str] | None
 _VOTE = (
@@ -53,7 +53,7 @@ def write_rules(
 
 
 def write_reasons(
-    model: Model, features: Sequence[str], classes: Sequence[str], describe_row: Describer
+    model: Machines, features: Sequence[str], classes: Sequence[str], describe_row: Describer
 ) -> list[str]:
     """What to say of a row that each ball decides, and last of a row that none does."""
     reasons: list[str] = []
@@ -81,7 +81,7 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _sides(model: Model, machine: Machine, classes: Sequence[str]) -> tuple[str, str]:
+def _sides(model: Machines, machine: Machine, classes: Sequence[str]) -> tuple[str, str]:
     name = classes[machine.target]
     return name, classes[0] if len(model.machines) == 1 else f"not {name}"
 

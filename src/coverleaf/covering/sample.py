@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupKFold, KFold, PredefinedSplit, check_cv
 from sklearn.utils import check_array, check_random_state
-from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_non_negative
 
@@ -26,6 +26,13 @@ class Sample:
     search: np.ndarray  # the rows that the search sees, in the order that breaks ties
     held_out: np.ndarray  # the rows kept back for a hold-out bound
     seed: int  # of the subsample of centres
+    class_costs: np.ndarray  # (n_classes,) the class weights
+    stakes: np.ndarray | None  # (m,) `cost` with the held-out rows' too; None if all are alike
+
+    @property
+    def is_held_out(self) -> np.ndarray:
+        """(m,) flags."""
+        return np.isin(np.arange(len(self.y)), self.held_out)
 
     @property
     def targets(self) -> range:
@@ -53,20 +60,23 @@ def read_sample(
         # Not stratified: the binomial tail needs a split that has not looked at the labels.
         count = min(max(round(holdout * len(y)), 1), len(y) - 1)
         held_out = np.sort(random.permutation(len(y))[:count])
-    weight = _read_weights(weight, len(y))
+    given = _read_weights(weight, len(y))
+    weight = given.copy()
     weight[held_out] = 0.0
     if isinstance(class_weight, str):
         totals = np.bincount(y, weight)
-        cost = np.divide(weight, totals[y], out=np.zeros(len(y)), where=weight > 0)
+        costs = np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)
     else:
-        cost = weight * compute_sample_weight(class_weight, classes[y]) if class_weight else weight
-    if (cost < 0).any():
-        raise ValueError("Class weights must not be negative.")
+        costs = compute_class_weight(class_weight, classes=classes, y=classes)
+    if not (np.isfinite(costs) & (costs >= 0)).all():
+        raise ValueError("Class weights must be finite, and not negative.")
+    cost, stakes = weight * costs[y], given * costs[y]
     search = np.flatnonzero(cost > 0)
     if not len(search):
         raise ValueError("Every row that the search may use has zero weight.")
     seed = random.randint(2**31 - 1)
-    return classes, Sample(X, y, len(classes), weight, cost, search, held_out, seed)
+    uneven = stakes / cost.max() if np.ptp(stakes) else None
+    return classes, Sample(X, y, len(classes), weight, cost, search, held_out, seed, costs, uneven)
 
 
 def _read_weights(given: Any, rows: int) -> np.ndarray:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba import njit
 from tqdm import tqdm
 
-from coverleaf.covering.balls import TOLERANCE, Machine, Model, Space
+from coverleaf.compiling import njit
+from coverleaf.covering.balls import TOLERANCE, Machine, Machines, Space
 from coverleaf.covering.greedy import AT_ROW, MIDDLE, Neighbours, Paths, grow
 from coverleaf.covering.parameters import Grid, Setting
 from coverleaf.covering.sample import Sample
@@ -153,10 +153,10 @@ class Search:
         room = 8 * PAIR_BUDGET // max(1, *(table.order.size for table in tables))
         return dict(zip(branches, in_threads(run, branches, room), strict=True))
 
-    def model(self, setting: Setting, fold: int = 0) -> Model:
+    def model(self, setting: Setting, fold: int = 0) -> Machines:
         """The largest model that one run reached."""
         space = self.spaces[setting[0]]
-        return Model(
+        return Machines(
             space, tuple(self._machine(space, setting, fold, t) for t in self.sample.targets)
         )
 

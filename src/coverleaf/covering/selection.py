@@ -11,8 +11,9 @@ from sklearn.metrics import check_scoring
 from sklearn.utils.validation import check_non_negative, validate_data
 
 from coverleaf.covering.audit import Auditor, Fitted, audit
-from coverleaf.covering.balls import TOLERANCE, Model
+from coverleaf.covering.balls import TOLERANCE, Machines
 from coverleaf.covering.bounds import Evidence, risk
+from coverleaf.covering.copies import why_copied
 from coverleaf.covering.greedy import SOFT
 from coverleaf.covering.parameters import FIRST, Grid, Setting, read_bounds, read_grid
 from coverleaf.covering.sample import Sample, check_labels, fold_costs, read_sample
@@ -78,7 +79,7 @@ def cv_errors(search: Search, test: np.ndarray) -> np.ndarray:
 
 
 def cv_scores(
-    search: Search, test: np.ndarray, score: Callable[[Model, np.ndarray], float]
+    search: Search, test: np.ndarray, score: Callable[[Machines, np.ndarray], float]
 ) -> np.ndarray:
     """The mean over folds of score(model, test rows), in the same shape."""
     grid = search.grid
@@ -109,13 +110,13 @@ def smoothed(grid: Grid, loss: np.ndarray) -> np.ndarray:
     return loss
 
 
-def list_models(search: Search) -> list[Model]:
+def list_models(search: Search) -> list[Machines]:
     """The largest model of each setting, in the grid's order."""
     return [search.model(setting) for setting in np.ndindex(search.grid.shape)]
 
 
 def own_bounds(
-    models: list[Model], grid: Grid, auditor: Auditor, method: str, delta: float
+    models: list[Machines], grid: Grid, auditor: Auditor, method: str, delta: float
 ) -> np.ndarray:
     """The compression bound or the paper's, (*grid.shape, max_balls + 1)."""
     paths = []
@@ -130,12 +131,14 @@ def own_bounds(
 
 
 def prior_ranks(
-    models: list[Model], grid: Grid, auditor: Auditor, method: str, delta: float
+    models: list[Machines], grid: Grid, auditor: Auditor, method: str, delta: float
 ) -> np.ndarray:
     """Each model's rank, from 1, by its bound on the rows that are not held out."""
     sample = auditor.sample
     seen = np.delete(np.arange(len(sample.y)), sample.held_out)
     blind = replace(auditor, sample=replace(sample, X=sample.X[seen], y=sample.y[seen]))
+    if auditor.stakes is not None:
+        blind = replace(blind, stakes=auditor.stakes[seen])
     if grid.metric == "precomputed":
         blind = replace(blind, sample=replace(blind.sample, X=blind.sample.X[:, seen]))
     loss = own_bounds([_renumbered(model, seen) for model in models], grid, blind, method, delta)
@@ -149,7 +152,7 @@ def prior_ranks(
 
 
 def prior_bounds(
-    models: list[Model], grid: Grid, auditor: Auditor, ranks: np.ndarray, delta: float
+    models: list[Machines], grid: Grid, auditor: Auditor, ranks: np.ndarray, delta: float
 ) -> np.ndarray:
     """The bound from the held-out rows, with the prior that `ranks` give."""
     paths = []
@@ -167,13 +170,13 @@ def _risks(paths: list[Evidence], grid: Grid, method: str, delta: float) -> np.n
     return np.reshape([grid.to_every_size(piece) for piece in pieces], (*grid.shape, -1))
 
 
-def _renumbered(model: Model, seen: np.ndarray) -> Model:
+def _renumbered(model: Machines, seen: np.ndarray) -> Machines:
     """The model with its rows numbered by their place in `seen`."""
     machines = [
         replace(each, rows=seen.searchsorted(each.rows), borders=seen.searchsorted(each.borders))
         for each in model.machines
     ]
-    return Model(model.space, tuple(machines))
+    return Machines(model.space, tuple(machines))
 
 
 def fit_plain(estimator: Any, X: Any, y: Any, sample_weight: Any) -> None:
@@ -181,6 +184,7 @@ def fit_plain(estimator: Any, X: Any, y: Any, sample_weight: Any) -> None:
     grid, methods, auditor = _read(estimator, X, y, sample_weight)
     search = _search_all_rows(auditor.sample, grid)
     estimator._adopt(audit(search.model(FIRST), auditor, methods, search.centres))
+    _judge_rows(estimator, grid, auditor.sample, None)
 
 
 def fit_selected(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
@@ -197,7 +201,12 @@ def fit_selected(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any
     estimator.best_params_, estimator.cv_results_ = choice.params, choice.results
     estimator.grid_ = {name: list(axis) for name, axis in grid.axes.items() if len(axis) > 1}
     estimator._adopt(fitted)
-    estimator._void_if_grouped(groups)
+    _judge_rows(estimator, grid, auditor.sample, groups)
+
+
+def _judge_rows(estimator: Any, grid: Grid, sample: Sample, groups: Any) -> None:
+    copied = why_copied(sample.X, sample.y, has_columns=grid.metric != "precomputed")
+    estimator._judge_rows(sample, groups, copied)
 
 
 def _select_by_bound(
@@ -205,12 +214,19 @@ def _select_by_bound(
 ) -> tuple[Choice, Fitted]:
     search = _search_all_rows(auditor.sample, grid, verbose)
     models, ranks = list_models(search), None
+    sample = auditor.sample
+    weighted = replace(auditor, stakes=sample.stakes)
     if methods[0] == "prior":
-        ranks = prior_ranks(models, grid, auditor, methods[1], delta)
-        loss = prior_bounds(models, grid, auditor, ranks, delta)
-    else:
-        loss = own_bounds(models, grid, auditor, methods[0], delta)
-    choice = choose(grid, loss, {"bound": loss}, smallest=0)
+        ranks = prior_ranks(models, grid, weighted, methods[1], delta)
+
+    def bounds(auditor: Auditor) -> np.ndarray:
+        if ranks is None:
+            return own_bounds(models, grid, auditor, methods[0], delta)
+        return prior_bounds(models, grid, auditor, ranks, delta)
+
+    plain = bounds(auditor)
+    loss = plain if sample.stakes is None else bounds(weighted)
+    choice = choose(grid, loss, {"bound": plain}, smallest=0)
     model = search.model(choice.setting).first(choice.size)
     own = None if ranks is None else ranks[choice.setting]
     return choice, audit(model, auditor, methods, search.centres, own)
@@ -280,12 +296,14 @@ def _search_all_rows(sample: Sample, grid: Grid, verbose: bool = False) -> Searc
     return Search(sample, grid, sample.cost[None], sample.cost[None], verbose)
 
 
-def _scorer(estimator: Any, sample: Sample, weighted: bool) -> Callable[[Model, np.ndarray], float]:
+def _scorer(
+    estimator: Any, sample: Sample, weighted: bool
+) -> Callable[[Machines, np.ndarray], float]:
     """Scorers expect an estimator, so each candidate is lent a copy of this one."""
     scorer, candidate = check_scoring(estimator, estimator.scoring), copy(estimator)
     vars(candidate).pop("feature_names_in_", None)
 
-    def score(model: Model, rows: np.ndarray) -> float:
+    def score(model: Machines, rows: np.ndarray) -> float:
         candidate._model = model
         weights = {"sample_weight": sample.weight[rows]} if weighted else {}
         return scorer(candidate, sample.X[rows], estimator.classes_[sample.y[rows]], **weights)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,6 +68,46 @@ def test_text_in_a_column_of_numbers_is_named():
     X = pd.DataFrame({"x": np.arange(20.0)})
     with pytest.raises(ValueError, match="'x' must hold numbers"):
         RuleMachineCV().fit(X, X.x > 9).predict(pd.DataFrame({"x": ["many"]}))
+
+
+def test_one_and_zero_are_true_and_false_where_training_had_those():
+    X = pd.DataFrame({"member": [True, False] * 50, "visits": range(100)})
+    machine = RuleMachineCV(2).fit(X, X.member)
+    saved = RuleMachineCV._from_state(machine._to_state())
+    for kind in (int, float, "boolean", "category"):
+        assert saved.score(X.astype({"member": kind}), X.member) == 1
+
+
+@pytest.mark.parametrize(("level", "new"), [("03", 3), ("q", "Q"), ("a b", "a b "), ("True", 1)])
+def test_a_level_in_another_spelling_is_warned_of(level, new, recwarn):
+    X = pd.DataFrame({"code": [level, "x", "y"] * 20})
+    machine = RuleMachineCV(1).fit(X, X.code == level)
+    machine.predict(pd.DataFrame({"code": [level, "unseen", None]}))
+    both = pd.DataFrame({"code": [level, str(new), "y"] * 20})
+    assert RuleMachineCV(1).fit(both, both.code == level).score(both, both.code == level) == 1
+    assert not recwarn
+    with pytest.warns(UserWarning, match=f"'code' holds '{new}'.*level '{level}'"):
+        machine.predict(pd.DataFrame({"code": [new]}))
+
+
+@pytest.mark.parametrize("shape", ["list", "points"])
+def test_class_weights_leave_the_probabilities_true(shape):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(12000, 2))
+    y = random.random(12000) < 1 / (1 + np.exp(3.6 - X @ [1, 0.7]))
+    machine = RuleMachineCV(3, shapes=shape, class_weight={True: 10}).fit(X[:3000], y[:3000])
+    said, proba = machine.predict(X[3000:]), machine.predict_proba(X[3000:])[:, 1]
+    assert said[y[3000:]].mean() > 0.3
+    assert proba[said].mean() == pytest.approx(y[3000:][said].mean(), abs=0.04)
+
+
+def test_the_printed_odds_are_those_of_predict_proba(clinic):
+    X, y = clinic(0)
+    machine = RuleMachineCV(4, shapes="points", class_weight={"ill": 4}).fit(X, y)
+    even, factor = re.search(r"even at (\S+), .* by (\S+)\.\n", machine.rules()).groups()
+    totals = np.array([int(re.findall(r"total (\S+), so", why)[0]) for why in machine.explain(X)])
+    odds = float(factor) ** (totals - float(even))
+    np.testing.assert_allclose(machine.predict_proba(X)[:, 1], odds / (1 + odds), atol=0.02)
 
 
 def test_the_figure_has_each_printed_line(clinic):

@@ -12,6 +12,7 @@ from coverleaf.covering.rules.lists import _Lists
 from coverleaf.covering.rules.points import _Logistic
 from coverleaf.covering.rules.pool import Pool, roundest
 from coverleaf.covering.rules.rule import CONDITIONS, Condition, Rule
+from coverleaf.covering.rules.scans import is_offered
 from coverleaf.covering.rules.table import read_table, text_columns
 from coverleaf.covering.sample import read_sample
 
@@ -24,9 +25,10 @@ def pooled(clinic):
         weights = np.random.default_rng(0).uniform(0.5, 2, len(y))
         _, sample = read_sample(X, y.to_numpy(), weights, RuleMachineCV(), None)
         pool = Pool(table, sample, kinds)
-        _, counts, _, variants, _ = pool.arrays
+        _, counts, _, variants, *_ = pool.arrays
         sizes = enumerate(zip(counts + 1, variants, strict=True))
-        return table, pool, [(a, *p) for a, size in sizes for p in np.ndindex(size)]
+        picks = [(a, *p) for a, size in sizes for p in np.ndindex(size)]
+        return table, pool, [pick for pick in picks if not pool._spell(pick).is_odd_gap]
 
     return make
 
@@ -84,6 +86,22 @@ def test_the_priors_of_numbers_sum_to_at_most_one():
     numbers = {float(f"{digits}e{place}") for digits in range(-999, 1000) for place in range(-9, 9)}
     assert 0.5 < sum(exp(-prices.decimal_price(number)) for number in numbers) <= 1
     assert 0.99 < sum(exp(-prices.whole_price(n)) for n in range(-999, 999)) <= 1
+
+
+def test_the_search_is_offered_just_the_conditions_that_have_a_price(pooled):
+    _, pool, picks = pooled(2, CONDITIONS)
+    _, counts, _, variants, *_ = pool.arrays
+    offered = {
+        (axis, *divmod(at, variants[axis]))
+        for axis in range(len(counts))
+        for at in range((counts[axis] + 1) * variants[axis])
+        if is_offered(pool.arrays, axis, at)
+    }
+    assert offered == {
+        pick
+        for pick in picks
+        if pool.mask(pick).any() != pool.mask(pick).all() or pick[1] < counts[pick[0]]
+    }
 
 
 def test_a_price_adds_up_as_the_manual_says():

@@ -5,7 +5,8 @@ machine's true risk is a sum over the population, not an estimate.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,27 @@ from coverleaf.pipeline.features import make_split
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
 
 Rows = Iterator[tuple[str, str, int, str, float]]
-Outcomes = dict[str, list[tuple[float, float]]]  # by bound: its value, or NaN if void, and the risk
-_SIDE, _MEMBERS = 32, 2000
-_RANGES = FeatureSpec(ranges={"dose": [0, 1], "age": [0, 100]})
+#: By bound, for each trial: its value or NaN if void, the risk, and whether it failed.
+Outcomes = dict[str, list[tuple[float, float, bool]]]
+_SIDE, _MEMBERS, _APPLICANTS = 32, 2000, 20_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A population, and how its rows reach a training table."""
+
+    table: pd.DataFrame
+    chance: np.ndarray  # of each label, (members, labels)
+    copies: Callable[[np.random.Generator, int], Any] | None = None  # how often each is entered
+    class_weight: str | None = None
+    times_the_rows: int = 1
+
+    def draw(self, random: np.random.Generator, rows: int) -> tuple[np.ndarray, np.ndarray]:
+        """The members in a table, and their labels' numbers."""
+        drawn = random.integers(len(self.table), size=rows * self.times_the_rows)
+        y = random.multinomial(1, self.chance[drawn]).argmax(axis=1)
+        entered = np.arange(len(y)).repeat(self.copies(random, len(y)) if self.copies else 1)
+        return drawn[entered], y[entered]
 
 
 def simulate(trials: int = 1000, rows: int = 200, delta: float = 0.05, seed: int = 0) -> Rows:
@@ -37,47 +56,70 @@ def simulate(trials: int = 1000, rows: int = 200, delta: float = 0.05, seed: int
                 estimator.fit(points[drawn], y)
                 risk = true_risk(estimator.predict(points), chance)
                 for method, bound in estimator.risk_bounds(delta).items():
-                    outcomes[f"{machine}/{method}"].append((bound, risk))
+                    outcomes[f"{machine}/{method}"].append((bound, risk, risk > bound))
                 if isinstance(estimator, PacBayesSCMCV):
                     risk = true_risk(estimator.vote_share(points), chance)
-                    outcomes[f"{machine}/gibbs"].append((estimator.gibbs_risk_bound(delta), risk))
+                    bound = estimator.gibbs_risk_bound(delta)
+                    outcomes[f"{machine}/gibbs"].append((bound, risk, risk > bound))
         yield from _tally(name, outcomes, delta)
 
 
 def simulate_pipeline(
-    trials: int = 300, rows: int = 200, delta: float = 0.05, seed: int = 0
+    trials: int = 300,
+    rows: int = 200,
+    delta: float = 0.05,
+    seed: int = 0,
+    distributions: Sequence[str] | None = None,
 ) -> Rows:
-    """The same from a raw table, by the steps of `coverleaf fit`, which may also void a bound."""
-    table, distributions = patients()
-    train = np.arange(rows)
-    for name, chance in distributions.items():
-        outcomes: Outcomes = defaultdict(list)
-        labels = np.array(list("abc"[: chance.shape[1]]))
+    """The same from a raw table, by the steps of `coverleaf fit`, which may also void a bound.
+
+    `distributions` names some of the `sources`; by default all are tried.
+    """
+    known = sources()
+    for name in distributions or known:
+        source, outcomes = known[name], defaultdict[str, list](list)
+        table, labels = source.table, np.array(list("abc"[: source.chance.shape[1]]))
+        numbers = table.select_dtypes("number")
+        spec = FeatureSpec(ranges={own: [0, 100 if own == "age" else 1] for own in numbers})
         for trial in range(trials):
-            random = np.random.default_rng([seed, trial])
-            drawn = random.integers(len(table), size=rows)
-            y = labels[random.multinomial(1, chance[drawn]).argmax(axis=1)]
-            data = Dataset(table.iloc[drawn], y, "table")
-            split, features = make_split(data, _RANGES, train, train[:0], 3, trial)
+            drawn, y = source.draw(np.random.default_rng([seed, trial]), rows)
+            data, train = Dataset(table.iloc[drawn], labels[y], "table"), np.arange(len(y))
+            split, features = make_split(data, spec, train, train[:0], 3, trial, distinct=True)
             coded = features.transform(table)
-            for machine, method in _methods(delta, len(labels)).items():
+            for machine, method in _methods(delta, source).items():
                 own = learner.rows_for(method, split)
                 search = learner.build(method, own).fit(own.X_train, own.y_train)
                 model = learner.finish(search, method, own)
                 said = model.predict(table if method.raw else coded)
-                risk = 1 - chance[said[:, None] == labels].mean()
-                outcomes[machine].append((np.nan if model.void_ else model.risk_bound(delta), risk))
+                whole, classes = _judge(model, said[:, None] == labels, source.chance, delta)
+                outcomes[machine].append(whole)
+                outcomes[f"{machine}/classes"].append(classes)
         yield from _tally(name, outcomes, delta)
+
+
+def _judge(
+    model: Any, says: np.ndarray, chance: np.ndarray, delta: float
+) -> list[tuple[float, float, bool]]:
+    """The outcome of the bound on the error, and of the classes' bounds.
+
+    Those fail if any one does. Their value and risk are the rarest class's.
+    """
+    wrong, rarest = chance * ~says, chance.sum(axis=0).argmin()
+    risk, missed = wrong.sum() / len(wrong), wrong.sum(axis=0) / chance.sum(axis=0)
+    if model.void_:
+        return [(np.nan, risk, False), (np.nan, missed[rarest], False)]
+    bound, bounds = model.risk_bound(delta), np.array([*model.class_bounds(delta).values()])
+    return [(bound, risk, risk > bound), (bounds[rarest], missed[rarest], (missed > bounds).any())]
 
 
 def _tally(distribution: str, outcomes: Outcomes, delta: float) -> Rows:
     for method, pairs in outcomes.items():
-        bounds, risks = np.transpose(pairs)
+        bounds, risks, failed = np.transpose(pairs)
         given = bounds[~np.isnan(bounds)]
         metrics = {
             "trials": len(pairs),
             "void": len(pairs) - len(given),
-            "failures": (risks > bounds).sum(),
+            "failures": failed.sum(),
             "delta": delta,
             "mean_risk": 100 * risks.mean(),
         } | ({"mean_bound": 100 * given.mean()} if len(given) else {})
@@ -115,6 +157,36 @@ def patients() -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
     }
 
 
+def applicants() -> pd.DataFrame:
+    """A made-up population of measurements with gaps, in which hardly any two members are equal."""
+    random = np.random.default_rng(0)
+    cells = random.random((_APPLICANTS, 3)).round(3)
+    cells[:, :2][random.random((_APPLICANTS, 2)) < 0.2] = np.nan
+    return pd.DataFrame(cells, columns=["income", "debt", "score"])
+
+
+def sources() -> dict[str, Source]:
+    """What the pipeline is tried on. Rows are independent draws, but where they are copied."""
+    wards, chances = patients()
+    forms = applicants()
+
+    def two(chance: Any) -> np.ndarray:
+        return np.column_stack([1 - chance, chance])
+
+    incomplete = two(np.where(forms.isna().any(axis=1), 0.9, 0.1))
+    frauds = two(np.where(forms.score > 0.85, 0.3, 0.006))
+    coins = two(np.full(len(forms), 0.5))
+    return {name: Source(wards, chance) for name, chance in chances.items()} | {
+        "gaps in two columns": Source(forms, incomplete),
+        "rare class": Source(forms, frauds, class_weight="balanced", times_the_rows=3),
+        "each row three times": Source(forms, coins, lambda _, rows: 3),
+        "uneven copies": Source(forms, coins, lambda random, rows: random.geometric(0.6, rows)),
+        # Too few to be told from chance, so the bound is mostly given, and is not proved.
+        "a few copies": Source(forms, coins, lambda random, rows: 1 + (random.random(rows) < 0.04)),
+        "categories twice": Source(wards, chances["telling gaps"], lambda _, rows: 2),
+    }
+
+
 def true_risk(says_one: np.ndarray, chance: np.ndarray) -> float:
     """The error rate of a classifier that says 1 with the given chance at each point."""
     return float(np.mean(chance + says_one * (1 - 2 * chance)))
@@ -133,27 +205,28 @@ def _machines(delta: float) -> dict[str, Any]:
     }
 
 
-def _methods(delta: float, classes: int) -> dict[str, MethodSpec]:
+def _methods(delta: float, source: Source) -> dict[str, MethodSpec]:
     """Rules of each shape and bound on the raw table, and for two classes balls on its coding."""
-    by_bound = {"select_by": "bound", "delta": delta}
+    by_bound, costs = {"select_by": "bound", "delta": delta}, {"class_weight": source.class_weight}
     rules: dict[str, dict[str, Any]] = {shape: {"shapes": shape} for shape in SHAPES}
     rules |= {"bound": by_bound, "holdout": {"holdout": 0.5}}
     methods = {
         f"rules-{name}": MethodSpec(
-            "coverleaf.RuleMachineCV", params=params | {"max_conditions": 4}, raw=True
+            "coverleaf.RuleMachineCV", params=params | costs | {"max_conditions": 4}, raw=True
         )
         for name, params in rules.items()
     }
-    if classes > 2:
+    if source.chance.shape[1] > 2:
         return methods
-    grid = {"penalties": (1.0, 4.0), "max_balls": 4} | by_bound
+    grid = {"penalties": (1.0, 4.0), "max_balls": 4} | by_bound | costs
     scm, pac_bayes = "coverleaf.SetCoveringMachineCV", "coverleaf.PacBayesSCMCV"
-    return methods | {
+    methods |= {
         "scm-row": MethodSpec(scm, params=grid | {"radius": "row"}),
         "scm-pb": MethodSpec(pac_bayes, params=grid | {"margins": (0.1,)}),
         "scm-holdout": MethodSpec(scm, params=grid | {"holdout": 0.5, "select_by": "cv"}),
-        # It chooses among levels that the rows gave, so its bound must come out void.
-        "scm-subsets": MethodSpec(
-            "coverleaf.SetCoveringMachine", params={"holdout": 0.5, "max_features": 40}
-        ),
     }
+    if "ward" in source.table:
+        # It chooses among levels that the rows gave, so its bound must come out void.
+        subsets = {"holdout": 0.5, "max_features": 40}
+        methods["scm-subsets"] = MethodSpec("coverleaf.SetCoveringMachine", params=subsets)
+    return methods

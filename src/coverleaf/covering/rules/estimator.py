@@ -3,19 +3,30 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from math import log
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from coverleaf.covering.bounded import BoundedClassifier
 from coverleaf.covering.bounds import Evidence
+from coverleaf.covering.copies import why_copied
 from coverleaf.covering.parameters import CHECKS, one_of, read_values
-from coverleaf.covering.rules import selection
-from coverleaf.covering.rules.pool import Pool
-from coverleaf.covering.rules.printing import Printer, tally
+from coverleaf.covering.rules.printing import Printer, quoted, tally
+from coverleaf.covering.rules.proofs import compression, held_out, least_bound
 from coverleaf.covering.rules.rule import CONDITIONS, SHAPES, Rule
-from coverleaf.covering.rules.table import read_frame, read_table, text_columns
+from coverleaf.covering.rules.selection import rank_rules
+from coverleaf.covering.rules.table import (
+    Table,
+    flag_columns,
+    read_frame,
+    read_table,
+    respellings,
+    text_columns,
+    warn_of_respelling,
+)
 from coverleaf.covering.sample import Sample, check_labels, fold_costs, read_sample
 
 _CHECKS = CHECKS | {"shapes": one_of(*SHAPES), "conditions": one_of(*CONDITIONS)}
@@ -33,13 +44,14 @@ class RuleMachineCV(BoundedClassifier):
     max_conditions : the most conditions in the whole rule. Every size up to it is scored.
     select_by : "cv" for the best score in cross-validation, or "bound" for the least risk bound.
     shapes : one or several of "conjunction", "list" and "points".
-    conditions : one or several of "threshold", "level" and "ball".
+    conditions : one or several of "threshold", "level" and "ball". Beside thresholds, a ball is
+        used only where it is clearly better.
     cv : a number of shuffled, stratified folds, a splitter, or a list of (train, test) pairs.
         Where rows are held out, a list gives only the number of folds.
     holdout : the share of rows to keep from the search, for a bound. With select_by="bound",
         None tries a half, two thirds and four fifths, and the bound pays for the choice.
     delta : the δ of the bound that is minimised.
-    class_weight : a dict from label to weight, or "balanced".
+    class_weight : the cost of missing a row of each class: a dict by label, or "balanced".
     random_state : seeds the folds and the held-out rows.
     verbose : show the progress of a search that takes more than a few seconds.
 
@@ -88,6 +100,7 @@ class RuleMachineCV(BoundedClassifier):
         y, frame = validate_data(self, y=y), read_frame(self, X, reset=True)
         check_consistent_length(frame, y, groups)
         self._text = sorted(text_columns(frame))
+        self._flags = flag_columns(frame, self._text)
         table = read_table(frame, self._text, range(frame.shape[1]))
         by_bound, rankings = self.select_by == "bound", []
         for share in _HOLDOUTS if by_bound and self.holdout is None else [self.holdout]:
@@ -98,22 +111,22 @@ class RuleMachineCV(BoundedClassifier):
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "The least populated class")
                 folds = fold_costs(sample, self.cv, groups, shuffle=True)
-            pool, shapes = Pool(table, sample, given["conditions"]), given["shapes"]
-            rankings.append(
-                selection.rank_rules(pool, sample, shapes, self.max_conditions, folds, self.verbose)
-            )
+            limits = given["conditions"], given["shapes"], self.max_conditions
+            rankings.append(rank_rules(table, sample, *limits, folds, self.verbose))
 
         ranking, rule, proofs = rankings[0], rankings[0].rules[0], {}
         if by_bound:
-            ranking, rule, proofs["prior"] = selection.least_bound(rankings, table, self.delta)
+            ranking, rule, proofs["prior"] = least_bound(rankings, table, self.delta)
         elif self.holdout is not None:
-            proofs["holdout"] = selection.held_out(rule, table, sample)
-        proofs["compression"] = selection.compression(rule, table, sample)
-        self.cv_results_, self.void_ = ranking.results, None
+            proofs["holdout"] = held_out(rule, table, sample)
+        proofs["compression"] = compression(rule, table, sample)
+        self.cv_results_ = ranking.results
         self.best_params_ = {"shapes": rule.shape, "max_conditions": rule.size}
-        shares = np.bincount(sample.y, ranking.sample.cost) / ranking.sample.cost.sum()
-        self._adopt(rule, proofs, tally(rule, rule.fired(table), sample.y, len(shares)), shares)
-        self._void_if_grouped(groups)
+        self._adopt(rule, {method: proof.overall() for method, proof in proofs.items()})
+        self._by_class = proofs[self.bound_method_].by_class(sample.y)
+        self._describe(table, ranking.sample)
+        copied = why_copied(pd.DataFrame(dict(enumerate(table))), sample.y)
+        self._judge_rows(ranking.sample, groups, copied)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -122,18 +135,23 @@ class RuleMachineCV(BoundedClassifier):
         return self.classes_[self._rule.answers(fired)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """(n, classes). A class that the rule cannot answer gets its share of the training rows."""
+        """(n, classes). A class that the rule cannot answer gets its share of the training rows.
+
+        Class weights move `predict` and not these, so it may then answer a less likely class.
+        """
         fired, named = self._fired(X), self._rule.classes
+        own = self._rule.proba(fired) / (1 if self._costs is None else self._costs[named])
         proba = np.tile(self._shares, (fired.shape[1], 1))
-        proba[:, named] = self._rule.proba(fired) * self._shares[named].sum()
+        proba[:, named] = own / own.sum(axis=1, keepdims=True) * self._shares[named].sum()
         return proba.clip(max=1)
 
     def rules(
         self, feature_names: Names = None, class_names: ClassNames = None, delta: float = 0.05
     ) -> str:
         """The rule as text, with its guarantee. `class_names` is a list or a mapping."""
-        lines = self._printer(feature_names, class_names).text(self._tallies)
-        return "\n".join([*lines, self._guarantee(delta)])
+        printer = self._printer(feature_names, class_names)
+        guarantee = self._guarantee(delta, list(map(quoted, printer.classes)))
+        return "\n".join([*printer.text(self._tallies), guarantee])
 
     def explain(
         self, X: Any, feature_names: Names = None, class_names: ClassNames = None
@@ -157,20 +175,35 @@ class RuleMachineCV(BoundedClassifier):
 
     def _printer(self, features: Names, classes: ClassNames) -> Printer:
         check_is_fitted(self, "_rule")
-        return Printer(self._rule, *self._names(features, classes))
+        return Printer(self._rule, *self._names(features, classes), self._costs)
 
     def _fired(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "_rule")
         frame = read_frame(self, X, reset=False)
-        return self._rule.fired(read_table(frame, self._text, self.features_))
+        table = read_table(frame, self._text, self.features_, self._flags)
+        for at, level in self._levels():
+            warn_of_respelling(str(frame.columns[at]), table[at], level, self._respelled)
+        return self._rule.fired(table)
 
-    def _adopt(
-        self, rule: Rule, proofs: dict[str, Evidence], tallies: np.ndarray, shares: np.ndarray
-    ) -> None:
-        self._rule, self._proofs, self._tallies, self._shares = rule, proofs, tallies, shares
+    def _levels(self) -> list[tuple[int, str]]:
+        """Each level that the rule names, after its column."""
+        tests = self._rule.conditions
+        return sorted({(each.columns[0], each.value) for each in tests if each.kind == "level"})
+
+    def _describe(self, table: Table, sample: Sample) -> None:
+        """Keep what the printout and the probabilities need of the training rows."""
+        self._tallies = tally(self._rule, self._rule.fired(table), sample.y, sample.n_classes)
+        self._shares = np.bincount(sample.y, sample.weight) / sample.weight.sum()
+        self._costs: np.ndarray | None = sample.class_costs
+        self._respelled = [
+            other for at, level in self._levels() for other in respellings(table[at], level)
+        ]
+
+    def _adopt(self, rule: Rule, proofs: dict[str, Evidence]) -> None:
+        self._rule, self._proofs = rule, proofs
         self.shape_, self.n_conditions_ = rule.shape, rule.size
         self.bound_method_ = next(iter(proofs))
-        read = {at for line in rule.lines for each in line for at in each.columns}
+        read = {at for each in rule.conditions for at in each.columns}
         self.features_ = np.array(sorted(read), dtype=int)
 
     def _learned(self) -> dict[str, Any]:
@@ -180,12 +213,26 @@ class RuleMachineCV(BoundedClassifier):
             "tallies": self._tallies,
             "shares": self._shares,
             "text": self._text,
+            "flags": self._flags,
+            "respelled": self._respelled,
+            "costs": self._costs,
+            "by_class": self._by_class and asdict(self._by_class),
         }
 
     def _restore(self, learned: dict[str, Any]) -> None:
-        self._text = learned["text"]
+        rule = Rule.from_state(learned["rule"])
         proofs = {method: Evidence(**each) for method, each in learned["evidence"]}
-        self._adopt(Rule.from_state(learned["rule"]), proofs, learned["tallies"], learned["shares"])
+        if "by_class" not in learned:  # the first stored form
+            costs = None if self.class_weight else np.ones(len(self.classes_))
+            learned = learned | {"flags": [], "respelled": [], "costs": costs, "by_class": None}
+            # Six odd tests for gaps were not priced. They share the two priors that are unused.
+            odd, paid = sum(each.is_odd_gap for each in rule.conditions), proofs["compression"]
+            proofs["compression"] = replace(paid, cost=paid.cost + odd * log(6 / 2))
+        self._adopt(rule, proofs)
+        self._text, self._flags = learned["text"], learned["flags"]
+        self._tallies, self._shares = learned["tallies"], learned["shares"]
+        self._respelled, self._costs = learned["respelled"], learned["costs"]
+        self._by_class = Evidence(**learned["by_class"]) if learned["by_class"] else None
 
 
 def _in_rows(sample: Sample) -> Sample:

@@ -14,6 +14,16 @@ Lines = tuple[tuple[Pick, ...], ...]
 _BEAM = 3
 
 
+def line_chances(
+    first: np.ndarray, y: np.ndarray, cost: np.ndarray, shape: tuple[int, ...]
+) -> np.ndarray:
+    """Probabilities (lines + 1, classes) from the rows that each line decides, and one mean row."""
+    rows = cost > 0
+    mass = np.bincount((first * shape[1] + y)[rows], cost[rows], shape[0] * shape[1]).reshape(shape)
+    leaves = mass + mass.sum(axis=0) / mass.sum()
+    return (leaves / leaves.sum(axis=1, keepdims=True)).round(12)
+
+
 class _Lists:
     def __init__(self, pool: Pool, shape: str, cost: np.ndarray) -> None:
         self.pool, self.shape, self.rows = pool, shape, np.flatnonzero(cost)
@@ -27,8 +37,7 @@ class _Lists:
     def rule(self, lines: Lines) -> Rule:
         """With probabilities, and without last lines that say what ELSE says."""
         first = self.pool.fired(lines)[:, self.rows].argmax(axis=0)
-        leaves = self._mass(first, len(lines) + 1) + self.shares
-        chances = (leaves / leaves.sum(axis=1, keepdims=True)).round(12)
+        chances = line_chances(first, self.y, self.weight, (len(lines) + 1, self.classes))
         if lines and chances[-1].argmax() == chances[-2].argmax():
             return self.rule(lines[:-1])
         return Rule(self.shape, lines, self.pool.classes, chances)

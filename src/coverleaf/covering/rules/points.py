@@ -21,7 +21,7 @@ class _Logistic:
     def __init__(self, pool: Pool, cost: np.ndarray, picks: list[Pick], start: np.ndarray) -> None:
         self.pool, self.cost, self.picks, self.rows = pool, cost, picks, np.flatnonzero(cost)
         fired = pool.fired([(pick,) for pick in picks])[:, self.rows]
-        first, self.group = _patterns(fired)
+        first, self.group = patterns(fired)
         self.X = X = fired[:, first].astype(float)
         self.y = pool.y[self.rows] == np.arange(len(pool.classes))[-len(start) :, None]
         self.mass = mass = np.bincount(self.group, cost[self.rows])
@@ -87,7 +87,7 @@ class _Logistic:
         return Rule("points", lines, self.pool.classes, values[[*kept, -1]], scales[best].item())
 
 
-def _patterns(fired: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def patterns(fired: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first row of each distinct pattern, and each row's pattern."""
     group = np.zeros(fired.shape[1], dtype=np.int64)
     for at in range(0, len(fired), 24):

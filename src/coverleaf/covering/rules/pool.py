@@ -32,11 +32,12 @@ class Pool:
         self.classes = np.sort(commonest[mass[commonest] > 0])
         self.cost = sample.cost * np.isin(sample.y, self.classes)
         self.y, rows = self.classes.searchsorted(sample.y), np.flatnonzero(self.cost)
-        weight = self.cost[rows]
+        self.table, weight = table, self.cost[rows]
         own = ["level" if column.dtype == object else "threshold" for column in table]
         self._axes = [Condition(kind, (at,)) for at, kind in enumerate(own) if kind in kinds]
         if "ball" in kinds:
             self._axes += _balls([column[rows] for column in table], self.y[rows], weight)
+        self.has_balls = any(axis.centre for axis in self._axes)
         bins = int(np.clip(1.5 * np.sqrt(weight.sum()), 16, MOST_LEVELS))
         self._cuts, self._masks = [], dict[Pick, np.ndarray]()
         codes = np.empty((len(self._axes), len(self.y)), np.uint8)
@@ -59,7 +60,8 @@ class Pool:
         variants = np.where((codes[:, rows] > counts[:, None]).any(axis=1), 4, 2)
         # An axis with many cuts has many chances to look good, and a ball is harder to read.
         self.handicap = np.log(np.maximum(counts, 1)) / 2 + _BALL_HANDICAP * (each == "ball")
-        self.arrays = codes, counts, each == "level", variants, self.handicap
+        tests_gaps = (variants == 4) & (each != "ball")
+        self.arrays = codes, counts, each == "level", variants, self.handicap, tests_gaps
 
     def opposite(self, pick: Pick) -> Pick:
         """The condition that the other training rows pass."""
@@ -76,6 +78,19 @@ class Pool:
             known = passes != bool(variant & 1)
             self._masks[pick] = np.where(codes[axis] > counts[axis], variant > 1, known)
         return self._masks[pick]
+
+    def window(self, pick: Pick) -> tuple[np.ndarray, float, float] | None:
+        """The rows of the search between a numeric cut's two neighbours, and the span of those."""
+        axis, cut, _ = pick
+        cuts, code = self._cuts[axis], self.arrays[0][axis]
+        if self._axes[axis].kind == "level" or cut == len(cuts):
+            return None
+        rows = np.flatnonzero(((code == cut) | (code == cut + 1)) & (self.cost > 0))
+        cells = self._axes[axis].measure([column[rows] for column in self.table])
+        finite = cells[np.isfinite(cells)]
+        low = cuts[cut - 1] if cut else finite.min(initial=cuts[cut])
+        high = cuts[cut + 1] if cut + 1 < len(cuts) else finite.max(initial=cuts[cut])
+        return rows[np.isfinite(cells)], low, high
 
     def fired(self, lines: Sequence[tuple[Pick, ...]]) -> np.ndarray:
         """As `Rule.fired`, on all the rows."""

@@ -36,6 +36,7 @@ class Printer:
     rule: Rule
     features: Sequence[str]
     classes: Sequence[str]
+    costs: np.ndarray | None  # the class weights, if they are known
 
     def text(self, tallies: np.ndarray) -> list[str]:
         """The heading, the lines with their training rows, and how to read them."""
@@ -44,15 +45,19 @@ class Printer:
         notes = []
         if rule.shape == "points" and len(rule.classes) > 2:
             notes.append("The class with the highest total wins, and among equals the first.")
-        elif rule.shape == "points" and rule.lines:
+        elif rule.shape == "points" and rule.lines and self.costs is not None:
+            costs = self.costs[rule.classes]
+            even = np.log(costs[1] / costs[0]) / rule.scale - rule.values[-1, 0]
             notes.append(
-                f"The odds of {self._class(1)} are even at {exact(-rule.values[-1, 0])}, and each "
+                f"The odds of {self._class(1)} are even at {exact(round(even, 1) + 0.0)}, and each "
                 f"point multiplies them by {np.exp(rule.scale):.3g}."
             )
         if rule.lines:
             notes.append("A gap fails a condition, unless that says 'is missing' or 'or missing'.")
-        if any(each.kind == "ball" for line in rule.lines for each in line):
-            notes.append("Round a sum of squares to nine decimals before you compare it.")
+        if any(each.kind == "ball" for each in rule.conditions):
+            notes.append(
+                "A sum of squares is a gap if either cell is. Else round it to nine decimals."
+            )
         return [f"{_TITLES[rule.shape]} of {count(rule.size, 'condition')}", *lines, "", *notes]
 
     def lines(self) -> list[str]:
@@ -84,13 +89,11 @@ class Printer:
             own = pattern[: -1 if len(rule.classes) == 2 else None]
             total = self._points(own @ rule.values[: len(own)], zeros=True)
             parts = [lines[at] for at in np.flatnonzero(own)]
-            reasons.append(
-                "; ".join([*parts, f"total {total}, so {_quoted(self.classes[answer])}"])
-            )
+            reasons.append("; ".join([*parts, f"total {total}, so {quoted(self.classes[answer])}"]))
         return [reasons[at] for at in rows]
 
     def _class(self, at: int) -> str:
-        return _quoted(self.classes[self.rule.classes[at]])
+        return quoted(self.classes[self.rule.classes[at]])
 
     def _points(self, points: np.ndarray, *, zeros: bool = False) -> str:
         if len(points) == 1:
@@ -100,11 +103,11 @@ class Printer:
         )
 
     def _condition(self, test: Condition) -> str:
-        names = [_quoted(self.features[at]) for at in test.columns]
+        names = [quoted(self.features[at]) for at in test.columns]
         if test.kind == "gap":
-            return f"{names[0]} is {'not ' * test.negated}missing"
+            return _gap(test, names)
         if test.kind == "level":
-            text = f"{names[0]} is {'not ' * test.negated}{_quoted(test.value)}"
+            text = f"{names[0]} is {'not ' * test.negated}{quoted(test.value)}"
         else:
             squares = " + ".join(
                 f"(({name} {'+' if mid < 0 else '-'} {exact(abs(mid))})/{exact(unit)})^2"
@@ -114,7 +117,14 @@ class Printer:
         return f"({text} or missing)" if test.gaps else text
 
 
-def _quoted(name: str) -> str:
+def _gap(test: Condition, names: Sequence[str]) -> str:
+    if test.negated == test.gaps:
+        return f"({names[0]} is missing {'or' if test.gaps else 'and'} {names[0]} is not missing)"
+    parts = [f"{name} is {'not ' * test.negated}missing" for name in names]
+    return parts[0] if len(parts) == 1 else f"({(' and ' if test.negated else ' or ').join(parts)})"
+
+
+def quoted(name: str) -> str:
     """Quotes keep a name from being read as a number or as part of the rule."""
     is_plain = re.fullmatch(r"[^\W\d][\w.-]*( \w[\w.-]*)*", name)
     if is_plain and not _KEYWORDS.intersection(name.lower().split()):

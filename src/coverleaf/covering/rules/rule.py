@@ -28,6 +28,11 @@ class Condition:
     negated: bool = False
     gaps: bool = False  # whether a row with a gap passes
 
+    @property
+    def is_odd_gap(self) -> bool:
+        """A test for gaps that only saved rules have: of two columns, or with one outcome."""
+        return self.kind == "gap" and (len(self.columns) > 1 or self.negated == self.gaps)
+
     def measure(self, table: Table) -> np.ndarray:
         """What is compared with `value`: the cell, or a ball's squared distance."""
         if not self.centre:
@@ -63,6 +68,11 @@ class Rule:
     def size(self) -> int:
         """The number of conditions, counting one that is written twice as two."""
         return sum(map(len, self.lines))
+
+    @property
+    def conditions(self) -> list[Any]:
+        """Those of all lines."""
+        return [each for line in self.lines for each in line]
 
     def fired(self, table: Table) -> np.ndarray:
         """Which lines (lines + 1, rows) fire."""

@@ -5,7 +5,8 @@ Gains are on the scale of a log likelihood. Of gains within the tolerance, the f
 """
 
 import numpy as np
-from numba import njit
+
+from coverleaf.compiling import njit
 
 _TOLERANCE = 1e-7
 Arrays = tuple[np.ndarray, ...]
@@ -29,6 +30,14 @@ def _passing(bins: np.ndarray, level: bool, variants: int) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
+def is_offered(pool: Arrays, axis: int, at: int) -> bool:
+    """An axis's last cut asks only "is missing" or "is not missing", and of one column."""
+    _, counts, _, variants, _, tests_gaps = pool
+    cut, variant = divmod(at, variants[axis])
+    return cut < counts[axis] or (tests_gaps[axis] and 1 <= variant <= 2)
+
+
+@njit(cache=True, nogil=True)
 def best_term(
     pool: Arrays, rows: np.ndarray, lanes: np.ndarray, width: int, ridge: float, used: np.ndarray
 ) -> tuple[int, int, int]:
@@ -38,7 +47,7 @@ def best_term(
     curvature which the present lines explain. The gain is that of one Newton step.
     The axis is -1 if nothing gains.
     """
-    codes, counts, levels, variants, handicap = pool
+    codes, counts, levels, variants, handicap, _ = pool
     best, pick = -np.inf, (-1, 0, 0)
     for axis in range(len(codes)):
         bins = np.zeros((counts[axis] + 2, lanes.shape[1]))
@@ -57,7 +66,7 @@ def best_term(
                 gain += sums[first, at] ** 2 / (2 * curvature)
             if gain > _TOLERANCE and gain - handicap[axis] > best + _TOLERANCE:
                 cut, variant = divmod(at, variants[axis])
-                is_new = True
+                is_new = is_offered(pool, axis, at)
                 for line in range(len(used)):
                     is_new &= used[line, 0] != axis or used[line, 1] != cut
                 if is_new:
@@ -111,7 +120,7 @@ def best_moves(
     `before` (2, lines + 1) is the present purity of the lines that each move touches.
     Returns gains (2, lines + 1), in purity times `scale`, and picks (2, lines + 1, 3).
     """
-    codes, counts, levels, variants, handicap = pool
+    codes, counts, levels, variants, handicap, _ = pool
     size, classes = leaves.shape
     gains, picks = np.full((2, size), -np.inf), np.zeros((2, size, 3), np.int64)
     nothing = np.zeros(classes)
@@ -136,7 +145,8 @@ def best_moves(
                     gain = scale * (
                         found[move, line, at] + left[at] * (1 - move) - before[move, line]
                     )
-                    if _TOLERANCE < gain > gains[move, line] + handicap[axis] + _TOLERANCE:
+                    is_best = _TOLERANCE < gain > gains[move, line] + handicap[axis] + _TOLERANCE
+                    if is_best and is_offered(pool, axis, at):
                         gains[move, line], pick = gain - handicap[axis], picks[move, line]
                         pick[0], pick[1], pick[2] = axis, at // variants[axis], at % variants[axis]
     return gains, picks

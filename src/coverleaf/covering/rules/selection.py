@@ -1,16 +1,14 @@
-"""Grow rules of every shape and size, rank them by folds, and gather the evidence for a bound."""
+"""Grow rules of every shape and size, and rank them by folds."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from math import log
 
 import numpy as np
 
-from coverleaf.covering.bounds import Evidence, risk
 from coverleaf.covering.rules.lists import grow_lists
-from coverleaf.covering.rules.points import grow_points
+from coverleaf.covering.rules.points import grow_points, patterns
 from coverleaf.covering.rules.pool import Pool
-from coverleaf.covering.rules.prices import price
+from coverleaf.covering.rules.refine import refined
 from coverleaf.covering.rules.rule import Rule
 from coverleaf.covering.rules.table import Table
 from coverleaf.covering.sample import Sample
@@ -18,6 +16,9 @@ from coverleaf.covering.search import in_threads, progress
 
 #: What a condition must save to be worth reading: this much of one wrong row.
 _WORTH = 0.15
+#: The share of the plain rule's loss that balls must save. On 19 UCI tables they then win one
+#: time in seven, and save a quarter of a point of error, against half a point if they were free.
+_CLEARLY = 0.1
 _ROWS_FOR_THREADS = 5000  # below this, most time is spent in Python, where threads only queue
 
 
@@ -30,6 +31,16 @@ class Ranking:
     results: dict[str, np.ndarray]  # see `RuleMachineCV.cv_results_`
 
 
+@dataclass(frozen=True)
+class _Grown:
+    """A pool's rule of each shape and size, with its loss in the folds, in rows."""
+
+    pool: Pool
+    rules: list[Rule]
+    loss: np.ndarray
+    results: dict[str, np.ndarray]
+
+
 def grow(pool: Pool, shape: str, cost: np.ndarray, most: int, thorough: bool) -> list[Rule]:
     """Rules of at most 0, 1, … `most` conditions, for rows of these costs."""
     if shape == "points" and len(pool.classes) > 1:
@@ -40,14 +51,59 @@ def grow(pool: Pool, shape: str, cost: np.ndarray, most: int, thorough: bool) ->
 
 
 def rank_rules(
-    pool: Pool,
+    table: Table,
     sample: Sample,
+    kinds: Collection[str],
     shapes: Collection[str],
     most: int,
     folds: tuple[np.ndarray, np.ndarray],
     verbose: bool,
 ) -> Ranking:
     """Rank by the folds' Brier score, which is steadier than their error, and by size."""
+    pool = Pool(table, sample, kinds)
+    grown = _grow_all(pool, shapes, most, folds, verbose)
+    if pool.has_balls and "threshold" in kinds:
+        plain = _grow_all(Pool(table, sample, set(kinds) - {"ball"}), shapes, most, folds, verbose)
+        loss = plain.loss.min()
+        luck = np.sqrt(loss) / 2  # a tenth of a small loss is a row or two
+        if loss - grown.loss.min() <= max(_CLEARLY * loss, luck):
+            grown = plain
+    return Ranking(sample, _distinct(grown), grown.results)
+
+
+def _distinct(grown: _Grown) -> list[Rule]:
+    """The rules refined and in order, one for each way to answer the rows.
+
+    A condition that only made up for a coarse cut is idle once that is refined. So a later rule
+    takes an earlier one's place, if it is smaller and sorts the rows about as well.
+    """
+    pool, best = grown.pool, dict[bytes, tuple[Rule, float]]()
+    ranked = [grown.rules[at] for at in np.argsort(grown.loss.round(6), kind="stable")]
+    for rule in (refined(each, pool) for each in {id(each): each for each in ranked}.values()):
+        fired = rule.fired(pool.table)[:, pool.cost > 0]
+        key = rule.answers(fired).tobytes()
+        loss = round(_impurity(pool, fired) + _WORTH * rule.size, 6)
+        if key not in best or (rule.size < best[key][0].size and loss <= best[key][1]):
+            best[key] = rule, loss
+    return [rule for rule, _ in best.values()]
+
+
+def _impurity(pool: Pool, fired: np.ndarray) -> float:
+    """The least loss that any probabilities could have on the search's rows, given their lines."""
+    rows, classes = pool.cost > 0, len(pool.classes)
+    first, group = patterns(fired)
+    mass = np.bincount(group * classes + pool.y[rows], pool.cost[rows], len(first) * classes)
+    mass = mass.reshape(-1, classes)
+    return (mass.sum() - ((mass**2).sum(axis=1) / mass.sum(axis=1)).sum()) / 2
+
+
+def _grow_all(
+    pool: Pool,
+    shapes: Collection[str],
+    most: int,
+    folds: tuple[np.ndarray, np.ndarray],
+    verbose: bool,
+) -> _Grown:
     known = pool.cost > 0
     pairs = [(a * known, b * known) for a, b in zip(*folds, strict=True) if (a * known).any()]
     jobs = [(shape, *pair) for shape in shapes for pair in [(pool.cost, None), *pairs]]
@@ -74,12 +130,7 @@ def rank_rules(
         "error": wrong / tested,
         "brier": brier / tested,
     }
-    best: dict[bytes, Rule] = {}
-    for at in np.argsort((brier + _WORTH * sizes).round(6), kind="stable").tolist():
-        best.setdefault(
-            rules[at].answers(pool.fired(rules[at].lines)[:, known]).tobytes(), rules[at]
-        )
-    return Ranking(sample, [pool.spelled(rule) for rule in best.values()], results)
+    return _Grown(pool, rules, brier + _WORTH * sizes, results)
 
 
 def _losses(pool: Pool, rule: Rule, cost: np.ndarray) -> tuple[float, float]:
@@ -89,31 +140,3 @@ def _losses(pool: Pool, rule: Rule, cost: np.ndarray) -> tuple[float, float]:
     miss = rule.proba(fired) - (y[:, None] == np.arange(len(pool.classes)))
     wrong = rule.answers(fired) != pool.classes[y]
     return wrong @ cost[rows], (miss**2).sum(axis=1) @ cost[rows] / 2
-
-
-def compression(rule: Rule, table: Table, sample: Sample) -> Evidence:
-    """The rule's price, and its errors on the rows that its description does not name."""
-    order = np.random.default_rng(sample.seed).permutation(len(sample.y))
-    cost, named = price(rule, table, sample.y, order)
-    return _evidence(np.delete(rule.answers(rule.fired(table)) != sample.y, named), cost)
-
-
-def held_out(rule: Rule, table: Table, sample: Sample, cost: float = 0.0) -> Evidence:
-    """The errors on the rows that the search never saw."""
-    return _evidence((rule.answers(rule.fired(table)) != sample.y)[sample.held_out], cost)
-
-
-def least_bound(
-    rankings: list[Ranking], table: Table, delta: float
-) -> tuple[Ranking, Rule, Evidence]:
-    """Let held-out rows choose. Rankings share the prior, and rank j has 1/(j(j + 1)) of one."""
-    found = [
-        (each, rule, held_out(rule, table, each.sample, log(len(rankings) * rank * (rank + 1))))
-        for each in rankings
-        for rank, rule in enumerate(each.rules, start=1)
-    ]
-    return min(found, key=lambda choice: risk("prior", choice[2], delta)[0])
-
-
-def _evidence(wrong: np.ndarray, cost: float) -> Evidence:
-    return Evidence(np.array([[wrong.sum()]]), np.array([[len(wrong)]]), np.array([[cost]]))

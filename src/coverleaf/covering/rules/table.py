@@ -1,5 +1,6 @@
 """A user's frame or array as columns of numbers and of text. Nothing here is learned from rows."""
 
+import warnings
 from collections.abc import Collection
 from numbers import Real
 from typing import Any
@@ -35,13 +36,48 @@ def text_columns(frame: pd.DataFrame) -> set[int]:
     return {at for at, (_, cells) in enumerate(frame.items()) if infer_dtype(cells) not in _NUMBERS}
 
 
-def read_table(frame: pd.DataFrame, text: Collection[int], used: Collection[int]) -> Table:
-    """Columns that are not `used` are left unread, as gaps."""
+def flag_columns(frame: pd.DataFrame, text: Collection[int]) -> list[int]:
+    """The places of those `text` columns that hold true or false."""
+    kinds = {at: infer_dtype(frame.iloc[:, at].dropna().astype(object)) for at in text}
+    return [at for at, kind in kinds.items() if kind == "boolean"]
+
+
+def read_table(
+    frame: pd.DataFrame, text: Collection[int], used: Collection[int], flags: Collection[int] = ()
+) -> Table:
+    """Columns that are not `used` are left unread, as gaps. In `flags`, 1 is true and 0 false."""
     unread = np.full(len(frame), np.nan)
-    return [
+    table = [
         unread if at not in used else _levels(column) if at in text else _numbers(column)
         for at, (_, column) in enumerate(frame.items())
     ]
+    for cells in (table[at] for at in flags if at in used):
+        cells[cells == "1"], cells[cells == "0"] = "True", "False"
+    return table
+
+
+def respellings(cells: np.ndarray, level: str) -> list[str]:
+    """The other levels that are this one but for case, spacing or the way to write a number."""
+    plain = _plain(level)
+    return sorted(cell for cell in set(cells) if cell != level and _plain(cell) == plain)
+
+
+def warn_of_respelling(name: str, cells: np.ndarray, level: str, known: Collection[str]) -> None:
+    """A rule compares levels as written. `known` were levels of their own in training."""
+    if new := [cell for cell in respellings(cells, level) if cell not in known]:
+        warnings.warn(
+            f"Column {name!r} holds {new[0]!r}, which the rule does not take for its level "
+            f"{level!r}. If they are the same, spell it as in training.",
+            stacklevel=4,
+        )
+
+
+def _plain(level: str) -> str:
+    folded = "".join(level.casefold().split())
+    try:
+        return exact(float({"true": "1", "false": "0"}.get(folded, folded)))
+    except ValueError:
+        return folded
 
 
 def missing(cells: np.ndarray) -> np.ndarray:

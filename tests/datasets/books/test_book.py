@@ -134,3 +134,18 @@ def test_a_book_alone(save):
     assert (len(data.y), data.kind, len(data.taxonomy.labels)) == (0, "text", 5)
     with pytest.raises(InputError, match="--weight has no meaning without a table"):
         load_table(None, code_book=save(BOOK), weight="w")
+
+
+def test_every_label_that_would_be_refused_is_listed_at_once(load):
+    strangers = [f"x{n}" for n in range(30)]
+    with pytest.raises(InputError) as refusal:
+        load(" ".join(["1.1", "10", "10.12.5", *strangers]))
+    assert all(repr(label) in str(refusal.value) for label in ["1.1", *strangers])
+    assert "10.12.5" not in str(refusal.value)
+
+
+def test_a_summary_does_not_stand_in_for_a_refused_sheet(workbook, save):
+    whole = [*JOBS, ["11", "Miller"]]
+    path = workbook({"Final codes": [HEADER, JOBS[2], JOBS[3], JOBS[5]], "All": whole})
+    with pytest.raises(InputError, match=r"sheet 'All'.*--book-sheet"):
+        load_table(save("t,c\na,11\nb,21\n"), target="c", text="t", code_book=path)

@@ -432,7 +432,7 @@ def test_a_book_saved_another_way(save, layout, form):
     ("text", "message"),
     [
         ("old,new,title\n11,21,Farm\n12,34,Wood\n21,47,Fish", "may be in 'old' or 'new'"),
-        ("1,Crops\n11,Annual\n2,Forests\n11,Drinks", "'11' has different titles"),
+        ("1,Crops\n11,Annual\n2,Forests\n21,Oaks\n11,Drinks", "'11' has different titles"),
         ("1,Crops\n11,Annual\n2,Forests\n21,Planting\n10,Food\n101,Meat", "leading zeros"),
         ("code,parent\na,b\nb,a\nc,a", "cycle"),
         ("code,parent\n11,1\n11,2\n12,1\n13,1", "two parents"),
@@ -442,7 +442,7 @@ def test_a_book_saved_another_way(save, layout, form):
         ("Dear reader\nthis is a letter\nand no book", "no column holds codes"),
         (
             "code,title,grade\n1,Chiefs,\n11,Mayors,2\n12,Judges,2\n2,Clerks,\n21,Typists,1",
-            "may be its prefixes, or be in 'grade'",
+            "under '1' by its code, but not by 'code' and 'grade'",
         ),
     ],
 )
@@ -477,9 +477,13 @@ def test_slips_of_typing_and_saving_change_nothing(save, layout, old, new):
     assert read_code_book(save(re.sub(old, new, text), "b.csv")) == read_code_book(save(text))
 
 
-def test_numbers_that_nest_by_chance_get_a_warning(save):
-    with pytest.warns(UserWarning, match="'17' lies under '1', yet nothing under 3, 4"):
-        read_code_book(save("code,name\n1,Toys\n3,Tools\n4,Food\n17,Books\n52,Cars"))
+def test_numbers_that_nest_by_chance_are_refused_until_the_user_says(save):
+    path = save("code,name\n1,Toys\n3,Tools\n4,Food\n17,Books\n52,Cars")
+    with pytest.raises(InputError, match="'17' lies under '1', yet nothing under 3, 4"):
+        read_code_book(path)
+    assert read_code_book(path, columns=["id=code"]).depth.max() == 1
+    with pytest.warns(UserWarning, match="as you named its columns, but '17' lies under '1'"):
+        assert "1/17" in leaf_paths(read_code_book(path, columns=["code=code"]))
 
 
 def test_dotted_codes_may_be_listed_in_an_annex_and_paragraphs_are_no_levels(save):

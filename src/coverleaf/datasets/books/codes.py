@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, groupby, pairwise
 from unicodedata import normalize
 
 from coverleaf.errors import InputError
@@ -28,6 +28,17 @@ def dotted(code: str) -> str:
 
 def bare(code: str) -> str:
     return dotted(code).replace(".", "")
+
+
+def is_residual(code: str) -> bool:
+    """Whether it is a code such as 9999, which books give to what they cannot classify."""
+    return bool(re.fullmatch(r"99+|XX+|ZZ+", bare(code)))
+
+
+def respells(code: str, other: str) -> bool:
+    """Whether two codes differ only in separators, zeros at the end or a check digit."""
+    short, long = sorted((bare(re.sub(r"(?<=\d{6})-\d$", "", c)) for c in (code, other)), key=len)
+    return long == short.ljust(len(long), "0")
 
 
 def is_serial(codes: Sequence[str]) -> bool:
@@ -78,8 +89,8 @@ def _prefixed(keys: dict[str, str]) -> Parents:
 def _counts(keys: list[str], place: int) -> bool:
     """Whether this part of the codes counts past nine, so that 1.10 is no child of 1.1."""
     known = set(keys)
-    parts = [key.rpartition(".") for key in keys if key.count(".") == place]
-    longer = [(a + dot, n) for a, dot, n in parts if re.fullmatch(r"[1-9]\d+", n)]
+    ends = [re.fullmatch(r"(.*\D|)([1-9]\d+)", key) for key in keys if key.count(".") == place]
+    longer = [(match[1], match[2]) for match in ends if match]
     nested = {start + n[:-1] for start, n in longer} & known
     if not nested:
         return False
@@ -107,12 +118,9 @@ def _padded_levels(keys: list[str]) -> tuple[int, ...]:
 
     def is_sound(start: int, end: int) -> bool:
         deeper = [key for key in keys if key[end:].strip("0")]
-        faults = sum(
-            key[:end].ljust(width, "0") not in known
-            or bool(start and not key[start:end].strip("0"))
-            for key in deeper
-        )
-        return faults <= 0.1 * len(deeper)
+        orphans = sum(key[:end].ljust(width, "0") not in known for key in deeper)
+        at_zero = sum(not key[start:end].strip("0") for key in deeper) if start else 0
+        return orphans <= 0.1 * len(deeper) and at_zero <= 0.01 * len(deeper)
 
     last = max(len(key.rstrip("0")) for key in keys)
     sound = {span for span in combinations(range(last + 1), 2) if is_sound(*span)}
@@ -189,4 +197,13 @@ def _in_sections(parents: Parents, sections: set[str]) -> Parents:
         raise InputError(
             f"no codes follow section {empty[0]}, so the order does not say what lies under it"
         )
+    # Each section has one run of the codes, unless the rows were sorted in some other way.
+    tops = sorted(set(found) - sections, key=lambda c: (len(c) * c.isdecimal(), c))
+    if any(c.isdecimal() != tops[0].isdecimal() for c in tops):
+        tops.sort()
+    runs = [section for section, _ in groupby(found[code] for code in tops)]
+    homes = dict(zip(parents, accumulate(parents, lambda a, b: b if b in sections else a), strict=True))
+    strays = [c for c, above in parents.items() if above and homes[c] != homes[above]]
+    if len(empty) < len(sections) and (strays or None in runs or len(set(runs)) < len(runs)):
+        raise InputError("the rows' order does not say which codes lie under which section")
     return found

@@ -4,8 +4,10 @@ from collections.abc import Collection, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from coverleaf.datasets.books.sheet import Column, Sheet, title_column
-from coverleaf.datasets.tables.cells import read_sheets
+from coverleaf.datasets.books.column import Column, title_column
+from coverleaf.datasets.books.formats import read_book_sheets
+from coverleaf.datasets.books.named import split_role
+from coverleaf.datasets.books.sheet import Sheet
 from coverleaf.datasets.tables.header import filled, tidy
 from coverleaf.errors import InputError
 
@@ -19,7 +21,7 @@ def read_pairs(
     second: str,
 ) -> list[tuple[str, str]]:
     """Each code with its `second`, "parent" or "title". The codes are where most are `known`."""
-    sheets = read_sheets(path, sheet, encoding)
+    sheets = read_book_sheets(path, sheet, encoding)
     cells = {title: {tidy(c) for _, row in rows for c in row} for title, rows in sheets.items()}
     shared = {title: len(found.intersection(known)) for title, found in cells.items()}
     best = [title for title in sheets if shared[title] == max(shared.values())]
@@ -34,15 +36,15 @@ def read_pairs(
     header = [] if seen.intersection(rows[start]) else rows[start]
     body = [row for row in rows[: start + 1] if seen.intersection(row)] + rows[start + 1 :]
     columns = [
-        Column(place, name, column)
+        Column(place, name, column, str(place + 1))
         for place, (name, *column) in enumerate(zip_longest(header, *body, fillvalue=""))
     ]
     if wanted and len(wanted) != 2:
         raise InputError(f"--book-columns must name two columns of {path.name}: code and {second}")
     try:
-        code, other = (
-            map(Sheet([], columns, {}).find, wanted) if wanted else _choose(columns, known, second)
-        )
+        roles = sorted(map(split_role, wanted), key=lambda pair: pair[0] == second)
+        named = [Sheet([], columns).find(name) for _, name in roles]
+        code, other = named or _choose(columns, known, second)
     except InputError as why:
         raise InputError(f"{path.name}: {why}") from why
     return [pair for pair in zip(code.cells, other.cells, strict=True) if pair[0]]

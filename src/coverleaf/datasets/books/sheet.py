@@ -1,34 +1,23 @@
-"""A sheet of a code book as columns, without its title rows and notes, and what each one holds."""
+"""A sheet of a code book as columns, without its title rows and notes."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import dropwhile, pairwise, zip_longest
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import dropwhile, zip_longest
 from unicodedata import normalize
 
-from coverleaf.datasets.books.codes import DIGITS, LETTERS, is_code, is_serial
+from coverleaf.datasets.books.codes import DIGITS, LETTERS, is_code
+from coverleaf.datasets.books.column import ROLES, Column
 from coverleaf.datasets.tables.header import TOTALS, Row, filled, name_key, tidy
 from coverleaf.errors import InputError
 from coverleaf.taxonomy.paths import spell
 
-# What a header may say of its column, in the languages in which books are most often published.
-ROLES = {
-    "code": r"code|c[oó]d(igo|ice)?\b|\bkod|notation|schlüssel",
-    "parent": r"parent|broader|p[eè]re\b|padre|\bpai\b|übergeordnet|oberkategorie",
-    "depth": r"^(?!.*(\d$|skill)).*(level|depth|niveau|n[ií]vel|livello|ebene)",
-    "counter": r"\b(seq|sort|order|ordre|row|line|index|key|id|no|nr)\b|sequence|^#$",
-    "level": r"sect(ion|or)|division|group|class|categor|chapter|family|segment|(level|l) ?\d",
-    "title": r"tit[lr]e|t[ií]t[uo]lo|titel|name|label|libell|intitul|bezeichnung|\bno(m|me|mbre)\b",
-    "english": r"\ben\b|english",
-    "text": r"descri|d[eé]fini|inclu|ex[ae]mpl|ejemplo|task|synonym|intro|explan|keyword|"
-    r"compren|umfasst|beschreibung|\btext",
-    "exclusion": r"exclu|not (incl|cover)|ne comprend pas|no (compren|incl)|nicht|cross.?ref",
-}
 BLANKS = {"na", "n/a", "N/A", "n.a.", "#N/A", "NULL", "null", "nan", "NaN", "-", "–", "—", "."}
 _NOTE = re.compile(r"[#*©]|```|sep=|(?i:sources?|notes?)\b.{0,9}:")
+_INDENT = re.compile(r"(\s\s+|[-–.] ?[-–. ]+)\w")
 _SECTION = re.compile(
     rf"(?i:sec[tc]i[oó]n|abschnitt|sezione|chapter|division) ({LETTERS})\b[\s:.–—-]*(.*)"
 )
@@ -36,128 +25,65 @@ _CODE_AND_TITLE = re.compile(rf"({LETTERS}|{DIGITS}?)(?: +[-–—:])?:? +(\S.*)
 
 
 @dataclass(frozen=True)
-class Column:
-    place: int
-    name: str
-    cells: list[str]
-
-    def __str__(self) -> str:
-        return repr(self.name) if self.name else f"column {self.place + 1}"
-
-    def says(self, role: str) -> bool:
-        return bool(re.search(ROLES[role], name_key(self.name)))
-
-    @cached_property
-    def values(self) -> list[str]:
-        return list(filter(None, self.cells))
-
-    @cached_property
-    def codes(self) -> list[str]:
-        """The cells that are codes, without footnote marks, and "" for the others."""
-        cells = [cell.rstrip("*†‡") for cell in self.cells]
-        is_named = self.says("code") and not (self.says("title") or self.says("text"))
-        return [
-            c if is_code(c) or (is_named and re.fullmatch(r"[\w.-]+", c)) else "" for c in cells
-        ]
-
-    @cached_property
-    def words(self) -> list[str]:
-        """The cells that are neither codes nor numbers, and "" for the others."""
-        pairs = zip(self.cells, self.codes, strict=True)
-        return ["" if code or re.fullmatch(r"[\W\dE]+", cell) else cell for cell, code in pairs]
-
-    @cached_property
-    def names(self) -> list[str]:
-        """The cells, with a name that recurs in another case or with a full stop spelt as usual."""
-        keys = {cell: cell.casefold().rstrip(".") for cell in self.cells}
-        usual = {keys[cell]: cell for cell, _ in reversed(Counter(self.cells).most_common())}
-        return [usual[keys[cell]] for cell in self.cells]
-
-    @property
-    def holds_codes(self) -> bool:
-        return 2 * filled(self.codes) > len(self.values)
-
-    @property
-    def holds_names(self) -> bool:
-        """Whether its words could be the nodes of a level, which paragraphs cannot."""
-        is_brief = sum(map(len, self.values)) < 80 * len(self.values)
-        return is_brief and not self.holds_codes and not self.says("exclusion")
-
-    @property
-    def counts_rows(self) -> bool:
-        numbers = list(filter(None, self.codes))
-        if self.says("code") or 2 * len(numbers) < len(self.cells):
-            return False
-        rises = all(
-            a.isdecimal() and b.isdecimal() and int(a) < int(b) for a, b in pairwise(numbers)
-        )
-        return is_serial(numbers) or (rises and self.says("counter"))
-
-    @cached_property
-    def depths(self) -> list[int]:
-        """Each row's level from 1, if that is what the column may hold: as numbers or as words."""
-        kinds = list(dict.fromkeys(self.values))
-        if not 1 < len(kinds) < min(10, len(self.values)) or len(self.values) < 0.8 * len(
-            self.cells
-        ):
-            return []
-        if all(kind.isdecimal() for kind in kinds):
-            kinds.sort(key=int)
-        return [kinds.index(cell) + 1 if cell else 0 for cell in self.cells]
-
-
-@dataclass(frozen=True)
 class Sheet:
     lines: list[int]
     columns: list[Column]
-    headings: dict[int, tuple[str, str]]  # the code and title of "Section A: Farming", by line
+    # By line: the code and title of "Section A: Farming", and why a row is not among `lines`.
+    headings: dict[int, tuple[str, str]] = field(default_factory=dict)
+    left_out: dict[int, str] = field(default_factory=dict)
+    is_indented: bool = False
 
     @classmethod
-    def of(cls, found: list[Row]) -> Sheet:
+    def of(cls, found: list[Row], wanted: Sequence[str] = (), has_headings: bool = True) -> Sheet:
+        """The header is the row that has the `wanted` names, if there are any."""
         rows = [(line, list(map(_plain, cells))) for line, cells in found]
+        keys = {name_key(name) for name in wanted if not re.fullmatch(r"[\d.]+", name)}
+        header = next((row for row in rows if keys and keys <= set(map(name_key, row[1]))), None)
         rows = _without_notes(rows)
-        start = _header(rows)
+        if header:
+            rows = [header, *(row for row in rows if row[0] > header[0])]
+        start = 0 if header else _header(rows)
         names = [] if start is None else rows[start][1]
+        headers = {line for line, cells in rows if cells == names}
         rows = [row for row in rows[0 if start is None else start + 1 :] if row[1] != names]
         headings = {}
         for line, cells in rows:
             first, *rest = [*dropwhile(str.isdecimal, filter(None, cells)), ""]
             if (match := _SECTION.fullmatch(first)) and not any(map(is_code, rest)):
                 headings[line] = match[1], match[2] or "".join(rest[:1])
-        if 2 * len(headings) > len(rows):
+        has_parents = any(re.search(ROLES["parent"], name_key(name)) for name in names)
+        if 2 * len(headings) > len(rows) or has_parents or not has_headings:
             headings = {}
         rows = [row for row in rows if row[0] not in headings]
         if len(rows) < 2:
             raise InputError("it has fewer than two rows")
         columns: list[Column] = []
-        for name, *cells in zip_longest(names, *(cells for _, cells in rows), fillvalue=""):
+        by_column = zip_longest(names, *(cells for _, cells in rows), fillvalue="")
+        for number, (name, *cells) in enumerate(by_column, 1):
             blanks = BLANKS | ({"NA"} if cells.count("NA") > 1 else set())
             cells = ["" if cell in blanks else cell for cell in cells]
             if all(re.fullmatch(r"(\d+\.0)?", cell) for cell in cells):  # saved as floats
                 cells = [cell.removesuffix(".0") for cell in cells]
-            for part in _split(cells):
-                columns.append(Column(len(columns), " ".join(name.split()), part))
-        return cls([line for line, _ in rows], columns, headings)
+            for count, part in enumerate(_split(cells), 1):
+                own = f"{number}.{count}" if count > 1 else str(number)
+                columns.append(Column(len(columns), " ".join(name.split()), part, own))
+        lines = [line for line, _ in rows]
+        used = {*lines, *headings, *headers}
+        left_out = {n: "a title or a note" for n, cells in found if filled(cells) and n not in used}
+        indented = sum(any(map(_INDENT.match, cells)) for _, cells in found)
+        return cls(lines, columns, headings, left_out, 0.3 * len(lines) < indented < len(lines))
 
     def find(self, name: str) -> Column:
         """A column by its header, or else by its number from 1."""
         named = [column for column in self.columns if name_key(column.name) == name_key(name)]
+        if len(numbers := [column.number for column in named if "." not in column.number]) > 1:
+            raise InputError(f"columns {' and '.join(numbers)} are called {name!r}; give a number")
+        named += [column for column in self.columns if column.number == name]
         named += [column for column in self.columns if str(column.place + 1) == name]
         if not named:
             shown = ", ".join(str(column) for column in self.columns[:12] if column.values)
             raise InputError(f"it has no column {name!r}, only {shown}")
         return named[0]
-
-
-def title_column(columns: list[Column]) -> Column | None:
-    """Among columns of words, the one that names the codes: in English, if there is a choice."""
-
-    def merit(column: Column) -> tuple[bool, bool, bool]:
-        is_short = not column.says("text") or "descri" in column.name.lower()
-        return column.says("title"), column.says("english"), is_short
-
-    most = max((len(set(column.values)) for column in columns), default=0)
-    return max((c for c in columns if len(set(c.values)) > 0.5 * most), key=merit, default=None)
 
 
 def _plain(cell: str) -> str:
@@ -191,18 +117,14 @@ def _without_notes(rows: list[Row]) -> list[Row]:
 def _header(rows: list[Row]) -> int | None:
     """The row above the codes that names most roles. With no codes, it must name a role."""
     head = [cells for _, cells in rows[:200]]
-    shapes = Counter(re.sub(r"\d", "9", cell) for cells in head for cell in cells)
+    shapes = Counter(shape for cells in head for shape in set(map(_shape, cells)))
 
     def is_data(cells: list[str]) -> bool:
-        # ID, EN and SIC2007 look like codes, but like no others of the book.
-        return any(
-            ">" in cell
-            or (
-                is_code(cell)
-                and not (re.match("[A-Za-z]{2}", cell) and shapes[re.sub(r"\d", "9", cell)] < 2)
-            )
-            for cell in cells
-        )
+        # ID, SIC2007 and L1 look like codes, but like none in the other rows.
+        codes = [cell for cell in cells if is_code(cell) and (cell != "ID" or roles(cells) < 2)]
+        odd = [c for c in codes if re.match(r"[A-Za-z]\w", c) and shapes[_shape(c)] < 2]
+        is_named = roles(cells) > 1 or all(re.match("[A-Za-z]{2}", cell) for cell in odd)
+        return len(codes) > len(odd) * is_named or any(">" in c or "://" in c for c in cells)
 
     def roles(cells: list[str]) -> int:
         short = [name_key(cell) for cell in cells if len(cell) < 50]
@@ -219,6 +141,11 @@ def _header(rows: list[Row]) -> int | None:
     above = [i for i in above if not _SECTION.match("".join(head[i]))]
     above = [i for i in above if not (is_path and f"{head[i][-1]} >" in " ".join(head[start]))]
     return max(above, key=lambda i: (filled(head[i]) > 1, roles(head[i]), i), default=None)
+
+
+def _shape(cell: str) -> str:
+    """AB12 and CD34 have one shape."""
+    return re.sub(r"\d", "9", re.sub(r"[A-Z]", "A", cell))
 
 
 def _split(cells: list[str]) -> list[list[str]]:

@@ -129,17 +129,20 @@ class Tree:
         self, nodes: dict[str, NodePath], found: books.Matching, y: np.ndarray, reading: str
     ) -> dict[str, NodePath]:
         """Keep labels that are not in the book under the code that they extend, or refuse them."""
-        for label, codes in found.ambiguous.items():
-            raise InputError(
-                f"the label {label!r} is not in the code book, and could be "
-                f"{' or '.join(map(repr, codes[:5]))}; correct it in the table"
-            )
         above = {label: _stem(label, nodes) for label in found.unknown}
         rows = int(np.isin(y, found.unknown).sum())
-        homeless = [label for label, stem in above.items() if stem is None]
-        if homeless or 2 * rows > len(y):
+        if found.ambiguous or None in above.values() or 2 * rows > len(y):
+            # Name at once each label that would be refused after the others are corrected.
+            extending = [c for c, stem in above.items() if stem and c not in found.ambiguous]
+            kept = set() if 2 * np.isin(y, extending).sum() > len(y) else set(extending)
+            listed = [
+                f"{label!r} (which could be {' or '.join(map(repr, codes[:5]))})"
+                if (codes := found.ambiguous.get(label))
+                else repr(label)
+                for label in [label for label in above if label not in kept] or above
+            ]
             raise InputError(
-                f"these labels are not in the code book: {some(map(repr, homeless or above), 20)}. "
+                f"these labels are not in the code book: {', '.join(listed)}. "
                 "Correct them, or leave their rows out with --missing. If the book was misread, "
                 f"give --book-sheet or --book-columns; it was read as {reading}"
             )

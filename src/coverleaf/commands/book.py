@@ -1,0 +1,45 @@
+"""`book`: show how a code book is read, and write it as a table that can be mended."""
+
+import textwrap
+from argparse import Namespace
+
+import numpy as np
+
+from coverleaf.commands.output import check_table_destination, write_rows
+from coverleaf.commands.training import show_field, warn
+from coverleaf.datasets.books import clean_rows, read_book
+from coverleaf.taxonomy import Taxonomy
+
+SHOWN = 20  # of the rows that are left out
+
+
+def book(args: Namespace) -> None:
+    if args.out:
+        check_table_destination(args.out, [args.book])
+    found = read_book(args.book, args.book_sheet, args.book_columns, args.encoding)
+    tree = found.taxonomy
+    widths = np.bincount(tree.depth)[1:]
+    show_field("Code book", found.reading)
+    depths = ", ".join(map(str, widths))
+    show_field("Tree", f"{len(tree.labels):,} leaves; nodes at each depth: {depths}")
+    for depth in range(1, len(widths) + 1):
+        first, last = np.flatnonzero(tree.depth == depth)[[0, -1]]
+        ends = dict.fromkeys(_titled(tree, node) for node in (first, last))
+        show_field(f"Depth {depth}", " ... ".join(ends))
+    count = len(found.left_out)
+    show_field("Left out", f"{count:,} row{'s' * (count > 1)}" if count else "no rows")
+    for line, why, text in found.left_out[:SHOWN]:
+        print(f"  line {line} ({why}): {text[:60]}")
+    if count > SHOWN:
+        print(f"  and {count - SHOWN:,} more")
+    warn(found.doubts)
+    if args.out:
+        # Its warning about formulas does not apply: the reader takes the guard off again.
+        write_rows(clean_rows(tree), args.out, verbatim=False)
+        without = ", without the descriptions" if found.texts else ""
+        show_field("Wrote", f"{args.out}: {tree.n_nodes - 1:,} codes{without}")
+
+
+def _titled(tree: Taxonomy, node: int) -> str:
+    code, name = tree.code(node), tree.name(node)
+    return code if code.endswith(name) else f"{code} {textwrap.shorten(name, 36, placeholder='…')}"

@@ -1,0 +1,274 @@
+"""What the reading of any code book satisfies. Each check yields the faults that it finds."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise, takewhile
+
+from coverleaf.datasets.books.codes import bare, code_parents, is_residual
+from coverleaf.datasets.books.column import Column
+from coverleaf.datasets.books.layouts import Layout, rows_above
+from coverleaf.datasets.books.sheet import Sheet
+from coverleaf.datasets.tables.cells import some
+from coverleaf.datasets.tables.header import name_key
+from coverleaf.taxonomy.paths import NodePath
+
+_HEADERS = {"code", "codes", "parent", "title", "name", "label", "description", "level", "notation"}
+
+
+def faults(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    """Every reason not to trust a guess."""
+    yield from contradictions(sheet, layout)
+    yield from _no_level_respells_another(layout)
+    yield from _codes_agree(sheet, layout)
+    yield from _groups_agree(sheet, layout)
+    yield from _a_list_is_flat(sheet, layout)
+
+
+def contradictions(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    """The faults that remain when the user has said which columns hold the tree."""
+    yield from _coded_rows_are_nodes(sheet, layout)
+    yield from _no_header_is_a_code(sheet, layout)
+    yield from _each_code_has_one_parent(sheet, layout)
+    yield from _depths_agree(sheet, layout)
+    yield from spelling_faults(layout)
+
+
+def depth_columns(sheet: Sheet, layout: Layout) -> list[Column]:
+    """Those whose header says so, or else one that has the tree's depth in most rows."""
+
+    def agrees(column: Column) -> bool:
+        pairs = zip(layout.paths, column.depths, strict=True)
+        return sum(len(path) == depth for path, depth in pairs) > 0.8 * len(layout.paths)
+
+    others = [c for c in sheet.columns if c.depths and c not in layout.columns]
+    return [c for c in others if c.holds_depths] or (
+        [] if layout.is_flat else [c for c in others if not c.says("property") and agrees(c)][:1]
+    )
+
+
+def spelling_faults(layout: Layout) -> Iterator[str]:
+    """Signs that codes begin with one another by chance, or that their nesting was missed."""
+    if layout.kind != "spelling":
+        return
+    paths = list(dict.fromkeys(filter(None, layout.paths)))
+    nested = [p for p in paths if len(p) > 1 and p[-1].startswith(p[-2])]
+    by_digits = [path for path in nested if path[-1][len(path[-2])].isalnum()]
+    # A book lists codes after their parents, or level by level.
+    sizes = [len(path) for path in paths], [len(path[-1]) for path in paths]
+    if not any(size == sorted(size) for size in sizes):
+        apart = {b for a, b in pairwise([(), *paths]) if b[:-1] != a[: len(b) - 1]}
+        strays = [path for path in by_digits if path in apart]
+        is_whole = len({(len(path), len(path[-1])) for path in paths}) == max(map(len, paths))
+        if strays and (len(strays) < 0.3 * len(paths) or not is_whole):
+            yield (
+                f"{strays[0][-1]!r} lies under {strays[0][-2]!r} by its code, but is listed apart "
+                "from it, as when a spreadsheet has dropped leading zeros"
+            )
+    tops = [path[0] for path in paths if len(path) == 1]
+    lone = sorted(set(tops) - {path[0] for path in paths if len(path) > 1})
+    if by_digits:
+        example = f"{by_digits[0][-1]!r} lies under {by_digits[0][-2]!r}"
+        if len(lone) > 0.4 * len(tops):
+            yield f"{example}, yet nothing under {some(lone)}"
+        lengths = Counter(len(path[-1]) for path in by_digits)
+        orphans = [p[-1] for p in paths if all(map(str.isalpha, p[:-1])) and not p[-1].isalpha()]
+        orphans = [c for c in set(orphans) - {p[-1] for p in nested} if not is_residual(c)]
+        for length, count in Counter(map(len, orphans)).items():
+            if count > 0.1 * lengths[length] > 0:
+                code = min(code for code in orphans if len(code) == length)
+                yield f"{example}, yet {code!r} lies under no shorter code"
+        numbers = [int(path[-1]) for path in paths if re.fullmatch(r"[1-9]\d{0,8}", path[-1])]
+        if len(paths) == len(numbers) > 0.6 * max(numbers or [0]) and numbers == sorted(numbers):
+            yield f"{example}, yet the codes may merely count the rows"
+    if len(tops) == 1 and not nested and not tops[0].isalpha():
+        yield f"{tops[0]!r} may be padded with zeros and lie above all other codes, or be one of them"
+    width = max(map(len, map(bare, tops)), default=0)
+    keys = [bare(re.sub(r"(?<=\d{6})-\d$", "", code)) for code in lone]
+    stems = {key.rstrip("0"): key for key in keys if key.endswith("00") and key.strip("0")}
+    under = [
+        (stems[key[:end]], key)
+        for key in keys
+        for end in range(1, min(width, len(key.rstrip("0"))))
+        if key[:end] in stems
+    ]
+    if 2 * len({key for _, key in under}) > len(tops):
+        yield f"{under[0][0]!r} looks like a parent of {under[0][1]!r} that is padded with zeros"
+
+
+def _coded_rows_are_nodes(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    rows = [row for row, path in enumerate(layout.paths) if path]
+    skipped = len(sheet.lines) - len(rows)
+    if skipped > max(3, 0.5 * len(sheet.lines)):
+        yield f"{skipped} of {len(sheet.lines)} rows have no code"
+    has_root = layout.kind in ("parents", "outline")
+    for row in range(rows[-1]):
+        for column in [] if layout.paths[row] or has_root else layout.columns:
+            if cell := column.cells[row]:
+                yield f"line {sheet.lines[row]}: {cell[:40]!r} in {column} is no code"
+    if layout.kind == "levels" and not layout.in_words:
+        for upper, lower in pairwise(layout.columns):
+            for row in rows if upper.holds_codes else []:
+                if upper.cells[row] and not upper.codes[row] and lower.codes[row]:
+                    yield f"line {sheet.lines[row]}: {upper.cells[row]!r} in {upper} is no code"
+    for column in sheet.columns:
+        if column is layout.own or (column.holds_codes and not column.counts_rows):
+            first: dict[NodePath, str] = {}
+            for row in rows:
+                path, code = layout.paths[row], column.codes[row]
+                is_code = column is layout.own or column.says("code") or code.startswith(path[-1])
+                if code and is_code and first.setdefault(path, code) != code:
+                    yield f"{first[path]!r} and {code!r} in {column} would be one node"
+
+
+def _no_header_is_a_code(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    first, *rest = filter(None, layout.paths)
+    line = sheet.lines[layout.paths.index(first)]
+    tops = Counter(path[0] for path in rest)
+    if first[0] in tops:
+        return
+    cells = {name_key(column.cells[layout.paths.index(first)]) for column in sheet.columns}
+    has_header = any(column.name for column in sheet.columns)
+    is_lone = len(first) > 1 and not has_header and min(tops.values()) > 1
+    is_unlike = layout.in_words or not any(step[0].isdigit() for step in first)
+    if cells & _HEADERS or (is_lone and is_unlike and layout.kind != "paths"):
+        yield f"line {line} would be the code {first[-1]!r}, but looks like a header"
+
+
+def _each_code_has_one_parent(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    if layout.kind == "parents":
+        unlisted = {path[:1] for path in layout.paths if path} - set(layout.paths)
+        if unlisted and any(len(path) == 1 for path in layout.paths):
+            yield f"the parent {min(unlisted)[0]!r} has no row of its own"
+    above: dict[str, NodePath] = {}
+    for line, path in zip(sheet.lines, [] if layout.in_words else layout.paths, strict=False):
+        for depth, code in enumerate(path):
+            is_namesake = depth and path[depth - 1] == code
+            if not is_namesake and above.setdefault(code, path[:depth]) != path[:depth]:
+                yield f"line {line}: {code!r} has another parent than in an earlier line"
+
+
+def _no_level_respells_another(layout: Layout) -> Iterator[str]:
+    if layout.kind != "levels" or not layout.in_words:
+        return
+    for upper, lower in pairwise(layout.columns):
+        links = {link for link in zip(upper.names, lower.names, strict=True) if all(link)}
+        is_full = len(upper.values) >= len(lower.values)
+        if links and is_full and len(links) < 1.1 * len({name for name, _ in links}):
+            yield f"{lower} hardly divides {upper}, and may be other names for the same things"
+
+
+def _depths_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    if layout.kind == "outline":
+        depth = layout.columns[1]
+        ranks = [(line, rank) for line, rank in zip(sheet.lines, depth.ranks, strict=True) if rank]
+        if [rank for _, rank in ranks] == sorted(rank for _, rank in ranks):
+            yield f"the rows are sorted by {depth}, so their order does not give their parents"
+        codes = dict(zip(sheet.lines, layout.columns[0].cells, strict=True))
+        for (_, last), (line, rank) in pairwise([(0, 0), *ranks]):
+            if rank > last + 1 and not is_residual(codes[line]):
+                yield f"line {line}: {depth} skips a level"
+    for column in depth_columns(sheet, layout):
+        stated = {p: depth for p, depth in zip(layout.paths, column.depths, strict=True) if p}
+        top = min(filter(None, stated.values()), default=0)
+        outline = rows_above(layout.paths, column.depths)
+        for row, (path, depth) in enumerate(zip(layout.paths, column.depths, strict=True)):
+            if not (path and depth) or is_residual(path[-1]):
+                continue
+            if len(path) == 1:
+                agrees = depth == top
+            else:
+                # A level may be skipped, if the rows' order or a column of parents bears it out.
+                above, last = stated.get(path[:-1]) or depth - 1, outline[row]
+                follows = last is not None and layout.paths[last] == path[:-1]
+                agrees = depth == above + 1 or (depth > above and layout.kind == "parents") or follows
+            if not agrees or stated[path] != depth:
+                yield (
+                    f"line {sheet.lines[row]}: {path[-1]!r} would lie at depth {len(path)}, but "
+                    f"{column} says {column.cells[row]!r}"
+                )
+
+
+def _codes_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    """Where most codes spell their parents, the tree has those above them."""
+    is_stated = layout.kind == "parents" and layout.columns[1].says("parent")
+    if layout.in_words or is_stated or layout.kind in ("spelling", "list"):
+        return
+    nodes = {path[end - 1]: path[:end] for path in layout.paths for end in range(1, len(path) + 1)}
+    spellings = [nodes]
+    for column in sheet.columns:
+        is_unique = len(set(column.codes) - {""}) == len(column.cells)
+        if is_unique and column not in (*layout.columns, layout.own) and nodes.keys() & column.codes:
+            spellings.append(dict(zip(column.codes, layout.paths, strict=True)))
+    for paths in spellings:
+        parents = code_parents([code for code in paths if re.search(r"\d", code)])[0]
+        links = [(code, parent) for code, parent in parents.items() if parent]
+        for code, parent in links if 2 * len(links) > len(parents) else []:
+            own, above = paths[code], paths[parent]
+            if own[: len(above)] != above and parent not in own:
+                yield (
+                    f"{code!r} lies under {parent!r} by its code, but not by "
+                    f"{' and '.join(map(str, layout.columns))}"
+                )
+
+
+def _groups_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    """A column that groups the codes, and is no level of the tree, may be one that was missed."""
+    if layout.kind == "parents" and layout.columns[1].says("parent"):
+        return
+    depths = depth_columns(sheet, layout)
+    for column in sheet.columns:
+        if column in (*layout.columns, *depths) or column.says("property"):
+            continue
+        rows = [(c, path) for c, path in zip(column.names, layout.paths, strict=True) if c and path]
+        shared: dict[str, NodePath] = {}
+        for cell, path in rows:
+            shared[cell] = _common(shared.get(cell, path), path)
+        if not 1 < len(shared) < 0.8 * len({path for _, path in rows}):
+            continue
+        matched = len(set(shared.values()) - {()})
+        is_level = column.says("level") and not (column.says("text") or column.says("exclusion"))
+        is_full = len(rows) > 0.8 * sum(map(bool, layout.paths))
+        in_blocks = len(list(groupby(cell for cell, _ in rows))) == len(shared)
+        holds_tops = len({(c, path[0]) for c, path in rows}) == len({path[0] for _, path in rows})
+        may_be = in_blocks or is_level or not column.name or max(map(len, shared)) > 1
+        is_above = holds_tops and is_full and may_be and matched < len(shared)
+        if is_above or (is_level and is_full and matched < 0.6 * len(shared)):
+            yield f"{column} groups the codes, and may be a level of the tree or a mere property"
+
+
+def _a_list_is_flat(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    """A book that is read as a flat list shows no other sign of a tree."""
+    if not layout.is_flat:
+        return
+    if sheet.is_indented:
+        yield "the rows are indented, but the codes do not say what lies under what"
+    if len(lines := [sheet.lines[row] for row in uncoded_rows(sheet, layout)]) > 1:
+        yield f"lines {some(map(str, lines))} have no code, and may be headings over the codes"
+    codes = {path[0] for path in layout.paths if path}
+    for column in sheet.columns:
+        if column in layout.columns or column.says("property"):
+            continue
+        if _is_outline(column.depths):
+            yield f"{column} may give each code's depth"
+        others = {c for c, path in zip(column.cells, layout.paths, strict=True) if (c,) != path}
+        if len(others & codes) > max(1, 0.8 * len(others - {""})):
+            yield f"{column} may give each code's parent"
+
+
+def uncoded_rows(sheet: Sheet, layout: Layout) -> list[int]:
+    """Rows with words and no code, above the last code."""
+    last = max(row for row, path in enumerate(layout.paths) if path)
+    rows = [row for row in range(last) if not layout.paths[row]]
+    return [row for row in rows if any(column.words[row] for column in sheet.columns)]
+
+
+def _is_outline(depths: Sequence[int]) -> bool:
+    steps = list(pairwise([0, *depths, 1]))
+    opens = all(b == a + 1 for a, b in steps if a <= 1)
+    return depths.count(1) > 1 and opens and all(b <= a + 1 for a, b in steps)
+
+
+def _common(first: NodePath, second: NodePath) -> NodePath:
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
+    return tuple(step for step, _ in pairs)

@@ -1,0 +1,59 @@
+"""`coverleaf book`, and the clean table that it writes."""
+
+import csv
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from coverleaf import read_code_book
+
+BOOK = "Trades,\n,\nCode,Title\n01,Crops\n011,Grain\n012,Fruit\n012,Fruit\n02,Woods\n021,Oaks\n,0\n"
+ODD = [
+    ["007", "", "=1+1"],
+    ["0070", "007", "'=quoted"],
+    ["NA", "007", "-"],
+    ["-9", "NA", "@home, \"out\""],
+    ["1.0", "NA", "+ more"],
+    ["Section A", "", "01 - Crops"],
+    ["=A1", "Section A", "Note: a > b"],
+    ["Total", "", "Total"],
+]
+
+
+def test_the_reading_is_shown_with_the_rows_left_out(coverleaf):
+    Path("b.csv").write_text(BOOK)
+    out = coverleaf("book", "b.csv").out
+    assert "codes in 'Code', with prefixes as parents" in out
+    assert "3 leaves; nodes at each depth: 2, 3" in out
+    assert "Depth 2:    011 Grain ... 021 Oaks" in out
+    assert out.endswith(
+        "3 rows\n  line 1 (a title or a note): Trades\n  line 7 (repeats line 6): 012 Fruit\n"
+        "  line 10 (no code): 0\n"
+    )
+
+
+@pytest.mark.parametrize("ending", [".csv", ".tsv", ".xlsx"])
+def test_the_table_reads_back_to_the_same_tree_and_holds_no_formula(coverleaf, ending):
+    with Path("b.csv").open("w", newline="") as file:
+        guarded = [[cell.replace("'", "''") for cell in row] for row in ODD]
+        csv.writer(file).writerows([["code", "parent", "title"], *guarded])
+    coverleaf("book", "b.csv", "--out", f"clean{ending}")
+    tree = read_code_book(f"clean{ending}")
+    rows = [[tree.code(n), tree.code(tree.parent[n]), tree.name(n)] for n in range(1, tree.n_nodes)]
+    assert sorted(rows) == sorted(ODD)
+    if ending == ".xlsx":
+        cells = [c for row in openpyxl.load_workbook("clean.xlsx").active for c in row if c.value]
+        assert {cell.data_type for cell in cells} == {"s"}
+    else:
+        with Path(f"clean{ending}").open(newline="") as file:
+            lines = list(csv.reader(file, delimiter="," if ending == ".csv" else "\t"))
+        assert not any(cell.startswith(("=", "+", "@")) for line in lines for cell in line)
+
+
+def test_a_mended_table_is_obeyed(coverleaf):
+    Path("b.csv").write_text(BOOK)
+    coverleaf("book", "b.csv", "--out", "clean.csv")
+    Path("clean.csv").write_text(Path("clean.csv").read_text().replace("012,01,", "012,02,"))
+    tree = read_code_book("clean.csv")
+    assert tree.path(tree.leaves(["012"])[0]) == ("02", "012")

@@ -1,0 +1,384 @@
+"""Invented books on which a likely reading is wrong: they give the right tree, or a refusal."""
+
+import pytest
+
+from coverleaf import read_code_book
+from coverleaf.errors import InputError
+
+# Each book is its text and the paths of its leaves.
+READ = {
+    "addresses as ids": (
+        """<http://x.test/t/1>\tInk
+        <http://x.test/t/2>\tPaper
+        <http://x.test/t/12>\tPens""",
+        "<http://x.test/t/1> <http://x.test/t/2> <http://x.test/t/12>",
+    ),
+    "a property in blocks": (
+        """Main Group,,Skill Levels
+        1,Heads,1
+        2,Scholars,1
+        3,Smiths,"2, 3"
+        4,Nurses,"2, 3"
+        5,Porters,4""",
+        "1 2 3 4 5",
+    ),
+    "blocks named after their first codes, in many spellings": (
+        """3;N;01;K00;K00.-;K00;K00;Rust
+        4;T;01;K00;K00.0;K00.0;K000;Red rust
+        4;T;01;K00;K00.1;K00.1;K001;Black rust
+        3;T;01;K00;K01;K01;K01;Smut
+        3;N;01;K10;K10.-;K10;K10;Blight
+        4;T;01;K10;K10.0;K10.0;K100;Early blight
+        4;T;01;K10;K10.1;K10.1;K101;Late blight
+        3;N;02;L00;L00.-;L00;L00;Wilt
+        4;T;02;L00;L00.0;L00.0;L000;Slow wilt
+        4;T;02;L00;L00.1;L00.1;L001;Quick wilt""",
+        "01/K00/K00.-/K00.0 01/K00/K00.-/K00.1 01/K00/K01 01/K10/K10.-/K10.0 01/K10/K10.-/K10.1 "
+        "02/L00/L00.-/L00.0 02/L00/L00.-/L00.1",
+    ),
+    "a block with the name of a final code": (
+        """Block,Code,Title
+        K00,K01,Rust
+        K00,K02,Smut
+        K10,K10,Blight
+        K10,K11,Wilt""",
+        "K00/K01 K00/K02 K10(level1)/K10 K10(level1)/K11",
+    ),
+    "a code with and without its check digit": (
+        """Full code,Code,Title
+        21000000-4,21000000,Cloth
+        21100000-1,21100000,Wool
+        21200000-9,21200000,Silk
+        34000000-2,34000000,Rope
+        34100000-8,34100000,Hemp""",
+        "21000000/21100000 21000000/21200000 34000000/34100000",
+    ),
+    "zeros from formulas under the last code": (
+        """Code,Name
+        QA,East
+        QA1,Bay
+        QA2,Cape
+        QB,West
+        QB1,Fen
+        ,0
+        ,0""",
+        "QA/QA1 QA/QA2 QB/QB1",
+    ),
+    "headers that look like codes": (
+        """code,title,parent,occ1d,occ2d
+        1,Land,NA,1,NA
+        11,Fields,1,1,11
+        12,Woods,1,1,12
+        2,Sea,NA,2,NA
+        21,Boats,2,2,21""",
+        "1/11 1/12 2/21",
+    ),
+    "short headers of levels": (
+        """L1,L2,Title
+        1,11,Fields
+        1,12,Woods
+        2,21,Boats""",
+        "1/11 1/12 2/21",
+    ),
+    "ids with no digit": (
+        """Unique ID,Parent,Name
+        7,,Ink
+        70,7,Blue ink
+        71,7,Red ink
+        WXYZQ,,Paper
+        80,WXYZQ,Card""",
+        "7/70 7/71 WXYZQ/80",
+    ),
+    "padded helper columns beside the codes": (
+        """code,title,section,d2,d3
+        A,Land,A,NA,NA
+        01,Fields,A,01,010
+        011,Grain,A,01,011
+        012,Fruit,A,01,012
+        02,Woods,A,02,020
+        021,Oaks,A,02,021
+        B,Sea,B,NA,NA
+        05,Boats,B,05,050
+        051,Nets,B,05,051
+        052,Lines,B,05,052""",
+        "A/01/011 A/01/012 A/02/021 B/05/051 B/05/052",
+    ),
+    "lettered numbers that count past nine": (
+        "Code,Name\n" + "\n".join(f"T{n},Top {'i' * n}\nT{n}-1,Low {'i' * n}" for n in range(1, 12)),
+        " ".join(f"T{n}/T{n}-1" for n in range(1, 12)),
+    ),
+    "regions whose codes are letters": (
+        """REGION_ID,NAME
+        QK,Land
+        QKC,North
+        QKC1,Dales
+        QKC11,Upper dale
+        QKC12,Lower dale
+        QKD,South
+        QKD1,Downs
+        QKD11,High down""",
+        "QK/QKC/QKC1/QKC11 QK/QKC/QKC1/QKC12 QK/QKD/QKD1/QKD11",
+    ),
+    "depths, their names and ranges": (
+        """Level,Hierarchical structure,Code,Class title,Class definition
+        1,Broad category,0,Managers,They lead
+        2,Major group,00,Senior managers,They lead most
+        3,Minor group,001,Legislators,They vote
+        2,Major group,01-05,Middle managers,They lead some
+        3,Minor group,011,Office managers,They file
+        3,Minor group,021,Works managers,They build
+        1,Broad category,1,Clerks,They write
+        2,Major group,11,Auditors,They count
+        3,Minor group,111,Tax auditors,They check""",
+        "0/00/001 0/01-05/011 0/01-05/021 1/11/111",
+    ),
+    "the code first, then its ancestors from the top": (
+        """Code,Title,Major,Major title,Minor,Minor title
+        111,Mayors,1,Heads,11,Rulers
+        112,Judges,1,Heads,11,Rulers
+        121,Bankers,1,Heads,12,Traders
+        122,Brokers,1,Heads,12,Traders
+        211,Chemists,2,Scholars,21,Scientists
+        212,Botanists,2,Scholars,21,Scientists""",
+        "1/11/111 1/11/112 1/12/121 1/12/122 2/21/211 2/21/212",
+    ),
+    "segments that end in zero": (
+        """Code,Title
+        10000000,Live goods
+        10100000,Animals
+        10101500,Livestock
+        10110000,Pet goods
+        10111300,Pet care
+        11000000,Minerals
+        11100000,Ores
+        11101500,Mica
+        12000000,Chemicals
+        12130000,Explosives
+        12131500,Powder""",
+        "10000000/10100000/10101500 10000000/10110000/10111300 11000000/11100000/11101500 "
+        "12000000/12130000/12131500",
+    ),
+    "subheadings that only their depth places": (
+        """Level,Code,Description
+        1,0101,Horses and asses
+        2,010120,Horses
+        3,010121,For breeding
+        3,010129,For work
+        2,010130,Asses
+        1,0102,Cattle
+        2,010210,Cows""",
+        "0101/010120/010121 0101/010120/010129 0101/010130 0102/010210",
+    ),
+    "a residual code": (
+        """Code,Title,Level
+        1,Head,1
+        11,Face,2
+        111,Nose,3
+        2,Arm,1
+        21,Hand,2
+        999,Unknown,3""",
+        "1/11/111 2/21 999",
+    ),
+    "parents that have lost their zeros": (
+        """Code,Parent,Title
+        01,,Crops
+        01.1,1,Grain
+        01.11,1.1,Wheat
+        02,,Woods
+        02.1,2,Oaks""",
+        "01/01.1/01.11 02/02.1",
+    ),
+    "sections as codes of a parent column": (
+        """Code,Parent,Title
+        Section A,,Land
+        01,Section A,Crops
+        02,Section A,Woods
+        Section B,,Sea
+        05,Section B,Boats""",
+        "SectionA/01 SectionA/02 SectionB/05",
+    ),
+    "a chapter in each row, with the chapter's name": (
+        """Chapter,Chapter name,Code,Title
+        I,Plants,A00,Rust
+        I,Plants,A00.0,Red rust
+        I,Plants,A00.1,Black rust
+        I,Plants,B00,Smut
+        I,Plants,B00.0,Loose smut
+        II,Beasts,C00,Mange
+        II,Beasts,C00.0,Dry mange""",
+        "I/A00/A00.0 I/A00/A00.1 I/B00/B00.0 II/C00/C00.0",
+    ),
+    "paths with slashes": (
+        """id,category
+        40,Toys
+        7,Toys/Kites
+        93,Toys/Dolls
+        15,Tools
+        62,Tools/Saws""",
+        "40/7 40/93 15/62",
+    ),
+    "names in stepped columns": (
+        """Level 1,Level 2,Level 3
+        Toys,,
+        ,Kites,
+        ,Dolls,
+        ,,Bears
+        Tools,,
+        ,Saws,""",
+        "Toys/Kites Toys/Dolls/Bears Tools/Saws",
+    ),
+    "ranges that end in a letter": (
+        """Code,Title
+        O00-O9A,Birth
+        O00-O08,Early loss
+        O00,Misplaced
+        O00.0,In the belly
+        O94-O9A,Other states
+        O9A,Illness
+        O9A.1,Growths""",
+        "O00-O9A/O00-O08/O00/O00.0 O00-O9A/O94-O9A/O9A/O9A.1",
+    ),
+    "numbers with a final dot": (
+        """Code,Title
+        1.,Food
+        1.1.,Bread
+        1.2.,Meat
+        2.,Drink
+        2.1.,Wine""",
+        "1./1.1. 1./1.2. 2./2.1.",
+    ),
+    "a tariff in groups of digits": (
+        """Key,CN code,Dashes,Description
+        010011000090,I,,Animals
+        010021000090,01,,Live animals
+        010100000080,0101,,Horses and asses
+        010121000010,,-,Horses
+        010121000080,0101 21 00,--,For breeding
+        010129000080,0101 29,--,For other uses
+        010129100080,0101 29 10,---,For meat
+        060011000090,II,,Plants
+        060021000090,06,,Live plants
+        060100000080,0601,,Bulbs""",
+        "I/01/0101/01012100 I/01/0101/010129/01012910 II/06/0601",
+    ),
+}
+
+# Each book is its text, the reason for its refusal, columns that settle it, and then its leaves.
+REFUSED = {
+    "a group with an unknown header": (
+        "Realm,Code,Title\nX,14,Oats\nX,27,Rye\nY,33,Cod\nY,48,Eel",
+        "'Realm' groups the codes",
+        "level=Realm code=Code",
+        "X/14 X/27 Y/33 Y/48",
+    ),
+    "a depth with an unknown header": (
+        "Kind,Code,Title\nMain,70,Land\nSub,14,Oats\nSub,27,Rye\nMain,55,Sea\nSub,33,Cod",
+        "'Kind'",
+        "code=Code depth=Kind",
+        "70/14 70/27 55/33",
+    ),
+    "a level that is no depth": (
+        "Code,Title,Level\n14,Baking,3\n27,Brewing,1\n33,Dyeing,3\n48,Tanning,2",
+        "'14' would lie at depth 1, but 'Level' says '3'",
+        "id=Code",
+        "14 27 33 48",
+    ),
+    "sections in rows that were sorted by title": (
+        "Code,Title\nA,Acres\n05,Boats\n01,Crops\nB,Deeps\n06,Nets\n02,Woods",
+        "order does not say",
+        "id=Code",
+        "A B 01 02 05 06",
+    ),
+    "padded codes that have lost a zero": (
+        "Code,Title\n3000000,Farm\n3100000,Crops\n3110000,Seeds\n14000000,Ores\n14200000,Sand\n"
+        "14210000,Grit",
+        "padded with zeros",
+        "id=Code",
+        "3000000 3100000 3110000 14000000 14200000 14210000",
+    ),
+    "two codes that a spreadsheet has made one": (
+        "Code,Title\n1,Food\n1.1,Meat\n1.1,Beef\n2,Drink\n2.1,Wine",
+        "'1.1' has different titles",
+        "Code Title",
+        "1/1.1 2/2.1",
+    ),
+    "headings with no code": (
+        "Code,Title\n,Land\n14,Oats\n27,Rye\n,Sea\n33,Cod\n48,Eel",
+        "may be headings",
+        "id=Code",
+        "14 27 33 48",
+    ),
+    "headings in the column of codes": (
+        "Code,Title\nMajor group 1,Land\n11,Oats\n111,Wild oats\nMajor group 2,Sea\n21,Cod\n211,Ling",
+        "'Major group 1' in 'Code' is no code",
+        "id=Code",
+        "Majorgroup1 Majorgroup2 11 111 21 211",
+    ),
+    "indented titles": (
+        'Code,Title\n70,Land\n14,"  Oats"\n27,"  Rye"\n55,Sea\n33,"  Cod"',
+        "indented",
+        "id=Code",
+        "70 14 27 55 33",
+    ),
+    "a parent with no row": (
+        "Code,Parent\n1,\n11,1\n2,\n21,2\n31,3",
+        "the parent '3' has no row",
+        "code=Code parent=Parent",
+        "1/11 2/21 3/31",
+    ),
+    "an unknown header over words": (
+        "Rige,Slaegt\nDyr,Hund\nDyr,Kat\nPlanter,Eg\nPlanter,Elm",
+        "looks like a header",
+        "Rige Slaegt",
+        "Dyr/Hund Dyr/Kat Planter/Eg Planter/Elm",
+    ),
+    "numbers that start again under each parent": (
+        "Division,Group,Title\n1,1,Oats\n1,2,Rye\n2,1,Cod\n2,2,Eel\n3,1,Tin",
+        "",
+        "level=Division level=Group title=Title",
+        "1/1>1 1/1>2 2/2>1 2/2>2 3/3>1",
+    ),
+    "ids with gaps": (
+        "Code,Title\n" + "\n".join(f"{n},Job {'x' * n}" for n in range(1, 60) if n % 5 or n == 5),
+        "merely count the rows",
+        "id=Code",
+        " ".join(str(n) for n in range(1, 60) if n % 5 or n == 5),
+    ),
+}
+
+
+def leaf_paths(tree):
+    return {"/".join(tree.path(leaf)).replace(" ", "") for leaf in tree.leaves(tree.labels)}
+
+
+@pytest.mark.parametrize("name", READ)
+def test_the_checks_lead_to_the_right_tree(save, name):
+    text, paths = READ[name]
+    path = save("\n".join(line.lstrip(" ") for line in text.splitlines()))
+    assert leaf_paths(read_code_book(path)) == set(paths.split())
+
+
+@pytest.mark.filterwarnings("ignore:.*(as you named|rows with no code)")
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_refusal_says_why_and_named_columns_are_obeyed(save, name):
+    text, reason, columns, paths = REFUSED[name]
+    with pytest.raises(InputError, match=f"{reason}.*--book-columns"):
+        read_code_book(save(text))
+    assert leaf_paths(read_code_book(save(text), columns=columns.split())) == set(paths.split())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "form"),
+    [
+        ("b.ttl", ":c1 a skos:Concept .", "SKOS"),
+        ("b.txt", "# trades\n@prefix skos: <http://x.test/> .\n", "SKOS"),
+        ("b.csv", '<http://x.test/1> <http://x.test/p> "Ink" .\n', "SKOS"),
+        ("b.xml", '<?xml version="1.0"?>\n<rdf:RDF>\n</rdf:RDF>', "SKOS"),
+        ("b.txt", '<?xml version="1.0"?>\n<ClaML></ClaML>', "XML"),
+        ("b.json", "[]", "JSON"),
+        ("b.txt", '[\n {"code": "1"}]', "JSON"),
+    ],
+)
+def test_other_formats_are_refused_by_name(save, name, text, form):
+    with pytest.raises(InputError, match=f"{name} is {form}.*code, parent and title"):
+        read_code_book(save(text, name))

@@ -13,7 +13,7 @@ ODD = [
     ["007", "", "=1+1"],
     ["0070", "007", "'=quoted"],
     ["NA", "007", "-"],
-    ["-9", "NA", "@home, \"out\""],
+    ["-9", "NA", '@home, "out"'],
     ["1.0", "NA", "+ more"],
     ["Section A", "", "01 - Crops"],
     ["=A1", "Section A", "Note: a > b"],
@@ -38,7 +38,7 @@ def test_the_table_reads_back_to_the_same_tree_and_holds_no_formula(coverleaf, e
     with Path("b.csv").open("w", newline="") as file:
         guarded = [[cell.replace("'", "''") for cell in row] for row in ODD]
         csv.writer(file).writerows([["code", "parent", "title"], *guarded])
-    coverleaf("book", "b.csv", "--out", f"clean{ending}")
+    assert coverleaf("book", "b.csv", "--out", f"clean{ending}").code == 0
     tree = read_code_book(f"clean{ending}")
     rows = [[tree.code(n), tree.code(tree.parent[n]), tree.name(n)] for n in range(1, tree.n_nodes)]
     assert sorted(rows) == sorted(ODD)

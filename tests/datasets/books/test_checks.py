@@ -38,11 +38,11 @@ READ = {
     ),
     "a block with the name of a final code": (
         """Block,Code,Title
-        K00,K01,Rust
-        K00,K02,Smut
+        K30,K31,Rust
+        K30,K32,Smut
         K10,K10,Blight
         K10,K11,Wilt""",
-        "K00/K01 K00/K02 K10(level1)/K10 K10(level1)/K11",
+        "K30/K31 K30/K32 K10(level1)/K10 K10(level1)/K11",
     ),
     "a code with and without its check digit": (
         """Full code,Code,Title
@@ -104,7 +104,8 @@ READ = {
         "A/01/011 A/01/012 A/02/021 B/05/051 B/05/052",
     ),
     "lettered numbers that count past nine": (
-        "Code,Name\n" + "\n".join(f"T{n},Top {'i' * n}\nT{n}-1,Low {'i' * n}" for n in range(1, 12)),
+        "Code,Name\n"
+        + "\n".join(f"T{n},Top {'i' * n}\nT{n}-1,Low {'i' * n}" for n in range(1, 12)),
         " ".join(f"T{n}/T{n}-1" for n in range(1, 12)),
     ),
     "regions whose codes are letters": (
@@ -178,6 +179,15 @@ READ = {
         21,Hand,2
         999,Unknown,3""",
         "1/11/111 2/21 999",
+    ),
+    "a division 99, which is no residual code": (
+        "Level,Code,Title\n1,70,Land\n2,14,Oats\n1,55,Abroad\n2,99,Embassies\n2,999,Missions",
+        "70/14 55/99 55/999",
+    ),
+    "a child with its parent's name": (
+        "Code,Level 1,Level 2\n70,Toys,\n14,Toys,Toys\n27,Toys,Kites\n55,Tools,\n"
+        "33,Tools,Saws\n48,Tools,Files",
+        "70/14 70/27 55/33 55/48",
     ),
     "parents that have lost their zeros": (
         """Code,Parent,Title
@@ -277,6 +287,12 @@ REFUSED = {
         "code=Code depth=Kind",
         "70/14 70/27 55/33",
     ),
+    "a depth under the header of a level": (
+        "Group,Code,Title\nMajor,70,Land\nMinor,14,Oats\nMinor,27,Rye\nMajor,55,Sea\nMinor,33,Cod",
+        "'Group' may give each code's depth",
+        "code=Code depth=Group",
+        "70/14 70/27 55/33",
+    ),
     "a level that is no depth": (
         "Code,Title,Level\n14,Baking,3\n27,Brewing,1\n33,Dyeing,3\n48,Tanning,2",
         "'14' would lie at depth 1, but 'Level' says '3'",
@@ -296,6 +312,12 @@ REFUSED = {
         "id=Code",
         "3000000 3100000 3110000 14000000 14200000 14210000",
     ),
+    "dotted codes whose parents have lost a zero": (
+        "Code,Title\n1,Food\n1.1,Meat\n01.1.1,Beef\n2,Drink\n2.1,Wine",
+        "'1.1' may be the parent of '01.1.1'",
+        "id=Code",
+        "1 1.1 01.1.1 2 2.1",
+    ),
     "two codes that a spreadsheet has made one": (
         "Code,Title\n1,Food\n1.1,Meat\n1.1,Beef\n2,Drink\n2.1,Wine",
         "'1.1' has different titles",
@@ -309,7 +331,8 @@ REFUSED = {
         "14 27 33 48",
     ),
     "headings in the column of codes": (
-        "Code,Title\nMajor group 1,Land\n11,Oats\n111,Wild oats\nMajor group 2,Sea\n21,Cod\n211,Ling",
+        "Code,Title\nMajor group 1,Land\n11,Oats\n111,Wild oats\nMajor group 2,Sea\n"
+        "21,Cod\n211,Ling",
         "'Major group 1' in 'Code' is no code",
         "id=Code",
         "Majorgroup1 Majorgroup2 11 111 21 211",
@@ -339,10 +362,10 @@ REFUSED = {
         "1/1>1 1/1>2 2/2>1 2/2>2 3/3>1",
     ),
     "ids with gaps": (
-        "Code,Title\n" + "\n".join(f"{n},Job {'x' * n}" for n in range(1, 60) if n % 5 or n == 5),
+        "Code,Title\n" + "\n".join(f"{n},Job {'x' * n}" for n in range(1, 90) if n % 5 or n == 5),
         "merely count the rows",
         "id=Code",
-        " ".join(str(n) for n in range(1, 60) if n % 5 or n == 5),
+        " ".join(str(n) for n in range(1, 90) if n % 5 or n == 5),
     ),
 }
 
@@ -351,6 +374,7 @@ def leaf_paths(tree):
     return {"/".join(tree.path(leaf)).replace(" ", "") for leaf in tree.leaves(tree.labels)}
 
 
+@pytest.mark.filterwarnings("ignore:.*rows with no code")
 @pytest.mark.parametrize("name", READ)
 def test_the_checks_lead_to_the_right_tree(save, name):
     text, paths = READ[name]
@@ -382,3 +406,9 @@ def test_a_refusal_says_why_and_named_columns_are_obeyed(save, name):
 def test_other_formats_are_refused_by_name(save, name, text, form):
     with pytest.raises(InputError, match=f"{name} is {form}.*code, parent and title"):
         read_code_book(save(text, name))
+
+
+def test_a_padded_code_without_its_parent_gets_a_warning(save):
+    codes = ["100", "200", "231"] + [f"{a}{b}{c}" for a in "12" for b in "12" for c in "0123"]
+    with pytest.warns(UserWarning, match="'231' under '200'"):
+        read_code_book(save("\n".join(f"{code},Job {'x' * n}" for n, code in enumerate(codes))))

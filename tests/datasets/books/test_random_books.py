@@ -1,7 +1,8 @@
 """Random trees, written down in many ways, give the right tree or a refusal."""
 
 import random
-from collections import Counter
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, product
 from string import ascii_uppercase
@@ -156,7 +157,7 @@ def titled(tree):
 
 @pytest.mark.parametrize("layout", ["codes", *IN_ORDER, *ANY_ORDER])
 def test_a_guess_is_right_or_refused_and_named_columns_suffice(layout):
-    outcomes = Counter()
+    refused = 0
     for seed in range(25):
         rows, paths, wanted = make(layout, seed)
         tree = read_sheet(rows, wanted, (), "book").taxonomy
@@ -165,7 +166,22 @@ def test_a_guess_is_right_or_refused_and_named_columns_suffice(layout):
         try:
             guess = read_sheet(rows, [], (), "book").taxonomy
         except ValueError:
-            outcomes["refused"] += 1
+            refused += 1
         else:
             assert titled(guess) == paths, seed
-    assert outcomes["refused"] <= 8
+    assert refused <= 5
+
+
+def as_numbers(rows):
+    """The rows after a spreadsheet has taken their codes for numbers."""
+    number = re.compile(r"\d+(\.\d+)?")
+    return [(n, [f"{float(c):.12g}" if number.fullmatch(c) else c for c in row]) for n, row in rows]
+
+
+@pytest.mark.parametrize("layout", ["codes", *IN_ORDER, *ANY_ORDER])
+def test_lost_zeros_give_no_wrong_tree(layout):
+    for seed in range(25):
+        rows, paths, _ = make(layout, seed)
+        if as_numbers(rows) != rows:
+            with suppress(ValueError):
+                assert titled(read_sheet(as_numbers(rows), [], (), "book").taxonomy) == paths, seed

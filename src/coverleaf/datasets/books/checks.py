@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from coverleaf.datasets.books.codes import bare, code_parents, is_residual
-from coverleaf.datasets.books.column import Column
+from coverleaf.datasets.books.codes import bare, code_parents, dotted, is_residual
+from coverleaf.datasets.books.column import ROLES, Column
 from coverleaf.datasets.books.layouts import Layout, rows_above
 from coverleaf.datasets.books.sheet import Sheet
 from coverleaf.datasets.tables.cells import some
@@ -20,7 +20,9 @@ def faults(sheet: Sheet, layout: Layout) -> Iterator[str]:
     """Every reason not to trust a guess."""
     yield from contradictions(sheet, layout)
     yield from _no_level_respells_another(layout)
+    yield from _no_level_is_a_depth(layout)
     yield from _codes_agree(sheet, layout)
+    yield from _ids_do_not_nest(layout)
     yield from _groups_agree(sheet, layout)
     yield from _a_list_is_flat(sheet, layout)
 
@@ -74,6 +76,7 @@ def spelling_faults(layout: Layout) -> Iterator[str]:
         lengths = Counter(len(path[-1]) for path in by_digits)
         orphans = [p[-1] for p in paths if all(map(str.isalpha, p[:-1])) and not p[-1].isalpha()]
         orphans = [c for c in set(orphans) - {p[-1] for p in nested} if not is_residual(c)]
+        orphans = [code for code in orphans if not re.fullmatch(r"\d+[-–]\d+", code)]
         for length, count in Counter(map(len, orphans)).items():
             if count > 0.1 * lengths[length] > 0:
                 code = min(code for code in orphans if len(code) == length)
@@ -81,8 +84,14 @@ def spelling_faults(layout: Layout) -> Iterator[str]:
         numbers = [int(path[-1]) for path in paths if re.fullmatch(r"[1-9]\d{0,8}", path[-1])]
         if len(paths) == len(numbers) > 0.6 * max(numbers or [0]) and numbers == sorted(numbers):
             yield f"{example}, yet the codes may merely count the rows"
+    unpadded = {dotted(path[-1]).lstrip("0"): path[-1] for path in paths}
+    for path in paths:
+        stem = dotted(path[-1]).rpartition(".")[0]
+        above = unpadded.get(stem.lstrip("0"), stem) if stem.strip("0") else stem
+        if dotted(above) != stem and stem not in map(dotted, path):
+            yield f"{above!r} may be the parent of {path[-1]!r}, with a leading zero lost"
     if len(tops) == 1 and not nested and not tops[0].isalpha():
-        yield f"{tops[0]!r} may be padded with zeros and lie above all other codes, or be one of them"
+        yield f"{tops[0]!r} may be padded with zeros and lie above all other codes, or beside them"
     width = max(map(len, map(bare, tops)), default=0)
     keys = [bare(re.sub(r"(?<=\d{6})-\d$", "", code)) for code in lone]
     stems = {key.rstrip("0"): key for key in keys if key.endswith("00") and key.strip("0")}
@@ -112,11 +121,16 @@ def _coded_rows_are_nodes(sheet: Sheet, layout: Layout) -> Iterator[str]:
                 if upper.cells[row] and not upper.codes[row] and lower.codes[row]:
                     yield f"line {sheet.lines[row]}: {upper.cells[row]!r} in {upper} is no code"
     for column in sheet.columns:
+        if column not in layout.columns and not any(column.cells[row] for row in rows):
+            for row, code in enumerate(column.codes):
+                if code and any(other.words[row] for other in sheet.columns):
+                    yield f"line {sheet.lines[row]}: the code {code!r} in {column} has no place"
         if column is layout.own or (column.holds_codes and not column.counts_rows):
+            is_named = column is layout.own or column.says("code") or column.says("level")
             first: dict[NodePath, str] = {}
             for row in rows:
                 path, code = layout.paths[row], column.codes[row]
-                is_code = column is layout.own or column.says("code") or code.startswith(path[-1])
+                is_code = is_named or code.startswith(path[-1])
                 if code and is_code and first.setdefault(path, code) != code:
                     yield f"{first[path]!r} and {code!r} in {column} would be one node"
 
@@ -158,22 +172,43 @@ def _no_level_respells_another(layout: Layout) -> Iterator[str]:
             yield f"{lower} hardly divides {upper}, and may be other names for the same things"
 
 
+def _no_level_is_a_depth(layout: Layout) -> Iterator[str]:
+    """Major and Minor, or Sector and Group, say how deep a row is and not where it belongs."""
+    for column in layout.columns[:-1] if layout.kind == "levels" else []:
+        kinds = set(map(name_key, column.values))
+        name_levels = all(re.search(ROLES["level"], k) and len(k.split()) < 3 for k in kinds)
+        in_blocks = len(list(groupby(column.values))) == len(kinds)
+        if (_is_outline(column.depths) or (name_levels and not in_blocks)) and len(kinds) > 1:
+            yield f"{column} may give each code's depth"
+
+
+def _ids_do_not_nest(layout: Layout) -> Iterator[str]:
+    """Beside levels in words, codes that nest inside those levels are more than ids."""
+    if not (layout.in_words and layout.own):
+        return
+    paths = {code: path for code, path in zip(layout.own.codes, layout.paths, strict=True) if path}
+    parents = code_parents([code for code in paths if re.search(r"\d", code)])[0]
+    links = [(c, above) for c, above in parents.items() if above and paths[c][0] == paths[above][0]]
+    for code, above in links if len(links) > 0.6 * len(paths) else []:
+        if paths[code][: len(paths[above])] != paths[above]:
+            yield f"{code!r} lies under {above!r} by its code, but not by {layout.columns[0]}"
+
+
 def _depths_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
     if layout.kind == "outline":
         depth = layout.columns[1]
         ranks = [(line, rank) for line, rank in zip(sheet.lines, depth.ranks, strict=True) if rank]
         if [rank for _, rank in ranks] == sorted(rank for _, rank in ranks):
             yield f"the rows are sorted by {depth}, so their order does not give their parents"
-        codes = dict(zip(sheet.lines, layout.columns[0].cells, strict=True))
         for (_, last), (line, rank) in pairwise([(0, 0), *ranks]):
-            if rank > last + 1 and not is_residual(codes[line]):
+            if rank > last + 1:
                 yield f"line {line}: {depth} skips a level"
     for column in depth_columns(sheet, layout):
         stated = {p: depth for p, depth in zip(layout.paths, column.depths, strict=True) if p}
         top = min(filter(None, stated.values()), default=0)
         outline = rows_above(layout.paths, column.depths)
         for row, (path, depth) in enumerate(zip(layout.paths, column.depths, strict=True)):
-            if not (path and depth) or is_residual(path[-1]):
+            if not (path and depth) or (layout.kind == "spelling" and is_residual(path[-1])):
                 continue
             if len(path) == 1:
                 agrees = depth == top
@@ -181,7 +216,9 @@ def _depths_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
                 # A level may be skipped, if the rows' order or a column of parents bears it out.
                 above, last = stated.get(path[:-1]) or depth - 1, outline[row]
                 follows = last is not None and layout.paths[last] == path[:-1]
-                agrees = depth == above + 1 or (depth > above and layout.kind == "parents") or follows
+                agrees = (
+                    depth == above + 1 or (depth > above and layout.kind == "parents") or follows
+                )
             if not agrees or stated[path] != depth:
                 yield (
                     f"line {sheet.lines[row]}: {path[-1]!r} would lie at depth {len(path)}, but "
@@ -195,17 +232,25 @@ def _codes_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
     if layout.in_words or is_stated or layout.kind in ("spelling", "list"):
         return
     nodes = {path[end - 1]: path[:end] for path in layout.paths for end in range(1, len(path) + 1)}
+    edges = [path[-2:] for path in nodes.values() if len(path) > 1 and "." in path[-1]]
+    odd = [(above, code) for above, code in edges if not code.startswith(f"{above}.")]
+    if 0 < len(odd) < 0.3 * len(edges) and odd[0][1].count(".") > odd[0][0].count("."):
+        yield f"{odd[0][1]!r} would lie under {odd[0][0]!r}, whose zeros may have been dropped"
     spellings = [nodes]
     for column in sheet.columns:
         is_unique = len(set(column.codes) - {""}) == len(column.cells)
-        if is_unique and column not in (*layout.columns, layout.own) and nodes.keys() & column.codes:
+        if (
+            is_unique
+            and column not in (*layout.columns, layout.own)
+            and nodes.keys() & column.codes
+        ):
             spellings.append(dict(zip(column.codes, layout.paths, strict=True)))
     for paths in spellings:
         parents = code_parents([code for code in paths if re.search(r"\d", code)])[0]
         links = [(code, parent) for code, parent in parents.items() if parent]
         for code, parent in links if 2 * len(links) > len(parents) else []:
             own, above = paths[code], paths[parent]
-            if own[: len(above)] != above and parent not in own:
+            if own[: len(above)] != above and not (paths is nodes and parent in own):
                 yield (
                     f"{code!r} lies under {parent!r} by its code, but not by "
                     f"{' and '.join(map(str, layout.columns))}"
@@ -254,6 +299,16 @@ def _a_list_is_flat(sheet: Sheet, layout: Layout) -> Iterator[str]:
         others = {c for c, path in zip(column.cells, layout.paths, strict=True) if (c,) != path}
         if len(others & codes) > max(1, 0.8 * len(others - {""})):
             yield f"{column} may give each code's parent"
+
+
+def skipping_codes(layout: Layout) -> list[NodePath]:
+    """Padded codes that lie higher than most with as many digits, for want of their parent."""
+    paths = [path for path in layout.paths if len(path) > 1 and len(path[-1]) == len(path[-2])]
+    digits = [len(re.sub(r"(?<=\d{6})-\d$", "", path[-1]).rstrip("0")) for path in paths]
+    counts = Counter(zip(digits, map(len, paths), strict=True))
+    usual = dict(pair for pair, _ in reversed(counts.most_common()))
+    skipping = [path for path, n in zip(paths, digits, strict=True) if len(path) < usual[n]]
+    return skipping if layout.kind == "spelling" else []
 
 
 def uncoded_rows(sheet: Sheet, layout: Layout) -> list[int]:

@@ -32,7 +32,7 @@ def bare(code: str) -> str:
 
 def is_residual(code: str) -> bool:
     """Whether it is a code such as 9999, which books give to what they cannot classify."""
-    return bool(re.fullmatch(r"99+|XX+|ZZ+", bare(code)))
+    return bool(re.fullmatch(r"999+|XXX+|ZZZ+", bare(code)))
 
 
 def respells(code: str, other: str) -> bool:
@@ -202,7 +202,9 @@ def _in_sections(parents: Parents, sections: set[str]) -> Parents:
     if any(c.isdecimal() != tops[0].isdecimal() for c in tops):
         tops.sort()
     runs = [section for section, _ in groupby(found[code] for code in tops)]
-    homes = dict(zip(parents, accumulate(parents, lambda a, b: b if b in sections else a), strict=True))
+    homes = dict(
+        zip(parents, accumulate(parents, lambda a, b: b if b in sections else a), strict=True)
+    )
     strays = [c for c, above in parents.items() if above and homes[c] != homes[above]]
     if len(empty) < len(sections) and (strays or None in runs or len(set(runs)) < len(runs)):
         raise InputError("the rows' order does not say which codes lie under which section")

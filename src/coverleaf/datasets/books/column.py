@@ -81,7 +81,9 @@ class Column:
     def holds_names(self) -> bool:
         """Whether its words could be the nodes of a level, which paragraphs cannot."""
         is_brief = sum(map(len, self.values)) < 80 * len(self.values)
-        is_text = self.says("exclusion") or (self.says("text") and "descri" not in self.name.lower())
+        is_text = self.says("exclusion") or (
+            self.says("text") and "descri" not in self.name.lower()
+        )
         return is_brief and 2 * filled(self.words) > len(self.values) and not is_text
 
     @property

@@ -18,6 +18,7 @@ def guesses(sheet: Sheet, labels: Collection[str]) -> Iterator[Layout]:
     """`labels` are those of a table to be coded, and help to choose among columns of codes."""
     columns = [c for c in sheet.columns if c.values and not c.holds_depths]
     columns = [c for c in columns if c.says("code") or c.says("title") or not c.says("property")]
+    columns = [c for c in columns if len(set(c.cells)) > 1 or c.says("level") or c.says("parent")]
     if pair := parent_pair(columns):
         others = [c for c in columns if c.says("code") and not c.says("parent") and c.holds_codes]
         own = None if pair[0].says("code") else _ids(others, labels)
@@ -36,12 +37,12 @@ def guesses(sheet: Sheet, labels: Collection[str]) -> Iterator[Layout]:
         yield replace(layouts.nested_last(layout), own=_padded_own(coded, levels))
     column = _code_column(coded, labels) if coded else None
     spelt = layouts.by_spelling(sheet, column, column.keys) if column else None
-    # Words give the tree where the codes agree with them, or say nothing and so are mere ids.
+    # Words give the tree if they list every node, or if the codes are mere ids.
     for layout in _in_words(columns, coded, labels):
         # In an index, each code has many rows, and its entries are no level below its title.
         if spelt is None or (
             _ids(spelt.columns, ())
-            and (spelt.is_flat or _same_shape(layout, spelt) or any(spelling_faults(spelt)))
+            and (spelt.is_flat or _is_whole(layout) or any(spelling_faults(spelt)))
         ):
             yield layout
     if spelt and column:
@@ -78,9 +79,10 @@ def _in_words(
         yield replace(layouts.by_levels(levels, [level.names for level in levels], True), own=own)
 
 
-def _same_shape(first: Layout, second: Layout) -> bool:
-    twin = dict(zip(first.paths, second.paths, strict=True))
-    return all(twin.get(path[:-1], ()) == other[:-1] for path, other in twin.items())
+def _is_whole(layout: Layout) -> bool:
+    """Whether each of its parents has a row of its own."""
+    listed = {(), *layout.paths}
+    return all(path[:-1] in listed for path in listed)
 
 
 def _paths(columns: list[Column], separators: tuple[str, ...], own: Column | None) -> list[Layout]:
@@ -119,8 +121,9 @@ def _divides(chain: list[Column], column: Column, in_words: bool, has_codes: boo
     if len(lower) < (0.6 if in_words else 0.9) * len(links):
         return False
     if not any(a and b for a, b in zip(*cells[-2:], strict=True)):
-        return chain[-1].place < column.place and len(upper) + len(lower) > 2  # stepped
-    has_own_rows = any(row[-2] and row[-1] in ("", row[-2]) for row in rows)
+        return chain[-1].place < column.place and (len(lower) > 1 or column.says("level"))
+    with_rows = {row[-2] for row in rows if row[-2] and row[-1] in ("", row[-2])}
+    has_own_rows = bool(with_rows)
     extends = sum(bare(b).startswith(bare(a).rstrip("0")) for a, b in links)
     is_spelt = not in_words and extends > 0.8 * len(links)
     if len(upper) == len(links):  # a level that divides nothing may be another spelling
@@ -134,7 +137,8 @@ def _divides(chain: list[Column], column: Column, in_words: bool, has_codes: boo
     # A property such as a status also divides the codes, so something must speak for a level.
     in_blocks = len(list(groupby(a for a, _ in pairs))) <= 1.2 * len(upper)
     is_likely = has_own_rows or not has_codes or not chain[-1].name
-    return chain[-1].says("level") or (in_blocks and is_likely and chain[-1].place < column.place)
+    is_shown = (in_blocks and is_likely) or with_rows >= upper
+    return chain[-1].says("level") or (is_shown and chain[-1].place < column.place)
 
 
 def _padded_own(coded: list[Column], levels: list[Column]) -> Column | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from coverleaf.datasets.books.codes import Parents, bare, code_parents, is_code, is_residual
+from coverleaf.datasets.books.codes import Parents, bare, code_parents, is_code
 from coverleaf.datasets.books.column import Column
 from coverleaf.datasets.books.sheet import Sheet
 from coverleaf.errors import InputError
@@ -34,7 +34,9 @@ def by_parents(child: Column, above: Column) -> Layout:
     rows = zip(child.cells, child.codes, above.cells, strict=True)
     parents = set(above.values)
     codes = [
-        cell if parent or code or cell in parents or " " not in cell or not child.holds_codes else ""
+        cell
+        if parent or code or cell in parents or " " not in cell or not child.holds_codes
+        else ""
         for cell, code, parent in rows
     ]
     # A spreadsheet may have taken the zeros or dots from one of the two columns.
@@ -98,8 +100,8 @@ def by_outline(sheet: Sheet, column: Column, codes: list[str], depth: Column) ->
     codes = _restored(sheet, codes)
     paths: list[NodePath] = []
     for code, above in zip(codes, rows_above(codes, depth.ranks), strict=True):
-        is_top = above is None or (is_residual(code) and not code.startswith(codes[above]))
-        paths.append(() if not code else (code,) if is_top else (*paths[above or 0], code))
+        trail = () if above is None else paths[above]
+        paths.append((*trail, code) if code else ())
     how = f"codes in {column}, in the order and at the depths of {depth}"
     return Layout("outline", _without_root(paths), [column, depth], how)
 
@@ -174,6 +176,9 @@ def _without_repeats(paths: list[NodePath]) -> list[NodePath]:
 
     Either all the parents of a level have rows of their own, or none has.
     """
+    listed = {(), *paths}
+    if all(path[:-1] in listed for path in paths):
+        return paths
     short = [tuple(b for a, b in pairwise(("", *path)) if a != b) for path in paths]
     inner = {path[:end] for path in short for end in range(1, len(path))}
     rowless = {len(path) for path in inner - set(short)}
@@ -191,7 +196,9 @@ def _clash(upper: list[str], lower: list[str]) -> bool:
 def _restored(sheet: Sheet, codes: list[str]) -> list[str]:
     """The codes, with their zeros if they recur at several of the depths that the book states."""
     for depths in (column.depths for column in sheet.columns if column.holds_depths):
-        if len({pair for pair in zip(codes, depths, strict=True) if pair[0]}) > len({*codes} - {""}):
+        if len({pair for pair in zip(codes, depths, strict=True) if pair[0]}) > len(
+            {*codes} - {""}
+        ):
             return _with_zeros(codes, depths)
     return codes
 

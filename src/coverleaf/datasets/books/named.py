@@ -38,7 +38,7 @@ def find_roles(sheet: Sheet, wanted: Sequence[str]) -> Roles:
         raise InputError(f"the tree comes from {shapes[0]}= or from {shapes[1]}=, not from both")
     if not (roles["code"] or roles["id"] or roles["level"] or roles["path"]):
         raise InputError("name the column of the codes too, as code=COL")
-    if 1 < len(roles["title"]) != len(roles["level"]) + len(roles["code"]):
+    if 1 < len(roles["title"]) != len(roles["level"]) + bool(roles["code"] or roles["id"]):
         raise InputError("name one column of titles, or one for each level")
     return roles
 

@@ -1,7 +1,7 @@
 """One sheet's reading: the first guess that passes every check, or the one that the user names."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -97,19 +97,22 @@ def _book(rows: list[Row], sheet: Sheet, layout: Layout, wording: Wording, where
         taxonomy,
         {codes[path]: tuple(cells) for path, cells in wording.texts.items() if cells},
         f"{where}: {'; '.join(parts)}.",
-        _doubts(sheet, layout, where),
+        tuple(f"{where}: {doubt}." for doubt in _doubts(sheet, layout)),
         tuple((n, reasons[n], " ".join(" ".join(c).split())) for n, c in rows if n in reasons),
     )
 
 
-def _doubts(sheet: Sheet, layout: Layout, where: str) -> tuple[str, ...]:
+def _doubts(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    """What sound books also have, but may mean that a level is missing."""
     lines = [sheet.lines[row] for row in checks.uncoded_rows(sheet, layout)]
-    if not lines or layout.kind == "parents" or any(c.holds_depths for c in sheet.columns):
-        return ()
-    return (
-        f"{where}: rows with no code are left out (line {some(map(str, lines))}). If they are "
-        "headings, the tree lacks them.",
-    )
+    if lines and layout.kind != "parents" and not any(c.holds_depths for c in sheet.columns):
+        yield (
+            f"rows with no code are left out (line {some(map(str, lines))}). If they are "
+            "headings, the tree lacks them"
+        )
+    if skipping := checks.skipping_codes(layout):
+        places = some(f"{path[-1]!r} under {path[-2]!r}" for path in skipping)
+        yield f"codes whose own parent is not listed are put under the nearest one: {places}"
 
 
 def _codes(layout: Layout) -> dict[NodePath, str]:
@@ -119,8 +122,10 @@ def _codes(layout: Layout) -> dict[NodePath, str]:
         pairs = zip(layout.paths, layout.own.cells, strict=True)
         nodes |= {path: code for path, code in pairs if path and code}
     # A block that is named after its first code leaves the name to that code.
-    for block in [path[:-1] for path, code in nodes.items() if nodes.get(path[:-1]) == code]:
-        nodes[block] = f"{nodes[block]} (level {len(block)})"
+    uses = Counter(nodes.values())
+    for path, code in list(nodes.items()):
+        if uses[code] == 2 and nodes.get(path[:-1]) == code:
+            nodes[path[:-1]] = f"{code} (level {len(path) - 1})"
     uses = Counter(nodes.values())
     codes = {path: code if uses[code] == 1 else " > ".join(path) for path, code in nodes.items()}
     if twice := [code for code, count in Counter(codes.values()).items() if count > 1]:

@@ -37,8 +37,7 @@ class Sheet:
     def of(cls, found: list[Row], wanted: Sequence[str] = (), has_headings: bool = True) -> Sheet:
         """The header is the row that has the `wanted` names, if there are any."""
         rows = [(line, list(map(_plain, cells))) for line, cells in found]
-        keys = {name_key(name) for name in wanted if not re.fullmatch(r"[\d.]+", name)}
-        header = next((row for row in rows if keys and keys <= set(map(name_key, row[1]))), None)
+        header = _named_header(rows, wanted)
         rows = _without_notes(rows)
         if header:
             rows = [header, *(row for row in rows if row[0] > header[0])]
@@ -112,6 +111,19 @@ def _without_notes(rows: list[Row]) -> list[Row]:
     while last + 1 < len(rows) and rows[last + 1][0] == rows[last][0] + 1:
         last += 1
     return rows[first : last + 1]
+
+
+def _named_header(rows: list[Row], wanted: Sequence[str]) -> Row | None:
+    """The row that has these names, unless the codes have begun above it."""
+    keys = {name_key(name) for name in wanted if not re.fullmatch(r"[\d.]+", name)}
+    coded = 0
+    for row in rows if keys else []:
+        if keys <= set(map(name_key, row[1])):
+            return row
+        coded += filled(row[1]) > 1 and any(map(is_code, row[1]))
+        if coded > 2:
+            break
+    return None
 
 
 def _header(rows: list[Row]) -> int | None:

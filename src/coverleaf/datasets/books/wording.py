@@ -1,8 +1,10 @@
 """The titles and descriptions of a reading's nodes."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from coverleaf.datasets.books.codes import is_code
 from coverleaf.datasets.books.column import Column, title_column
@@ -44,7 +46,7 @@ def find_wording(
     entries = [c for c in free if is_index and c.says("title") and c not in steady]
     described = texts or [c for c in free if c.says("text") or c in entries]
     described = [c for c in described if c is not title and c not in used]
-    wording = Wording(found)
+    wording = Wording(found, clashes=list(_merged_numbers(layout, used)))
     is_first_choice = len(titles) == 1 or layout.in_words
     first: dict[NodePath, int] = {}
     for row, path in enumerate(layout.paths):
@@ -69,8 +71,9 @@ def find_wording(
             wording.clashes += [
                 f"lines {sheet.lines[start]} and {sheet.lines[row]} would be one code, but differ "
                 f"in {column}"
-                for column in free
-                if column.names[row] not in ("", column.names[start])
+                for column in (*free, *layout.columns)
+                if column.words[row]
+                and column.names[row] != column.names[start]
                 and column not in (title, *described)
             ]
     wording.titles = {path: " ".join(name.split()) for path, name in found.items()}
@@ -79,6 +82,17 @@ def find_wording(
     if described:
         wording.sources.append(f"descriptions in {', '.join(map(str, described))}")
     return wording
+
+
+def _merged_numbers(layout: Layout, titles: list[Column]) -> Iterator[str]:
+    """A level's title may vary by a slip of the pen, but 1.1 with two titles was also 1.10."""
+    for level, beside in product(layout.columns, titles):
+        if abs(level.place - beside.place) == 1 and len(titles) > 1:
+            pairs = {pair for pair in zip(level.codes, beside.names, strict=True) if all(pair)}
+            is_title = len(pairs) < 1.1 * len(dict(pairs))
+            for code, count in Counter(code for code, _ in pairs).items():
+                if is_title and count > 1 and re.fullmatch(r"\d+\.\d", code):
+                    yield f"{code!r} has different titles in {beside}, as if it had lost a zero"
 
 
 def _level_titles(

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from coverleaf.datasets.books.codes import bare, code_parents, dotted, is_residual
+from coverleaf.datasets.books.codes import code_parents, is_residual
 from coverleaf.datasets.books.column import ROLES, Column
 from coverleaf.datasets.books.layouts import Layout, rows_above
+from coverleaf.datasets.books.nesting import spelling_faults
 from coverleaf.datasets.books.sheet import Sheet
 from coverleaf.datasets.tables.cells import some
 from coverleaf.datasets.tables.header import name_key
@@ -32,6 +33,7 @@ def contradictions(sheet: Sheet, layout: Layout) -> Iterator[str]:
     yield from _coded_rows_are_nodes(sheet, layout)
     yield from _no_header_is_a_code(sheet, layout)
     yield from _each_code_has_one_parent(sheet, layout)
+    yield from _order_is_an_outline(sheet, layout)
     yield from _depths_agree(sheet, layout)
     yield from spelling_faults(layout)
 
@@ -47,62 +49,6 @@ def depth_columns(sheet: Sheet, layout: Layout) -> list[Column]:
     return [c for c in others if c.holds_depths] or (
         [] if layout.is_flat else [c for c in others if not c.says("property") and agrees(c)][:1]
     )
-
-
-def spelling_faults(layout: Layout) -> Iterator[str]:
-    """Signs that codes begin with one another by chance, or that their nesting was missed."""
-    if layout.kind != "spelling":
-        return
-    paths = list(dict.fromkeys(filter(None, layout.paths)))
-    nested = [p for p in paths if len(p) > 1 and p[-1].startswith(p[-2])]
-    by_digits = [path for path in nested if path[-1][len(path[-2])].isalnum()]
-    # A book lists codes after their parents, or level by level.
-    sizes = [len(path) for path in paths], [len(path[-1]) for path in paths]
-    if not any(size == sorted(size) for size in sizes):
-        apart = {b for a, b in pairwise([(), *paths]) if b[:-1] != a[: len(b) - 1]}
-        strays = [path for path in by_digits if path in apart]
-        is_whole = len({(len(path), len(path[-1])) for path in paths}) == max(map(len, paths))
-        if strays and (len(strays) < 0.3 * len(paths) or not is_whole):
-            yield (
-                f"{strays[0][-1]!r} lies under {strays[0][-2]!r} by its code, but is listed apart "
-                "from it, as when a spreadsheet has dropped leading zeros"
-            )
-    tops = [path[0] for path in paths if len(path) == 1]
-    lone = sorted(set(tops) - {path[0] for path in paths if len(path) > 1})
-    if by_digits:
-        example = f"{by_digits[0][-1]!r} lies under {by_digits[0][-2]!r}"
-        if len(lone) > 0.4 * len(tops):
-            yield f"{example}, yet nothing under {some(lone)}"
-        lengths = Counter(len(path[-1]) for path in by_digits)
-        orphans = [p[-1] for p in paths if all(map(str.isalpha, p[:-1])) and not p[-1].isalpha()]
-        orphans = [c for c in set(orphans) - {p[-1] for p in nested} if not is_residual(c)]
-        orphans = [code for code in orphans if not re.fullmatch(r"\d+[-–]\d+", code)]
-        for length, count in Counter(map(len, orphans)).items():
-            if count > 0.1 * lengths[length] > 0:
-                code = min(code for code in orphans if len(code) == length)
-                yield f"{example}, yet {code!r} lies under no shorter code"
-        numbers = [int(path[-1]) for path in paths if re.fullmatch(r"[1-9]\d{0,8}", path[-1])]
-        if len(paths) == len(numbers) > 0.6 * max(numbers or [0]) and numbers == sorted(numbers):
-            yield f"{example}, yet the codes may merely count the rows"
-    unpadded = {dotted(path[-1]).lstrip("0"): path[-1] for path in paths}
-    for path in paths:
-        stem = dotted(path[-1]).rpartition(".")[0]
-        above = unpadded.get(stem.lstrip("0"), stem) if stem.strip("0") else stem
-        if dotted(above) != stem and stem not in map(dotted, path):
-            yield f"{above!r} may be the parent of {path[-1]!r}, with a leading zero lost"
-    if len(tops) == 1 and not nested and not tops[0].isalpha():
-        yield f"{tops[0]!r} may be padded with zeros and lie above all other codes, or beside them"
-    width = max(map(len, map(bare, tops)), default=0)
-    keys = [bare(re.sub(r"(?<=\d{6})-\d$", "", code)) for code in lone]
-    stems = {key.rstrip("0"): key for key in keys if key.endswith("00") and key.strip("0")}
-    under = [
-        (stems[key[:end]], key)
-        for key in keys
-        for end in range(1, min(width, len(key.rstrip("0"))))
-        if key[:end] in stems
-    ]
-    if 2 * len({key for _, key in under}) > len(tops):
-        yield f"{under[0][0]!r} looks like a parent of {under[0][1]!r} that is padded with zeros"
 
 
 def _coded_rows_are_nodes(sheet: Sheet, layout: Layout) -> Iterator[str]:
@@ -194,7 +140,7 @@ def _ids_do_not_nest(layout: Layout) -> Iterator[str]:
             yield f"{code!r} lies under {above!r} by its code, but not by {layout.columns[0]}"
 
 
-def _depths_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
+def _order_is_an_outline(sheet: Sheet, layout: Layout) -> Iterator[str]:
     if layout.kind == "outline":
         depth = layout.columns[1]
         ranks = [(line, rank) for line, rank in zip(sheet.lines, depth.ranks, strict=True) if rank]
@@ -203,6 +149,9 @@ def _depths_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
         for (_, last), (line, rank) in pairwise([(0, 0), *ranks]):
             if rank > last + 1:
                 yield f"line {line}: {depth} skips a level"
+
+
+def _depths_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
     for column in depth_columns(sheet, layout):
         stated = {p: depth for p, depth in zip(layout.paths, column.depths, strict=True) if p}
         top = min(filter(None, stated.values()), default=0)
@@ -299,16 +248,6 @@ def _a_list_is_flat(sheet: Sheet, layout: Layout) -> Iterator[str]:
         others = {c for c, path in zip(column.cells, layout.paths, strict=True) if (c,) != path}
         if len(others & codes) > max(1, 0.8 * len(others - {""})):
             yield f"{column} may give each code's parent"
-
-
-def skipping_codes(layout: Layout) -> list[NodePath]:
-    """Padded codes that lie higher than most with as many digits, for want of their parent."""
-    paths = [path for path in layout.paths if len(path) > 1 and len(path[-1]) == len(path[-2])]
-    digits = [len(re.sub(r"(?<=\d{6})-\d$", "", path[-1]).rstrip("0")) for path in paths]
-    counts = Counter(zip(digits, map(len, paths), strict=True))
-    usual = dict(pair for pair, _ in reversed(counts.most_common()))
-    skipping = [path for path, n in zip(paths, digits, strict=True) if len(path) < usual[n]]
-    return skipping if layout.kind == "spelling" else []
 
 
 def uncoded_rows(sheet: Sheet, layout: Layout) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, combinations, groupby, pairwise
+from itertools import combinations, groupby, pairwise
 from unicodedata import normalize
 
 from coverleaf.errors import InputError
@@ -35,9 +35,14 @@ def is_residual(code: str) -> bool:
     return bool(re.fullmatch(r"999+|XXX+|ZZZ+", bare(code)))
 
 
+def unchecked(code: str) -> str:
+    """A code without the check digit of 45000000-7."""
+    return re.sub(r"(?<=\d{6})-\d$", "", code)
+
+
 def respells(code: str, other: str) -> bool:
     """Whether two codes differ only in separators, zeros at the end or a check digit."""
-    short, long = sorted((bare(re.sub(r"(?<=\d{6})-\d$", "", c)) for c in (code, other)), key=len)
+    short, long = sorted((bare(unchecked(c)) for c in (code, other)), key=len)
     return long == short.ljust(len(long), "0")
 
 
@@ -185,6 +190,7 @@ def _sections(codes: list[str]) -> set[str]:
 
 def _in_sections(parents: Parents, sections: set[str]) -> Parents:
     found: Parents = {}
+    homes: Parents = {}
     current = None
     for code, parent in parents.items():
         if code in sections:
@@ -192,6 +198,7 @@ def _in_sections(parents: Parents, sections: set[str]) -> Parents:
             current, found[code] = code, code[0] if is_part else None
         elif parent is None:
             found[code] = current
+        homes[code] = current
     empty = sorted(sections - set(found.values()))
     if 2 * len(empty) >= len(sections) > 1:
         raise InputError(
@@ -202,9 +209,6 @@ def _in_sections(parents: Parents, sections: set[str]) -> Parents:
     if any(c.isdecimal() != tops[0].isdecimal() for c in tops):
         tops.sort()
     runs = [section for section, _ in groupby(found[code] for code in tops)]
-    homes = dict(
-        zip(parents, accumulate(parents, lambda a, b: b if b in sections else a), strict=True)
-    )
     strays = [c for c, above in parents.items() if above and homes[c] != homes[above]]
     if len(empty) < len(sections) and (strays or None in runs or len(set(runs)) < len(runs)):
         raise InputError("the rows' order does not say which codes lie under which section")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from coverleaf.datasets.books.codes import bare, dotted
+from coverleaf.datasets.books.codes import bare, dotted, unchecked
 from coverleaf.datasets.tables.cells import some
 from coverleaf.taxonomy import Taxonomy
 
@@ -62,7 +62,7 @@ def _spellings(taxonomy: Taxonomy) -> dict[str, set[str]]:
     for node in range(1, taxonomy.n_nodes):
         code, name = taxonomy.code(node), taxonomy.name(node)
         trails.append(f"{trails[taxonomy.parent[node]]} {name}")
-        forms = {dotted(code), bare(code), dotted(re.sub(r"(?<=\d{6})-\d$", "", code))}
+        forms = {dotted(code), bare(code), dotted(unchecked(code))}
         if re.fullmatch(r"\d+\.\d+", code):
             forms.add(code.rstrip("0").rstrip("."))
         forms |= {re.sub(r"^0+(?=\d)", "", form) for form in forms}

@@ -107,7 +107,7 @@ def by_outline(sheet: Sheet, column: Column, codes: list[str], depth: Column) ->
 
 
 def as_list(column: Column, codes: list[str]) -> Layout:
-    paths = [(code,) if code else () for code in codes]
+    paths: list[NodePath] = [(code,) if code else () for code in codes]
     return Layout("list", paths, [column], f"codes in {column}, with none above another")
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from coverleaf.datasets.books.codes import bare, code_parents, is_code
+from coverleaf.datasets.books.codes import bare, code_parents, is_code, unchecked
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.paths import climb, prefix_path
 
@@ -56,7 +56,7 @@ def _doubts(labels: Sequence[str]) -> list[str]:
                 f"The codes have {lengths[0]} or {lengths[1]} digits and none starts with 0, so "
                 f"{short[0]!r} may have lost a leading zero."
             )
-    keys = {bare(re.sub(r"(?<=\d{6})-\d$", "", label)): label for label in labels}
+    keys = {bare(unchecked(label)): label for label in labels}
     stems = {key[:end] for key in keys for end in range(1, len(key.rstrip("0")))}
     padded = [c for key, c in keys.items() if key.endswith("00") and key.rstrip("0") in stems]
     if padded and len(lengths) == 1:

@@ -10,6 +10,7 @@ from coverleaf.datasets.books.clean import read_clean, titled_tree
 from coverleaf.datasets.books.guesses import guesses
 from coverleaf.datasets.books.layouts import Layout, under_headings
 from coverleaf.datasets.books.named import find_roles, named_layout, split_role
+from coverleaf.datasets.books.nesting import skipping_codes
 from coverleaf.datasets.books.sheet import Sheet
 from coverleaf.datasets.books.wording import Wording, find_wording
 from coverleaf.datasets.tables.cells import some
@@ -18,7 +19,7 @@ from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.paths import NodePath
 
-_CLEAN = ([], ["code", "parent", "title"], ["code=code", "parent=parent", "title=title"])
+_CLEAN = ((), ("code", "parent", "title"), ("code=code", "parent=parent", "title=title"))
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class CodeBook:
 def read_sheet(
     rows: list[Row], wanted: Sequence[str], labels: Collection[str], where: str
 ) -> CodeBook:
-    if list(wanted) in _CLEAN and (tree := read_clean(rows)):
+    if tuple(wanted) in _CLEAN and (tree := read_clean(rows)):
         how = "codes in 'code' and their parents in 'parent'; titles in 'title'"
         return CodeBook(tree, {}, f"{where}: {how}.")
     if wanted:
@@ -110,7 +111,7 @@ def _doubts(sheet: Sheet, layout: Layout) -> Iterator[str]:
             f"rows with no code are left out (line {some(map(str, lines))}). If they are "
             "headings, the tree lacks them"
         )
-    if skipping := checks.skipping_codes(layout):
+    if skipping := skipping_codes(layout):
         places = some(f"{path[-1]!r} under {path[-2]!r}" for path in skipping)
         yield f"codes whose own parent is not listed are put under the nearest one: {places}"
 

@@ -25,7 +25,8 @@ _NUMBERS = ("integer", "numeric", "real")
 
 def arff_rows(text: str, name: str) -> tuple[list[Row], list[str]]:
     """The attributes' names, then the data; and notes."""
-    lines, is_number, used, weighted = [], [], [], []
+    lines, is_number, weighted = [], [], []
+    used: list[int] = []  # the line of @data, and then those of the rows
     for number, whole in enumerate(re.split(r"\r\n?|\n", text), start=1):
         line = _UNCOMMENTED.findall(whole)[0].strip() if "%" in whole else whole.strip()
         if used and line:

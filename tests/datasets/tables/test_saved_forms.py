@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from coverleaf.datasets.tables import load_table
-from coverleaf.datasets.tables.cells import read_cells
+from coverleaf.datasets.tables.cells import read_cells, read_sheets
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
 
@@ -102,6 +102,14 @@ def test_compressed_files(save, tmp_path):
 def test_bare_quotes_in_a_tsv_swallow_no_row(save, texts):
     rows = "".join(f"{label}\t{text}\n" for label, text in zip("xyx", texts, strict=True))
     assert load_table(save("k\tt\n" + rows), target="k", text="t").X.tolist() == texts
+
+
+def test_a_separator_that_breaks_the_quotes_loses(save):
+    rows = [["code", "name", "notes", "from", "to"], *([f"{n}", "a", "b, c, d"] for n in range(9))]
+    path = save("".join(";".join(f'"{cell}"' for cell in row) + "\n" for row in rows))
+    assert [cells for _, cells in read_sheets(path, None, "utf-8")[""]] == rows
+    with pytest.raises(InputError, match="not closed"):
+        read_sheets(save('code,"name\n1,a\n2,b\n'), None, "utf-8")
 
 
 def test_no_header(save):

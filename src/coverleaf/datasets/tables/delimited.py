@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from coverleaf.datasets.tables.header import HEAD, Row, fitness
+from coverleaf.datasets.tables.header import HEAD, Row, find_header, fitness
 from coverleaf.datasets.tables.limits import LIMITS, check_limit
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
@@ -20,8 +20,17 @@ def split_rows(text: str, name: str, wanted: Sequence[str], form: Format) -> tup
     csv.field_size_limit(LIMITS["bytes"])
 
     def fit(separator: str) -> tuple[float, ...]:
-        head = islice(_rows(text, name, separator, strict=False), HEAD)
-        return fitness(list(head), wanted, form.header)
+        head = list(islice(_rows(text, name, separator, strict=False), HEAD))
+        named, *regular = fitness(head, wanted, form.header)
+        if not head:
+            return (named,)
+        # Under a wrong separator, quoted names break the rules, however regular the rows look.
+        start = find_header(head, wanted, form.header)
+        try:
+            is_sound = len(list(islice(_rows(text, name, separator), start + 1))[-1][1]) > 1
+        except QuoteError:
+            is_sound = False
+        return named, is_sound, *regular
 
     separator = form.separator or max(SEPARATORS, key=fit)
     if separator == "\t":

@@ -72,6 +72,22 @@ def test_a_small_table_of_categories_is_learned_and_certified(coverleaf, method)
     assert evaluated(coverleaf, draw(0)[::-1])["threshold"] is None
 
 
+def test_the_training_texts_with_another_column_changed_are_seen(coverleaf, fit_text, reports):
+    fit_text("--with", "hours")
+    found = evaluated(coverleaf, read("old.csv").assign(hours="0.5"))
+    assert (found["seen_rows"], found["threshold"]) == (200, None)
+    assert evaluated(coverleaf, read(reports("t.csv", 200, 1)))["threshold"] is not None
+
+
+def test_a_text_in_every_group_leaves_the_groups_apart(coverleaf, reports):
+    rows = read(reports("t.csv", 100, 0)).assign(site=np.arange(100) // 10)
+    rows.loc[::10, ["story", "code"]] = "various", "999"
+    rows.to_csv("t.csv", index=False)
+    assert coverleaf("fit", "t.csv", *TEXT, "--groups", "site", "--out", "m").code == 0
+    held = load("m").held_out
+    assert (len(held), held.correct[held.label == "999"].sum()) == (100, 0)
+
+
 def test_a_model_of_version_2_knows_its_rows_as_typed(coverleaf):
     rows = pd.DataFrame({"story": ["fell roof day0", "FELL ROOF DAY0"], "code": "01"})
     assert evaluated(coverleaf, rows, KEPT / "v2-flat.model")["seen_rows"] == 1

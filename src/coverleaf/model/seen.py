@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,9 @@ class Seen:
     book: np.ndarray  # of a code book's titles and examples
     recurring: int  # coded rows that a model of all the other rows would count as seen
     by_nature: bool  # so few rows are possible that any sample repeats them
+    # Where a text has other columns beside it, the same two of the text alone.
+    texts: np.ndarray | None = None
+    recurring_texts: int = 0
 
     @classmethod
     def of(cls, data: Dataset, features: Any, book_texts: np.ndarray) -> Seen:
@@ -47,7 +50,11 @@ class Seen:
                 book = np.unique(_keys(features, book_texts, None))
                 recurs = recurs | np.isin(_keys(features, data.X, None, known), book)
         labelled = paired(keys, string_keys(data.y))
-        return cls(keys, labelled, book, int(recurs.sum()), repeat_by_nature(data, keys))
+        seen = cls(keys, labelled, book, int(recurs.sum()), repeat_by_nature(data, keys))
+        if data.extra is None:
+            return seen
+        alone = cls.of(replace(data, extra=None), features, book_texts)
+        return replace(seen, texts=np.unique(alone.keys), recurring_texts=alone.recurring)
 
     @property
     def repeats(self) -> int:
@@ -67,6 +74,10 @@ class Seen:
         if len(self.book):
             in_book = np.isin(_keys(features, X, None, known), self.book)
             seen |= in_book
+        if self.texts is not None:  # the training texts, with a column changed, are no new rows
+            alike = seen | np.isin(_keys(features, X, None, known), self.texts)
+            if too_many(alike, usual_share(self.recurring_texts, len(self.keys))[1]):
+                return alike, True
         if not seen.any() or not len(self.keys):
             return seen, bool(seen.any())
         low, high = usual_share(self.recurring, len(self.keys))

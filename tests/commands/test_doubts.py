@@ -54,7 +54,7 @@ def test_a_model_that_misses_the_rare_class_makes_no_boast(coverleaf):
     assert "of 'yes' pass" in coverleaf("predict", "m", "new.csv", "--accuracy", 0.9).err
 
 
-@pytest.mark.parametrize("method", ["kernel-logistic", "scm"])
+@pytest.mark.parametrize("method", ["kernel-logistic", "rules", "scm"])
 def test_costs_find_the_rare_class_and_confidence_stays_true(coverleaf, method):
     frauds(800, 0).to_csv("t.csv", index=False)
     options = "--target", "y", "--method", method, "--class-weight", "balanced"

@@ -94,6 +94,11 @@ def test_a_model_of_version_2_knows_its_rows_as_typed(coverleaf):
     assert evaluated(coverleaf, rows, KEPT / "v3-text.model")["seen_rows"] == 2
 
 
+def test_a_model_of_version_2_loses_a_bound_that_copies_gave_it(coverleaf):
+    assert "No guarantee: 90 of the 120 rows" in coverleaf("show", KEPT / "v2-copied.model").out
+    assert "at most" in coverleaf("show", KEPT / "v2-rules-conjunction.model").out
+
+
 def test_compare_keeps_copies_on_one_side(coverleaf, discs, monkeypatch):
     monkeypatch.setattr(launch, "run", lambda *_, **__: 1)
     for copies in 1, 2:

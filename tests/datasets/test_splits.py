@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.repeats import fold_keys
 from coverleaf.datasets.splits import make_folds, split_rows
 from coverleaf.errors import InputError
 from coverleaf.features.keys import row_keys
@@ -68,6 +69,13 @@ def test_a_fixed_distinct_split_loses_the_repeats_and_keeps_one_test_sample():
     first, second = (split_rows(data, seed, keep_test=20)[1] for seed in (0, 1))
     assert len(first) == 20
     assert first.tolist() == second.tolist()
+
+
+def test_only_a_placeholders_labels_may_part_in_the_folds():
+    texts = np.array(["nurse"] * 4 + ["various"] * 5, dtype=object)
+    keys = fold_keys(row_keys(texts), np.array(list("aabcaabcd")))
+    assert np.unique(keys[:4]).size == 1
+    assert (keys[4] == keys[5], np.unique(keys).size) == (True, 5)
 
 
 def test_too_many_training_rows_are_refused():

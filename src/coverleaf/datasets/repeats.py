@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from coverleaf.datasets.dataset import Dataset
+from coverleaf.equality import paired, string_keys
 from coverleaf.features.keys import row_keys
 from coverleaf.features.words import Spelling
 
@@ -44,3 +45,15 @@ def binding_keys(data: Dataset, spelling: Spelling | None = None) -> np.ndarray 
     """The keys by which equal rows stay on one side of a split. None if they repeat by nature."""
     keys = row_keys(data.X, data.extra, data.extra_texts, spelling)
     return None if repeat_by_nature(data, keys) else keys
+
+
+def fold_keys(keys: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """These keys, but a placeholder such as "various" has one for each of its labels.
+
+    A placeholder is a row of which no label has half. Held out whole, it would never show the
+    learner that equal rows can disagree, and the learner would trust each row too far. Its copies
+    still share a key, so none vouches for another.
+    """
+    labelled = pd.Series(paired(keys, string_keys(map(str, y))))
+    commonest = labelled.groupby(labelled).transform("size").groupby(keys).transform("max")
+    return np.where(2 * commonest < labelled.groupby(keys).transform("size"), labelled, keys)

@@ -92,6 +92,8 @@ class Model(FittedPipeline):
             )
             if version == 1:
                 _try_out(model)
+            if isinstance(model.seen, SeenAsTyped):  # its fit did not look for copies
+                model.family.doubt_copies(model.seen.digests)
             return model
         except MemoryError:
             raise

@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.preprocessing import FunctionTransformer
 
 from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.repeats import binding_keys
+from coverleaf.datasets.repeats import binding_keys, fold_keys
 from coverleaf.datasets.splits import Folds, make_folds
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
@@ -38,7 +38,8 @@ def make_split(
     With `distinct`, no fold is fitted on a row that equals one that it holds out.
     """
     keys = binding_keys(data, spelling_for(spec.recipe, spec.language)) if distinct else None
-    keys, groups = (None if own is None else own[train] for own in (keys, data.groups))
+    keys = None if keys is None else fold_keys(keys[train], data.y[train])
+    groups = None if data.groups is None else data.groups[train]
     # With one text for each code, a row that is held out leaves nothing to learn its code from.
     is_book = data.kind == "text" and len(set(data.y[train])) == len(train)
     has_folds = len(train) > 1 if data.book else not is_book

@@ -163,6 +163,9 @@ class Savable(Family, ABC):
         """The probability of each held-out row's own label, if the fit kept it."""
         return None
 
+    def doubt_copies(self, keys: np.ndarray) -> None:
+        """Withdraw any guarantee that training rows with these keys cannot have given."""
+
     def finds_nearest(self, X: Any) -> bool:
         """Whether this very fit can name the training rows that are nearest to such rows."""
         return False

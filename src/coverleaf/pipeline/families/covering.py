@@ -8,6 +8,7 @@ import numpy as np
 
 from coverleaf.covering import RuleMachineCV
 from coverleaf.covering.classifier import CoveringClassifier
+from coverleaf.covering.copies import withhold_if_copied
 from coverleaf.features.columns import TableFeatures
 from coverleaf.pipeline.families.ball_text import ball_lines
 from coverleaf.pipeline.families.base import Predictions, Savable
@@ -28,6 +29,9 @@ class Bounded(Savable):
     def facts(self, chosen: dict[str, float]) -> dict[str, float]:
         sized = {name: value for name, value in chosen.items() if name != "max_balls"}
         return super().facts(sized) | self._bounds()
+
+    def doubt_copies(self, keys: np.ndarray) -> None:
+        withhold_if_copied(self.estimator, keys)
 
     def describe(self, features: Any) -> str:
         return self.estimator.rules()

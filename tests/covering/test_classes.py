@@ -76,3 +76,14 @@ def test_the_printout_says_that_the_bounds_ignore_weights(machine, draw):
     X, y = draw(0, rows=400)
     assert "weights" not in machine.fit(X, y, sample_weight=np.full(400, 3)).rules()
     assert "bounds ignore the weights" in machine.fit(X, y, sample_weight=1 + y).rules()
+
+
+@pytest.mark.parametrize("name", ["rule", "scm"])
+@pytest.mark.parametrize("labels", [("0", "1"), (0, 1), (False, True), ("01", "1")])
+def test_a_class_weight_goes_by_the_label_as_it_is(name, labels):
+    X, y = frauds(0, 400)
+    y = np.array(labels)[(y == "fraud").astype(int)]
+    machine = MACHINES[name](class_weight={labels[1]: 20}).fit(X, y)
+    assert machine.score(X[y == labels[1]], y[y == labels[1]]) > 0.7
+    with pytest.raises(ValueError, match="class_weight names 'other'"):
+        machine.set_params(class_weight={"other": 20}).fit(X, y)

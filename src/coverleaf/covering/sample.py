@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupKFold, KFold, PredefinedSplit, check_cv
 from sklearn.utils import check_array, check_random_state
-from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_non_negative
 
@@ -67,9 +66,7 @@ def read_sample(
         totals = np.bincount(y, weight)
         costs = np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)
     else:
-        costs = compute_class_weight(class_weight, classes=classes, y=classes)
-    if not (np.isfinite(costs) & (costs >= 0)).all():
-        raise ValueError("Class weights must be finite, and not negative.")
+        costs = _read_costs(class_weight or {}, classes.tolist())
     cost, stakes = weight * costs[y], given * costs[y]
     search = np.flatnonzero(cost > 0)
     if not len(search):
@@ -77,6 +74,17 @@ def read_sample(
     seed = random.randint(2**31 - 1)
     uneven = stakes / cost.max() if np.ptp(stakes) else None
     return classes, Sample(X, y, len(classes), weight, cost, search, held_out, seed, costs, uneven)
+
+
+def _read_costs(given: dict[Any, float], classes: list[Any]) -> np.ndarray:
+    """scikit-learn's own reader takes the label "1" for the number 1, and misses its weight."""
+    # A fold may lack a class, so a stray label counts as a slip only if some class has no weight.
+    if (stray := given.keys() - classes) and classes - given.keys():
+        raise ValueError(f"class_weight names {stray.pop()!r}, but the classes are {classes}.")
+    costs = np.array([given.get(label, 1) for label in classes], dtype=float)
+    if not (np.isfinite(costs) & (costs >= 0)).all():
+        raise ValueError("Class weights must be finite, and not negative.")
+    return costs
 
 
 def _read_weights(given: Any, rows: int) -> np.ndarray:

@@ -8,6 +8,9 @@ from typing import Any, NoReturn
 MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 AGAIN: dict[str, Any] = {"action": "append", "default": []}
 TABLES = "CSV, TSV, xlsx, xls, ods, ARFF or libsvm; several are matched by column name"
+BOOK_COLUMNS = (
+    "the book's columns, as code=COL parent=COL title=COL; also id=, level=, depth=, path=, text="
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -177,7 +180,7 @@ def _book(parser: Parser) -> None:
     add = parser.add_argument
     add("book", type=Path, metavar="FILE", help="the codes and titles, as published")
     add("--book-sheet", metavar="NAME", help="of a workbook")
-    add("--book-columns", **MANY, metavar="COL", help="the book's columns of codes and titles")
+    add("--book-columns", **MANY, metavar="COL", help=BOOK_COLUMNS)
     add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
     add("--out", type=Path, metavar="TABLE", help="write code, parent and title: .csv, .tsv, .xlsx")
 
@@ -222,7 +225,7 @@ def _taxonomy(parser: Parser) -> None:
     add = group.add_argument
     add("--code-book", type=Path, metavar="FILE", help="the codes and titles, as published")
     add("--book-sheet", metavar="NAME", help="of the code book, names file or parents file")
-    add("--book-columns", **MANY, metavar="COL", help="the book's columns of codes and titles")
+    add("--book-columns", **MANY, metavar="COL", help=BOOK_COLUMNS)
     add = group.add_mutually_exclusive_group().add_argument
     add("--prefix-codes", action="store_true", help="a code's prefixes are its ancestors")
     add("--levels", **MANY, metavar="COL", help="one column a level, from the top")

@@ -412,3 +412,21 @@ def test_a_padded_code_without_its_parent_gets_a_warning(save):
     codes = ["100", "200", "231"] + [f"{a}{b}{c}" for a in "12" for b in "12" for c in "0123"]
     with pytest.warns(UserWarning, match="'231' under '200'"):
         read_code_book(save("\n".join(f"{code},Job {'x' * n}" for n, code in enumerate(codes))))
+
+
+@pytest.mark.parametrize("cell", ["inf", "#REF!", "about 1", ""])
+def test_a_spoilt_depth_moves_no_code(save, cell):
+    rows = f"A,Land,{cell}\n01,Crops,2\n011,Oats,3\nB,Sea,1\n05,Boats,2\n051,Nets,3\n"
+    assert leaf_paths(read_code_book(save(f"Code,Title,Level\n{rows}"))) == {"A/01/011", "B/05/051"}
+
+
+def test_a_level_without_titles_takes_none_from_its_neighbour(save):
+    rows = "1,Land,11,Crops,111\n1,Land,11,Crops,112\n1,Land,12,Woods,121\n2,Sea,21,Boats,211\n"
+    tree = read_code_book(save(f"Major,Name 1,Minor,Name 2,Unit\n{rows}"))
+    assert list(map(tree.name, range(1, 7))) == ["Land", "Sea", "Crops", "Woods", "Boats", "111"]
+
+
+def test_semicolons_with_short_rows_and_commas_in_quotes(save):
+    rows = ['"code";"parent";"name";"from";"to"', '"1";"";"Land, air"', '"11";"1";"Oats, rye"']
+    rows += ['"2";"";"Sea, lakes"', '"21";"2";"Cod, eel"']
+    assert leaf_paths(read_code_book(save("\n".join(rows)))) == {"1/11", "2/21"}

@@ -143,6 +143,9 @@ def _ids_do_not_nest(layout: Layout) -> Iterator[str]:
 def _order_is_an_outline(sheet: Sheet, layout: Layout) -> Iterator[str]:
     if layout.kind == "outline":
         depth = layout.columns[1]
+        for line, path, rank in zip(sheet.lines, layout.paths, depth.ranks, strict=True):
+            if path and not rank:
+                yield f"line {line}: {path[-1]!r} has no depth in {depth}"
         ranks = [(line, rank) for line, rank in zip(sheet.lines, depth.ranks, strict=True) if rank]
         if [rank for _, rank in ranks] == sorted(rank for _, rank in ranks):
             yield f"the rows are sorted by {depth}, so their order does not give their parents"

@@ -30,6 +30,8 @@ def read_clean(rows: list[Row]) -> Taxonomy | None:
     parents = {code: None if parent in ("", code) else parent for code, parent, *_ in body[1:]}
     if len(parents) < len(body) - 1 or not set(parents.values()) <= {*parents, None}:
         return None
+    if all(re.fullmatch(r"\d+\.0", code) for code in parents):  # saved again, as floats
+        return None
     paths = [climb(code, parents) for code in parents]
     return titled_tree(paths, {cells[0]: " ".join(cells[2].split()) for cells in body[1:]})
 

@@ -111,12 +111,16 @@ class Column:
 
     @cached_property
     def ranks(self) -> list[int]:
-        """Each cell's rank from 1: by the number in it, or else by when it first appears."""
-        kinds = list(dict.fromkeys(self.values))
-        if all(re.fullmatch(r"\D*\d{1,9}\D*", kind) for kind in kinds):
-            kinds.sort(key=lambda kind: int(re.sub(r"\D", "", kind)))
+        """Each cell's rank from 1, by its number or else by when it first appears; 0 for none."""
+        found = [re.fullmatch(r"\D*(\d{1,9})\D*", cell) for cell in self.cells]
+        if 2 * sum(map(bool, found)) > len(self.values):
+            keys = [match[1].zfill(9) if match else "" for match in found]
+            kinds = sorted(set(keys) - {""})
+        else:
+            keys = self.names
+            kinds = list(dict.fromkeys(filter(None, keys)))
         rank = {kind: place for place, kind in enumerate(kinds, 1)}
-        return [rank.get(cell, 0) for cell in self.cells]
+        return [rank.get(key, 0) for key in keys]
 
 
 def title_column(columns: list[Column]) -> Column | None:

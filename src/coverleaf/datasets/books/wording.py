@@ -117,7 +117,7 @@ def _level_titles(
             if is_title and not beside.says("exclusion") and not beside.holds_depths:
                 titles |= dict(sorted(found))
                 used.append(beside)
-    return max(sides, key=lambda side: len(side[0]))
+    return max(sides, key=lambda side: len(side[1]))
 
 
 def _beside(layout: Layout, level: Column, titles: Column) -> list[tuple[NodePath, str]]:

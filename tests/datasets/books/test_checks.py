@@ -430,3 +430,15 @@ def test_semicolons_with_short_rows_and_commas_in_quotes(save):
     rows = ['"code";"parent";"name";"from";"to"', '"1";"";"Land, air"', '"11";"1";"Oats, rye"']
     rows += ['"2";"";"Sea, lakes"', '"21";"2";"Cod, eel"']
     assert leaf_paths(read_code_book(save("\n".join(rows)))) == {"1/11", "2/21"}
+
+
+def test_codes_that_count_up_within_each_group_are_no_row_numbers(save):
+    rows = [f"{a}00,{a}{n:02},Job {'x' * n} {'y' * a}" for a in (2, 4) for n in range(1, 30)]
+    tree = read_code_book(save("\n".join(["Family,Commodity,Name", *rows])))
+    assert (len(tree.labels), tree.path(tree.leaves(["429"])[0])) == (58, ("400", "429"))
+
+
+def test_two_rows_with_one_code_must_agree_though_their_examples_differ(save):
+    rows = "1,Food,,\n1.1,,Meat,Beef\n1.1,,Salt,Brine\n2,Drink,,\n2.1,Wine,,\n2.2,Beer,,\n"
+    with pytest.raises(InputError, match="lines 3 and 4 would be one code, but differ in 'Other'"):
+        read_code_book(save(f"Code,Title,Other,Includes\n{rows}"))

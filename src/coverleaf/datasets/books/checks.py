@@ -76,7 +76,7 @@ def _coded_rows_are_nodes(sheet: Sheet, layout: Layout) -> Iterator[str]:
             first: dict[NodePath, str] = {}
             for row in rows:
                 path, code = layout.paths[row], column.codes[row]
-                is_code = is_named or code.startswith(path[-1])
+                is_code = is_named or code.startswith(path[-1].rstrip("0") or "0")
                 if code and is_code and first.setdefault(path, code) != code:
                     yield f"{first[path]!r} and {code!r} in {column} would be one node"
 

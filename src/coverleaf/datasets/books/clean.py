@@ -25,9 +25,10 @@ def read_clean(rows: list[Row]) -> Taxonomy | None:
     body = [[cell[1:] if _GUARDED.match(cell) else cell for cell in cells] for cells in body]
     if len(body) < 3 or body[0][:3] != HEADER or any(any(cells[3:]) for cells in body):
         return None
-    if not all(len(cells) > 2 and cells[0] and cells[2] for cells in body):
-        return None
-    parents = {code: None if parent in ("", code) else parent for code, parent, *_ in body[1:]}
+    body = [[*cells, "", ""][:3] for cells in body]
+    if not all(code and (parent or title or " " not in code) for code, parent, title in body):
+        return None  # there is a note among the rows
+    parents = {code: None if parent in ("", code) else parent for code, parent, _ in body[1:]}
     if len(parents) < len(body) - 1 or not set(parents.values()) <= {*parents, None}:
         return None
     if all(re.fullmatch(r"\d+\.0", code) for code in parents):  # saved again, as floats

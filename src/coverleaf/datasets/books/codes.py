@@ -47,9 +47,10 @@ def respells(code: str, other: str) -> bool:
 
 
 def is_serial(codes: Sequence[str]) -> bool:
-    """Whether these count up by one, as row numbers do."""
+    """Whether these count up by one, as row numbers do, and not merely within each group."""
     steps = [a.isdecimal() and b.isdecimal() and int(b) - int(a) == 1 for a, b in pairwise(codes)]
-    return sum(steps) >= 0.9 * len(steps) > 0
+    numbers = sorted(int(code) for code in codes if code.isdecimal())
+    return sum(steps) >= 0.9 * len(steps) > 0 and numbers[-1] - numbers[0] < 2 * len(numbers)
 
 
 def code_parents(codes: Sequence[str]) -> tuple[Parents, list[str]]:

@@ -73,7 +73,7 @@ class Column:
         usual = {keys[cell]: cell for cell, _ in reversed(Counter(self.cells).most_common())}
         return [usual[keys[cell]] for cell in self.cells]
 
-    @property
+    @cached_property
     def holds_codes(self) -> bool:
         return 2 * filled(self.codes) > len(self.values)
 

@@ -48,6 +48,8 @@ def find_wording(
     described = [c for c in described if c is not title and c not in used]
     wording = Wording(found, clashes=list(_merged_numbers(layout, used)))
     is_first_choice = len(titles) == 1 or layout.in_words
+    # The titles of an upper level recur in the rows of the codes under it.
+    upper = dict(found) if title in used and not titles else {}
     first: dict[NodePath, int] = {}
     for row, path in enumerate(layout.paths):
         if not path:
@@ -55,7 +57,8 @@ def find_wording(
         cells = [_EXCLUSIONS.sub("", column.cells[row]).strip() for column in described]
         start = first.setdefault(path, row)
         own, usual = (title.names[row], title.names[start]) if title else ("", "")
-        if title and own and row == start and (is_first_choice or path not in found):
+        is_own = row == start and own not in ("", *(upper.get(path[:n]) for n in range(len(path))))
+        if title and is_own and (is_first_choice or path not in found):
             found[path] = title.cells[row]
         if own not in ("", usual):
             cells.append(own)
@@ -68,6 +71,7 @@ def find_wording(
         wording.texts[path] = list(dict.fromkeys(filter(None, earlier + cells)))
         if row > start and wording.texts[path] == earlier:
             wording.repeats[sheet.lines[row]] = sheet.lines[start]
+        if row > start and (wording.texts[path] == earlier or not is_index):
             wording.clashes += [
                 f"lines {sheet.lines[start]} and {sheet.lines[row]} would be one code, but differ "
                 f"in {column}"

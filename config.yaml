@@ -115,8 +115,10 @@ methods:
   hierarchical:
     title: Hierarchical logistic
     make: coverleaf.KernelLogisticCV
-    # Near-equal texts with different codes make the last digits of the objective slow to reach.
-    params: &plus {<<: *linear, variances: level, calibrate: true, tol: 0.001}
+    # docs/kernel-logistic.md says what these save, and what they cost.
+    params: &plus
+      {<<: *linear, variances: level, calibrate: true, variance: 20, max_variance: 300,
+       min_gain: 0.2, held_out_rows: 3000, tol: 0.01}
   flat:
     title: Flat logistic
     make: coverleaf.KernelLogisticCV

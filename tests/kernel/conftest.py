@@ -10,8 +10,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 
 from coverleaf import LinearKernel, RBFKernel
+from coverleaf.kernel.covariance import Covariance, Parameters, TermRows
 from coverleaf.kernel.operators.base import Storage
-from coverleaf.kernel.operators.covariance import Covariance, Parameters, TermRows
 from coverleaf.kernel.prior import build_prior
 from coverleaf.taxonomy import Taxonomy
 

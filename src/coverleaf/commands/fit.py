@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from dataclasses import replace
 
 from coverleaf.bench.planning.config import checked, load, require
 from coverleaf.commands import training
@@ -92,4 +93,6 @@ def _method(
         raise InputError(f"{name} explains by its rules, and has no use for --keep-examples")
     if method.raw and (args.scale or args.range):
         raise InputError(f"{name} takes the columns as they are, and needs no --scale or --range")
+    if args.suspects and "held_out_rows" in method.params:  # every row is to be judged
+        method = replace(method, params=method.params | {"held_out_rows": None})
     return name, family.with_costs(method, costs) if costs else method

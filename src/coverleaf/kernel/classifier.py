@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -15,11 +16,11 @@ from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from coverleaf.kernel import inputs, kernels
+from coverleaf.kernel.covariance import Covariance, Parameters, TermRows, plain
 from coverleaf.kernel.describe import describe
 from coverleaf.kernel.fitted import Expansion, ScoreParts
 from coverleaf.kernel.inputs import COUNT, NOT_NEGATIVE, POSITIVE, Rule, one_of
 from coverleaf.kernel.labels import read_labels
-from coverleaf.kernel.operators.covariance import Covariance, Parameters, TermRows, plain
 from coverleaf.kernel.prior import build_prior
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.progress import Progress
@@ -41,6 +42,7 @@ _FITTED = (
     "n_products_",
     "term_shares_",
     "classes_kept_",
+    "endings_",
 )
 
 
@@ -50,7 +52,9 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
     _rules: ClassVar[dict[str, Rule]] = {
         "kernel": (
             "'rbf', 'linear', a LinearKernel, an RBFKernel or a sum of those",
-            lambda x: isinstance(x, kernels.Kernel) or (isinstance(x, str) and x in kernels.KINDS),
+            lambda x: (
+                isinstance(x, kernels.Kernel) or (isinstance(x, str) and x in ("rbf", "linear"))
+            ),
         ),
         "variances": one_of("shared", "class", "level", "subtree"),
         "structure": one_of("tree", "flat"),
@@ -185,13 +189,21 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         if sparse.issparse(X):
             X = sparse.csr_array(X, dtype=np.float64, copy=columns is None)
             X.sum_duplicates()
-        X = term.prepare(X if sparse.issparse(X) else np.ascontiguousarray(X, np.float64))
+        X, reading = term.prepare(X if sparse.issparse(X) else np.ascontiguousarray(X, np.float64))
         if term.has_width:
             names = self._column_names()
             inputs.check_spread(X, names if columns is None else np.asarray(names)[columns])
-        return TermRows(term, columns, X, term.diagonal(X))
+        return TermRows(term, columns, X, term.diagonal(X), reading)
 
-    def _keep(self, problem: Problem, solver: Solver, alpha: Any, fit: Outcome) -> None:
+    def _solve(
+        self, problem: Problem, solver: Solver, parameters: Parameters, start: Array | None = None
+    ) -> tuple[Array, Outcome]:
+        """The fit to all rows."""
+        problem.kernel.set(parameters)
+        with Progress("Fitting", self.verbose) as progress:
+            return solver.fit(problem, self.tol, partial(progress.step, solver.step), start)
+
+    def _keep(self, problem: Problem, solver: Solver, alpha: Array, fit: Outcome) -> None:
         """Make the fit to all rows this estimator's model."""
         kernel, storage, labels = problem.kernel, problem.kernel.storage, problem.labels
         self.classes_, self.taxonomy_ = labels.classes, labels.taxonomy
@@ -201,19 +213,15 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         names = [term.name for term in self.kernel_.terms]
         self.term_shares_ = dict(zip(names, kernel.shares.tolist(), strict=True))
         self.rank_ = None if storage.landmarks is None else len(storage.landmarks)
-        self.solver_, self.classes_kept_ = solver.name, getattr(solver, "slots", 0) or None
+        self.solver_, self.classes_kept_ = solver.name, None
         self.objective_, self.converged_ = fit.objective, fit.converged
         self.n_iter_, self.n_products_ = fit.steps, len(kernel.seconds)
         self.product_seconds_, self.temperature_ = sum(kernel.seconds), 1.0
         self._expansion = kernel.expansion(alpha)
+        self.endings_ = [f"The fit to all rows {solver.ending(fit)}"]
         if not fit.converged:
-            warnings.warn(
-                f"After {fit.steps} {solver.step}s the objective "
-                f"may be {fit.gap:.2g} above its minimum. Raise max_iter or tol, lower the "
-                "variance, or scale the features.",
-                ConvergenceWarning,
-                stacklevel=3,
-            )
+            advice = "Raise max_iter or tol, lower the variance, or scale the features."
+            warnings.warn(f"{self.endings_[0]}. {advice}", ConvergenceWarning, stacklevel=3)
 
     def _to_state(self) -> dict[str, Any]:
         check_is_fitted(self)
@@ -240,13 +248,13 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         if state["feature_names"] is not None:
             model.feature_names_in_ = np.array(state["feature_names"], dtype=object)
         model._expansion = Expansion.from_state(state["expansion"])
-        fitted = state["fitted"]
+        fitted = {"endings": [], "classes_kept": None} | state["fitted"]
         if "learned_kernel" in state:
             model.kernel_ = kernels.kernel_from_state(state["learned_kernel"])
         else:  # from before sums of kernels
             (term,) = kernels.named_terms(model.kernel)
             model.kernel_ = replace(term, width=fitted["width"]) if term.has_width else term
-            fitted = fitted | {"term_shares": {term.name: 1.0}, "classes_kept": None}
+            fitted = fitted | {"term_shares": {term.name: 1.0}}
         for name in _FITTED:
             setattr(model, name, fitted[name.rstrip("_")])
         return model

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-KINDS = {"rbf": "RBF", "linear": "linear"}
+KINDS = {"rbf": "RBF", "linear": "linear", "centred": "linear", "neighbours": "shared neighbours"}
 LISTED = 12  # values beyond which only their range is shown
 
 
@@ -40,7 +40,7 @@ def describe(model: Any) -> str:
         )
     ending = "converged" if model.converged_ else "did not converge"
     lines.append(f"Objective {model.objective_:.6g} after {model.n_products_} products: {ending}")
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"  {sentence}." for sentence in model.endings_)])
 
 
 def _values(title: str, values: Any, names: Any) -> list[str]:

@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import replace
-from functools import partial
 from numbers import Integral
 from time import perf_counter
 from typing import Any, ClassVar, Self
@@ -13,11 +12,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import KFold, check_cv
 
 from coverleaf.kernel.classifier import KernelClassifier
+from coverleaf.kernel.covariance import Parameters
 from coverleaf.kernel.held_out import summarise
-from coverleaf.kernel.inputs import COUNT, POSITIVE, Rule, one_of
+from coverleaf.kernel.inputs import COUNT, COUNT_OR_NONE, POSITIVE, Rule, one_of
 from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.learning import Learner
-from coverleaf.kernel.operators.covariance import Parameters
 from coverleaf.kernel.problem import Folds, Problem
 from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import LOOSE
@@ -62,9 +61,9 @@ class KernelLogistic(KernelClassifier):
     ----------
     classes_, taxonomy_, variance_, variance_names_, width_ : the model, as fitted
     kernel_, term_shares_ : the kernel's terms, and each one's share of the prior variance
-    classes_kept_ : how many coefficients a row keeps, or None if all
     rank_ : the low-rank kernel's rank, or None for an exact kernel
     solver_, objective_, converged_, n_iter_, n_products_, product_seconds_ : how the fit went
+    endings_ : why it stopped, in sentences
     """
 
     def __init__(
@@ -101,10 +100,8 @@ class KernelLogistic(KernelClassifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to labels, or to soft targets: a y of (rows, classes) whose rows sum to 1."""
         problem, solver, parameters = self._problem(X, y, sample_weight, np.size(self.width) > 1)
-        with computing(), Progress("Fitting", self.verbose) as progress:
-            problem.kernel.set(parameters)
-            report = partial(progress.step, solver.step)
-            self._keep(problem, solver, *solver.fit(problem, self.tol, report))
+        with computing():
+            self._keep(problem, solver, *self._solve(problem, solver, parameters))
         return self
 
 
@@ -133,6 +130,8 @@ class KernelLogisticCV(KernelClassifier):
         The most evaluations of the criterion. Reaching it gives a `ConvergenceWarning`.
     max_cv_rows : int or None
         Learn the kernel on a random sample of at most this many rows. The last fit uses all.
+    held_out_rows : int or None
+        Use only the first folds, until they have held out this many rows.
 
     Attributes
     ----------
@@ -150,7 +149,8 @@ class KernelLogisticCV(KernelClassifier):
         "max_variance": POSITIVE,
         "min_gain": POSITIVE,
         "max_evaluations": COUNT,
-        "max_cv_rows": (f"None or {COUNT[0]}", lambda x: x is None or COUNT[1](x)),
+        "max_cv_rows": COUNT_OR_NONE,
+        "held_out_rows": COUNT_OR_NONE,
     }
 
     def __init__(
@@ -170,6 +170,7 @@ class KernelLogisticCV(KernelClassifier):
         min_gain: float = 0.08,
         max_evaluations: int = 40,
         max_cv_rows: int | None = None,
+        held_out_rows: int | None = None,
         tol: float = 1e-6,
         max_iter: int = 100,
         memory_mb: float = 1024,
@@ -191,6 +192,7 @@ class KernelLogisticCV(KernelClassifier):
         self.min_gain = min_gain
         self.max_evaluations = max_evaluations
         self.max_cv_rows = max_cv_rows
+        self.held_out_rows = held_out_rows
         self.tol = tol
         self.max_iter = max_iter
         self.memory_mb = memory_mb
@@ -200,37 +202,50 @@ class KernelLogisticCV(KernelClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn the kernel, then fit all rows. `groups` goes to the splitter."""
-        by_class = self.widths == "class"
-        problem, solver, start = self._problem(X, y, sample_weight, by_class, self.max_variance)
+        return self._fit(X, y, sample_weight, groups)
+
+    def _fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, X_final: Any = None
+    ) -> Self:
+        """`X_final` has the same rows with other values. The last fit then takes those."""
+        known = y, sample_weight, self.widths == "class", self.max_variance
+        problem, solver, start = self._problem(X, *known)
         problem = replace(problem, folds=self._folds(X, problem.labels, groups))
+        if self.held_out_rows:
+            enough = problem.folds_holding(self.held_out_rows)
+            problem = replace(problem, folds=problem.folds[:enough])
         with computing():
             judged = problem.sample(self.max_cv_rows or len(problem.rows), self.random_state)
             criterion, finished = self._learn(solver, judged, start)
-            learned = criterion.problem.kernel.parameters
-            if criterion.problem is not judged:
-                judged.kernel.set(learned)
-                criterion = solver.criterion(judged)
-            # The search corrects Ψ for its loose fits, but single predictions need better ones.
-            answers = criterion.answers(min(self.min_gain, LOOSE) / 10)
-            held = summarise(answers, problem.labels.shares, problem.weights, self.calibrate)
-            guess, ended = criterion.start(len(problem.rows)), criterion.outcomes
-            del criterion, answers, judged
 
+            # The search corrects Ψ for its loose fits, but single predictions need better ones.
+            answers = criterion.answers(max(self.tol, min(self.min_gain, LOOSE) / 10))
+            held = summarise(answers, problem.labels.shares, problem.weights, self.calibrate)
+            learned, folds = judged.kernel.parameters, criterion.outcomes
+            guess = criterion.start(len(problem.rows))
+            del criterion, answers, judged  # the last fit needs their memory
+
+            if X_final is not None:
+                (problem, solver, _), guess = self._problem(X_final, *known), None
             began = perf_counter()
-            with Progress("Fitting", self.verbose) as progress:
-                problem.kernel.set(learned)
-                result = solver.fit(problem, self.tol, partial(progress.step, solver.step), guess)
+            alpha, outcome = self._solve(problem, solver, learned, guess)
             self.final_fit_seconds_ = perf_counter() - began
-            self._keep(problem, solver, *result)
+            self._keep(problem, solver, alpha, outcome)
 
         self.held_out_, self._n_rows = held, len(problem.rows)
         self.temperature_, self.cv_log_loss_ = held.temperature, held.log_loss
-        if not (finished and all(fold.converged for fold in ended)):
+        self._note_learning(finished, [solver.ending(fold) for fold in folds if not fold.converged])
+        return self
+
+    def _note_learning(self, finished: bool, failures: list[str]) -> None:
+        why = "a further step promised too little" if finished else "that is the limit"
+        endings = [f"Learning ended after {self.n_evaluations_} evaluations, since {why}"]
+        self.endings_ = [*endings, *(f"A fold {failure}" for failure in failures), *self.endings_]
+        if failures or not finished:
             self.converged_ = False
             limit = "max_iter" if finished else "max_evaluations"
             message = f"Learning the kernel was cut short by {limit}={getattr(self, limit)}."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        return self
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
 
     @property
     def cv_proba_(self) -> Array:
@@ -238,7 +253,7 @@ class KernelLogisticCV(KernelClassifier):
         return self.held_out_.spread(self._n_rows)
 
     def _learn(self, solver: Solver, problem: Problem, start: Parameters) -> tuple[Criterion, bool]:
-        """The last criterion, with its kernel at the best parameters, and whether it finished."""
+        """The problem's criterion at the best parameters, and whether the search finished."""
         count = len(start.variance) + start.width.size
         *pilots, last = (
             problem.sample(size, self.random_state)
@@ -255,6 +270,9 @@ class KernelLogisticCV(KernelClassifier):
             start = stage.kernel.parameters
         self.n_evaluations_ = len(learner.seconds)
         self.cv_fold_seconds_ = float(np.mean(learner.seconds)) / criterion.folds
+        if stage is not problem:
+            problem.kernel.set(start)
+            criterion = solver.criterion(problem)
         return criterion, finished
 
     def _folds(self, X: Any, labels: Labels, groups: Any) -> Folds:

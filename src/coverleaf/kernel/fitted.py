@@ -9,10 +9,9 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
+from coverleaf.kernel.operators.neighbours import nearness
 from coverleaf.kernel.operators.rbf import rbf_block
-from coverleaf.kernel.threads import available, each
-
-BLOCK = 1 << 21  # entries in a scratch array
+from coverleaf.kernel.threads import BLOCK, available, each
 
 
 @dataclass(frozen=True)
@@ -26,20 +25,34 @@ class ScoreParts:
 
 @dataclass(frozen=True)
 class Part:
-    """One term: weight · Σ_i M(x[columns] − origin, centre_i) · coef_i."""
+    """One term: weight · Σ_i M(x, centre_i) · coef_i, for the x that `select` makes of a row.
+
+    A linear term with a `coef` of its own is weight · x·coef, and its centres only serve `nearest`.
+    """
 
     name: str
     columns: Array | None
     weight: float
     width: Array  # empty for the linear kernel
-    centres: Any = None  # None for a dense linear term, whose `coef` has a row for each column
+    centres: Any = None  # None for a dense linear term
     origin: Array = field(default_factory=lambda: np.empty(0))  # empty if rows were not centred
     coef: Any = None  # None if the centres are the training rows, which share theirs
+    landmarks: Array | None = None  # to which a row's nearness is its x
+
+    @property
+    def is_by_column(self) -> bool:
+        """Whether the term is a sum over the columns of X."""
+        return not len(self.width) and not len(self.origin) and self.landmarks is None
+
+    @property
+    def holds_rows(self) -> bool:
+        return self.coef is None if len(self.width) else self.centres is not None
 
     def select(self, X: Any) -> Any:
         X = (X if self.columns is None else X[:, self.columns]).astype(np.float64, copy=False)
-        if len(self.origin):
-            return (X.toarray() if sparse.issparse(X) else X) - self.origin
+        if len(self.origin) or self.landmarks is not None:
+            X = X.toarray() if sparse.issparse(X) else X
+            return X - self.origin if self.landmarks is None else nearness(X, self.landmarks)
         return sparse.csr_array(X) if sparse.issparse(self.centres) else X
 
     def values(self, X: Any, coef: Any) -> Array:
@@ -66,11 +79,11 @@ class Part:
         """A linear term's weights by class, for the columns that X uses, some at a time."""
         words, step = np.unique(X.indices), max(1, BLOCK // coef.shape[1])
         groups = [words[k : k + step] for k in range(0, len(words), step)]
-        by_word = None if self.centres is None else self.centres[:, words].T.tocsr()
+        by_word = None if self.coef is not None else self.centres[:, words].T.tocsr()
 
         def weigh(k: int) -> tuple[Array, Array]:
             if by_word is None:
-                return groups[k], coef[groups[k]]
+                return groups[k], coef[groups[k]].astype(np.float64)
             rows = by_word[k * step : (k + 1) * step]
             return groups[k], safe_sparse_dot(rows, coef, dense_output=True)
 
@@ -83,9 +96,9 @@ class Expansion:
     """u(x) = Σ parts + intercept."""
 
     parts: list[Part]
-    coef: Any  # of the training rows; CSR if it was rounded
+    coef: Any  # of the training rows; CSR in files whose coefficients were rounded
     intercept: Array
-    factor: Any = None  # L, where `coef` is yet to be multiplied by the classes' covariance L Lᵀ
+    factor: Any = None  # in those, L, where `coef` is yet to be multiplied by L Lᵀ
 
     def __call__(self, X: Any) -> Array:
         """u at the rows of X, as (rows, classes) in float64."""
@@ -97,7 +110,7 @@ class Expansion:
         columns, terms, every = sparse.csr_array(X.shape), {}, np.arange(X.shape[0])
         for part, coef in self._with_coef():
             own, weight = part.select(X), scale * part.weight
-            if len(part.width):
+            if not part.is_by_column:
                 u = self._mix(part.values(own, coef))
                 terms[part.name] = weight * (u[every, chosen] - u[every, rival])
                 continue
@@ -114,7 +127,7 @@ class Expansion:
 
     def nearest(self, X: Any, k: int) -> tuple[Array, Array]:
         """The k training rows most correlated with each row, under the terms that hold them all."""
-        parts = [part for part in self.parts if part.coef is None]
+        parts = [part for part in self.parts if part.holds_rows]
         if not parts:
             raise ValueError("This model does not hold its training rows.")
 

@@ -15,6 +15,7 @@ Rule = tuple[str, Callable[[Any], bool]]  # what a parameter must be, and the te
 POSITIVE: Rule = "a positive number", lambda x: isinstance(x, Real) and 0 < float(x) < np.inf
 NOT_NEGATIVE: Rule = "a number from 0", lambda x: isinstance(x, Real) and 0 <= float(x) < np.inf
 COUNT: Rule = "a whole number from 1", lambda x: isinstance(x, Integral) and int(x) >= 1
+COUNT_OR_NONE: Rule = f"None or {COUNT[0]}", lambda x: x is None or COUNT[1](x)
 HUGE = 1e150  # past this, or below its inverse, squares leave the range of float64
 MAX_ENTRY = 1e12  # of the kernel: past it, rounding swamps the logits even in float64
 MAX_SHARE = 1 - 1e-6  # of the spread in one column, past which the others count for nothing

@@ -12,6 +12,7 @@ from sklearn.utils.extmath import row_norms
 from coverleaf.kernel.inputs import positive
 from coverleaf.kernel.operators.base import Matrix, Storage
 from coverleaf.kernel.operators.linear import DenseLinear, SparseLinear
+from coverleaf.kernel.operators.neighbours import choose_landmarks, nearness
 from coverleaf.kernel.operators.rbf import rbf_block, rbf_matrix
 
 DENSE = 0.25  # the share of non-zeros past which distances are faster between dense rows
@@ -80,9 +81,11 @@ class Term(Kernel):
             raise ValueError(f"{self} selects no column of X.")
         return index
 
-    def prepare(self, X: Any) -> Any:
-        """This term's columns of X, in the form that its other methods take."""
-        return X
+    def prepare(self, X: Any) -> tuple[Any, dict[str, Array]]:
+        """This term's columns of X as its other methods take them, and the fields with which a
+        fitted `Part` does the same to new rows.
+        """
+        return X, {}
 
     def start_width(self, X: Any, weights: Array, given: Any, count: int) -> Array:
         """`count` widths, or none for a kernel without one. `given` is the estimator's."""
@@ -92,8 +95,8 @@ class Term(Kernel):
         """M between each row and itself."""
         raise NotImplementedError
 
-    def among(self, X: Any, width: Array) -> Array:
-        """M between a few rows, as a whole matrix."""
+    def between(self, X: Any, Z: Any, width: Array) -> Array:
+        """M between the few rows of X and those of Z, under the first width."""
         raise NotImplementedError
 
     def matrix(self, X: Any, width: Array, storage: Storage) -> Matrix:
@@ -115,8 +118,8 @@ class LinearKernel(Term):
     def diagonal(self, X: Any) -> Array:
         return row_norms(X, squared=True)
 
-    def among(self, X: Any, width: Array) -> Array:
-        return (X @ X.T).toarray() if sparse.issparse(X) else X @ X.T
+    def between(self, X: Any, Z: Any, width: Array) -> Array:
+        return (X @ Z.T).toarray() if sparse.issparse(X) else X @ Z.T
 
     def matrix(self, X: Any, width: Array, storage: Storage) -> Matrix:
         return (SparseLinear if sparse.issparse(X) else DenseLinear)(X, storage.dtype)
@@ -133,8 +136,9 @@ class RBFKernel(Term):
     width: Any = None
     name: str | None = None
 
-    def prepare(self, X: Any) -> Any:
-        return X.toarray() if sparse.issparse(X) and X.nnz > DENSE * np.prod(X.shape) else X
+    def prepare(self, X: Any) -> tuple[Any, dict[str, Array]]:
+        is_full = sparse.issparse(X) and X.nnz > DENSE * np.prod(X.shape)
+        return X.toarray() if is_full else X, {}
 
     def start_width(self, X: Any, weights: Array, given: Any, count: int) -> Array:
         given = given if self.width is None else self.width
@@ -143,15 +147,44 @@ class RBFKernel(Term):
     def diagonal(self, X: Any) -> Array:
         return np.ones(X.shape[0])
 
-    def among(self, X: Any, width: Array) -> Array:
-        X = X if sparse.issparse(X) else X - X[0]
-        return rbf_block(X, X, width[0], np.float64)
+    def between(self, X: Any, Z: Any, width: Array) -> Array:
+        X, Z = (X, Z) if sparse.issparse(X) else (X - X[0], Z - X[0])
+        return rbf_block(X, Z, width[0], np.float64)
 
     def matrix(self, X: Any, width: Array, storage: Storage) -> Matrix:
         return rbf_matrix(X, width, storage)
 
 
-KINDS: dict[str, Any] = {"linear": LinearKernel, "rbf": RBFKernel}
+@dataclass(frozen=True)
+class CentredKernel(LinearKernel):
+    """The linear kernel on dense columns, such as embeddings, less their training mean."""
+
+    kind = "centred"
+
+    def prepare(self, X: Any) -> tuple[Any, dict[str, Array]]:
+        X = X.toarray() if sparse.issparse(X) else X.copy()
+        X -= (origin := X.mean(axis=0))
+        return X, {"origin": origin}
+
+
+@dataclass(frozen=True)
+class NeighbourKernel(LinearKernel):
+    """How far two rows of unit length have the same nearest training rows.
+
+    With a `CentredKernel` it does the work of an RBF kernel on embeddings, in linear time.
+    """
+
+    kind = "neighbours"
+
+    def prepare(self, X: Any) -> tuple[Any, dict[str, Array]]:
+        X = X.toarray() if sparse.issparse(X) else X
+        landmarks = choose_landmarks(X)
+        return nearness(X, landmarks), {"landmarks": landmarks}
+
+
+KINDS: dict[str, Any] = {
+    term.kind: term for term in (LinearKernel, RBFKernel, CentredKernel, NeighbourKernel)
+}
 
 
 def named_terms(kernel: Any) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from coverleaf.kernel.operators.covariance import Parameters
+from coverleaf.kernel.covariance import Parameters
 from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import search
 from coverleaf.kernel.solvers.base import Score

@@ -1,11 +1,9 @@
 """Which nodes have a latent function, and which of them share a variance."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy import ndarray as Array
-from scipy import sparse
 
 from coverleaf.kernel.operators import tree
 from coverleaf.kernel.threads import over_rows
@@ -48,17 +46,6 @@ class Prior:
         while nodes.any():
             total, nodes = total + by_node[nodes], self.parent[nodes]
         return total
-
-    def factor(self, variance: Array) -> Any:
-        """The sparse L, (classes, nodes), for which L Lᵀ is the covariance."""
-        nodes = len(self.parent)
-        step = sparse.csr_array(
-            (np.ones(nodes - 1), (range(1, nodes), self.parent[1:])), (nodes,) * 2
-        )
-        paths = level = sparse.eye_array(nodes, format="csr")[nodes - self.classes :]
-        while (level := level @ step).nnz:
-            paths = paths + level
-        return sparse.csr_array(paths * np.sqrt(self._by_node(variance)))
 
     def short_tree(self, variance: Array) -> tuple[Array, Array, Array, Array]:
         """The same covariance with each chain of only children as one node.

@@ -7,8 +7,8 @@ import numpy as np
 from numpy import ndarray as Array
 from sklearn.utils import check_random_state
 
+from coverleaf.kernel.covariance import Covariance
 from coverleaf.kernel.labels import Labels
-from coverleaf.kernel.operators.covariance import Covariance
 
 Folds = list[tuple[Array, Array]]  # training rows and held-out rows
 
@@ -36,6 +36,11 @@ class Problem:
         if not test.any():
             raise ValueError("cv holds out no row with a positive weight.")
         return train, test
+
+    def folds_holding(self, rows: int) -> int:
+        """How many of the first folds hold out that many rows of some weight; all, if none do."""
+        held = np.cumsum([np.count_nonzero(self.weights[held]) for _, held in self.folds])
+        return min(len(self.folds), int(np.searchsorted(held, rows)) + 1)
 
     def sample(self, size: int, random_state: Any) -> Self:
         """The same problem on `size` of the rows, each in the folds that it was in.

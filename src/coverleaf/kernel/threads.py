@@ -24,6 +24,7 @@ T = TypeVar("T")
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 LANES = 4  # partial sums are made in this many fixed groups, whatever the number of threads
 SMALL = 50_000  # array entries below which waking a thread costs more than it saves
+BLOCK = 1 << 21  # entries in a scratch array, where a large one is worked through in parts
 _task = threading.local()  # in a thread of the pool, `abandoned` says that nobody waits for it
 
 compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -3,8 +3,8 @@ import pytest
 from scipy.special import log_softmax
 from sklearn.model_selection import KFold
 
+from coverleaf.kernel.covariance import Parameters
 from coverleaf.kernel.labels import read_labels
-from coverleaf.kernel.operators.covariance import Parameters
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.solvers.newton_criterion import NewtonCriterion
 from coverleaf.kernel.solvers.row_criterion import RowCriterion

@@ -5,8 +5,6 @@ import psutil
 import pytest
 from scipy import sparse
 from scipy.special import softmax
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import log_loss
 from sklearn.preprocessing import normalize
 
 from coverleaf import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel, Taxonomy
@@ -74,20 +72,6 @@ def test_equal_rows_with_other_labels_reach_newtons_minimum_in_few_sweeps():
     found = model.predict_proba(X)
     model.set_params(solver="newton", max_iter=200, tol=1e-6).fit(X, y, weights)
     np.testing.assert_allclose(found[weights > 0], model.predict_proba(X[weights > 0]), atol=0.03)
-
-    model.set_params(solver="rows", tol=1e-3, memory_mb=0.5)
-    with pytest.warns(ConvergenceWarning):  # rounded coefficients stall, and soon say so
-        assert model.fit(X, y, weights).n_products_ < 500
-
-
-def test_rounded_coefficients_predict_as_well_as_all_of_them():
-    X, y, tree = corpus(4000, 6)
-    losses = {}
-    for memory_mb in 1024, 1:
-        model = KernelLogistic("linear", taxonomy=tree, variance=10, memory_mb=memory_mb)
-        proba = model.fit(X[:3000], y[:3000]).predict_proba(X[3000:])
-        losses[model.classes_kept_] = log_loss(y[3000:], proba, labels=model.classes_)
-    assert losses[64] == pytest.approx(losses[None], rel=2e-3)
 
 
 def test_both_solvers_learn_about_the_same_model():

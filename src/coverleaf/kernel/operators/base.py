@@ -49,8 +49,12 @@ class Matrix:
         """out = ∂(Ma)/∂log(width), for a kernel that has a width."""
         raise NotImplementedError
 
-    def read(self, rows: Array, sums: Array) -> tuple[Array, Array]:
-        """Ma at these rows, for the a written to `sums` so far, and M among the rows."""
+    def read(self, rows: Array, sums: Array) -> Array:
+        """The dense rest times a, at these rows, for the a written to `sums` so far."""
+        raise NotImplementedError
+
+    def among(self, rows: Array) -> Array:
+        """The dense rest among these rows."""
         raise NotImplementedError
 
     def write(self, rows: Array, sums: Array, change: Array) -> None:

@@ -11,14 +11,25 @@ from coverleaf.kernel.operators.base import Matrix
 from coverleaf.kernel.threads import LANES, SMALL, available, compiled, each
 from coverleaf.kernel.vectors import aligned, prefetch, row_adder
 
-BLOCK = 64  # columns at a time, so that the sums of the common words stay in the cache
+TILE = 64  # columns at a time, so that the sums of the common words stay in the cache
 STRIP = 1024  # dense rows at a time
 AHEAD = 4  # rows
 CACHED = 8000  # words; with more, their sums outgrow the cache and are asked for ahead of use
 WORDS_AHEAD = np.uint64(12)
-_add = row_adder(BLOCK)
+_add = row_adder(TILE)
 
 Rows = tuple[Array, Array, Array, Array]  # a CSR matrix's three arrays, and a diagonal to add
+
+
+def by_column(X: Any, a: Array) -> Array:
+    """Xᵀa in a's type, but summed in float64, since its terms cancel."""
+    out = np.empty((X.shape[1], a.shape[1]), a.dtype)
+
+    def fill(start: int) -> None:
+        out[:, start : start + TILE] = X.T @ a[:, start : start + TILE].astype(np.float64)
+
+    each(fill, range(0, a.shape[1], TILE))
+    return out
 
 
 class DenseLinear(Matrix):
@@ -38,15 +49,18 @@ class DenseLinear(Matrix):
         sums = sum(lanes)
         each(lambda strip: np.matmul(Z[strip], sums, out=result[strip]), strips)
 
-    def read(self, rows: Array, sums: Array) -> tuple[Array, Array]:
+    def read(self, rows: Array, sums: Array) -> Array:
+        return self.features[rows] @ sums
+
+    def among(self, rows: Array) -> Array:
         block = self.features[rows]
-        return block @ sums, block @ block.T
+        return block @ block.T
 
     def write(self, rows: Array, sums: Array, change: Array) -> None:
         sums += self.features[rows].T @ change
 
     def expansion(self, a: Any) -> dict[str, Any]:
-        return {"coef": self.X.T @ a}
+        return {"coef": by_column(self.X, a)}
 
 
 class SparseLinear(Matrix):
@@ -68,15 +82,13 @@ class SparseLinear(Matrix):
 
     def multiply(self, a: Array, out: Array) -> None:
         columns, result = a.reshape(len(a), -1), out.reshape(len(a), -1)
-        starts = np.arange(0, columns.shape[1], BLOCK)
+        starts = np.arange(0, columns.shape[1], TILE)
         parts = np.array_split(starts, min(available(), len(starts)) if a.size >= SMALL else 1)
         far = self.words.shape[1] > CACHED
 
         def run(part: Array) -> None:
-            sums = aligned(self.words.shape[1], BLOCK, a.dtype)
-            _multiply_blocks(
-                self.rows, sums, aligned(1, BLOCK, a.dtype), far, columns, part, result
-            )
+            sums = aligned(self.words.shape[1], TILE, a.dtype)
+            _multiply_blocks(self.rows, sums, aligned(1, TILE, a.dtype), far, columns, part, result)
 
         each(run, parts)
 
@@ -89,25 +101,25 @@ def _multiply_blocks(
     end = np.uint64(len(indices))
     row.fill(0)
     for start in starts:
-        first, width = np.uint64(start), np.uint64(min(BLOCK, a.shape[1] - start))
+        first, width = np.uint64(start), np.uint64(min(TILE, a.shape[1] - start))
         sums.fill(0)
         for i in range(len(a)):
-            prefetch(a, i + AHEAD, start, BLOCK)
+            prefetch(a, i + AHEAD, start, TILE)
             for c in range(width):
                 row[0, c] = a[i, first + c]
             for k in range(pointers[i], pointers[i + 1]):
                 if far and k + WORDS_AHEAD < end:
-                    prefetch(sums, np.int64(indices[k + WORDS_AHEAD]), 0, BLOCK - 1)
+                    prefetch(sums, np.int64(indices[k + WORDS_AHEAD]), 0, TILE - 1)
                 _add(sums, indices[k], values[k], row, 0)
         for i in range(len(a)):
-            prefetch(a, i + AHEAD, start, BLOCK)
-            prefetch(out, i + AHEAD, start, BLOCK)
+            prefetch(a, i + AHEAD, start, TILE)
+            prefetch(out, i + AHEAD, start, TILE)
             own = diagonal[i]
             for c in range(width):
                 row[0, c] = own * a[i, first + c]
             for k in range(pointers[i], pointers[i + 1]):
                 if far and k + WORDS_AHEAD < end:
-                    prefetch(sums, np.int64(indices[k + WORDS_AHEAD]), 0, BLOCK - 1)
+                    prefetch(sums, np.int64(indices[k + WORDS_AHEAD]), 0, TILE - 1)
                 _add(row, 0, values[k], sums, indices[k])
             for c in range(width):
                 out[i, first + c] = row[0, c]

@@ -136,9 +136,11 @@ class WholeRBF(Matrix):
     def slope(self, a: Array, out: Array) -> None:
         self._apply(a, out, width_slope)
 
-    def read(self, rows: Array, sums: Array) -> tuple[Array, Array]:
-        strip = self.entries[rows]
-        return strip @ sums, strip[:, rows]
+    def read(self, rows: Array, sums: Array) -> Array:
+        return self.entries[rows] @ sums
+
+    def among(self, rows: Array) -> Array:
+        return self.entries[np.ix_(rows, rows)]
 
     def write(self, rows: Array, sums: Array, change: Array) -> None:
         sums[rows] += change

@@ -27,7 +27,10 @@ class Outcome(NamedTuple):
     gap: float
     allowed: float
     steps: int
-    converged: bool
+
+    @property
+    def converged(self) -> bool:
+        return self.gap <= self.allowed
 
 
 Report = Callable[[Outcome], None]
@@ -60,6 +63,8 @@ class Criterion(ABC):
     """A problem's folds. Each fit starts where that fold's last one ended."""
 
     problem: Problem
+    longest_step: ClassVar[float]  # that the search may take in a log parameter
+    patience: ClassVar[float]  # steps in a row that may lose before the search ends
     folds: int  # how many of them Ψ sums over
     held_weights: Array  # of the rows that those hold out
     outcomes: list[Outcome]  # of the fits behind `answers`
@@ -73,8 +78,8 @@ class Criterion(ABC):
         """Finish every fold, and give the logits of the rows that it held out."""
 
     @abstractmethod
-    def start(self, rows: int) -> Any:
-        """After `answers`, a start for the fit to all `rows` of the user's X."""
+    def start(self, rows: int) -> Array | None:
+        """After `answers`, an α from which to fit all `rows` of the user's X."""
 
 
 class Solver(ABC):
@@ -83,14 +88,21 @@ class Solver(ABC):
     name: ClassVar[str]  # as the estimators' `solver`
     step: ClassVar[str]  # what `Outcome.steps` counts
 
+    def ending(self, fit: Outcome) -> str:
+        """Why a fit stopped, as the end of a sentence."""
+        steps = f"{fit.steps} {self.step}{'s' * (fit.steps != 1)}"
+        how = f"converged in {steps}" if fit.converged else f"reached its limit of {steps}"
+        gap = f"at most {fit.gap:.2g} above its minimum, where {fit.allowed:.2g} is allowed"
+        return f"{how}: the objective is {gap}"
+
     @abstractmethod
     def bytes_needed(self, problem: Problem) -> float:
         """For one fit, beside the kernel."""
 
     @abstractmethod
     def fit(
-        self, problem: Problem, tol: float, report: Report, start: Any = None
-    ) -> tuple[Any, Outcome]:
+        self, problem: Problem, tol: float, report: Report, start: Array | None = None
+    ) -> tuple[Array, Outcome]:
         """α, as (rows, classes), within `tol` of the minimum unless the outcome says otherwise."""
 
     @abstractmethod

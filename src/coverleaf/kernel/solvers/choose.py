@@ -7,9 +7,9 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils import check_random_state
 
+from coverleaf.kernel.covariance import Parameters, TermRows, term_widths
 from coverleaf.kernel.memory import free_memory
 from coverleaf.kernel.operators.base import Storage
-from coverleaf.kernel.operators.covariance import Parameters, TermRows, term_widths
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.solvers.base import Solver
 from coverleaf.kernel.solvers.newton_solver import NewtonSolver
@@ -20,7 +20,7 @@ MIN_RANK = 16
 MIN_CLASSES = 8  # with fewer, a row is too little work for a step of its own
 MIN_DIMENSION = 40  # of the rows under the kernel: with less, they are too alike for sweeps
 PROBE = 256  # rows from which that is estimated
-SLOTS = 64  # classes that a row keeps, where all would take too much memory
+SWEEPS_A_STEP = 10  # how many sweeps count as one of `max_iter`
 
 
 def choose(
@@ -48,8 +48,9 @@ def choose(
     landmarks = None
     if stored and rows * rows / (1 if by_rows else 2) > entries:
         landmarks = _landmarks(weights, entries, model.random_state)
-    slots = SLOTS if classes > 2 * SLOTS and array > room / 8 else 0
-    solver = RowSolver(model.max_iter, room, slots) if by_rows else NewtonSolver(model.max_iter)
+    solver = (
+        RowSolver(SWEEPS_A_STEP * model.max_iter, room) if by_rows else NewtonSolver(model.max_iter)
+    )
     return solver, Storage(dtype, landmarks, whole=bool(by_rows))
 
 
@@ -72,7 +73,10 @@ def _dimension(views: list[TermRows], start: Parameters) -> float:
     """One over the mean squared correlation of two rows, once the mean row is taken away."""
     rows = np.random.default_rng(0).permutation(len(views[0].diagonal))[:PROBE]
     terms = zip(views, start.weight, term_widths(views, start), strict=True)
-    gram = np.sum([w * view.term.among(view.X[rows], width) for view, w, width in terms], axis=0)
+    gram = np.sum(
+        [w * view.term.between(view.X[rows], view.X[rows], width) for view, w, width in terms],
+        axis=0,
+    )
     gram = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
     own = np.diag(gram)
     apart = np.sum(gram**2) - own @ own

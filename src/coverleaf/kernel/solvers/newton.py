@@ -1,10 +1,8 @@
 """Newton's method for Φ(α) = Σ weight · (logsumexp(u) − y·u) + ½ α·u, where u = Kα.
 
-The kernel K is known only as a function that multiplies. Every fold is a problem of its own,
-with its own weights and step lengths; the folds share nothing but the products.
+Every fold is a problem of its own, with its own weights and step lengths.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,12 +11,9 @@ from numpy import ndarray as Array
 from coverleaf.kernel.labels import Targets
 from coverleaf.kernel.solvers import newton_loops as loops
 from coverleaf.kernel.solvers.base import Outcome, Report, allowed_gap
+from coverleaf.kernel.solvers.systems import Systems, dot, ratio
 from coverleaf.kernel.threads import over_rows
 
-Product = Callable[[Array, Array], Array]  # (a, out) -> out, filled with Ka
-
-FORCING = 0.04  # a Newton system is solved until its squared residual has shrunk by this factor
-MAX_CG_STEPS = 500
 MAX_LINE_STEPS = 30
 
 
@@ -32,41 +27,6 @@ class Solution:
     losses: Array  # (rows, folds), unweighted, so also those of rows with no weight
     residual: Array  # weight · (y − π) − α
     outcome: Outcome
-
-
-def dot(x: Array, y: Array) -> Array:
-    """x·y for each fold."""
-    rows = np.empty(x.shape[:2])
-    over_rows(loops.inner, x, y, rows)
-    return np.einsum("ib->b", rows)
-
-
-def ratio(top: Array, bottom: Array) -> Array:
-    """top / bottom, or 0 for a fold that has nothing left to solve."""
-    return np.divide(top, bottom, out=np.zeros_like(top), where=(top > 0) & (bottom > 0))
-
-
-def conjugate_gradients(
-    multiply: Product, proba: Array, weights: Array, res: Array, Kres: Array, goal: Array
-) -> tuple[Array, Array]:
-    """Solve (I + WK) s = res until res·Kres ≤ goal; return s and Ks. Overwrites res and Kres.
-
-    The operator is symmetric and positive in the inner product aᵀKb. Working in that one costs
-    a product a step, and makes every truncated solution a direction of descent.
-    """
-    s, Ks, p, Kp = (np.zeros(res.shape, res.dtype) for _ in range(4))
-    means, rows = np.empty(weights.shape, res.dtype), np.empty(weights.shape)
-    size = dot(res, Kres)
-    keep = np.zeros_like(size)
-    for _ in range(MAX_CG_STEPS):
-        if size.sum() <= goal.sum():
-            break
-        over_rows(loops.turn, p, Kp, res, Kres, keep, proba, weights, means, rows)
-        length = ratio(size, np.einsum("ib->b", rows))
-        over_rows(loops.advance, s, Ks, res, p, Kp, length, proba, weights, means)
-        previous, size = size, dot(res, multiply(res, Kres))
-        keep = ratio(size, previous)
-    return s, Ks
 
 
 class _Point:
@@ -106,38 +66,41 @@ class _Point:
 
 
 def minimise(
-    multiply: Product,
+    systems: Systems,
     targets: Targets,
     weights: Array,
     start: Array,
     tol: float,
     max_steps: int,
     report: Report | None = None,
+    offset: Array | None = None,
 ) -> Solution:
-    """Descend from the best multiple of `start` until ½ r·Kr ≤ tol · Φ, summed over folds.
+    """Descend from the best multiple of `start` until the duality gap is within `tol` of Φ.
 
-    ½ r·Kr bounds Φ − min Φ. Nothing else counts as convergence: a small change may be a stall.
+    Both are summed over the folds. Nothing else counts as convergence, since a small change may be
+    a stall. `offset` is added to the logits.
     """
     point = _Point(start, targets, weights)
-    res, Kres = np.empty_like(start), np.zeros(start.shape, start.dtype)
-    point.descend(start, multiply(start, Kres) if start.any() else Kres)
+    res = np.zeros(start.shape, start.dtype)
+    if offset is not None:
+        point.u += offset
+        point.descend(res, res)  # by nothing, to find the loss there
+    point.descend(start, systems.multiply(start, res) if start.any() else res)
     steps = 0
     while True:
         over_rows(loops.misfit, point.proba, weights, targets, res)
         res -= point.alpha
-        gap = np.abs(dot(res, multiply(res, Kres))) / 2
+        gap, solve = systems.newton(point.proba, weights, res)
         objective = point.loss + point.penalty
         if not np.isfinite(gap + objective).all():
             raise ValueError("The fit overflowed: scale the features, or lower the variance.")
         allowed = allowed_gap(tol, objective, point.penalty)
         total, bound, enough = (float(x.sum()) for x in (objective, gap, allowed))
-        outcome = Outcome(total, bound, enough, steps, bound <= enough)
+        outcome = Outcome(total, bound, enough, steps)
         if report:
             report(outcome)
         if outcome.converged or steps == max_steps:
             return Solution(point.alpha, point.u, point.proba, point.rows[0], res, outcome)
         # Near the minimum the system is trustworthy, and one long solve beats several restarts.
-        forcing = np.minimum(FORCING, np.sqrt(ratio(gap, objective)) / 10)
-        goal = np.maximum(2 * forcing * gap, allowed)
-        point.descend(*conjugate_gradients(multiply, point.proba, weights, res, Kres, goal))
+        point.descend(*solve(np.sqrt(ratio(gap, objective)), allowed))
         steps += 1

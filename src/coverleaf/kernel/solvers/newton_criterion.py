@@ -9,7 +9,9 @@ from numpy import ndarray as Array
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.solvers import newton_loops as loops
 from coverleaf.kernel.solvers.base import Batch, Criterion, Outcome, Score, total
-from coverleaf.kernel.solvers.newton import Solution, conjugate_gradients, dot, minimise
+from coverleaf.kernel.solvers.newton import Solution, minimise
+from coverleaf.kernel.solvers.preconditioner import systems_for
+from coverleaf.kernel.solvers.systems import dot
 from coverleaf.kernel.threads import available, each, over_rows
 
 WIDE = 1024  # columns beyond which more folds in one product only cost memory
@@ -72,12 +74,15 @@ class NewtonCriterion(Criterion):
         """Far from the minimum Newton's steps are poor: take them once, for all rows together."""
         weights = self.problem.weights[:, None].copy()
         start = np.zeros_like(self.alpha[0][:, :1], order="C")
-        fit = minimise(self.kernel.multiply, self.targets, weights, start, 10 * tol, self.max_steps)
+        fit = minimise(
+            systems_for(self.problem), self.targets, weights, start, 10 * tol, self.max_steps
+        )
         for alpha, train in zip(self.alpha, self.train, strict=True):
             np.multiply(fit.alpha, (train > 0)[:, :, None], out=alpha)
 
     def _follow_variance(self) -> None:
         """A fit's functions move far less than its α when the variances move apart."""
+        self.systems = systems_for(self.problem)
         old, self.variance = self.variance, self.kernel.variance
         if len(old) and not np.array_equal(old, self.variance):
             for x in (*self.alpha, *self.adjoint):
@@ -87,28 +92,16 @@ class NewtonCriterion(Criterion):
         # A width's derivative is the more sensitive to errors in f, a variance's to errors in α.
         tol *= 4 if self.kernel.has_width else 1
         start, steps = self.alpha[k], self.max_steps
-        fit = minimise(self.kernel.multiply, self.targets, self.train[k], start, tol, steps)
+        fit = minimise(self.systems, self.targets, self.train[k], start, tol, steps)
         self.alpha[k] = fit.alpha
         return fit
 
     def _batch(self, k: int, tol: float) -> tuple[float, Array, Array]:
         kernel, train, test = self.kernel, self.train[k], self.test[k]
         fit = self._fit(k, tol)
-        res = np.empty_like(fit.alpha)
-        over_rows(loops.misfit, fit.proba, -test, self.targets, res)
-        Kres = kernel.multiply(res, np.empty_like(res))
-        goal = (tol / 5 if self.kernel.has_width else tol) * dot(res, Kres)
-        f = self.adjoint[k]
-        Kf = np.zeros_like(f)
-        if f.any():
-            kernel.multiply(f, Kf)
-            curved = fit.proba * (Kf - np.einsum("ibc,ibc->ib", fit.proba, Kf)[:, :, None])
-            curved *= train[:, :, None].astype(f.dtype)
-            res -= np.add(curved, f, out=curved)
-            kernel.multiply(res, Kres)
-        step, Kstep = conjugate_gradients(kernel.multiply, fit.proba, train, res, Kres, goal)
-        f += step
-        Kf += Kstep
+        g, f = np.empty_like(fit.alpha), self.adjoint[k]
+        over_rows(loops.misfit, fit.proba, -test, self.targets, g)
+        Kf = self.systems.adjoint(fit.proba, train, g, f, tol / 5 if kernel.has_width else tol)
         # Kf·r is what the Newton step that was not taken would have added to Ψ.
         value = float(np.sum(test * fit.losses) + dot(Kf, fit.residual).sum())
         return value, kernel.slopes(f, fit.alpha), fit.losses[self.held[k]]

@@ -165,3 +165,40 @@ def advance(
                 Ks[i, b, c] += t * Kp[i, b, c]
             for c in range(classes):
                 res[i, b, c] -= t * (p[i, b, c] + weight * proba[i, b, c] * (Kp[i, b, c] - mean))
+
+
+@compiled
+def curve(start: int, stop: int, e: Array, x: Array, out: Array) -> None:
+    """out = e ∘ (x − the mean of x under e)."""
+    for i in range(start, stop):
+        for b in range(e.shape[1]):
+            total = mean = 0.0
+            for c in range(e.shape[2]):
+                total += e[i, b, c]
+                mean += np.float64(e[i, b, c]) * x[i, b, c]
+            mean = mean / total if total > 0 else 0.0
+            for c in range(e.shape[2]):
+                out[i, b, c] = e[i, b, c] * (x[i, b, c] - mean)
+
+
+@compiled
+def tilt(start: int, stop: int, e: Array, res: Array, g: Array, out: Array) -> None:
+    """Find a g for which Wg is near `res` and π(1 + g) is a distribution, where e = ωπ.
+
+    `res` loses Wg, and out = ω KL(π(1 + g) ‖ π).
+    """
+    classes = e.shape[2]
+    for i in range(start, stop):
+        for b in range(e.shape[1]):
+            total = mean = gap = 0.0
+            for c in range(classes):
+                g[i, b, c] = min(max(res[i, b, c] / max(e[i, b, c], 1e-30), -1.0), 3.0)
+                total += e[i, b, c]
+                mean += np.float64(e[i, b, c]) * g[i, b, c]
+            mean = mean / total if total > 0 else 0.0
+            for c in range(classes):
+                x = (g[i, b, c] - mean) / (1 + max(mean, 0.0))
+                g[i, b, c] = x
+                res[i, b, c] -= e[i, b, c] * x
+                gap += e[i, b, c] * x * x * (0.5 if x > 0 else 0.5 - x / 2)
+            out[i, b] = gap

@@ -1,14 +1,15 @@
 """Newton's method as a solver: for smooth kernels, few classes, or many digits."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy import ndarray as Array
 
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.solvers.base import Outcome, Report, Solver
 from coverleaf.kernel.solvers.newton import minimise
 from coverleaf.kernel.solvers.newton_criterion import NewtonCriterion
+from coverleaf.kernel.solvers.preconditioner import systems_for
 
 PILOT_ROWS = 500, 5000  # the fewest and the most
 PILOT_WORK = 16_000  # rows times parameters: with less, a pilot saves no evaluations
@@ -25,11 +26,11 @@ class NewtonSolver(Solver):
         return self.arrays * np.prod(problem.labels.shares.shape) * problem.kernel.dtype.itemsize
 
     def fit(
-        self, problem: Problem, tol: float, report: Report, start: Any = None
-    ) -> tuple[Any, Outcome]:
+        self, problem: Problem, tol: float, report: Report, start: Array | None = None
+    ) -> tuple[Array, Outcome]:
         if start is None:
             start = np.zeros(problem.labels.shares.shape, problem.kernel.dtype)
-        known = problem.kernel.multiply, problem.labels.targets, problem.weights[:, None].copy()
+        known = systems_for(problem), problem.labels.targets, problem.weights[:, None].copy()
         solution = minimise(*known, start[:, None].copy(), tol, self.max_steps, report)
         return solution.alpha[:, 0], solution.outcome
 

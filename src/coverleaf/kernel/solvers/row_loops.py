@@ -1,8 +1,12 @@
 """The row solver's compiled loops, all in float32.
 
-Row i's coefficients are α = ω(y − π), for a distribution π that is what is stored. Its own
-logits have the prior covariance A = M_ii B + σ² I, with B that of the tree. A step gives the row
-the best π with all other rows held still: the one that equals the softmax of its new logits.
+Row i's coefficients are α = ω(y − π), for a distribution π. Its own logits have the prior
+covariance A = M_ii B + σ² I, with B that of the tree. A step seeks the best π with all other rows
+held still, which equals the softmax of its new logits. `_safe_share` then cuts the step to a length
+that is certain to raise the dual, so the search for it may be inexact.
+
+What is stored is α, and what is computed is its change. A row that stands for thousands of equal
+ones has a tiny α, which π's seven digits could not express.
 
 They share one file because Numba's cache does not notice an edit to a function in another.
 """
@@ -15,6 +19,7 @@ from numpy import int32 as i32
 from numpy import ndarray as Array
 
 from coverleaf.compiling import njit
+from coverleaf.kernel.labels import Targets
 from coverleaf.kernel.vectors import as_bits, widest
 
 # These loops allocate nothing, and counting references to arrays would take a third of their time.
@@ -25,7 +30,7 @@ TINY = f32(1e-18)  # the least probability, which keeps denormals out
 MAX_STEPS = 30  # Newton steps on one row
 FORCING = f32(0.1)  # they end when what they leave undone is this share of what they gain
 SLIGHT = f32(0.2)  # a class or subtree matters if its probability times its variance exceeds this
-WORK = U, P, Q, LEAD, D, H, MEAN, KEEP, UP, OWN, CHANGE, MIXED, OLD, HIGH = range(14)
+WORK = U, P, Q, LEAD, D, H, MEAN, KEEP, UP, OWN, CHANGE, MIXED, OLD, HIGH, STEP = range(15)
 NODE_WORK = TRUST, VALUE, MASS, OLD_MASS, OPEN, FACTOR = range(6)
 
 
@@ -61,8 +66,9 @@ class Block(NamedTuple):
 
     rows: Array
     given: Array  # their logits when the block began
-    gram: Array  # the kernel among them
+    gram: Array  # the kernel among them, if they are to change
     changes: Array  # filled here: the change in each row's αB
+    places: Array  # 0, 1, 2, …
 
 
 @bare
@@ -196,6 +202,7 @@ def _add(out: Array, scale: float, x: Array) -> None:
 def _add_rows(out: Array, scales: Array, rows: Array, matrix: Array) -> None:
     """out += scales · matrix[rows], four at a time, which memory serves faster."""
     widest()
+    out = out[: matrix.shape[1]]
     fours = len(rows) - len(rows) % 4
     for k in range(0, fours, 4):
         w, x, y, z = matrix[rows[k]], matrix[rows[k + 1]], matrix[rows[k + 2]], matrix[rows[k + 3]]
@@ -207,7 +214,7 @@ def _add_rows(out: Array, scales: Array, rows: Array, matrix: Array) -> None:
 
 
 @bare
-def _read(s: State, block: Block, k: int, written: int) -> None:
+def _read(s: State, block: Block, k: int) -> None:
     """work[U] = the logits of the block's row k, whose α is in work[CHANGE]."""
     widest()
     u, i, shift = s.tree.work[U], block.rows[k], s.sums[len(s.sums) - 1]
@@ -220,8 +227,8 @@ def _read(s: State, block: Block, k: int, written: int) -> None:
         _add(u, s.alone[i], s.tree.work[MIXED])
     if len(block.given):
         _add(u, ONE, block.given[k])
-        for j in range(written):
-            _add(u, block.gram[k, j], block.changes[j])
+    if len(block.gram):
+        _add_rows(u, block.gram[k], block.places[:k], block.changes)
 
 
 @bare
@@ -243,7 +250,7 @@ def transfer(s: State, block: Block, alpha: Array, logits: Array) -> None:
         for c in range(alpha.shape[1]):
             change[c] = alpha[k, c]
         if len(logits):
-            _read(s, block, k, np.int64(0))
+            _read(s, block, k)
             for c in range(alpha.shape[1]):
                 logits[k, c] = u[c]
         else:
@@ -252,11 +259,20 @@ def transfer(s: State, block: Block, alpha: Array, logits: Array) -> None:
 
 
 @bare
-def _measure(t: RowTree, classes: int, lump: float) -> float:
-    """Turn work[U] into log p, with p in work[P]. Gives KL(π ‖ p), for the π in work[OLD].
+def _load(t: RowTree, targets: Targets, i: int, weight: float, alpha: Array) -> None:
+    """work[CHANGE] = row i's α, and work[OLD] = its π."""
+    widest()
+    pointers, labels, shares = targets
+    old, change, scale = t.work[OLD], t.work[CHANGE], ONE / weight
+    for c in range(len(alpha)):
+        change[c], old[c] = alpha[c], max(-alpha[c] * scale, ZERO)
+    for at in range(pointers[i], pointers[i + 1]):
+        old[labels[at]] = max(f32(shares[at] - alpha[labels[at]] / np.float64(weight)), ZERO)
 
-    Entries of π under `lump` count as one class.
-    """
+
+@bare
+def _measure(t: RowTree, classes: int) -> float:
+    """Turn work[U] into log p, with p in work[P]. Gives KL(π ‖ p), for the π in work[OLD]."""
     widest()
     u, p, old = t.work[U], t.work[P], t.work[OLD]
     for c in range(classes, len(u)):
@@ -267,53 +283,62 @@ def _measure(t: RowTree, classes: int, lump: float) -> float:
         bits = max(bits, _in_order(as_bits(u[c])))
     top, total = as_bits(_in_order(bits)), ZERO
     for c in range(len(u)):
-        p[c] = _exp(u[c] - top)
+        # A floor here would let hopeless classes, or the padding, grow once the others fall.
+        p[c] = _exp(u[c] - top) if u[c] - top > f32(-40) else ZERO
         total += p[c]
-    norm, gap, old_rest, rest = top + _log(total), ZERO, ZERO, ZERO
+    norm, gap = top + _log(total), ZERO
     for c in range(len(u)):
         log_p, share, was = u[c] - norm, p[c] / total, old[c]
         u[c], p[c], x = log_p, share, log_p - _log(was)
         # The series has no cancellation, which would hide a small gap.
         near = was * x * x * (HALF + x * f32(1 / 6))
-        term = near if abs(x) < f32(0.05) else share - was - was * x
-        gap += ZERO if was < lump else term
-        old_rest += was if was < lump else ZERO
-        rest += share if was < lump else ZERO
-    return gap + abs(rest - old_rest - old_rest * (_log(rest) - _log(old_rest)))
+        gap += near if abs(x) < f32(0.05) else share - was - was * x
+    return gap
+
+
+@bare
+def _expm1(x: float) -> float:
+    return x * (ONE + HALF * x) if x > f32(-0.01) else _exp(x) - ONE
 
 
 @bare
 def _newton(t: RowTree, deepest: float) -> None:
-    """work[Q] = the best π under a tree whose covariance is ωA, by steps damped class by class."""
+    """work[Q] = the best π under a tree whose covariance is ωA, and work[STEP] = the way there.
+
+    The steps are damped class by class.
+    """
     u, p, q, old, lead = t.work[U], t.work[P], t.work[Q], t.work[OLD], t.work[LEAD]
-    d, h, mean, classes = t.work[D], t.work[H], t.work[MEAN], len(t.leaf_parent)
+    d, h, mean, step, classes = t.work[D], t.work[H], t.work[MEAN], t.work[STEP], len(t.leaf_parent)
     for c in range(classes):  # as if each class were alone, from the larger of p and old
-        a, x, high = t.leaf_variance[c], u[c] - _log(old[c]), max(p[c], old[c])
-        k = ONE / (ONE + a * high)
-        q[c] = max(high * (k * (ONE + a * old[c]) if x > 0 else _exp(x * k)), TINY)
-    total = ONE
+        x, k = u[c] - _log(old[c]), ONE / (ONE + t.leaf_variance[c] * max(p[c], old[c]))
+        step[c] = k * (p[c] - old[c]) if p[c] > old[c] else old[c] * _expm1(min(x, ZERO) * k)
+        q[c] = max(old[c] + step[c] if p[c] > old[c] else old[c] * _exp(x * k), TINY)
+    total = ZERO
     for _ in range(MAX_STEPS):
         for c in range(classes):
             x = u[c] - _log(q[c])
-            lead[c], d[c], h[c] = x, q[c], q[c] - old[c] + q[c] * x
+            lead[c], d[c], h[c] = x, q[c], step[c] + q[c] * x
         _eliminate(t, ONE, ZERO)
         left = excess = gain = total = ZERO
         for c in range(classes):
-            x = lead[c] - mean[c]
             # Growth is linear and decay exponential, so that neither overshoots.
-            wanted = min(q[c] * _exp(x), ONE)
-            new = max(q[c] * (ONE + x) if x > 0 else wanted, TINY)
-            size, moved = min(x * x, ONE), abs(new - old[c]) + f32(1e-12)
+            x = lead[c] - mean[c]
+            is_linear, wanted = x > f32(-0.01), min(q[c] * _exp(x), ONE)
+            more = q[c] * x if is_linear else wanted - q[c]
             # A class that an earlier step crushed is far from done, however small it still is.
-            left += max(q[c], wanted) * size * size
-            excess += new - q[c] * (ONE + x) if x < f32(-0.01) else ZERO
-            gain += moved * moved * (t.leaf_variance[c] + ONE / (new + old[c]))
-            q[c] = new
-            total += new
-        if left + deepest * excess * excess <= FORCING * gain:
+            left += max(q[c], wanted) * min(x * x, ONE) ** 2
+            excess += more - q[c] * x
+            q[c] = max(q[c] + more if is_linear else wanted, TINY)
+            step[c] += more
+            moved = abs(step[c]) + f32(1e-12)
+            gain += moved * moved * (t.leaf_variance[c] + ONE / (q[c] + old[c]))
+            total += step[c]
+        # A wrong move claims a large gain too, so none counts for more than 1.
+        if left + deepest * excess * excess <= FORCING * min(gain, ONE):
             break
     for c in range(classes):
-        q[c] /= total
+        q[c] /= ONE + total
+        step[c] -= q[c] * total
 
 
 @bare
@@ -326,15 +351,16 @@ def _narrow(s: State, own: float, intercept: float) -> tuple[RowTree, int]:
     t, few = s.tree, s.few
     p, old, high, rest, old_rest = t.work[P], t.work[OLD], t.work[HIGH], t.work[UP], t.work[OWN]
     mass, old_mass, is_open = t.nodes[MASS], t.nodes[OLD_MASS], t.nodes[OPEN]
-    leaves, opened, place = s.origin[0], s.origin[1], s.origin[2]
+    leaves, opened, place, marks = s.origin[0], s.origin[1], s.origin[2], t.work[KEEP]
     for c in range(len(p)):
         matters = (own * t.leaf_variance[c] + intercept) * high[c] > SLIGHT
         rest[c], old_rest[c] = ZERO if matters else p[c], ZERO if matters else old[c]
+        marks[c] = ONE if matters else ZERO
     _to_parents(t.leaf_parent, rest, mass)
     _to_parents(t.leaf_parent, old_rest, old_mass)
     real = inner = np.uint64(0)
     for c in range(len(p)):
-        if as_bits(rest[c]) == 0:
+        if as_bits(marks[c]):
             leaves[real], is_open[t.leaf_parent[c]] = c, 1
             real += np.uint64(1)
     for back in range(len(mass) - 1, -1, -1):
@@ -374,14 +400,14 @@ def _narrow(s: State, own: float, intercept: float) -> tuple[RowTree, int]:
 
 @bare
 def _best_row(s: State, own: float, intercept: float) -> None:
-    """work[Q] = the row's best π, where ωA = own · B + intercept · I.
+    """work[Q] = the row's best π and work[STEP] the way there, where ωA = own · B + intercept · I.
 
     Newton's method runs on the few classes that matter. The others follow p, times a factor for
     the subtree that they lie in. If some of them then matter too, it runs again.
     """
     widest()
     t, slight = s.tree, f32(3) * SLIGHT
-    p, q, high, old = t.work[P], t.work[Q], t.work[HIGH], t.work[OLD]
+    p, q, high, old, step = t.work[P], t.work[Q], t.work[HIGH], t.work[OLD], t.work[STEP]
     mass, is_open, factor = t.nodes[MASS], t.nodes[OPEN], t.nodes[FACTOR]
     for c in range(len(p)):
         high[c] = max(p[c], old[c])
@@ -403,93 +429,84 @@ def _best_row(s: State, own: float, intercept: float) -> None:
         rest, grown = t.work[UP], ZERO
         for c in range(len(p)):
             new = q[c] * rest[c]
-            q[c], high[c] = new, max(high[c], new)
+            q[c], step[c], high[c] = new, new - old[c], max(high[c], new)
             grown += ONE if (own * t.leaf_variance[c] + intercept) * new > slight else ZERO
         missed += grown > 0
         for j in range(count):
-            q[s.origin[0, j]] = few.work[Q, j]
+            q[s.origin[0, j]], step[s.origin[0, j]] = few.work[Q, j], few.work[STEP, j]
 
 
 @bare
-def _round(q: Array, classes: int, slots: int, offset: float) -> None:
-    """Leave at most `slots` entries of q, with each entry's expected value unchanged.
+def _safe_share(t: RowTree, classes: int, weight: float, own: float, intercept: float) -> float:
+    """The share of work[STEP] to take, or 0 if none is certain to raise the dual.
 
-    Small entries become 0 or one quantum. They are drawn at even steps along the classes, which
-    keeps their sum, and nearly that of every run of neighbours.
+    A share s of the step d from π to q raises it by ω (KL(π ‖ p) − KL(π + sd ‖ p) − s² b / 2),
+    where b = ω d·Ad. KL is convex, so that is at least ω (s a − s² b / 2) for any
+    a ≤ KL(π ‖ p) − KL(q ‖ p). That is positive up to s = 2a / b, and greatest at half of it.
+
+    Leaves the whole step's change of α in work[CHANGE], and B times it in work[MIXED].
     """
-    quantum = ONE / f32(slots - 1)
-    for _ in range(4):
-        rest = large = ZERO
-        for c in range(classes):
-            rest += q[c] if q[c] < quantum else ZERO
-            large += ZERO if q[c] < quantum else ONE
-        limit, quantum = quantum, max(rest / max(f32(slots - 1) - large, ONE), f32(1e-12))
-    due = offset * quantum
+    widest()
+    u, q, old, step = t.work[U], t.work[Q], t.work[OLD], t.work[STEP]
+    change, mixed, a, b = t.work[CHANGE], t.work[MIXED], ZERO, ZERO
     for c in range(classes):
-        if q[c] < limit:
-            due -= q[c]
-            q[c] = 0
-            while due < 0:
-                q[c] += quantum
-                due += quantum
+        change[c] = -weight * step[c]
+        a += step[c] * (u[c] - _log(q[c]) + HALF * step[c] / max(q[c], old[c], TINY))
+    _mix(t)
+    for c in range(classes):
+        b -= step[c] * (own * mixed[c] + intercept * change[c])
+    return (ONE if a >= b else a / b) if a > 0 else ZERO
 
 
 @bare
 def fit_rows(
     s: State,
     block: Block,
-    targets: tuple[Array, Array, Array],
+    targets: Targets,
     weights: Array,
-    proba: Array,
-    places: Array,
-    slots: int,
+    alpha: Array,
     least: float,
     gaps: Array,
 ) -> tuple[float, float]:
-    """Step on each row whose gap exceeds `least`. Row k's π is proba[places[k]].
+    """Step on each row whose gap exceeds `least`.
 
     Gives the rows' loss and their ½ α·u, and fills in their duality gaps, all as they were before
-    the step. With `slots`, π is rounded to that many entries.
+    the step.
     """
     widest()
     pointers, labels, shares = targets
-    work, classes = s.tree.work, proba.shape[1]
-    u, q, old, change = work[U], work[Q], work[OLD], work[CHANGE]
+    t, classes = s.tree, alpha.shape[1]
+    u, p, change, mixed = t.work[U], t.work[P], t.work[CHANGE], t.work[MIXED]
     loss = penalty = 0.0
     for k in range(len(block.rows)):
-        i, stored = block.rows[k], proba[places[k]]
-        weight, lump, product = f32(weights[i]), ZERO, ZERO
+        i, product = block.rows[k], ZERO
+        weight, own, mine = f32(weights[i]), s.diagonal[i], alpha[i]
+        _load(t, targets, i, weight, mine)
+        _read(s, block, k)
         for c in range(classes):
-            old[c], change[c] = stored[c], -weight * stored[c]
-        for at in range(pointers[i], pointers[i + 1]):
-            change[labels[at]] += weight * f32(shares[at])
-        _read(s, block, k, k if least < np.inf else 0)
-        if slots:
-            bits = as_bits(ONE / f32(2 * slots))
-            for c in range(len(old)):
-                bits = min(bits, as_bits(old[c] if old[c] > 0 else ONE))
-            lump = f32(2.5) * as_bits(i32(bits))
-        for c in range(len(u)):
-            product += change[c] * u[c]
-        gaps[i] = weight * _measure(s.tree, classes, lump)
+            product += mine[c] * u[c]
+        gaps[i] = weight * _measure(t, classes)
         for at in range(pointers[i], pointers[i + 1]):
             loss -= weight * shares[at] * u[labels[at]]
         penalty += product / 2
         if not gaps[i] > least:
             continue
-        _best_row(s, weight * s.diagonal[i], weight * s.intercept)
-        if slots:
-            _round(q, classes, slots, f32((i + 0.5) * 0.6180339887498949 % 1))
+        _best_row(s, weight * own, weight * s.intercept)
+        share = _safe_share(t, classes, weight, own, s.intercept)
+        if share == 0:  # the way to p always leads uphill
+            for c in range(classes):
+                t.work[Q, c], t.work[STEP, c] = p[c], p[c] - t.work[OLD, c]
+            share = _safe_share(t, classes, weight, own, s.intercept)
         for c in range(classes):
-            change[c], stored[c] = weight * (old[c] - q[c]), q[c]
-        _mix(s.tree)
+            change[c], mixed[c] = share * change[c], share * mixed[c]
+            mine[c] += change[c]
         _write(s, block, k)
     return loss, penalty
 
 
 @bare
 def adjoint_rows(
-    s: State, block: Block, weights: Array, proba: Array, f: Array
+    s: State, block: Block, targets: Targets, weights: Array, alpha: Array, f: Array
 ) -> tuple[float, float]:
     """Block Gauss–Seidel on f + WK(f + g) = 0, for sums that hold f + g.
 
@@ -502,9 +519,12 @@ def adjoint_rows(
     for k in range(len(block.rows)):
         i = block.rows[k]
         weight, own, mine, step, energy = f32(weights[i]), s.diagonal[i], f[i], ZERO, ZERO
-        _read(s, block, k, k)
+        _load(s.tree, targets, i, weight, alpha[i])
         for c in range(len(mine)):
-            d[c] = weight * max(proba[i, c], TINY)
+            change[c] = mine[c]
+        _read(s, block, k)
+        for c in range(len(mine)):
+            d[c] = weight * max(work[OLD, c], TINY)
             h[c] = -mine[c] - d[c] * u[c]
             energy -= mine[c] * u[c]
         shift = _eliminate(s.tree, own, s.intercept)
@@ -523,33 +543,37 @@ def adjoint_rows(
 
 
 @bare
-def undone(f: Array, u: Array, proba: Array) -> float:
-    """f·(u − log π)."""
+def undone(
+    t: RowTree, rows: Array, targets: Targets, weights: Array, alpha: Array, f: Array, u: Array
+) -> float:
+    """f·(u − log π) over these rows."""
     widest()
-    total = 0.0
-    for i in range(len(f)):
+    total, old = 0.0, t.work[OLD]
+    for i in rows:
+        _load(t, targets, i, f32(weights[i]), alpha[i])
         row = ZERO
         for c in range(f.shape[1]):
-            row += f[i, c] * (u[i, c] - _log(proba[i, c]))
+            row += f[i, c] * (u[i, c] - _log(old[c]))
         total += row
     return total
 
 
 @bare
-def pack(proba: Array, rows: Array, values: Array, kept: Array) -> None:
-    """Store the non-zeros of rounded rows, and their classes."""
-    for k in range(len(rows)):
-        i, count = rows[k], 0
-        for c in range(proba.shape[1]):
-            if proba[k, c] > 0 and count < kept.shape[1]:
-                values[i, count], kept[i, count] = proba[k, c], c
-                count += 1
-        for slot in range(count, kept.shape[1]):
-            values[i, slot] = 0
-
-
-@bare
-def unpack(proba: Array, rows: Array, values: Array, kept: Array) -> None:
-    for k in range(len(rows)):
-        for slot in range(kept.shape[1]):
-            proba[k, kept[rows[k], slot]] += values[rows[k], slot]
+def restrain(targets: Targets, weights: Array, alpha: Array, most: Array) -> None:
+    """Change any α in place so that each row's π = y − α/ω is a distribution. `most` is scratch."""
+    widest()
+    pointers, labels, shares = targets
+    for i in range(len(alpha)):
+        mine, above, below = alpha[i], ZERO, ZERO
+        for c in range(len(mine)):
+            most[c] = 0
+        for at in range(pointers[i], pointers[i + 1]):
+            most[labels[at]] = weights[i] * shares[at]
+        for c in range(len(mine)):
+            mine[c] = min(mine[c], most[c])
+            above += max(mine[c], ZERO)
+            below -= min(mine[c], ZERO)
+        both = min(above, below)
+        up, down = both / max(above, TINY), both / max(below, TINY)
+        for c in range(len(mine)):
+            mine[c] *= up if mine[c] > 0 else down

@@ -1,9 +1,9 @@
 """Coordinate ascent on the dual as a solver: for many classes."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy import ndarray as Array
 from scipy import sparse
 
 from coverleaf.kernel.problem import Problem
@@ -19,9 +19,8 @@ LEARNING_ROWS = 2000, 8000  # the fewest that it learns on, and the most if a ke
 class RowSolver(Solver):
     name, step = "rows", "sweep"
 
-    max_steps: int
+    max_sweeps: int
     room: float  # `memory_mb`, in bytes
-    slots: int = 0
 
     def bytes_needed(self, problem: Problem) -> float:
         rows, classes = problem.labels.shares.shape
@@ -30,20 +29,20 @@ class RowSolver(Solver):
             if view.term.has_width:
                 sums += rows if landmarks is None else len(landmarks)
             elif sparse.issparse(view.X):
-                sums += np.count_nonzero(np.bincount(view.X.indices) > 1)
+                sums += int(np.count_nonzero(np.bincount(view.X.indices) > 1))
             else:
                 sums += view.X.shape[1]
-        return 4 * (sums * classes + rows * (6 * self.slots or classes))
+        return 4 * (sums + rows) * classes
 
     def fit(
-        self, problem: Problem, tol: float, report: Report, start: Any = None
-    ) -> tuple[Any, Outcome]:
-        fit = RowFit(problem.kernel, problem.labels, problem.weights, self.slots, start)
-        outcome = fit.solve(tol, self.max_steps, report)[0]
-        return fit.coefficients(), outcome
+        self, problem: Problem, tol: float, report: Report, start: Array | None = None
+    ) -> tuple[Array, Outcome]:
+        fit = RowFit(problem, problem.weights, start)
+        return fit.alpha, fit.solve(tol, self.max_sweeps, report)[0]
 
     def criterion(self, problem: Problem) -> RowCriterion:
-        return RowCriterion(problem, self.max_steps, self.slots)
+        at_once = 2 if 2 * self.bytes_needed(problem) <= self.room else 1
+        return RowCriterion(problem, self.max_sweeps, at_once)
 
     def learning_sizes(self, problem: Problem, parameters: int) -> list[int]:
         size = int(self.room / LEARNING_ARRAYS / 4 / len(problem.labels.classes))

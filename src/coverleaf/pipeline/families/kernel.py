@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from coverleaf.features.views import MEANING, WORDS, words_of
-from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel
+from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel
+from coverleaf.kernel.kernels import CentredKernel, Kernel, NeighbourKernel
 from coverleaf.pipeline.families.base import Predictions, Savable, ranked
 from coverleaf.pipeline.families.score_parts import lacks_words, score_parts, sentence
 from coverleaf.pipeline.specs import MethodSpec
@@ -21,13 +22,12 @@ NEAREST = 3
 _UNTUNED: dict[str, Any] = {"variance": 30.0, "variances": "shared"}
 
 
-def _term(view: View) -> Any:
+def _terms(view: View) -> Kernel:
     """A view's kernel, with the values where learning starts and that a fit without folds keeps."""
-    if view.name == WORDS:
-        return LinearKernel(columns=view.columns, name=view.name)
     if view.name == MEANING:
-        return RBFKernel(columns=view.columns, name=view.name, weight=1.0, width=1.0)
-    return LinearKernel(columns=view.columns, name=view.name, weight=0.1)
+        nearby = NeighbourKernel(view.columns, 0.2, f"{MEANING} nearby")
+        return CentredKernel(view.columns, 0.7, MEANING) + nearby
+    return LinearKernel(view.columns, 0.3 if view.name == WORDS else 0.03, view.name)
 
 
 class KernelFamily(Savable):
@@ -46,7 +46,7 @@ class KernelFamily(Savable):
     def build(cls, make: Any, given: dict[str, Any], split: Split) -> Any:
         names = [view.name for view in split.views]
         if len(names) > 1 or MEANING in names:
-            given = given | {"kernel": reduce(add, map(_term, split.views))}
+            given = given | {"kernel": reduce(add, map(_terms, split.views))}
         if split.folds or make is not KernelLogisticCV:
             return make(**given)
         accepted = inspect.signature(KernelLogistic).parameters

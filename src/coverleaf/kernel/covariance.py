@@ -1,6 +1,6 @@
 """K over rows and classes: a sum of base kernels over rows, mixed by the prior over classes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import perf_counter
 from typing import Any
@@ -12,6 +12,7 @@ from scipy import sparse
 from coverleaf.kernel.fitted import Expansion, Part
 from coverleaf.kernel.kernels import Kernel, join
 from coverleaf.kernel.operators.base import Matrix, Storage
+from coverleaf.kernel.operators.linear import by_column
 from coverleaf.kernel.operators.tree import column_sums
 from coverleaf.kernel.prior import Prior
 
@@ -24,6 +25,7 @@ class TermRows:
     columns: Array | None
     X: Any
     diagonal: Array
+    reading: dict[str, Array] = field(default_factory=dict)  # as `Term.prepare` gave it
 
     def take(self, rows: Array) -> "TermRows":
         return replace(self, X=self.X[rows], diagonal=self.diagonal[rows])
@@ -72,15 +74,16 @@ class Covariance:
         return sizes / sizes.sum() if sizes.any() else np.full(len(sizes), 1 / len(sizes))
 
     @cached_property
-    def kinds(self) -> Array:
-        """A number for each row, which equal rows share. Two random projections tell them apart."""
+    def leaders(self) -> Array:
+        """For each row, the first row that equals it. Two random projections tell rows apart."""
         random = np.random.default_rng(0)
         keys = [
             view.X @ way if sparse.issparse(view.X) else np.einsum("ij,j->i", view.X, way)
             for view in self.views
             for way in random.normal(size=(2, view.X.shape[1]))
         ]
-        return np.unique(np.column_stack(keys), axis=0, return_inverse=True)[1].ravel()
+        _, first, kind = np.unique(np.c_[*keys], axis=0, return_index=True, return_inverse=True)
+        return first[kind.ravel()]
 
     def multiply(self, a: Array, out: Array) -> Array:
         """Fill `out` with Ka."""
@@ -93,6 +96,19 @@ class Covariance:
         self.prior.mix(out, first * self.variance, self.intercept * column_sums(a))
         self.seconds.append(perf_counter() - began)
         return out
+
+    def class_diagonal(self, c: int) -> Array:
+        """The diagonal of one class's kernel, in a flat model."""
+        base = self.parameters.weight @ np.array([view.diagonal for view in self.views])
+        return self.prior.diagonal(self.variance)[c] * base + self.intercept
+
+    def class_rows(self, c: int, rows: Array) -> Array:
+        """A few rows of that kernel, as it would be if it were stored exactly."""
+        base = sum(
+            weight * view.term.between(view.X[rows], view.X, np.roll(width, -c))
+            for view, (weight, _), width in zip(self.views, self.terms, self.widths, strict=True)
+        )
+        return self.prior.diagonal(self.variance)[c] * base + self.intercept
 
     def slopes(self, f: Array, alpha: Array, u: Array | None = None) -> Array:
         """The derivatives of f·Kα and of α·Kα, as two rows. `u` is filled with Kα on the way.
@@ -126,20 +142,22 @@ class Covariance:
             terms.append(replace(view.term, weight=weight, **changes))
         return join(terms)
 
-    def expansion(self, alpha: Any) -> Expansion:
-        """The functions that α, of (rows, classes), stands for. A dense α is overwritten."""
-        intercept = self.intercept * np.asarray(alpha.sum(axis=0, dtype=np.float64))
-        factor = self.prior.factor(self.variance) if sparse.issparse(alpha) else None
-        if factor is None:
-            self.prior.mix(alpha.reshape(len(alpha), 1, -1), self.variance, 0 * intercept[None])
-        parts = [
-            Part(view.term.name, view.columns, weight, width, **matrix.expansion(alpha))
-            for view, (weight, matrix), width in zip(
-                self.views, self.terms, self.widths, strict=True
-            )
-        ]
+    def expansion(self, alpha: Array) -> Expansion:
+        """The functions that α, of (rows, classes), stands for. It is overwritten.
+
+        They are held by the rows' coefficients, unless weights for each column are fewer.
+        """
+        intercept = self.intercept * alpha.sum(axis=0, dtype=np.float64)
+        self.prior.mix(alpha[:, None], self.variance, 0 * intercept[None])
+        is_narrow = not self.has_width and sum(v.X.shape[1] for v in self.views) < len(alpha)
+        parts = []
+        for view, (weight, matrix), width in zip(self.views, self.terms, self.widths, strict=True):
+            fields = view.reading | matrix.expansion(alpha)
+            if is_narrow and "coef" not in fields:
+                fields["coef"] = by_column(view.X, alpha)
+            parts.append(Part(view.term.name, view.columns, weight, width, **fields))
         shared = alpha if any(part.coef is None for part in parts) else None
-        return Expansion(parts, shared, intercept, factor)
+        return Expansion(parts, shared, intercept)
 
 
 def term_widths(views: list[TermRows], parameters: Parameters) -> list[Array]:

@@ -99,7 +99,7 @@ class PreconditionedSystems(Systems):
 
     def _preconditioner(self, W: Array) -> Callable[[Array], tuple[Array, Array]]:
         """The function from a residual to z and W⁺z."""
-        rows, folds, classes = W.shape
+        _, folds, classes = W.shape
         if not self.factors:
             doubt = np.einsum(
                 "ibc->ci", W * (1 - W / np.maximum(W.sum(axis=2, keepdims=True), 1e-30))

@@ -3,6 +3,7 @@
 suites:
   text: [text, text-claims, text-curve]
   text-whole: [text-whole, words]
+  tuning: [tuning, intents]
 
 experiments:
   text: &text
@@ -16,8 +17,8 @@ experiments:
     folds: 3
     coding: true
     notes:
-      - &distinct No text, case and spacing apart, is among both the training and the test rows,
-        or on both sides of a fold. A code book's titles are training rows only.
+      - &distinct No text is among both the training and the test rows, or on both sides of a fold,
+        even with other case, punctuation, endings or order of its words. A code book's titles are training rows only.
       - A peer's search takes time in proportion to rows times codes, so every method gets a part
         of each corpus, with at most 1500 training rows and 1500 test rows. The largest trees are
         cut to their first branches. Meaning and titles help most where rows are few, so expect
@@ -55,6 +56,19 @@ experiments:
     methods: [F1, H1, H1-plus, linear-svc-words, logistic-words, hiclass-words]
     folds: 3
     coding: true
+  tuning: &tuning
+    title: Tuning the encoder
+    section: text
+    datasets: [soc-whole, us-soc-whole, uk-sic-10k, osha-text, kldb]
+    methods: [tuned, hierarchical, fine-tuned, kernel-ridge, fasttext]
+    first_seed: 200
+    coding: true
+    notes: [*distinct]
+  intents:
+    <<: *tuning
+    title: Ten rows a class
+    datasets: [banking77, clinc150, hwu64]
+    notes: ["The training and test rows are the published ones. No method reads the labels' names."]
 
 methods:
   H1-plus: &plus
@@ -115,6 +129,34 @@ methods:
     notes: [*fair]
     needs: hiclass
     absent: &no-hiclass hiclass is not installed. Install Coverleaf with its peers extra to add that row.
+
+  tuned:
+    <<: *plus
+    title: hierarchical, on the tuned encoder
+    tune: true
+    needs: sentence_transformers
+    absent: &no-torch torch is not installed. Install Coverleaf with its encoders extra to add that row.
+  fine-tuned:
+    title: The encoder, fine-tuned with a softmax head
+    make: coverleaf.bench.raw_text_peers.FineTunedPeer
+    raw: true
+    tune: true
+    needs: sentence_transformers
+    absent: *no-torch
+    notes:
+      - Every layer is tuned, by the same code and schedule as ours. Its temperature is fitted on the
+        first fold, and it then learns that fold's rows too.
+  fasttext:
+    title: fastText
+    make: coverleaf.bench.raw_text_peers.FastTextPeer
+    raw: true
+    needs: fasttext
+    absent: fastText is not installed. Install Coverleaf with its fasttext extra to add that row.
+    notes: [&first-fold Its settings and its temperature are chosen on the first fold.]
+  kernel-ridge:
+    title: Kernel ridge regression, on words and frozen meaning
+    make: coverleaf.bench.ridge_peer.KernelRidgePeer
+    notes: [*first-fold]
 
   # Plain grid searches, for `coverleaf compare --methods`.
   logistic:
@@ -211,6 +253,53 @@ datasets:
   uk-sic-part: {<<: [*cut, *uk-sic], role: uk-sic, options: {branches: [A, B, C]}}
   cbo-part: {<<: [*cut, *cbo], role: cbo, options: {branches: ["0", "1", "2"]}}
 
+  uk-sic-10k:
+    <<: *uk-sic
+    role: uk-sic
+    embeddings: true
+    split: {distinct: true, keep: 10000, keep_test: 3000}
+  osha-text:
+    <<: *osha
+    role: osha
+    with: []
+    categorical: []
+    split: {distinct: true, train: 9858, keep_test: 3000}
+    notes: [Reports of 2015 train and later ones test. Every method reads the narrative alone.]
+  kldb:
+    title: German job titles, coded to KldB 2010
+    reader: coverleaf.datasets.corpora.read_kldb
+    files: [codes/kldb-titles.xlsx]
+    language: german
+    embeddings: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    split: {distinct: true, keep: 6000, keep_test: 3000}
+    credit: List of job titles of January 2019, Germany's Federal Employment Agency (no stated licence)
+  banking77:
+    <<: &intents {reader: coverleaf.datasets.corpora.read_intents, embeddings: true}
+    title: Requests to a bank
+    files:
+      [intents/BANKING77/train_10/seq.in, intents/BANKING77/train_10/label,
+       intents/BANKING77/test/seq.in, intents/BANKING77/test/label]
+    published: BANKING77
+    credit: BANKING77, Casanueva et al. (2020), PolyAI (CC BY 4.0)
+  clinc150:
+    <<: *intents
+    title: Requests to an assistant, in ten domains
+    files:
+      [intents/CLINC150/train_10/seq.in, intents/CLINC150/train_10/label,
+       intents/CLINC150/test/seq.in, intents/CLINC150/test/label,
+       intents/domains.json]
+    published: CLINC150
+    credit: CLINC150, Larson et al. (2019) (CC BY 3.0)
+  hwu64:
+    <<: *intents
+    title: Requests to a home robot
+    files:
+      [intents/HWU64/train_10/seq.in, intents/HWU64/train_10/label,
+       intents/HWU64/test/seq.in, intents/HWU64/test/label]
+    options: {separator: _}
+    published: HWU64
+    credit: HWU64, Liu et al. (2019) (CC BY 4.0)
+
 downloads:
   codes/uk-sic-index.xlsx:
     sha256: dcd36353d6e359550f88f9070557a974e8a020998fbf75b55b02d38e49912eac
@@ -244,3 +333,59 @@ downloads:
     sha256: 96fc28f7138ad8d7e6699569f8d7f04c80b64270034d02a7341884667b8e19b6
     urls:
       - https://raw.githubusercontent.com/NevinGinson/hse-osha-injury-analytics/78b2ff64adff26413809c16aeed2450372930cd0/data/oiics_201_code_list.xlsx
+  codes/kldb-titles.xlsx:
+    sha256: efe64ca8028d886ce55a3e75add250d8b3bfbe0db57b0e21b6b7fd3fcb9b0bcf
+    urls:
+      - https://raw.githubusercontent.com/occupationMeasurement/occupationMeasurement/41b67fca0081445d351f8d4f19fb2c635f860eeb/data-raw/Gesamtberufsliste_der_BA_Januar_2019.xlsx
+  intents/BANKING77/train_10/seq.in:
+    sha256: 3b9f7eebee78ed65ccb37fbc94f1be381f59860c83a2f855c59836d2fdcc73b4
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77/train_10/seq.in
+  intents/BANKING77/train_10/label:
+    sha256: bbd4fc38a7bf95940f3d010453a7d3ed22641b0c211d76752f84c92421885b01
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77/train_10/label
+  intents/BANKING77/test/seq.in:
+    sha256: 0fee79ac6587b8842e7c6a2aeef90f336e91a1b4556524b6a43e4fcfdd9d49d4
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77/test/seq.in
+  intents/BANKING77/test/label:
+    sha256: 70ae5f494bf8ad54d9315333bf8bc69ebb52fd8604bb7a3c0cbd0487d8695c18
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77/test/label
+  intents/CLINC150/train_10/seq.in:
+    sha256: f03385d063e5139723aeb94cc1014409d87aecd19bab46a301d025c2e012fa9d
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC150/train_10/seq.in
+  intents/CLINC150/train_10/label:
+    sha256: 5e35540a477d0d255dbc7a99b352ca276fb6cc2e52b21b3f5c26f9cec8d0d647
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC150/train_10/label
+  intents/CLINC150/test/seq.in:
+    sha256: aa1ce72b5dd7e3ac7b60d35dc0e59ce481f80c1714733ba4d792c54d0b2d88d1
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC150/test/seq.in
+  intents/CLINC150/test/label:
+    sha256: 23305bdd8312f289c70290db66ae8c51d19b6b8d2cc4130a744c4cc97cda06a6
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC150/test/label
+  intents/HWU64/train_10/seq.in:
+    sha256: 285193d07bb7fc7e26346924a55a991c581ad6445c2762b4beaf5ecd35df612a
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/train_10/seq.in
+  intents/HWU64/train_10/label:
+    sha256: c40a013fa9b98df59c4a58e069cc543d003e89e2426633ab6e964f84f3773454
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/train_10/label
+  intents/HWU64/test/seq.in:
+    sha256: c0129df86114872dd58ac48448fd5559ed6679895b1938f469cf360f7c85ba79
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/test/seq.in
+  intents/HWU64/test/label:
+    sha256: aec9b5c05528709ec48202dddd7ee1789536a5562866d91feef102d5d9476815
+    urls:
+      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/test/label
+  intents/domains.json:
+    sha256: b947b579d3b8e74b06f93b01083d8efaff2888b43a3e362533bd88a6e1211b3a
+    urls:
+      - https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/domains.json

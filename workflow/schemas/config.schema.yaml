@@ -93,6 +93,7 @@ $defs:
       features: {type: string}
       language: {type: [string, "null"]}
       embeddings: {type: [string, boolean]}
+      tune: {type: boolean}
       scale: {enum: [none, range, standard]}
       ranges: {type: object, additionalProperties: {type: array}}
       split:
@@ -125,6 +126,7 @@ $defs:
       grid: {type: object, additionalProperties: {type: array, minItems: 1}}
       scoring: {type: string}
       raw: {type: boolean}
+      tune: {type: boolean}
       inputs: {type: array, minItems: 1, items: {enum: [words, meaning, titles, columns]}}
       rows: {type: integer, minimum: 0}
       labels: {enum: [typed, text]}

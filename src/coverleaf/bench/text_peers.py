@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from copy import copy
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -10,8 +9,7 @@ from typing import Any
 
 import numpy as np
 from scipy import linalg
-from scipy.optimize import minimize_scalar
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
@@ -19,6 +17,7 @@ from sklearn.utils.extmath import safe_sparse_dot
 from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.errors import InputError
+from coverleaf.pipeline.sharpness import best_sharpness
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.sweeps import sum_down
 
@@ -136,15 +135,8 @@ class _Path:
 
 
 def _trial(scores: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> _Trial:
-    own = scores[np.arange(len(truth)), truth]
-    seen = np.isfinite(own)  # no temperature can help a class that the fold lacked
-
-    def loss(log_sharpness: float) -> float:
-        sharpness = math.exp(log_sharpness)
-        return weights[seen] @ (logsumexp(sharpness * scores[seen], axis=1) - sharpness * own[seen])
-
-    found = minimize_scalar(loss, bounds=(-3, 4), options={"xatol": 0.005})
-    return _Trial(scores, weights @ (scores.argmax(axis=1) == truth), found.fun, math.exp(found.x))
+    sharpness, loss = best_sharpness(scores, truth, weights)
+    return _Trial(scores, weights @ (scores.argmax(axis=1) == truth), loss, sharpness)
 
 
 class HiclassPeer(ClassifierMixin, BaseEstimator):

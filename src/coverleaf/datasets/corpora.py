@@ -1,5 +1,6 @@
-"""Readers for OSHA's severe injury reports, the LSHTC1 set from DMOZ, and a part of any corpus."""
+"""Readers for the public corpora that are no plain tables, and for a part of any corpus."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,41 @@ def read_osha(archive: Path) -> Dataset:
     )
     texts = table["Final Narrative"].to_numpy(dtype=object)
     return Dataset(texts, y, "text", taxonomy, is_test, notes=notes)
+
+
+def read_kldb(workbook: Path) -> Dataset:
+    """German job titles. The five digits in a number such as "B 11412-107" are its KldB code."""
+    number, title = "Codenummer", "Bezeichnung neutral kurz"
+    try:
+        table = pd.read_excel(workbook, sheet_name=1, header=3, usecols=[number, title], dtype=str)
+    except (ValueError, BadZipFile) as error:
+        raise InputError(f"{workbook} is not the list of German job titles: {error}") from error
+    table[number] = table[number].str.extract(r"\b(\d{5})-")[0]
+    table = table.dropna()
+    y = table[number].to_numpy(dtype=str)
+    return Dataset(table[title].to_numpy(dtype=object), y, "text", Taxonomy.from_prefixes(y))
+
+
+def read_intents(*files: Path, separator: str | None = None) -> Dataset:
+    """Short requests: the training texts and labels, then the test's, each a file of lines.
+
+    A fifth file lists each domain's labels, as JSON. Else a label's domain is what stands before
+    its first `separator`, if that is given.
+    """
+    train, labels, test, truth = (
+        [" ".join(fields) for _, fields in _lines(file)] for file in files[:4]
+    )
+    if (len(train), len(test)) != (len(labels), len(truth)):
+        raise InputError(f"{files[0].parent.parent}: the texts and labels differ in number.")
+    y = np.array(labels + truth)
+    tree = Taxonomy.flat(y)
+    if files[4:]:
+        domains = json.loads(files[4].read_bytes())
+        tree = Taxonomy.from_paths({own: (d, own) for d, owns in domains.items() for own in owns})
+    elif separator:
+        tree = Taxonomy.from_paths({own: (own.split(separator)[0], own) for own in labels + truth})
+    texts = np.array(train + test, dtype=object)
+    return Dataset(texts, y, "text", tree, np.arange(len(y)) >= len(train))
 
 
 def read_dmoz(hierarchy: Path, train: Path, validation: Path) -> Dataset:

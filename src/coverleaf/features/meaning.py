@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 import warnings
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -29,6 +30,28 @@ class EncoderWarning(UserWarning):
     """The encoder does not read all of the texts."""
 
 
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """How a tuning went. With no `weights` it did not help, or no row could be held out."""
+
+    weights: dict[str, np.ndarray]  # those that changed, by their names in torch
+    steps: int = 0
+    held_rows: int = 0
+    # The held-out log loss of the tuning's own head, on the frozen and on the tuned encoder.
+    frozen_loss: float = 0
+    tuned_loss: float = 0
+
+    def __str__(self) -> str:
+        if not self.held_rows:
+            return "no rows can be held out to judge a tuning by, so the encoder stays frozen"
+        losses = f"log loss {self.tuned_loss:.2f}, against {self.frozen_loss:.2f} frozen"
+        judged = f"{self.held_rows:,} held-out rows ({losses})"
+        if not self.weights:
+            return f"it did not help on {judged}, so the encoder stays frozen"
+        changed = sum(values.size for values in self.weights.values())
+        return f"{self.steps:,} steps changed {changed:,} weights, which helped on {judged}"
+
+
 class TextEmbeddings(TransformerMixin, BaseEstimator):
     """Turn strings into dense rows of unit length, with a pretrained sentence encoder.
 
@@ -41,6 +64,7 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
     """
 
     _way: Way = "first"  # of an encoder that was pickled before `fit` noted it
+    tuning_: Tuning | None = None
 
     def __init__(self, model: str | Path = DEFAULT_MODEL) -> None:
         self.model = model
@@ -52,6 +76,7 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
         """`fit`, to one commit of a model on the hub."""
         files = find(self.model, revision, way)
         self.revision_, self.checksum_, self._way = files.revision, files.checksum, way
+        self.tuning_ = None
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -100,18 +125,19 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
         return files
 
     def _encoder(self) -> Any:
-        return _shared(self._files(), threads())
+        return _shared(self._files(), threads(), self.tuning_)
 
     def _to_state(self) -> dict[str, Any]:
         model = self.model if self.revision_ else Path(self.model).expanduser().resolve()
         noted = {"revision": self.revision_, "checksum": self.checksum_, "way": self._way}
-        return {"model": str(model)} | noted
+        return {"model": str(model), "tuning": self.tuning_ and vars(self.tuning_)} | noted
 
     @classmethod
     def _from_state(cls, state: Mapping[str, Any]) -> Self:
         embeddings = cls(state["model"])
         embeddings.revision_, embeddings.checksum_ = state["revision"], state["checksum"]
         embeddings._way = state.get("way", "first")
+        embeddings.tuning_ = Tuning(**state["tuning"]) if state.get("tuning") else None
         return embeddings
 
     def __sklearn_tags__(self) -> Any:
@@ -139,12 +165,11 @@ def warn_of_cuts(cut: int, texts: int, limit: int) -> None:
         )
 
 
-def load(files: Files, threads: int) -> Any:
-    # By name, so that only the jobs that embed have the runtimes in their fingerprint.
+def load(files: Files, threads: int, tuning: Tuning | None = None) -> Any:
     try:
         if files.onnx:
             return import_module(ON_ONNX).OnnxEncoder(files.folder, *files.onnx, threads)
-        return import_module(ON_TORCH).TorchEncoder(files.folder, threads)
+        return import_module(ON_TORCH).TorchEncoder(files.folder, threads, tuning and tuning.weights)
     except ImportError as error:
         extra = "embeddings" if files.onnx else "encoders"
         raise extras.missing(extra, f"the encoder lacks a library ({error})") from error

@@ -37,6 +37,12 @@ def is_folder(model: str | Path) -> bool:
     return Path(model).expanduser().is_dir()
 
 
+def tunable(named: str | Path | bool | None) -> str:
+    """The encoder to tune, where `--embeddings` or its config key has this value."""
+    is_default = named in (None, True, False, DEFAULT_MODEL)
+    return DEFAULT_TUNABLE if is_default else str(named)
+
+
 def find(
     model: str | Path, revision: str | None = None, way: Way = "best", is_saved: bool = False
 ) -> Files:
@@ -64,7 +70,8 @@ def find(
         if not files[-1].is_file():
             raise _no_encoder(name)
     else:
-        files = _for_torch(name, folder, fetch, steps.beyond)
+        why = f"has {steps.beyond}" if steps.beyond else "has no ONNX weights"
+        files = _for_torch(name, folder, fetch, "is to be tuned" if way == "torch" else why)
     if way != "first":
         files += _named(folder, _SETTINGS if weights else _SETTINGS + _VOCABULARIES)
     elif not weights:
@@ -91,18 +98,17 @@ def latest_revision(model: str) -> str:
     return _fetch(model, None, ("config.json", "modules.json"), False).name
 
 
-def _for_torch(name: str, folder: Path, fetch: Callable[..., Path], beyond: str) -> list[Path]:
+def _for_torch(name: str, folder: Path, fetch: Callable[..., Path], why: str) -> list[Path]:
     """Torch's weights. A missing extra is named before a download that could not be used."""
     if is_folder(name) and not _torch_weights(folder):
-        raise _no_torch_weights(name, folder, beyond)
-    why = f"has {beyond}" if beyond else "has no ONNX weights"
+        raise _no_torch_weights(name, folder, why)
     extras.require("encoders", f"{name} {why}, so it needs a larger extra")
     fetch("*.safetensors", *_VOCABULARIES)
     bare = [path for _, path in modules(folder) if not any((folder / path).glob("*.safetensors"))]
     if bare:
         fetch(*(Path(path, "pytorch_model*.bin").as_posix() for path in bare))
     if not (weights := _torch_weights(folder)):
-        raise _no_torch_weights(name, folder, beyond)
+        raise _no_torch_weights(name, folder, why)
     return weights
 
 
@@ -167,9 +173,7 @@ def _no_encoder(name: str) -> InputError:
     )
 
 
-def _no_torch_weights(name: str, folder: Path, beyond: str) -> InputError:
-    if beyond:
-        return InputError(f"{name} has {beyond}, which needs torch, but no model.safetensors")
-    if _onnx_file(folder):
-        return InputError(f"{name} has only ONNX weights, and tuning needs model.safetensors")
+def _no_torch_weights(name: str, folder: Path, why: str) -> InputError:
+    if _onnx_file(folder) or (folder / "config.json").is_file():
+        return InputError(f"{name} {why}, which needs torch, but it has no model.safetensors")
     return _no_encoder(name)

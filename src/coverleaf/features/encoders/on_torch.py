@@ -1,6 +1,6 @@
 """Run an encoder through sentence-transformers, on a GPU if torch sees one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ _BATCH_TOKENS = 2048
 
 
 class TorchEncoder:
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, threads: int, weights: Mapping | None = None) -> None:
         torch.set_num_threads(threads)
         had_bars = logging.is_progress_bar_enabled()
         logging.disable_progress_bar()
@@ -24,6 +24,17 @@ class TorchEncoder:
                 logging.enable_progress_bar()
         self.prompt = self.network.prompts.get(self.network.default_prompt_name)
         self.max_tokens = self.network.max_seq_length or np.inf
+        if weights:
+            self._set_weights(weights)
+
+    def _set_weights(self, weights: Mapping[str, np.ndarray]) -> None:
+        """Replace some of the network's weights by tuned ones."""
+        self.network.float()
+        own = dict(self.network.named_parameters())
+        for name, values in weights.items():
+            if name not in own or own[name].shape != values.shape:
+                raise ValueError(f"it has no weight {name} of shape {values.shape}")
+            own[name].data.copy_(torch.tensor(values))
 
     def lengths(self, texts: list[str]) -> np.ndarray:
         """Each text's tokens, before any are cut."""

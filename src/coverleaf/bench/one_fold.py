@@ -1,0 +1,63 @@
+"""What the peers share that are too slow to search on every fold."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from coverleaf.pipeline.sharpness import best_sharpness
+
+
+class OneFoldPeer(ClassifierMixin, BaseEstimator, ABC):
+    """It is set and calibrated on the first fold of `cv`, and then learns from all rows.
+
+    Scores have a column for each class, which is −∞ where a fit had no row of that class.
+    """
+
+    cv: Any
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "OneFoldPeer":
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
+        fold = self.cv[0] if self.cv else None
+        scores, self.sharpness_ = self._learn(X, labels, weights, fold), 1.0
+        if fold is not None:
+            held = fold[1]
+            self.sharpness_, _ = best_sharpness(scores, labels[held], weights[held])
+            proba = softmax(self.sharpness_ * scores, axis=1)
+            self.held_out_ = SimpleNamespace(
+                rows=held, best=proba.argmax(axis=1), confidence=proba.max(axis=1)
+            )
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.classes_[self._scores(X).argmax(axis=1)]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return softmax(self.sharpness_ * self._scores(X), axis=1)
+
+    @abstractmethod
+    def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:
+        """Fit all rows. Return the scores of the fold's held-out rows from before they were seen."""
+
+    @abstractmethod
+    def _scores(self, X: Any) -> np.ndarray: ...
+
+
+def climb(grid: dict[str, list], start: dict[str, Any], merit: Callable[..., float]) -> dict:
+    """The best settings that steps to a neighbour in the grid lead to, one setting at a time."""
+    tried = cache(lambda *values: merit(**dict(zip(start, values, strict=True))))
+    best = dict(start)
+    for name, values in grid.items():
+        for step in (1, -1):
+            place = values.index(best[name])
+            for value in values[place + 1 :] if step > 0 else values[:place][::-1]:
+                if tried(*(best | {name: value}).values()) <= tried(*best.values()):
+                    break
+                best[name] = value
+    return best

@@ -1,0 +1,51 @@
+"""How long a tuning lasts, and which texts make each of its steps."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+# On the first rows. Those that were held out then get up to a third as many.
+MAX_STEPS = 3000
+# Updating the weights costs as much as 300 tokens do, so that small batches of titles waste half.
+_SHORT_TOKENS, _MANY_ROWS = 20, 2000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch: int
+    max_steps: int
+
+    @classmethod
+    def suited_to(
+        cls, lengths: np.ndarray, epochs: int | None = None, max_steps: int | None = None
+    ) -> Self:
+        """Eight passes over up to 1500 texts, falling to four from 3000."""
+        is_large = len(lengths) >= _MANY_ROWS and lengths.mean() <= _SHORT_TOKENS
+        suited = int(np.clip(round(12_000 / len(lengths)), 4, 8))
+        return cls(epochs or suited, 64 if is_large else 32, max_steps or MAX_STEPS)
+
+    def first(self, rows: np.ndarray, lengths: np.ndarray, rng: np.random.Generator) -> list:
+        """The rows of each step."""
+        return self._steps([rows] * self.epochs, lengths, rng)[: self.max_steps]
+
+    def second(
+        self, old: np.ndarray, new: np.ndarray, lengths: np.ndarray, rng: np.random.Generator
+    ) -> list:
+        """Steps that take in `new` rows, mixed with one more pass over the `old` ones.
+
+        Tuning anew on all rows would cost three times as much.
+        """
+        parts = np.array_split(rng.permutation(old), max(1, self.epochs * 3 // 4))
+        steps = self._steps([np.append(new, part) for part in parts], lengths, rng)
+        return steps[: max(1, self.max_steps // 3)]
+
+    def _steps(self, passes: list, lengths: np.ndarray, rng: np.random.Generator) -> list:
+        """Texts of like length share a batch, with enough jitter that no batch recurs."""
+        steps = []
+        for rows in passes:
+            order = rows[np.argsort(lengths[rows] * rng.uniform(0.9, 1.1, len(rows)))]
+            batches = np.array_split(order, -(-len(rows) // self.batch))
+            steps += [batches[place] for place in rng.permutation(len(batches))]
+        return steps

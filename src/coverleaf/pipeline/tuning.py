@@ -1,0 +1,116 @@
+"""Give a split the meaning of its texts under an encoder that is tuned on its training rows.
+
+A tuned encoder knows its rows' labels, so folds over those rows would flatter. It is therefore
+tuned without the first fold's held-out rows, and that fold alone gives the kernel's parameters,
+the temperature and every held-out figure. Only then does it learn those rows too, for the last fit.
+"""
+
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from coverleaf.errors import InputError
+from coverleaf.features import meaning
+from coverleaf.features.encoders import TUNER, extras
+from coverleaf.features.meaning import TextEmbeddings, Tuning
+from coverleaf.features.views import MEANING, WORDS, side_by_side
+from coverleaf.features.words import strings
+from coverleaf.pipeline.sharpness import best_sharpness
+from coverleaf.pipeline.split import Split, View
+from coverleaf.taxonomy import Taxonomy
+
+# In nats a held-out row. Where labels cannot be learned, the two losses differ by less than this.
+_LEAST_GAIN = 0.02
+
+
+def require_torch() -> None:
+    extras.require("encoders", "tuning the encoder needs torch")
+
+
+def base_encoder(model: str | Path, revision: str | None = None) -> TextEmbeddings:
+    """The encoder that a tuning starts from, fetched if need be."""
+    require_torch()
+    return TextEmbeddings(model).pin(revision, "torch")
+
+
+def start_tuner(
+    encoder: TextEmbeddings, texts: Any, labels: np.ndarray, weights: Any, seed: int, **options: Any
+) -> Any:
+    """A `Tuner` on a copy of the encoder's network."""
+    network = meaning.load(encoder._files(), meaning.threads())
+    tidied = [meaning.tidy(text) for text in strings(texts)]
+    lengths = network.lengths(list(set(tidied)))
+    meaning.warn_of_cuts(np.sum(lengths > network.max_tokens), len(lengths), network.max_tokens)
+    return import_module(TUNER).Tuner(network, tidied, labels, weights, seed, **options)
+
+
+def tune(split: Split, encoder: TextEmbeddings, **schedule: Any) -> Split:
+    """The split to fit on. `encoder` keeps its new weights and the verdict, as `tuning_`.
+
+    Where tuning does not help, the split has the frozen encoder's vectors and keeps all its folds.
+    """
+    if split.texts is None:
+        raise InputError("tuning applies to text")
+    classes, labels = np.unique(split.y_train, return_inverse=True)
+    above = _ancestors(split.taxonomy, classes)
+    tuner = start_tuner(
+        encoder, split.texts[1], labels, split.weights, split.seed, ancestors=above, **schedule
+    )
+    frozen = _with_meaning(split, tuner.frozen)
+    if not split.folds:
+        encoder.tuning_ = Tuning({})
+        return frozen
+
+    fit, held = split.folds[0]
+    tuner.learn(fit)
+    vectors = tuner.vectors()
+    weights = np.ones(len(held)) if split.weights is None else split.weights[held]
+    before, after = (
+        best_sharpness(head.scores(own[held]), labels[held], weights)[1]
+        for head, own in ((tuner.lone_head(fit), tuner.frozen), (tuner.head, vectors))
+    )
+    if not before - after > _LEAST_GAIN:
+        encoder.tuning_ = Tuning({}, tuner.steps, len(held), before, after)
+        return frozen
+
+    tuner.learn_the_rest(fit, vectors)
+    encoder.tuning_ = Tuning(tuner.changed(), tuner.steps, len(held), before, after)
+    final = _with_meaning(split, tuner.vectors()).X_train
+    return replace(_with_meaning(split, vectors), folds=[(fit, held)], X_final=final)
+
+
+def new_features(split: Split, encoder: TextEmbeddings) -> sparse.csr_matrix:
+    """The test rows of a split as it was before `tune`, with the meaning that `encoder` gives."""
+    assert split.texts is not None
+    blocks = _blocks(split, split.X_test, encoder.transform(split.texts[2]))
+    return sparse.hstack(list(blocks.values()), format="csr")
+
+
+def _with_meaning(split: Split, vectors: np.ndarray) -> Split:
+    blocks = _blocks(split, split.X_train, vectors)
+    columns = side_by_side({name: block.shape[1] for name, block in blocks.items()})
+    X = sparse.hstack(list(blocks.values()), format="csr")
+    views = tuple(View(name, own) for name, own in columns.items())
+    return replace(split, X_train=X, X_test=None, views=views)
+
+
+def _blocks(split: Split, X: Any, vectors: np.ndarray) -> dict[str, Any]:
+    """Meaning follows the words, as in `TextViews`."""
+    given = {view.name: X[:, view.columns] for view in split.views if view.name != MEANING}
+    words = {WORDS: given.pop(WORDS)} if WORDS in given else {}
+    return words | {MEANING: sparse.csr_matrix(vectors)} | given
+
+
+def _ancestors(tree: Taxonomy | None, classes: np.ndarray) -> np.ndarray | None:
+    """Each class's node at each depth above the deepest. A short path repeats its leaf."""
+    if tree is None or (tree := tree.with_labels(classes)).depth.max() < 2:
+        return None
+    nodes, levels = tree.leaves(classes), []
+    for depth in range(tree.depth.max() - 1, 0, -1):
+        nodes = np.where(tree.depth[nodes] > depth, tree.parent[nodes], nodes)
+        levels.append(nodes)
+    return np.unique(levels, return_inverse=True)[1].reshape(len(levels), -1).T.copy()

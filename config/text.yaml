@@ -139,7 +139,7 @@ methods:
   fine-tuned:
     title: The encoder, fine-tuned with a softmax head
     make: coverleaf.bench.raw_text_peers.FineTunedPeer
-    raw: true
+    raw: text
     tune: true
     needs: sentence_transformers
     absent: *no-torch
@@ -149,7 +149,7 @@ methods:
   fasttext:
     title: fastText
     make: coverleaf.bench.raw_text_peers.FastTextPeer
-    raw: true
+    raw: text
     needs: fasttext
     absent: fastText is not installed. Install Coverleaf with its fasttext extra to add that row.
     notes: [&first-fold Its settings and its temperature are chosen on the first fold.]

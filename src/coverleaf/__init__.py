@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel
     from coverleaf.model.saved import load
     from coverleaf.pipeline.thresholds import certify_threshold
+    from coverleaf.pipeline.tuned_classifier import TunedTextClassifier
     from coverleaf.taxonomy import Taxonomy
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "Taxonomy",
     "TextEmbeddings",
     "TextFeatures",
+    "TunedTextClassifier",
     "certify_threshold",
     "load",
     "read_code_book",
@@ -50,6 +52,7 @@ _HOMES = {
     "Taxonomy": "taxonomy",
     "TextEmbeddings": "features.meaning",
     "TextFeatures": "features.words",
+    "TunedTextClassifier": "pipeline.tuned_classifier",
     "certify_threshold": "pipeline.thresholds",
     "load": "model.saved",
     "read_code_book": "datasets.books",

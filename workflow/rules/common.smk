@@ -61,7 +61,7 @@ def fetched(job):
 
 def fit_inputs(job):
     data = [job.prepared, paths.description(job.prepared)] if job.prepared else []
-    return unchanging(*data, *job.compiled.values())
+    return unchanging(*data, *job.compiled.values(), job.encoder and job.encoder.receipt)
 
 
 def gather_inputs(job):

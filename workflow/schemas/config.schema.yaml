@@ -125,7 +125,7 @@ $defs:
       params: {type: object}
       grid: {type: object, additionalProperties: {type: array, minItems: 1}}
       scoring: {type: string}
-      raw: {type: boolean}
+      raw: {enum: [true, false, text]}
       tune: {type: boolean}
       inputs: {type: array, minItems: 1, items: {enum: [words, meaning, titles, columns]}}
       rows: {type: integer, minimum: 0}

@@ -43,7 +43,7 @@ class OneFoldPeer(ClassifierMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:
-        """Fit all rows. Return the scores of the fold's held-out rows from before they were seen."""
+        """Fit all rows. Return the held-out rows' scores from before they were seen."""
 
     @abstractmethod
     def _scores(self, X: Any) -> np.ndarray: ...

@@ -83,7 +83,9 @@ class FastTextPeer(OneFoldPeer):
     def _train(self, lines: np.ndarray, labels: np.ndarray, settings: dict[str, int]) -> None:
         import fasttext
 
-        order = np.random.default_rng(self.random_state).permutation(len(lines))  # it never shuffles
+        order = np.random.default_rng(self.random_state).permutation(
+            len(lines)
+        )  # it never shuffles
         with TemporaryDirectory() as folder:
             path = Path(folder, "rows.txt")
             path.write_text("".join(f"__label__{labels[i]} {lines[i]}\n" for i in order), "utf-8")
@@ -100,7 +102,7 @@ class FastTextPeer(OneFoldPeer):
             )
 
     def _scores(self, X: Any) -> np.ndarray:
-        """Its own logits. Its `predict` floors the probabilities, which a temperature would show."""
+        """Its logits. `predict` floors the probabilities, which a temperature would show."""
         hidden = np.array([self.model_.get_sentence_vector(line) for line in _lines(X)])
         known = [int(label.removeprefix("__label__")) for label in self.model_.labels]
         scores = np.full((len(hidden), len(self.classes_)), -np.inf, dtype=np.float32)

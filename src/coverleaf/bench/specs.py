@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field, is_dataclass
+from types import UnionType
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
@@ -21,6 +22,8 @@ def _built(kind: Any, value: Any) -> Any:
     if isinstance(kind, type) and is_dataclass(kind):
         hints = get_type_hints(kind)
         return kind(**{name: _built(hints[name], item) for name, item in value.items()})
+    if get_origin(kind) is UnionType and isinstance(value, dict):
+        return _built(get_args(kind)[0], value)
     if get_origin(kind) is list:
         return [_built(get_args(kind)[0], item) for item in value]
     return value
@@ -91,6 +94,7 @@ class FitJob(Spec):
     timing: bool = False
     coding: bool = False
     limit: int | None = None  # fit only so many of the splits
+    encoder: Encoder | None = None  # that the method tunes
 
 
 @dataclass(frozen=True)

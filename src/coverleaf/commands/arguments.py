@@ -215,6 +215,7 @@ def _features(parser: Parser) -> None:
     add("--features", default="auto", metavar="RECIPE", help="auto, words, mixed, ...")
     add("--language", metavar="NAME", help="of the text, or none (default: english)")
     add("--embeddings", nargs="?", const=True, metavar="MODEL", help="add the text's meaning")
+    add("--tune", action="store_true", help="adapt that encoder to the codes (needs torch)")
     add = parser.add_argument_group("how to scale a table's numbers").add_argument
     add("--scale", choices=("none", "range", "standard"), help="default: standard")
     add("--range", **MANY, metavar="COL=LOW:HIGH", help="known in advance; no COL means all")

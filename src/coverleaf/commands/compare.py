@@ -89,6 +89,9 @@ def _first_rule(report: Path) -> list[str]:
 def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
     known = load(args.configfile)
     methods = list(dict.fromkeys(args.methods)) or _methods_for(data)
+    if args.tune:
+        added = ["tuned"] if args.methods else ["tuned", "fine-tuned"]
+        methods = list(dict.fromkeys([*added, *methods]))
     require(methods, known["methods"], "there is no method")
     split: dict[str, Any] = {"test": args.test_share}
     # Test rows that the user chose, or whole groups, are taken as they are.

@@ -16,6 +16,8 @@ def held_out_fields(model: FittedPipeline) -> dict[str, str]:
     if not len(held):
         return {"Costs": _costs(model.record.costs), "Held out": UNCALIBRATED}
     accuracy = f"{held.correct.mean():.1%} of rows right in cross-validation"
+    if model.is_tuned:
+        accuracy = f"{held.correct.mean():.1%} right of {len(held):,} rows kept from the tuning"
     return {
         "Repeats": _repeats(model.seen) if isinstance(model.seen, Seen) else "",
         "Costs": _costs(model.record.costs),

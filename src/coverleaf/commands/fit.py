@@ -67,7 +67,7 @@ def fit(args: Namespace) -> None:
     if model.failure:
         raise InputError(model.failure)
     training.warn(model.outcomes.doubts() if model.outcomes else [])
-    if data.kind == "text" and not features.embeddings:
+    if data.kind == "text" and not (features.embeddings or method.tune):
         show_field("Hint", "--embeddings adds the texts' meaning, which often helps.")
 
 
@@ -91,6 +91,11 @@ def _method(
         raise InputError("hierarchical needs --code-book, --prefix-codes, --levels or --parents")
     if args.keep_examples and not family.quotes_rows:
         raise InputError(f"{name} explains by its rules, and has no use for --keep-examples")
+    method = replace(method, tune=method.tune or args.tune)
+    if method.tune and data.kind != "text":
+        raise InputError("--tune applies to text; name its column with --text")
+    if method.tune and not method.can_follow_tuning:
+        raise InputError(f"{name} cannot follow a tuned encoder; use flat or hierarchical")
     if method.raw and (args.scale or args.range):
         raise InputError(f"{name} takes the columns as they are, and needs no --scale or --range")
     if args.suspects and "held_out_rows" in method.params:  # every row is to be judged

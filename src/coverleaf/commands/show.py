@@ -25,6 +25,7 @@ def show(args: Namespace) -> None:
         show_field("Text", f"{some(record.text) or 'any column'}, as {terms}")
         if (encoder := getattr(features, "encoder_", None)) is not None:
             show_field("Meaning", f"from the encoder {encoder.model}")
+            show_field("Tuning", str(encoder.tuning_ or ""))
     show_field("Columns", some(record.columns))
     for name, sentence in held_out_fields(model).items():
         show_field(name, sentence)
@@ -47,6 +48,9 @@ def _record(model: Model) -> Iterator[str]:
     for file in record.files:
         rows = "" if file.rows is None else f", {file.rows:,} rows"
         yield f"File:       {file.name}{rows}, SHA-256 {file.sha256}"
+    if (encoder := getattr(model.features, "encoder_", None)) is not None:
+        revision = f"revision {encoder.revision_}, " if encoder.revision_ else ""
+        yield f"Encoder:    {revision}checksum {encoder.checksum_}"
     if model.examples is not None:
         yield f"Examples:   {len(model.examples):,} training rows are stored, to explain by"
 

@@ -16,6 +16,7 @@ from coverleaf.datasets.tables.header import name_key
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.words import RECIPES
+from coverleaf.pipeline.tuning import require_torch
 
 AS_GIVEN = (
     *("target", "text", "groups", "order", "date_format", "drop", "categorical", "missing"),
@@ -26,6 +27,8 @@ AS_GIVEN = (
 
 def read(args: Namespace) -> Dataset:
     """The rows that the arguments name. What was understood of them is printed."""
+    if args.tune:
+        require_torch()
     options = reader_options(args)
     if "with" in options:
         options["with_columns"] = options.pop("with")
@@ -62,10 +65,10 @@ def feature_options(args: Namespace, data: Dataset) -> dict[str, Any]:
     """A data set's keys that say how its rows become features."""
     if data.kind != "table" and (args.scale or args.range):
         raise InputError("--scale and --range apply to tables, not to text or sparse rows")
-    for_text = {"language": args.language, "embeddings": args.embeddings}
+    for_text = {"language": args.language, "embeddings": args.embeddings or args.tune or None}
     for_text = {name: value for name, value in for_text.items() if value is not None}
     if data.kind != "text" and (for_text or args.features != "auto"):
-        flag = next(iter(for_text), "features")
+        flag = "tune" if args.tune else next(iter(for_text), "features")
         raise InputError(f"--{flag} applies to text; name its column with --text")
     if args.features not in ("auto", *RECIPES):
         raise InputError(f"--features must be one of auto, {', '.join(RECIPES)}")

@@ -169,7 +169,9 @@ def load(files: Files, threads: int, tuning: Tuning | None = None) -> Any:
     try:
         if files.onnx:
             return import_module(ON_ONNX).OnnxEncoder(files.folder, *files.onnx, threads)
-        return import_module(ON_TORCH).TorchEncoder(files.folder, threads, tuning and tuning.weights)
+        return import_module(ON_TORCH).TorchEncoder(
+            files.folder, threads, tuning and tuning.weights
+        )
     except ImportError as error:
         extra = "embeddings" if files.onnx else "encoders"
         raise extras.missing(extra, f"the encoder lacks a library ({error})") from error

@@ -79,6 +79,18 @@ class TextViews:
         self.encoder_ = encoder
         self.extra_texts = extra_texts
 
+    @classmethod
+    def around(cls, fitted: Any, encoder: TextEmbeddings, blocks: dict[str, slice]) -> Self:
+        """Fitted features of a text, joined by an encoder that was tuned apart from them."""
+        views, words = cls(fitted.recipe, encoder=encoder), words_of(fitted)
+        assert words is not None
+        views.words_, views.blocks_ = words, blocks
+        views.kinds_, views.codings_ = (
+            getattr(fitted, "kinds_", {}),
+            getattr(fitted, "codings_", {}),
+        )
+        return views
+
     def fit_transform(
         self, texts: Any, extra: pd.DataFrame | None = None, embedded: Mapping | None = None
     ) -> sparse.csr_matrix:

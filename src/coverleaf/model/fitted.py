@@ -49,6 +49,12 @@ class FittedPipeline:
         return self.record.kind == "text"
 
     @property
+    def is_tuned(self) -> bool:
+        """Whether its encoder has learned labels, so that only one fold was held out."""
+        tuning = getattr(getattr(self.features, "encoder_", None), "tuning_", None)
+        return bool(tuning and tuning.weights)
+
+    @property
     def outcomes(self) -> Outcomes | None:
         """Of the held-out rows, if there are any and their labels were kept."""
         held = self.held_out

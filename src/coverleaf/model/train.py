@@ -11,11 +11,13 @@ from sklearn.exceptions import ConvergenceWarning
 
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
+from coverleaf.features.encoders.files import tunable
+from coverleaf.features.views import TextViews
 from coverleaf.model.estimate import Estimate
 from coverleaf.model.record import ModelRecord, row_texts
 from coverleaf.model.saved import Model
 from coverleaf.model.seen import Seen
-from coverleaf.pipeline import learner
+from coverleaf.pipeline import learner, tuning
 from coverleaf.pipeline.families import adapt
 from coverleaf.pipeline.families.base import Savable
 from coverleaf.pipeline.features import book_rows, make_split
@@ -40,10 +42,19 @@ def train(
     """
     rows = np.arange(len(data.y))
     folds = min(FOLDS, len(rows))
+    if method.tune:
+        encoder = tuning.base_encoder(tunable(spec.embeddings))
+        encoder.check_language(spec.language)
+        spec = replace(spec, embeddings=False)
     split, features = make_split(data, spec, rows, rows[:0], folds, seed, distinct=True)
     say("Recipe", getattr(features, "recipe", ""))
     try:
         split = learner.rows_for(method, split)
+        if method.tune:
+            say("Encoder", f"{encoder.model}, to be tuned on {len(split.y_train):,} texts")
+            split = tuning.tune(split, encoder)
+            say("Tuning", str(encoder.tuning_))
+            features = TextViews.around(features, encoder, split.blocks)
         say("Fitting", f"{record.method}, on {split.X_train.shape[1]:,} features")
         search = learner.build(method, split)
         if "verbose" in search.get_params(deep=False):
@@ -51,7 +62,7 @@ def train(
         with warnings.catch_warnings():
             # Its advice is for programmers. The record has the fact, and the commands advise.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            search.fit(split.X_train, split.y_train, **split.fit_params())
+            learner.fit(search, split)
         family = adapt(learner.finish(search, method, split), record.costs)
         estimate, held = _held_out(family, split, bool(method.params.get("class_weight")))
     except (TypeError, ValueError) as why:

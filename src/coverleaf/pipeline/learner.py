@@ -18,12 +18,16 @@ from coverleaf.pipeline.split import Split
 
 def rows_for(method: MethodSpec, split: Split) -> Split:
     """The split as this method is to see it. The other functions here take the result."""
-    if method.raw:
+    if method.raw is True:
         if split.raw is None:
             raise InputError("it needs a table, not text or sparse rows")
         split = replace(split, X_train=split.raw[0], X_test=split.raw[1])
     if method.inputs is not None or method.rows is not None:
         split = split.only(method.inputs, method.rows)
+    if method.raw == "text":
+        if split.texts is None:
+            raise InputError("it needs a column of text")
+        split = replace(split, X_train=split.texts[1], X_test=split.texts[2])
     if _takes_numbers(method, split):
         split = replace(split, y_train=split.y_train.astype(np.int64))
     return split
@@ -39,6 +43,8 @@ def build(method: MethodSpec, split: Split) -> Any:
     if method.grid is None:  # inside a search, these folds would number other rows
         offered["cv"] = split.folds
         offered |= {"n_jobs": method.jobs} if method.jobs else {}
+    if _is_ours(make):
+        offered["blocks"] = split.blocks
     accepted = inspect.signature(make).parameters
     given = {name: value for name, value in offered.items() if name in accepted} | method.params
     model = family_of(make).build(make, given, split)
@@ -60,6 +66,13 @@ def build(method: MethodSpec, split: Split) -> Any:
     )
 
 
+def fit(search: Any, split: Split) -> None:
+    if split.X_final is None:
+        search.fit(split.X_train, split.y_train, **split.fit_params())
+    else:
+        search._fit(split.X_train, split.y_train, **split.fit_params(), X_final=split.X_final)
+
+
 def finish(search: Any, method: MethodSpec, split: Split) -> Any:
     """The estimator that a fitted `build` settled on, with its guarantee kept or voided."""
     estimator = search.best_estimator_ if isinstance(search, GridSearchCV) else search
@@ -67,10 +80,14 @@ def finish(search: Any, method: MethodSpec, split: Split) -> Any:
     return estimator
 
 
+def _is_ours(make: Any) -> bool:
+    return getattr(make, "__module__", "").startswith("coverleaf.")
+
+
 def _takes_numbers(method: MethodSpec, split: Split) -> bool:
     """Readers give labels as text. A user's method gets whole numbers where that loses nothing."""
     make = resolve(method.maker)
-    if method.labels == "text" or getattr(make, "__module__", "").startswith("coverleaf."):
+    if method.labels == "text" or _is_ours(make):
         return False
     if "taxonomy" in inspect.signature(make).parameters and split.taxonomy:
         return False  # a tree's labels are text

@@ -13,7 +13,7 @@ class FeatureSpec:
     scale: str = "none"
     ranges: dict[str, list[Any]] = field(default_factory=dict)
 
-    KEYS = ("features", "language", "embeddings", "scale", "ranges")
+    KEYS = ("features", "language", "embeddings", "tune", "scale", "ranges")
 
     @classmethod
     def from_config(cls, dataset: Mapping[str, Any]) -> Self:
@@ -21,7 +21,7 @@ class FeatureSpec:
         return cls(
             recipe=dataset.get("features", "auto"),
             language=None if language == "none" else language,
-            embeddings=dataset.get("embeddings", False),
+            embeddings=dataset.get("embeddings") or dataset.get("tune", False),
             # Columns with a stated range span 0 to 1, so the others should too.
             scale=dataset.get("scale", "range" if "ranges" in dataset else "none"),
             ranges=dataset.get("ranges", {}),
@@ -39,7 +39,8 @@ class MethodSpec:
     scoring: str = "accuracy"
     jobs: int | None = None
     timeout: float | None = None
-    raw: bool = False
+    raw: bool | str = False
+    tune: bool = False
     inputs: list[str] | None = None
     rows: int | None = None
     labels: str = "typed"
@@ -51,3 +52,10 @@ class MethodSpec:
     @property
     def maker(self) -> str:
         return self.make or self.study or ""
+
+    @property
+    def can_follow_tuning(self) -> bool:
+        """Whether it can learn on one fold's vectors, and then make its last fit on others."""
+        is_ours = self.maker.startswith("coverleaf.") and self.maker.endswith("KernelLogisticCV")
+        reads_meaning = self.inputs is None or "meaning" in self.inputs
+        return is_ours and reads_meaning and self.grid is None and "cv" not in self.params

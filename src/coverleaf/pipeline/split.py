@@ -42,6 +42,11 @@ class Split:
     book_rows: int = 0  # so many last rows of X_train are a code book's, and are never held out
     texts: tuple[Any, Any, Any] | None = None  # the unfitted words, training texts and test texts
     keys: np.ndarray | None = None  # of the coded training rows, if equal ones must share a fold
+    X_final: Any = None  # the rows for the last fit, after an encoder has learned the held-out ones
+
+    @property
+    def blocks(self) -> dict[str, slice]:
+        return {view.name: view.columns for view in self.views}
 
     def fit_params(self, rows: Any = slice(None)) -> dict[str, Any]:
         """What `fit` takes beside X and y, for some of the training rows."""

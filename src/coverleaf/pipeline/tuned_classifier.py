@@ -93,12 +93,16 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
         spec, folds = FeatureSpec(self.recipe, self.language), min(_FOLDS, len(rows))
         split, words = make_split(data, spec, rows, rows[:0], folds, int(seed), distinct=True)
         if not split.book_rows:
-            split = replace(split, y_train=y[rows])  # a split's labels are text, and these may not be
+            split = replace(
+                split, y_train=y[rows]
+            )  # a split's labels are text, and these may not be
         split = tuning.tune(split, encoder, **schedule)
-        self.estimator_ = learner.build(MethodSpec("coverleaf.KernelLogisticCV", None, _LEARNER), split)
+        self.estimator_ = learner.build(
+            MethodSpec("coverleaf.KernelLogisticCV", None, _LEARNER), split
+        )
         learner.fit(self.estimator_, split)
 
-        self.features_ = TextViews.around(words, encoder, {v.name: v.columns for v in split.views})
+        self.features_ = TextViews.around(words, encoder, split.blocks)
         self.classes_, self.tuned_ = self.estimator_.classes_, split.X_final is not None
         if split.folds:
             held = self.estimator_.held_out_
@@ -127,7 +131,9 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
         tree: Any = book.taxonomy if book else self.taxonomy
         tree = tree and tree.with_labels(y)
         groups = None if groups is None else np.asarray(groups)
-        return Dataset(texts, y.astype(str), "text", tree, groups=groups, book=book, weights=weights)
+        return Dataset(
+            texts, y.astype(str), "text", tree, groups=groups, book=book, weights=weights
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -14,8 +14,9 @@ from coverleaf.bench import fingerprint, paths
 from coverleaf.bench.planning import encoders
 from coverleaf.bench.planning.config import Config
 from coverleaf.bench.specs import DataSpec, Download, EmbedJob, FitJob, PrepareJob
-from coverleaf.features.encoders import ON_ONNX, ON_TORCH
-from coverleaf.features.encoders.files import DEFAULT_MODEL
+from coverleaf.errors import InputError
+from coverleaf.features.encoders import ON_ONNX, ON_TORCH, TUNER
+from coverleaf.features.encoders.files import DEFAULT_MODEL, tunable
 from coverleaf.files import SHIPPED
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
 
@@ -42,8 +43,26 @@ def downloads(config: Config) -> dict[str, Download]:
 
 
 def frozen_encoder(dataset: Config) -> str | None:
-    named = dataset.get("embeddings")
+    named = FeatureSpec.from_config(dataset).embeddings
     return DEFAULT_MODEL if named is True else named or None
+
+
+def method_on(config: Config, name: str, dataset: str) -> MethodSpec:
+    """A data set's `tune` holds for each method that can follow it and does not say otherwise."""
+    entry = config["methods"][name]
+    method = MethodSpec.from_config(entry)
+    if "tune" not in entry and method.can_follow_tuning:
+        return replace(method, tune=config["datasets"].get(dataset, {}).get("tune", False))
+    if method.tune and not (method.can_follow_tuning or method.raw == "text"):
+        raise InputError(f"methods.{name}: `tune` needs KernelLogisticCV with meaning and no grid.")
+    return method
+
+
+def encoders_of(config: Config, dataset: str, methods: list[str]) -> set[str]:
+    entry = config["datasets"][dataset]
+    is_tuned = any(method_on(config, method, dataset).tune for method in methods)
+    tuned = tunable(entry.get("embeddings")) if is_tuned else None
+    return {model for model in (frozen_encoder(entry), tuned) if model}
 
 
 def embed_job(config: Config, name: str, repeats: list[int]) -> EmbedJob | None:
@@ -80,7 +99,7 @@ def fit_job(
     experiment: Config,
     limit: int | None,
 ) -> FitJob:
-    method = MethodSpec.from_config(config["methods"][name])
+    method, entry = method_on(config, name, dataset), config["datasets"].get(dataset, {})
     job = FitJob(
         "",
         method,
@@ -90,9 +109,13 @@ def fit_job(
         timing=experiment.get("timing", False),
         coding=experiment.get("coding", False),
         limit=limit,
+        encoder=encoders.encoder(tunable(entry.get("embeddings")), "torch")
+        if method.tune
+        else None,
     )
     adapters = [f"coverleaf.pipeline.families.{package}" for package in job.compiled]
-    code = fingerprint.code("coverleaf.bench.running.fit", method.maker, *adapters)
+    tuner = [TUNER] if method.tune else []
+    code = fingerprint.code("coverleaf.bench.running.fit", method.maker, *adapters, *tuner)
     key = fingerprint.digest(asdict(job), code)
     return replace(job, output=paths.RECORD.format(dataset=dataset, method=name, key=key))
 

@@ -40,8 +40,9 @@ class Plan:
     def shared(self, output: str) -> EmbedJob | Encoder:
         """What several data sets may share, so that its path names none."""
         for name in self.config["experiments"]:
+            methods = self._members(name, "methods")
             for dataset in self._members(name, "datasets"):
-                if output not in self._jobs and self.config["datasets"][dataset].get("embeddings"):
+                if output not in self._jobs and jobs.encoders_of(self.config, dataset, methods):
                     self._cells(name, dataset)
         return self._jobs[output]
 
@@ -63,9 +64,9 @@ class Plan:
                 for m in methods
                 if self._lacks_library(m)
             }
-            for model in {jobs.frozen_encoder(config["datasets"][d]) for d in datasets}:
-                if model:
-                    encoders.look_up(model)
+            runnable = [method for method in methods if not self._lacks_library(method)]
+            for model in {m for d in datasets for m in jobs.encoders_of(config, d, runnable)}:
+                encoders.look_up(model)
             own = [c for d in datasets or [NO_DATASET] for c in self._cells(name, d)]
             own = [cell for cell in own if self._is_wanted(cell)]
             if own:

@@ -7,6 +7,7 @@ from coverleaf.bench.specs import EmbedJob, FitJob, PrepareJob
 
 _BASE_MB = 1500
 _STUDY_MB, _STUDY_MINUTES = 6000, 60
+_TUNING_MB, _TUNING_MINUTES = 6000, 240  # the most steps, on long texts, without bfloat16
 _MOST_SQUARE_MB = 4000  # past their memory budgets our learners stop storing all pairs of rows
 
 
@@ -43,7 +44,7 @@ def fit_mb(job: FitJob) -> int:
         return _STUDY_MB
     square = 0 if size["kind"] in ("text", "counts") else 16e-6 * size["train_rows"] ** 2
     arrays = 1e-6 * size["classes"] * (400 * size["rows"] + 250 * size["features"])
-    return int(_BASE_MB + min(square, _MOST_SQUARE_MB) + arrays)
+    return int(_BASE_MB + min(square, _MOST_SQUARE_MB) + arrays + _TUNING_MB * job.method.tune)
 
 
 def fit_minutes(job: FitJob) -> int:
@@ -52,7 +53,7 @@ def fit_minutes(job: FitJob) -> int:
     if (size := _size(job)) is None:
         return _STUDY_MINUTES
     work = size["train_rows"] * (size["train_rows"] + 200 * size["classes"])
-    return int(10 + size["repeats"] * work / 1e7)
+    return int(10 + size["repeats"] * (work / 1e7 + _TUNING_MINUTES * job.method.tune))
 
 
 def _size(job: FitJob) -> dict | None:

@@ -28,17 +28,11 @@ def fetch_encoder(encoder: Encoder) -> None:
         scratch.write_text(failure, encoding="utf-8")
 
 
-def check_fetched(encoder: Encoder) -> None:
-    receipt = Path(encoder.receipt)
-    if receipt.exists() and (failure := receipt.read_text(encoding="utf-8")):
-        raise InputError(failure)
-
-
 def embed(job: EmbedJob) -> None:
     failure, texts, vectors = "", [], np.zeros(0)
     with warnings.catch_warnings(record=True) as caught:
         try:
-            check_fetched(job.encoder)
+            sources.check_fetched(job.encoder)
             encoder = TextEmbeddings(job.encoder.model).pin(job.encoder.revision)
             encoder.check_language(job.language)
             texts = _texts(job)

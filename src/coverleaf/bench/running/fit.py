@@ -1,5 +1,8 @@
 """One job: fit a method on each prepared split, or run a study."""
 
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 import joblib
@@ -7,12 +10,15 @@ import joblib
 from coverleaf.bench import paths
 from coverleaf.bench.record import Record
 from coverleaf.bench.running.facts import facts
-from coverleaf.bench.running.measure import timed_fit
+from coverleaf.bench.running.measure import timed
+from coverleaf.bench.running.sources import check_fetched
 from coverleaf.bench.running.warmup import start_workers, warm_up
-from coverleaf.bench.specs import FitJob
-from coverleaf.pipeline import learner
+from coverleaf.bench.specs import Encoder, FitJob
+from coverleaf.features.encoders import TUNER
+from coverleaf.pipeline import learner, tuning
 from coverleaf.pipeline.families import adapt
 from coverleaf.pipeline.names import resolve
+from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
 
@@ -41,8 +47,11 @@ def run(job: FitJob) -> Record:
 
 
 def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any]]:
-    search = learner.build(job.method, split)
-    measured = timed_fit(search, split.X_train, split.y_train, **split.fit_params())
+    if job.encoder is None:
+        search = learner.build(job.method, split)
+        _, measured = timed(partial(learner.fit, search, split))
+    else:
+        search, split, measured = _fit_with_tuning(job.method, job.encoder, split)
     model = learner.finish(search, job.method, split)
     family = adapt(model)
     metrics = facts(search, model) | family.training_facts(split.X_train, split.y_train)
@@ -55,3 +64,24 @@ def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any
     parameters = getattr(search, "best_params_", {}) | family.parameters()
     entry = {"seed": split.seed, "metrics": metrics | measured, "parameters": parameters}
     return entry | family.findings(job.method.raw), arrays
+
+
+def _fit_with_tuning(method: MethodSpec, named: Encoder, given: Split) -> tuple[Any, Split, dict]:
+    """The time covers tuning and embedding the training rows, but not importing torch."""
+    check_fetched(named)
+    encoder = tuning.base_encoder(named.model, named.revision)
+    import_module(TUNER)
+    if method.raw:  # it does its own tuning
+        folder = {"encoder": str(encoder._files().folder)}
+        search = learner.build(replace(method, params=folder | method.params), given)
+        return search, given, timed(partial(learner.fit, search, given))[1]
+
+    split, first = timed(partial(tuning.tune, given, encoder))
+    search = learner.build(method, split)
+    _, measured = timed(partial(learner.fit, search, split))
+    measured |= {name: measured[name] + first[name] for name in ("fit_seconds", "fit_cpu_seconds")}
+    measured |= {
+        "tuning_cpu_seconds": first["fit_cpu_seconds"],
+        "tuned": float(split.X_final is not None),
+    }
+    return search, replace(split, X_test=tuning.new_features(given, encoder)), measured

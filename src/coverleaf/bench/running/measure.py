@@ -6,6 +6,7 @@ import resource
 import sys
 import time
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -17,15 +18,19 @@ from coverleaf.bench.running.warmup import warm_up
 
 
 def timed_fit(model: Any, X: Any, y: Any, **params: Any) -> dict[str, float]:
-    """Fit `model`. It has converged if nothing in the fit, a search's folds included, warned."""
+    return timed(lambda: model.fit(X, y, **params))[1]
+
+
+def timed(work: Callable[[], Any]) -> tuple[Any, dict[str, float]]:
+    """A fit's result and cost. It has converged if nothing warned, a search's folds included."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         wall, cpu = time.perf_counter(), time.process_time()
-        model.fit(X, y, **params)
+        result = work()
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         print(message, file=sys.stderr)
-    return {
+    return result, {
         "fit_seconds": wall,
         "fit_cpu_seconds": cpu,
         "peak_memory_mb": peak_memory_mb(),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from coverleaf.bench import paths
 from coverleaf.bench.fingerprint import checksum
-from coverleaf.bench.specs import DataSpec
+from coverleaf.bench.specs import DataSpec, Encoder
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
 from coverleaf.pipeline.names import resolve
@@ -19,6 +19,12 @@ def read(data: DataSpec) -> Dataset:
         if checksum(Path(file)) != data.checksums[name]:
             raise InputError(f"{file} has changed since its download. Delete it and run again.")
     return resolve(data.reader)(*map(Path, data.files), **data.options)
+
+
+def check_fetched(encoder: Encoder) -> None:
+    receipt = Path(encoder.receipt)
+    if receipt.exists() and (failure := receipt.read_text(encoding="utf-8")):
+        raise InputError(failure)
 
 
 def logged(error: Exception) -> str:

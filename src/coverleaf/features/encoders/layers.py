@@ -1,4 +1,4 @@
-"""An encoder whose lower layers are fixed, so that their outputs are computed once for each text."""
+"""An encoder whose lower layers are fixed, so that their outputs are computed once a text."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -82,7 +82,7 @@ class UpperLayers:
 
     @contextmanager
     def _replaying(self, rows: np.ndarray, batch: dict[str, Any]) -> Iterator[None]:
-        """The model runs as ever, with its own masks and pooling, but its lower layers only recall."""
+        """The model runs as ever, with its masks and pooling, but its lower layers only recall."""
         tokens, mask = torch.cat([self._kept[row] for row in rows]), batch["attention_mask"].bool()
         states = tokens.new_zeros((*mask.shape, tokens.shape[1]))
         states[mask] = tokens

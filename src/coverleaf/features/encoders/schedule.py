@@ -26,20 +26,12 @@ class Schedule:
         suited = int(np.clip(round(12_000 / len(lengths)), 4, 8))
         return cls(epochs or suited, 64 if is_large else 32, max_steps or MAX_STEPS)
 
-    def first(self, rows: np.ndarray, lengths: np.ndarray, rng: np.random.Generator) -> list:
-        """The rows of each step."""
-        return self._steps([rows] * self.epochs, lengths, rng)[: self.max_steps]
-
-    def second(
-        self, old: np.ndarray, new: np.ndarray, lengths: np.ndarray, rng: np.random.Generator
-    ) -> list:
-        """Steps that take in `new` rows, mixed with one more pass over the `old` ones.
-
-        Tuning anew on all rows would cost three times as much.
-        """
-        parts = np.array_split(rng.permutation(old), max(1, self.epochs * 3 // 4))
-        steps = self._steps([np.append(new, part) for part in parts], lengths, rng)
-        return steps[: max(1, self.max_steps // 3)]
+    def steps(
+        self, rows: np.ndarray, share: float, lengths: np.ndarray, rng: np.random.Generator
+    ) -> list[np.ndarray]:
+        """The rows of each step, for a share of the whole tuning."""
+        passes = [rows] * max(1, round(share * self.epochs))
+        return self._steps(passes, lengths, rng)[: max(1, round(share * self.max_steps))]
 
     def _steps(self, passes: list, lengths: np.ndarray, rng: np.random.Generator) -> list:
         """Texts of like length share a batch, with enough jitter that no batch recurs."""

@@ -19,6 +19,7 @@ RATE, _HEAD_RATE = 3e-4, 1.5e-3
 # Without the encoder's help the head must move further, and its steps cost next to nothing.
 _LONE_HEAD_RATE = 5e-3
 _WARM_UP = 0.1
+FIRST, SECOND = 0.5, 0.75
 
 
 class Tuner:
@@ -56,7 +57,8 @@ class Tuner:
     def vectors(self, rows: np.ndarray | None = None) -> np.ndarray:
         """Every text's vector under today's weights, or zeros for one that is not among `rows`."""
         count = len(self.labels)
-        rows, found = np.arange(count) if rows is None else rows, {}
+        rows = np.arange(count) if rows is None else rows
+        found: dict[int, np.ndarray] = {}
         with tqdm(desc="Embedding", total=len(rows), unit=" texts", disable=None, delay=1) as bar:
             for batch, vectors in self.layers.batches(rows):
                 found.update(zip(batch, vectors, strict=True))
@@ -67,25 +69,27 @@ class Tuner:
     def learn(self, rows: np.ndarray) -> None:
         """Tune on these rows. No other row's label is read."""
         self._admit(self.head, rows, self.frozen)
-        self._tune(self.schedule.first(rows, self.layers.lengths, self.rng), "Tuning")
+        self._tune(self._steps(rows, FIRST), "Tuning")
 
     def learn_the_rest(self, old: np.ndarray, vectors: np.ndarray) -> None:
         """Go on to the rows that `learn` was not given. `vectors` are today's."""
         new = np.setdiff1d(np.arange(len(self.labels)), old)
         self._admit(self.head, new, vectors)
-        steps = self.schedule.second(old, new, self.layers.lengths, self.rng)
-        self._tune(steps, "Tuning on all rows")
+        self._tune(self._steps(np.arange(len(self.labels)), SECOND), "Tuning on all rows")
 
     def lone_head(self, rows: np.ndarray) -> "Head":
         """What a head learns from these rows if the encoder stays frozen."""
         head, frozen = self._new_head(), self._tensor(self.frozen)
         self._admit(head, rows, self.frozen)
-        steps = self.schedule.first(rows, self.layers.lengths, self.rng)
+        steps = self._steps(rows, 1)
         self._descend(head, frozen.__getitem__, [(head.parameters(), _LONE_HEAD_RATE)], steps)
         return head
 
     def changed(self) -> dict[str, np.ndarray]:
         return {name: own.detach().cpu().numpy() for name, own in self.layers.weights.items()}
+
+    def _steps(self, rows: np.ndarray, share: float) -> list[np.ndarray]:
+        return self.schedule.steps(rows, share, self.layers.lengths, self.rng)
 
     def _tune(self, steps: list[np.ndarray], title: str) -> None:
         rates = [(self.layers.weights.values(), self.rate), (self.head.parameters(), _HEAD_RATE)]
@@ -101,11 +105,15 @@ class Tuner:
         optimiser = torch.optim.AdamW(groups, fused=True)
 
         def share(step: int) -> float:
-            return min(1, (step + 1) / (_WARM_UP * count), (count - step) / ((1 - _WARM_UP) * count))
+            return min(
+                1, (step + 1) / (_WARM_UP * count), (count - step) / ((1 - _WARM_UP) * count)
+            )
 
         ramp = torch.optim.lr_scheduler.LambdaLR(optimiser, share)
         for rows in steps:
-            losses = functional.cross_entropy(head(embed(rows)), self.labels[rows], reduction="none")
+            losses = functional.cross_entropy(
+                head(embed(rows)), self.labels[rows], reduction="none"
+            )
             (losses * self.weights[rows]).mean().backward()
             optimiser.step()
             optimiser.zero_grad()

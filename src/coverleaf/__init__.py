@@ -11,7 +11,7 @@ if TYPE_CHECKING:
         SetCoveringMachine,
         SetCoveringMachineCV,
     )
-    from coverleaf.datasets.books import read_code_book
+    from coverleaf.datasets.tables.books import read_code_book
     from coverleaf.features.meaning import TextEmbeddings
     from coverleaf.features.words import TextFeatures
     from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel
@@ -55,7 +55,7 @@ _HOMES = {
     "TunedTextClassifier": "pipeline.tuned_classifier",
     "certify_threshold": "pipeline.thresholds",
     "load": "model.saved",
-    "read_code_book": "datasets.books",
+    "read_code_book": "datasets.tables.books",
 }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from coverleaf.commands.output import check_table_destination, write_rows
 from coverleaf.commands.training import show_field, warn
-from coverleaf.datasets.books import clean_rows, read_book
+from coverleaf.datasets.tables.books import clean_rows, read_book
 from coverleaf.taxonomy import Taxonomy
 
 SHOWN = 20  # of the rows that are left out

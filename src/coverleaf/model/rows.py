@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.books import match_labels
 from coverleaf.datasets.tables import libsvm, trees
+from coverleaf.datasets.tables.books import match_labels
 from coverleaf.datasets.tables.cells import Cells, frame_cells, read_cells, some
 from coverleaf.datasets.tables.doubts import doubt_ranges
 from coverleaf.datasets.tables.load import labelled, read_texts

@@ -81,6 +81,18 @@ def test_misleading_columns_get_a_warning_and_honest_ones_none(save):
     assert all(doubt in " ".join(notes) for doubt in doubted)
 
 
+def test_copied_rows_are_no_sign_that_a_column_gives_the_target_away(save):
+    rows = [(n * 37 % 41 + 0.5, "xy"[n % 3 % 2], "ab"[n % 3 % 2]) for n in range(40)] * 3
+    (note,) = load_table(save(table("size,echo,k", rows)), target="k").notes
+    assert "'echo' gives the target away" in note
+
+
+def test_a_finer_code_beside_a_text_gives_the_target_away(save):
+    rows = [(f"job {n}", f"old{n % 6}", "ab"[n % 2]) for n in range(40)]
+    data = load_table(save(table("job,old,k", rows)), target="k", text="job", with_columns=["old"])
+    assert "'old' gives the target away" in " ".join(data.notes)
+
+
 def test_the_training_file_decides_the_types_of_the_test_file(save):
     train = save("zip,x,k\n01234,1,a\n99999,2,b\n")
     data = load_table(train, target="k", test=save("K;X;Zip\nc;2,5;99999\n", "test.csv"))

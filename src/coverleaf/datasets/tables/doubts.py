@@ -10,6 +10,7 @@ import pandas as pd
 from coverleaf.datasets.tables.header import lines_of
 from coverleaf.datasets.tables.limits import check_limit
 from coverleaf.datasets.tables.numbers import GAPS, Readings, Record
+from coverleaf.equality import value_keys
 from coverleaf.errors import InputError
 
 FEW = 20  # fewer rows or values than this are no evidence of anything
@@ -82,10 +83,16 @@ def doubt_first_rows(labels: pd.Series, file: str) -> list[str]:
     return []
 
 
-def doubt_columns(X: pd.DataFrame, y: np.ndarray, stated: Collection[str]) -> list[str]:
-    """`stated` are the columns that the user has called categorical."""
+def doubt_columns(
+    X: pd.DataFrame, y: np.ndarray, stated: Collection[str], texts: np.ndarray | None = None
+) -> list[str]:
+    """`stated` are the columns that the user has called categorical. `texts` lie beside them."""
+    if X.columns.empty:
+        return []
     notes = []
     classes = pd.factorize(y)[0]
+    # A row's copy has its label, but is no evidence that any column tells the label.
+    is_first = ~pd.DataFrame({"row": value_keys(X), "text": texts, "y": y}).duplicated().to_numpy()
     for name, column in X.items():
         known = column.notna().to_numpy()
         values, labels = column.to_numpy()[known], classes[known]
@@ -97,7 +104,7 @@ def doubt_columns(X: pd.DataFrame, y: np.ndarray, stated: Collection[str]) -> li
             continue
         if _is_id(name, values):
             notes.append(f"Column {name!r} looks like an id or free text; consider --drop.")
-        elif _gives_away(values, labels):
+        elif _gives_away(values[is_first[known]], labels[is_first[known]]):
             notes.append(f"Column {name!r} gives the target away; consider --drop.")
     return notes
 
@@ -188,4 +195,4 @@ def _gives_away(values: np.ndarray, labels: np.ndarray) -> bool:
     if n_classes < 2 or (label_of[codes] != labels).any():
         return False
     in_stretches = values.dtype != object and np.count_nonzero(np.diff(label_of)) == n_classes - 1
-    return bool(len(distinct) <= len(values) / 2 or in_stretches)
+    return bool(len(distinct) <= max(n_classes, len(values) / 2) or in_stretches)

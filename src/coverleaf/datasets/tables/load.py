@@ -101,12 +101,15 @@ def load_table(
     columns = features.choose(tables[:n_training], bool(texts), beside, unused, kinds, notes)
     frame, numbers = features.read_features(tables, n_training, columns, notes)
     free = features.free_texts(frame[:n_train], kinds) if texts else ()
-    notes += doubts.doubt_columns(frame[:n_train].drop(columns=list(free)), y[:n_train], kinds)
+    plain = frame[:n_train].drop(columns=list(free))
     if texts:
         X = np.concatenate([read_texts(table, texts) for table in tables])
+        notes += doubts.doubt_columns(plain, y[:n_train], kinds, X[:n_train])
         notes += doubts.doubt_texts(X[:n_train], y[:n_train])
     elif frame.columns.empty:
         raise InputError(f"{first.file} has no column to learn from")
+    else:
+        notes += doubts.doubt_columns(plain, y[:n_train], kinds)
     if test is not None:
         notes += doubts.doubt_ranges(frame[n_train:], numbers)
     data = Dataset(

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets import books
+from coverleaf.datasets.tables import books
 from coverleaf.datasets.tables.cells import Cells, some
 from coverleaf.datasets.tables.limits import LIMITS, check_limit
 from coverleaf.datasets.tables.workbook import is_workbook

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from coverleaf.datasets.books.column import Column, title_column
-from coverleaf.datasets.books.formats import read_book_sheets
-from coverleaf.datasets.books.named import split_role
-from coverleaf.datasets.books.sheet import Sheet
+from coverleaf.datasets.tables.books.column import Column, title_column
+from coverleaf.datasets.tables.books.formats import read_book_sheets
+from coverleaf.datasets.tables.books.named import split_role
+from coverleaf.datasets.tables.books.sheet import Sheet
 from coverleaf.datasets.tables.header import filled, tidy
 from coverleaf.errors import InputError
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from coverleaf.datasets.books.codes import bare, dotted, is_residual, unchecked
-from coverleaf.datasets.books.layouts import Layout
+from coverleaf.datasets.tables.books.codes import bare, dotted, is_residual, unchecked
+from coverleaf.datasets.tables.books.layouts import Layout
 from coverleaf.datasets.tables.cells import some
 from coverleaf.taxonomy.paths import NodePath
 

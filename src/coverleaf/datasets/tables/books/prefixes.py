@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from coverleaf.datasets.books.codes import bare, code_parents, is_code, unchecked
+from coverleaf.datasets.tables.books.codes import bare, code_parents, is_code, unchecked
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.paths import climb, prefix_path
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from coverleaf.datasets.books.codes import Parents, bare, code_parents, is_code
-from coverleaf.datasets.books.column import Column
-from coverleaf.datasets.books.sheet import Sheet
+from coverleaf.datasets.tables.books.codes import Parents, bare, code_parents, is_code
+from coverleaf.datasets.tables.books.column import Column
+from coverleaf.datasets.tables.books.sheet import Sheet
 from coverleaf.errors import InputError
 from coverleaf.taxonomy.paths import NodePath, climb
 

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from coverleaf.datasets.books import layouts
-from coverleaf.datasets.books.checks import depth_columns
-from coverleaf.datasets.books.codes import bare, respells
-from coverleaf.datasets.books.column import Column
-from coverleaf.datasets.books.layouts import SEPARATORS, Layout
-from coverleaf.datasets.books.nesting import spelling_faults
-from coverleaf.datasets.books.sheet import Sheet
+from coverleaf.datasets.tables.books import layouts
+from coverleaf.datasets.tables.books.checks import depth_columns
+from coverleaf.datasets.tables.books.codes import bare, respells
+from coverleaf.datasets.tables.books.column import Column
+from coverleaf.datasets.tables.books.layouts import SEPARATORS, Layout
+from coverleaf.datasets.tables.books.nesting import spelling_faults
+from coverleaf.datasets.tables.books.sheet import Sheet
 from coverleaf.errors import InputError
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, zip_longest
 from unicodedata import normalize
 
-from coverleaf.datasets.books.codes import DIGITS, LETTERS, is_code
-from coverleaf.datasets.books.column import ROLES, Column
+from coverleaf.datasets.tables.books.codes import DIGITS, LETTERS, is_code
+from coverleaf.datasets.tables.books.column import ROLES, Column
 from coverleaf.datasets.tables.header import TOTALS, Row, filled, name_key, tidy
 from coverleaf.errors import InputError
 from coverleaf.taxonomy.paths import spell

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from coverleaf.datasets.books.codes import bare, dotted, unchecked
+from coverleaf.datasets.tables.books.codes import bare, dotted, unchecked
 from coverleaf.datasets.tables.cells import some
 from coverleaf.taxonomy import Taxonomy
 

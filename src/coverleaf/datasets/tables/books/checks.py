@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from coverleaf.datasets.books.codes import code_parents, is_residual
-from coverleaf.datasets.books.column import ROLES, Column
-from coverleaf.datasets.books.layouts import Layout, rows_above
-from coverleaf.datasets.books.nesting import spelling_faults
-from coverleaf.datasets.books.sheet import Sheet
+from coverleaf.datasets.tables.books.codes import code_parents, is_residual
+from coverleaf.datasets.tables.books.column import ROLES, Column
+from coverleaf.datasets.tables.books.layouts import Layout, rows_above
+from coverleaf.datasets.tables.books.nesting import spelling_faults
+from coverleaf.datasets.tables.books.sheet import Sheet
 from coverleaf.datasets.tables.cells import some
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.taxonomy.paths import NodePath

@@ -9,8 +9,8 @@ from string import ascii_uppercase
 
 import pytest
 
-from coverleaf.datasets.books.clean import clean_rows
-from coverleaf.datasets.books.reading import read_sheet
+from coverleaf.datasets.tables.books.clean import clean_rows
+from coverleaf.datasets.tables.books.reading import read_sheet
 
 SPELT = ["digits", "two digits", "dots", "outline", "padded", "padded pairs", "sections", "letters"]
 SCHEMES = [*SPELT, "serial", "random"]

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
-from coverleaf.datasets.books.codes import is_code
-from coverleaf.datasets.books.column import Column, title_column
-from coverleaf.datasets.books.layouts import Layout
-from coverleaf.datasets.books.sheet import Sheet
+from coverleaf.datasets.tables.books.codes import is_code
+from coverleaf.datasets.tables.books.column import Column, title_column
+from coverleaf.datasets.tables.books.layouts import Layout
+from coverleaf.datasets.tables.books.sheet import Sheet
 from coverleaf.taxonomy.paths import NodePath
 
 _EXCLUSIONS = re.compile(

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from coverleaf.datasets.books import checks
-from coverleaf.datasets.books.clean import read_clean, titled_tree
-from coverleaf.datasets.books.guesses import guesses
-from coverleaf.datasets.books.layouts import Layout, under_headings
-from coverleaf.datasets.books.named import find_roles, named_layout, split_role
-from coverleaf.datasets.books.nesting import skipping_codes
-from coverleaf.datasets.books.sheet import Sheet
-from coverleaf.datasets.books.wording import Wording, find_wording
+from coverleaf.datasets.tables.books import checks
+from coverleaf.datasets.tables.books.clean import read_clean, titled_tree
+from coverleaf.datasets.tables.books.guesses import guesses
+from coverleaf.datasets.tables.books.layouts import Layout, under_headings
+from coverleaf.datasets.tables.books.named import find_roles, named_layout, split_role
+from coverleaf.datasets.tables.books.nesting import skipping_codes
+from coverleaf.datasets.tables.books.sheet import Sheet
+from coverleaf.datasets.tables.books.wording import Wording, find_wording
 from coverleaf.datasets.tables.cells import some
 from coverleaf.datasets.tables.header import Row
 from coverleaf.errors import InputError

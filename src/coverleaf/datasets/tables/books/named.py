@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from coverleaf.datasets.books import layouts
-from coverleaf.datasets.books.column import Column
-from coverleaf.datasets.books.guesses import parent_pair
-from coverleaf.datasets.books.layouts import Layout
-from coverleaf.datasets.books.sheet import Sheet
+from coverleaf.datasets.tables.books import layouts
+from coverleaf.datasets.tables.books.column import Column
+from coverleaf.datasets.tables.books.guesses import parent_pair
+from coverleaf.datasets.tables.books.layouts import Layout
+from coverleaf.datasets.tables.books.sheet import Sheet
 from coverleaf.errors import InputError
 
 ROLES = ("code", "id", "parent", "level", "depth", "path", "title", "text")

@@ -3,8 +3,8 @@
 import pytest
 
 from coverleaf import read_code_book
-from coverleaf.datasets.books import read_book
 from coverleaf.datasets.tables import limits, load_table
+from coverleaf.datasets.tables.books import read_book
 from coverleaf.errors import InputError
 
 HEADER = ["Code", "Title"]

@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from coverleaf.datasets.books.codes import bare
-from coverleaf.datasets.books.formats import read_book_sheets
-from coverleaf.datasets.books.labels import match_labels
-from coverleaf.datasets.books.named import split_role
-from coverleaf.datasets.books.reading import CodeBook, read_sheet
+from coverleaf.datasets.tables.books.codes import bare
+from coverleaf.datasets.tables.books.formats import read_book_sheets
+from coverleaf.datasets.tables.books.labels import match_labels
+from coverleaf.datasets.tables.books.named import split_role
+from coverleaf.datasets.tables.books.reading import CodeBook, read_sheet
 from coverleaf.datasets.tables.header import Row, name_key, tidy
 from coverleaf.datasets.tables.limits import check_limit
 from coverleaf.errors import InputError

@@ -2,7 +2,7 @@
 
 import pytest
 
-from coverleaf.datasets.books import read_book
+from coverleaf.datasets.tables.books import read_book
 from coverleaf.errors import InputError
 
 BOOK = """Key,Up,Code,Name,Realm,Realm name,Rank,Trail,Words

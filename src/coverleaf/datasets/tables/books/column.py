@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from coverleaf.datasets.books.codes import is_code, is_serial
+from coverleaf.datasets.tables.books.codes import is_code, is_serial
 from coverleaf.datasets.tables.header import filled, name_key
 from coverleaf.datasets.tables.limits import LIMITS
 

@@ -1,13 +1,32 @@
 """When two rows are the same to a model. Folds, splits, suspects and `evaluate` all ask here."""
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from coverleaf.equality import paired, string_keys, value_keys
 from coverleaf.features.words import Spelling, TextFeatures, _spelling
+
+
+@dataclass(frozen=True)
+class Stems:
+    """The stems of some texts. A text that has none, such as a lone symbol, is its own."""
+
+    names: list[str]
+    rows: sparse.csr_array  # (texts, names): true where the text has the stem
+
+    def keys(self, known: Container[str] | None = None) -> np.ndarray:
+        """A key for each text, from its `known` stems if it has any, and else from all."""
+        own = string_keys(self.names)
+        if known is None:
+            return self.rows @ own
+        is_known = np.array([name in known for name in self.names], bool)
+        return np.where(self.rows @ is_known, self.rows @ (own * is_known), self.rows @ own)
 
 
 def row_keys(
@@ -24,14 +43,14 @@ def row_keys(
     `known`, if that is given and leaves any. A category counts without its case and spacing.
     """
     if X.ndim == 2:
-        return value_keys(_folded(X) if isinstance(X, pd.DataFrame) else X)
+        return value_keys(folded(X) if isinstance(X, pd.DataFrame) else X)
     spelling = spelling or spelling_for()
-    keys = _text_keys(X, spelling, known)
+    keys = stems_of(X, spelling).keys(known)
     if extra is None:
         return keys
     for name in extra_texts:
-        keys = paired(keys, _text_keys(extra[name].fillna("").to_numpy(), spelling, None))
-    return paired(keys, value_keys(_folded(extra.drop(columns=list(extra_texts)))))
+        keys = paired(keys, stems_of(extra[name].fillna(""), spelling).keys())
+    return paired(keys, value_keys(folded(extra.drop(columns=list(extra_texts)))))
 
 
 def spelling_for(recipe: str = "words", language: str | None = "english") -> Spelling:
@@ -40,21 +59,26 @@ def spelling_for(recipe: str = "words", language: str | None = "english") -> Spe
     return _spelling(recipe, language)
 
 
-def stem_sets(texts: Any, spelling: Spelling) -> Iterator[set[str]]:
-    """Each text's stems. A text that has none, such as a lone symbol, is its own."""
-    stems = spelling.analyser("words")
-    return (set(stems(text)) or {_plain(text)} for text in texts)
+def stems_of(texts: Any, spelling: Spelling) -> Stems:
+    """The folds, the model's record and the suspects ask in turn, so the last few are kept."""
+    return _stems(tuple(texts), spelling)
 
 
-def _text_keys(texts: Any, spelling: Spelling, known: Container[str] | None) -> np.ndarray:
-    place, distinct = pd.factorize(texts)
-    sets = stem_sets(distinct, spelling)
-    if known is not None:
-        sets = ({stem for stem in stems if stem in known} or stems for stems in sets)
-    return string_keys(" ".join(sorted(stems)) for stems in sets)[place]
+@lru_cache(4)
+def _stems(texts: tuple[str, ...], spelling: Spelling) -> Stems:
+    place, distinct = pd.factorize(np.array(texts, dtype=object))
+    analyse, numbers = spelling.analyser("words"), dict[str, int]()
+    columns, ends = list[int](), [0]
+    for text in distinct:
+        stems = set(analyse(text)) or {_plain(text)}
+        columns += [numbers.setdefault(stem, len(numbers)) for stem in stems]
+        ends.append(len(columns))
+    cells = np.ones(len(columns), bool), np.array(columns, np.int32), ends
+    return Stems(list(numbers), sparse.csr_array(cells, (len(distinct), len(numbers)))[place])
 
 
-def _folded(table: pd.DataFrame) -> pd.DataFrame:
+def folded(table: pd.DataFrame) -> pd.DataFrame:
+    """With its categories in one case, and without their spaces."""
     words = table.select_dtypes(exclude="number")
     table = table.copy()
     for name, values in words.items():

@@ -61,6 +61,9 @@ class Spelling:
     # How the dotted and dotless i fold: a key of `_DOTS`.
     dots: str = "unicode"
 
+    def __hash__(self) -> int:
+        return hash((self.stemmer, *self.stop_words))
+
     def folded(self, text: str) -> str:
         """One spelling for letter case, composed accents, ligatures and full-width forms."""
         text = unicodedata.normalize("NFKC", text)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from coverleaf.model.near import too_many, usual_share
 from coverleaf.model.record import ModelRecord
-from coverleaf.model.seen import too_many, usual_share
 
 _FIRST_RECORD = {
     **{"method": str, "file": str, "rows": int, "kind": str, "width": int, "has_names": bool},

@@ -86,7 +86,7 @@ class Model(FittedPipeline):
                 getattr(coverleaf, state["class"])._from_state(state["estimator"]),
                 None if tree is None else Taxonomy._from_state(tree),
                 Estimate(**state["held_out"]),
-                seen and (SeenAsTyped if "digests" in seen else Seen)(**seen),
+                seen and (SeenAsTyped(**seen) if "digests" in seen else Seen.from_state(seen)),
                 state["examples"],
                 checksum(path)[:12],
             )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,10 @@ from scipy.stats import binom, chi2
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.datasets.repeats import count_repeats, look_copied, repeat_by_nature
 from coverleaf.equality import paired, string_keys
-from coverleaf.features.keys import row_keys, stem_sets
+from coverleaf.features.keys import row_keys, stems_of
 from coverleaf.features.views import TextViews, words_of
+from coverleaf.model.near import UNLIKELY, Near, too_many, usual_share
 
-UNLIKELY = 0.01  # the chance below which a count of seen rows is not put down to luck
 NEARLY_ALL = 0.9  # of the rows seen, above which their share cannot tell a sample from a copy
 
 
@@ -30,9 +30,7 @@ class Seen:
     book: np.ndarray  # of a code book's titles and examples
     recurring: int  # coded rows that a model of all the other rows would count as seen
     by_nature: bool  # so few rows are possible that any sample repeats them
-    # Where a text has other columns beside it, the same two of the text alone.
-    texts: np.ndarray | None = None
-    recurring_texts: int = 0
+    near: Near
 
     @classmethod
     def of(cls, data: Dataset, features: Any, book_texts: np.ndarray) -> Seen:
@@ -40,8 +38,9 @@ class Seen:
         recurs, book = pd.Series(keys).duplicated(keep=False).to_numpy(), keys[:0]
         if (words := words_of(features)) is not None:
             # Had a row been new, the stems that it alone has would have been unknown.
-            sets = stem_sets([*data.X, *book_texts], words.spelling_)
-            counts = Counter(stem for stems in sets for stem in stems)
+            counts = Counter[str]()
+            for stems in (stems_of(texts, words.spelling_) for texts in (data.X, book_texts)):
+                counts.update(dict(zip(stems.names, stems.rows.sum(axis=0), strict=True)))
             shared = {stem for stem, count in counts.items() if count > 1}
             known = None if _known(features) is None else shared
             as_new = _keys(features, data.X, data.extra, known)
@@ -49,12 +48,14 @@ class Seen:
             if len(book_texts):
                 book = np.unique(_keys(features, book_texts, None))
                 recurs = recurs | np.isin(_keys(features, data.X, None, known), book)
-        labelled = paired(keys, string_keys(data.y))
-        seen = cls(keys, labelled, book, int(recurs.sum()), repeat_by_nature(data, keys))
-        if data.extra is None:
-            return seen
-        alone = cls.of(replace(data, extra=None), features, book_texts)
-        return replace(seen, texts=np.unique(alone.keys), recurring_texts=alone.recurring)
+        labelled, by_nature = paired(keys, string_keys(data.y)), repeat_by_nature(data, keys)
+        near = Near.of(data, features, book_texts, keys, recurs)
+        return cls(keys, labelled, book, int(recurs.sum()), by_nature, near)
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Seen:
+        """The inverse of `dataclasses.asdict`."""
+        return cls(**state | {"near": Near(**state["near"])})
 
     @property
     def repeats(self) -> int:
@@ -74,10 +75,8 @@ class Seen:
         if len(self.book):
             in_book = np.isin(_keys(features, X, None, known), self.book)
             seen |= in_book
-        if self.texts is not None:  # the training texts, with a column changed, are no new rows
-            alike = seen | np.isin(_keys(features, X, None, known), self.texts)
-            if too_many(alike, usual_share(self.recurring_texts, len(self.keys))[1]):
-                return alike, True
+        if (altered := self.near.altered(features, X, extra, ~seen)).any():
+            return seen | altered, True
         if not seen.any() or not len(self.keys):
             return seen, bool(seen.any())
         low, high = usual_share(self.recurring, len(self.keys))
@@ -89,16 +88,6 @@ class Seen:
         are_copies = look_copied(self.keys) or binom.cdf(seen.sum(), len(seen), low) < UNLIKELY
         could_be_part = seen.mean() >= NEARLY_ALL and _is_within(keys[seen & ~in_book], self.keys)
         return seen, bool(are_copies or could_be_part)
-
-
-def usual_share(recurring: int, rows: int) -> tuple[float, float]:
-    """The share of new rows that may be expected to be seen, give or take three deviations."""
-    slack = 3 * np.sqrt(2 * recurring)
-    return max(0.0, (recurring - slack) / rows), min(1.0, (recurring + slack) / rows)
-
-
-def too_many(seen: np.ndarray, share: float) -> bool:
-    return bool(binom.sf(seen.sum() - 1, len(seen), share) < UNLIKELY)
 
 
 def _keys(

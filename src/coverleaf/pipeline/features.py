@@ -156,7 +156,8 @@ def _with_book(split: Split, texts: np.ndarray, spec: FeatureSpec) -> Folds:
     book = np.arange(len(split.train_rows), len(texts))
     if split.keys is None or not len(book):
         return [(np.append(fit, book), held) for fit, held in split.folds]
-    keys = row_keys(texts, spelling=spelling_for(spec.recipe, spec.language))
+    spelling = spelling_for(spec.recipe, spec.language)
+    keys = np.concatenate([row_keys(own, spelling=spelling) for own in np.split(texts, book[:1])])
     return [
         (np.append(fit, book[~np.isin(keys[book], keys[held])]), held) for fit, held in split.folds
     ]

@@ -1,0 +1,104 @@
+"""Training rows in disguise: rounded, cut short, or with a word or a column changed.
+
+No list of disguises would be whole. But new rows lie as near to the training rows as those do to
+one another, and altered training rows lie much nearer.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.stats import binom
+
+from coverleaf.datasets.dataset import Dataset
+from coverleaf.features.keys import stems_of
+from coverleaf.features.likeness import (
+    PARTS,
+    grid_steps,
+    openings,
+    sparse_parts,
+    table_parts,
+    text_parts,
+)
+from coverleaf.features.views import words_of
+
+UNLIKELY = 0.01  # the chance below which a count of seen rows is not put down to luck
+MOSTLY = 1 / 4  # of the rows found to be altered, above which the others probably are too
+
+
+@dataclass(frozen=True)
+class Near:
+    """The signs that a row is near the training rows are that they have one, two, or more of its
+    parts; and that one of them opens as its text does.
+    """
+
+    parts: np.ndarray  # the keys of the training rows' parts and openings
+    usual: np.ndarray  # for each sign, the largest share of new rows that may show it
+    steps: np.ndarray  # of the grid for numeric columns
+
+    @classmethod
+    def of(
+        cls, data: Dataset, features: Any, book: np.ndarray, keys: np.ndarray, recurs: np.ndarray
+    ) -> Near:
+        """`keys` are those of whole rows. A row `recurs` if, as a new one, it would be seen."""
+        if not len(keys):  # nothing says how near to a book alone new rows lie
+            return cls(np.zeros(0, np.uint32), np.zeros(0), np.zeros(0))
+        table = _table(data.X, data.extra)
+        steps = np.zeros(0) if table is None else grid_steps(table)
+        first = ~pd.Series(keys).duplicated().to_numpy()
+        own = _parts(features, data.X, data.extra, steps)[first]
+        others = _parts(features, book, None, steps) if len(book) else own[:0]
+        parts, counts = np.unique(np.append(own, others), return_counts=True)
+        signs = _signs(np.isin(own, parts[counts > 1]))
+        # A new row that is not seen is like one that does not recur, unless copies hide those.
+        usual = [
+            [usual_share(count + 1, len(rows) + 1)[1] for count in rows.sum(axis=0)]
+            for rows in (signs, signs[~recurs[first]])
+            if len(rows) > 0.1 * len(signs)
+        ]
+        return cls(parts, np.max(usual, axis=0), steps)
+
+    def altered(
+        self, features: Any, X: Any, extra: pd.DataFrame | None, unseen: np.ndarray
+    ) -> np.ndarray:
+        """Which `unseen` rows lie too near to the training rows, if more do than luck explains."""
+        found, most = np.zeros(len(unseen), bool), 0.0
+        if not (len(self.parts) and unseen.any()):
+            return found
+        signs = _signs(np.isin(_parts(features, X, extra, self.steps), self.parts))
+        for sign, share in zip(signs.T, self.usual, strict=True):
+            if too_many(sign[unseen], share, UNLIKELY / len(self.usual)):
+                excess = (sign[unseen].mean() - share) / (1 - share)
+                found, most = (sign & unseen, excess) if excess > most else (found, most)
+        return unseen if most > MOSTLY else found
+
+
+def usual_share(recurring: int, rows: int) -> tuple[float, float]:
+    """The share of new rows that may be expected to be seen, give or take three deviations."""
+    slack = 3 * np.sqrt(2 * recurring)
+    return max(0.0, (recurring - slack) / rows), min(1.0, (recurring + slack) / rows)
+
+
+def too_many(seen: np.ndarray, share: float, unlikely: float = UNLIKELY) -> bool:
+    return bool(binom.sf(seen.sum() - 1, len(seen), share) < unlikely)
+
+
+def _signs(is_known: np.ndarray) -> np.ndarray:
+    """(rows, signs), from which of each row's parts are known, and after them its opening."""
+    parts, opening = np.hsplit(is_known, [is_known.shape[1] // PARTS * PARTS])
+    return np.hstack([parts.sum(axis=1, keepdims=True) > np.arange(parts.shape[1]), opening])
+
+
+def _table(X: Any, extra: pd.DataFrame | None) -> pd.DataFrame | None:
+    return extra if X.ndim == 1 or sparse.issparse(X) else pd.DataFrame(X)
+
+
+def _parts(features: Any, X: Any, extra: pd.DataFrame | None, steps: np.ndarray) -> np.ndarray:
+    found = [] if (table := _table(X, extra)) is None else [table_parts(table, steps)]
+    if (words := words_of(features)) is not None:
+        found += [text_parts(stems_of(X, words.spelling_)), openings(X, words.spelling_)]
+    return np.hstack(found) if found else sparse_parts(X)

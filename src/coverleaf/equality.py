@@ -46,7 +46,7 @@ def string_keys(strings: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(key, strings), np.uint64)
 
 
-def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def paired(first: np.ndarray, second: np.ndarray | np.uint64) -> np.ndarray:
     """Keys that are equal where both of these are."""
     return _mixed(first) + second
 

@@ -55,7 +55,8 @@ class Seen:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Seen:
         """The inverse of `dataclasses.asdict`."""
-        return cls(**state | {"near": Near(**state["near"])})
+        fields: dict[str, Any] = state | {"near": Near(**state["near"])}
+        return cls(**fields)
 
     @property
     def repeats(self) -> int:

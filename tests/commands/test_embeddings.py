@@ -1,5 +1,7 @@
 import pytest
 
+from coverleaf.model.archive import read_archive
+
 pytest.importorskip("onnxruntime")
 
 JOBS = {
@@ -29,3 +31,14 @@ def test_a_folder_without_an_encoder_is_one_line(fit, tmp_path):
     (tmp_path / "empty").mkdir()
     result = fit("--embeddings", "empty")
     assert (result.code, "holds no encoder" in result.err) == (1, True)
+
+
+def test_a_compact_model_has_weights_for_the_meaning(coverleaf, fit, tmp_path):
+    jobs = tmp_path / "jobs.csv"
+    jobs.write_text(jobs.read_text().replace("\n", "\nsenior "))
+    assert fit("--embeddings", "--compact").code == 0
+    said = coverleaf("predict", "m", "new.csv").rows
+    assert [row["prediction"] for row in said] == ["health", "food"]
+    parts = read_archive(tmp_path / "m")[0]["estimator"]["expansion"]["parts"]
+    assert [part["coef"].shape for part in parts] == [(1, 2), (384, 2)]
+    assert all(part["centres"] is part["landmarks"] is None for part in parts)

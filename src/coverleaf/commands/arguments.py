@@ -68,6 +68,7 @@ def build_parser() -> Parser:
     _fit(command("fit", "fit:fit", "fit a model to your table and save it"))
     _predict(command("predict", "predict:predict", "add a saved model's predictions to a table"))
     _evaluate(command("evaluate", "evaluate:evaluate", "score a saved model on coded rows"))
+    _counts(command("count", "count:count", "estimate each code's total, with its interval"))
     _book(command("book", "book:book", "show how a code book is read, and write it as a table"))
     show = command("show", "show:show", "print a model's rules and bound, or its kernel and tree")
     show.add_argument("model", type=Path, metavar="MODEL")
@@ -123,7 +124,9 @@ def _fit(parser: Parser) -> None:
     add("--out", type=Path, required=True, metavar="MODEL", help="the model file")
     add("--suspects", type=Path, metavar="FILE", help="a table of the rows whose label looks wrong")
     add("--keep-examples", action="store_true", help="store the texts, for predict --explain")
+    add("--compact", action="store_true", help="store no rows, and no words of fewer than 3 rows")
     add = parser.add_argument_group("how to learn").add_argument
+    add("--id", metavar="COL", help="a later table's row replaces an earlier one with its id")
     add(
         "--method",
         metavar="NAME",
@@ -151,10 +154,18 @@ def _predict(parser: Parser) -> None:
     add("table", type=Path, metavar="TABLE", help="rows with the columns that the model reads")
     add("--out", type=Path, metavar="FILE", help=".csv, .tsv or .xlsx (default: print CSV)")
     add("--top", type=_count(1), metavar="K", help="add the K most probable classes")
-    add("--back-off", type=_share, metavar="P", help="add the deepest node with probability P")
+    _answers(parser)
+    add(
+        "--back-off",
+        type=_share,
+        metavar="P",
+        help="add the deepest node with probability P (no guarantee)",
+    )
     review = parser.add_mutually_exclusive_group().add_argument
     review("--accuracy", type=_share, metavar="P", help="mark rows to review so the rest reach P")
     review("--threshold", type=_threshold, metavar="T", help="mark rows below this confidence")
+    add("--audit", type=_share, metavar="SHARE", help="also mark a random share of the sure rows")
+    add("--seed", type=_count(0), default=0, metavar="N", help="of the audit (default: 0)")
     add("--explain", action="store_true", help="add the reasons for each prediction")
     add("--model-id", action="store_true", help="add the model's id to each row")
     add("--text", **AGAIN, metavar="COL", help="the text (default: the columns fitted on)")
@@ -170,6 +181,39 @@ def _evaluate(parser: Parser) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="for the page and its tables")
     add("--accuracy", type=_share, metavar="P", help="certify a threshold for this accuracy")
     add("--by", metavar="COL", help="also score each value of this column, such as a month")
+    _checked_rows(parser)
+
+
+def _counts(parser: Parser) -> None:
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL")
+    add("table", type=Path, metavar="TABLE", help="all rows; those with a label were checked")
+    add(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help=".csv, .tsv or .xlsx; a .png goes beside it",
+    )
+    _checked_rows(parser)
+
+
+def _answers(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--level", type=_count(1), metavar="N", help="answer with the tree's nodes at this depth")
+    add(
+        "--allowed",
+        type=Path,
+        metavar="FILE",
+        help="a column of TABLE, and the codes each value allows",
+    )
+
+
+def _checked_rows(parser: Parser) -> None:
+    _answers(parser)
+    add = parser.add_argument
+    add("--weight", metavar="COL", help="each row's survey weight")
+    add("--chance", metavar="COL", help="each row's chance of being checked (default: the audit's)")
     add("--text", **AGAIN, metavar="COL", help="the text (default: the columns fitted on)")
     add("--target", metavar="COL", help="the right codes (default: the column fitted on)")
     _threads(parser)

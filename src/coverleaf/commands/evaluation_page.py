@@ -1,6 +1,8 @@
 """What `evaluate` says: a few sentences for the terminal, and a page in the reports' style."""
 
 import math
+import shlex
+from itertools import cycle, islice
 
 import numpy as np
 import pandas as pd
@@ -8,21 +10,23 @@ from matplotlib.axes import Axes
 from scipy.special import betaincinv
 
 from coverleaf.commands.estimates import majority, recalls
-from coverleaf.model.evaluation import DELTA, Evaluation
+from coverleaf.model.evaluation import DELTA, Evaluation, share
 from coverleaf.model.outcomes import Outcomes
 from coverleaf.model.saved import Model
 from coverleaf.report.document import Block, Bullets, Cell, Document, Section, table
 from coverleaf.report.figures.canvas import GUIDE, picture
 from coverleaf.report.numbers import INTERVAL, LEVEL, decimals, heading, interval_cell, number
 
-_TABLES = ("accuracy", "scores", "coding", "groups", "confused", "unknown", "codes")
+_TABLES = ("accuracy", "scores", "coding", "levels", "groups", "confused", "unknown", "codes")
+_FIGURES = ("confidence", "levels", "groups")
 FILES = (
     "index.html",
     *(f"tables/{name}.{ending}" for name in _TABLES for ending in ("csv", "tex")),
-    *(f"figures/{name}.{ending}" for name in ("confidence", "groups") for ending in ("png", "pdf")),
+    *(f"figures/{name}.{ending}" for name in _FIGURES for ending in ("png", "pdf")),
 )
 PAIRS = 20
 _BLUE, _ORANGE = "#0072B2", "#D55E00"
+_UPPER = "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#999933"
 _MEANINGS = {
     "majority_error": "of always giving the commonest label of these rows",
     "calibration_error": "the mean gap between confidence and accuracy",
@@ -34,34 +38,57 @@ _MEANINGS = {
 Record = dict[str, Cell | str]
 
 
-def interval(right: int, rows: int) -> tuple[float, float]:
-    """Clopper and Pearson's exact interval for a share."""
-    low = betaincinv(right, rows - right + 1, (1 - LEVEL) / 2) if right else 0
-    high = betaincinv(right + 1, rows - right, (1 + LEVEL) / 2) if right < rows else 1
+def interval(flags: pd.Series, rows: pd.DataFrame) -> tuple[float, float]:
+    """Clopper and Pearson's interval for a share, which is exact if the weights are equal.
+
+    Otherwise it is that of as many equal rows as would give the same variance (Korn and Graubard),
+    and of no more than Kish's effective number.
+    """
+    weight, mean = rows.weight[flags.index] / rows.weight[flags.index].sum(), share(flags, rows)
+    size = 1 / (weight**2).sum()
+    if flags.any() and not flags.all():
+        size = min(size, mean * (1 - mean) / (weight**2 * (flags - mean) ** 2).sum())
+    right, wrong = size * mean, size * (1 - mean)
+    low = betaincinv(right, wrong + 1, (1 - LEVEL) / 2) if flags.any() else 0
+    high = 1 if flags.all() else betaincinv(right + 1, wrong, (1 + LEVEL) / 2)
     return float(low), float(high)
 
 
 def summary(model: Model, found: Evaluation, file: str) -> dict[str, str]:
-    rows = found.rows
-    low, high = interval(rows.right.sum(), len(rows))
+    rows, depth = found.rows, found.level.depth
+    low, high = interval(rows.right, rows)
+    answers = [f"at level {depth}"] * bool(depth)
+    answers += [f"within the codes that {found.allowed} allows"] * bool(found.allowed)
+    by_level = [f"{share(rows[level], rows):.1%}" for level in [*found.levels, "right"]]
     return {
         "Rows": f"{len(rows):,} of {file}, for the model {model.id}",
-        "Accuracy": f"{rows.right.mean():.1%} ({INTERVAL}: {low:.1%} to {high:.1%}), "
+        "Answers": ", ".join(answers),
+        "Weights": _weights(rows),
+        "Accuracy": f"{share(rows.right, rows):.1%} ({INTERVAL}: {low:.1%} to {high:.1%}), "
         f"against {majority(found.outcomes)}",
         "Recall": recalls(found.outcomes.recalls),
-        "By level": ", ".join(f"{rows[level].mean():.1%}" for level in [*found.levels, "right"])
-        * bool(found.levels),
+        "By level": ", ".join(by_level) * bool(found.levels),
         "Threshold": _guarantee(found) if found.accuracy else "",
     }
 
 
+def _weights(rows: pd.DataFrame) -> str:
+    if not np.ptp(rows.weight):
+        return ""
+    return (
+        "each row counts by its weight over its chance of being checked, so the rows are worth "
+        f"about {len(rows) ** 2 / (rows.weight**2).sum():,.0f} equal ones"
+    )
+
+
 def _guarantee(found: Evaluation) -> str:
     rows, aim = found.checked, f"{100 * (found.accuracy or 0):.12g}%"
-    if rows.empty:
+    if found.fresh.empty:
         return "none, since the model has seen every one of these rows."
+    drawn = "" if found.rows.even.all() else " evenly drawn"
     if found.rows_needed:
         return (
-            f"none: {len(rows):,} checked rows are too few to show {aim}. About "
+            f"none: {len(rows):,}{drawn} checked rows are too few to show {aim}. About "
             f"{found.rows_needed:,} would do, if they are like these."
         )
     if found.threshold == np.inf:
@@ -73,11 +100,15 @@ def _guarantee(found: Evaluation) -> str:
     checked = Outcomes(*(rows[name].to_numpy() for name in ("label", "right", "confidence")))
     missed = checked.missed_at(found.threshold)
     caveat = f" That is over all classes: {missed}." if missed else ""
+    options = ["--level", str(found.level.depth)] * bool(found.level.depth)
+    options += ["--allowed", str(found.allowed)] * bool(found.allowed)
+    command = shlex.join(["predict", *options, "--threshold", str(found.threshold)])
+    only = " It holds only under that restriction." * bool(found.allowed)
     return (
         f"{found.threshold}. With {1 - DELTA:.0%} confidence, at least {aim} of new rows at or "
         f"above it are right, if they are drawn like these{unseen}. Here it codes {len(coded):,} "
-        f"of {len(rows):,} rows ({len(coded) / len(rows):.1%}), and {coded.right.mean():.1%} of "
-        f"them are right.{caveat} Apply it with `predict --threshold {found.threshold}`."
+        f"of {len(rows):,}{drawn} rows ({len(coded) / len(rows):.1%}), and "
+        f"{coded.right.mean():.1%} of them are right.{caveat} Apply it with `{command}`.{only}"
     )
 
 
@@ -86,28 +117,31 @@ def compose(model: Model, found: Evaluation, file: str, groups: pd.Series | None
         Section("warnings", "Warnings", [Bullets(found.notes)] if found.notes else []),
         Section("accuracy", "Accuracy", _accuracy(found)),
         Section("confidence", "Confidence", _confidence(found)),
+        Section("levels", "Each level", _levels(found)),
         *([] if groups is None else [Section("groups", f"By {groups.name}", _by(found, groups))]),
-        Section("mistakes", "Mistakes", _mistakes(model, found.rows)),
-        Section("codes", "Each code", _codes(model, found.rows)),
+        Section("mistakes", "Mistakes", _mistakes(found)),
+        Section("codes", "Each code", _codes(found)),
     ]
     lead = [f"{name}: {text}" for name, text in summary(model, found, file).items() if text]
     return Document(f"Evaluation on {file}", lead, [each for each in sections if each.blocks])
 
 
-def _right(right: pd.Series) -> Record:
+def _right(right: pd.Series, rows: pd.DataFrame) -> Record:
     if right.empty:
         return {}
-    low, high = 100 * np.array(interval(right.sum(), len(right)))
-    return {"Right (%)": _percent(right), INTERVAL: interval_cell(low, high, 1, signed=False)}
+    low, high = 100 * np.array(interval(right, rows))
+    return {"Right (%)": _percent(right, rows), INTERVAL: interval_cell(low, high, 1, signed=False)}
 
 
-def _percent(flags: pd.Series) -> Cell | str:
-    return number(100 * flags.mean(), 1)
+def _percent(flags: pd.Series, rows: pd.DataFrame) -> Cell | str:
+    return number(100 * share(flags, rows), 1)
 
 
 def _accuracy(found: Evaluation) -> list[Block]:
-    depths = {**{level: level for level in found.levels}, "The code": "right"}
-    levels = [{"Down to": name} | _right(found.rows[column]) for name, column in depths.items()]
+    own = f"Level {found.level.depth}" if found.level.depth else "The code"
+    depths = {**{level: level for level in found.levels}, own: "right"}
+    rows = found.rows
+    levels = [{"Down to": name} | _right(rows[column], rows) for name, column in depths.items()]
     scores: list[Record] = [
         {"Score": heading(name), "Value": number(found.scores[name], decimals(name)), "What": what}
         for name, what in _MEANINGS.items()
@@ -123,18 +157,26 @@ def _accuracy(found: Evaluation) -> list[Block]:
     )
 
 
+def _curve(found: Evaluation) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
+    """The rows, and by each confidence the percent that reach it and that are right among those.
+
+    Rows of equal confidence are coded together.
+    """
+    rows = found.fresh if len(found.fresh) else found.rows
+    sums = pd.DataFrame({"all": rows.weight, "right": rows.weight * rows.right})
+    above = sums.groupby(rows.confidence).sum()[::-1].cumsum()
+    return rows, 100 * above["all"] / rows.weight.sum(), 100 * above["right"] / above["all"]
+
+
 def _confidence(found: Evaluation) -> list[Block]:
-    rows = found.checked if len(found.checked) else found.rows
-    # Rows of equal confidence are coded together, so the curve has a point for each confidence.
-    above = rows.groupby("confidence").right.agg(["sum", "size"])[::-1].cumsum()
-    coded, right = 100 * above["size"] / len(rows), 100 * above["sum"] / above["size"]
+    rows, coded, right = _curve(found)
 
     def draw(axes: Axes, panel: str) -> None:
         if panel == "Calibration":
             tenths = rows.groupby(rows.confidence.rank(pct=True) * 9.999 // 1)
-            said = 100 * tenths.confidence.mean()
+            said = np.array([100 * share(part.confidence, rows) for _, part in tenths])
             axes.plot([0, 100], [0, 100], **GUIDE)
-            _with_bars(axes, said.to_numpy(), [part.right for _, part in tenths], _BLUE, "")
+            _with_bars(axes, said, [part.right for _, part in tenths], rows, _BLUE, "")
             axes.set(xlabel="Confidence (%)", ylabel="Right (%)")
             return
         axes.plot(coded, right, color=_BLUE, marker="o" * (len(coded) < 30))
@@ -144,10 +186,10 @@ def _confidence(found: Evaluation) -> list[Block]:
             axes.plot(coded[at], right[at], "s", color=_ORANGE, gid="the certified threshold")
         axes.set(xlim=(0, 102), xlabel="Rows coded (%)", ylabel="Right among them (%)")
 
-    steps = above.index[np.searchsorted(coded, np.arange(10, 101, 10) - 1e-9)].unique()
+    steps = coded.index[np.searchsorted(coded, np.arange(10, 101, 10) - 1e-9)].unique()
     records = [
         {"Confidence from": Cell(str(step), {"": step}), "Coded (%)": number(coded[step], 1)}
-        | _right(rows.right[rows.confidence >= step])
+        | _right(rows.right[rows.confidence >= step], rows)
         for step in steps
     ]
     caption = (
@@ -160,10 +202,46 @@ def _confidence(found: Evaluation) -> list[Block]:
     return picture("confidence", caption, panels, draw, height=2.8) + table("coding", note, records)
 
 
-def _with_bars(axes: Axes, x: np.ndarray, parts: list[pd.Series], colour: str, key: str) -> None:
-    ends = [interval(part.sum(), len(part)) if len(part) else [np.nan] * 2 for part in parts]
+def _levels(found: Evaluation) -> list[Block]:
+    if not found.above:
+        return []
+    each = {f"Level {depth}": own for depth, own in enumerate([*found.above, found], start=1)}
+    colours = [*islice(cycle(_UPPER), len(found.above)), _BLUE]
+
+    def draw(axes: Axes, _: str) -> None:
+        for (name, own), colour in zip(each.items(), colours, strict=True):
+            _, coded, right = _curve(own)
+            axes.plot(coded, right, color=colour, marker="o" * (len(coded) < 30), gid=name)
+            if (at := own.threshold) < np.inf:
+                axes.plot(
+                    coded[at], right[at], "s", color=_ORANGE, gid="a certified threshold", zorder=3
+                )
+        if found.accuracy:
+            axes.axhline(100 * found.accuracy, gid="the aim", **GUIDE)
+        axes.set(xlim=(0, 102), xlabel="Rows coded (%)", ylabel="Right among them (%)")
+
+    records = []
+    for name, own in each.items():
+        record: Record = {"Answers at": name, **_right(own.rows.right, own.rows)}
+        if found.accuracy and len(own.checked):
+            at = own.threshold
+            record["Threshold"] = Cell(str(at), {"": at}) if at < np.inf else "none"
+            record["Coded (%)"] = number(100 * (own.checked.confidence >= at).mean(), 1)
+        records.append(record)
+    caption = "Accuracy against the share of rows coded, if the model answers at each level."
+    note = "The answers of predict --level: the most probable node at that depth." + (
+        f" Each threshold has its own {DELTA:.0%} risk, so choose the level beforehand."
+    ) * bool(found.accuracy)
+    return picture("levels", caption, [""], draw, height=2.8) + table("levels", note, records)
+
+
+def _with_bars(
+    axes: Axes, x: np.ndarray, parts: list[pd.Series], rows: pd.DataFrame, colour: str, key: str
+) -> None:
+    ends = [interval(part, rows) if len(part) else [np.nan] * 2 for part in parts]
     axes.vlines(x, *100 * np.transpose(ends), color=colour, linewidth=0.8)
-    axes.plot(x, [100 * part.mean() for part in parts], "o-", color=colour, markersize=3, gid=key)
+    shares = [100 * share(part, rows) for part in parts]
+    axes.plot(x, shares, "o-", color=colour, markersize=3, gid=key)
 
 
 def _by(found: Evaluation, groups: pd.Series) -> list[Block]:
@@ -172,19 +250,26 @@ def _by(found: Evaluation, groups: pd.Series) -> list[Block]:
     among = [parts[name].right[flags] for name, flags in coded.items()]
     certified, records = found.threshold < np.inf, []
     for (name, rows), right in zip(parts.items(), among, strict=True):
-        record: Record = {"Group": str(name), "Rows": number(len(rows), 0), **_right(rows.right)}
-        record |= {f"{level} (%)": _percent(rows[level]) for level in found.levels}
-        record["Mean confidence (%)"] = _percent(rows.confidence)
-        record["Unknown labels (%)"] = "" if found.rows.known.all() else _percent(~rows.known)
+        record: Record = {
+            "Group": str(name),
+            "Rows": number(len(rows), 0),
+            **_right(rows.right, rows),
+        }
+        record |= {f"{level} (%)": _percent(rows[level], rows) for level in found.levels}
+        record["Mean confidence (%)"] = _percent(rows.confidence, rows)
+        record["Unknown labels (%)"] = "" if found.rows.known.all() else _percent(~rows.known, rows)
         if certified:
-            record |= {"Coded (%)": _percent(coded[name]), "Right among them (%)": _percent(right)}
+            record["Coded (%)"] = _percent(coded[name], rows)
+            record["Right among them (%)"] = _percent(right, rows)
         records.append(record)
 
     def draw(axes: Axes, _: str) -> None:
         places = np.arange(len(parts))
-        _with_bars(axes, places, [rows.right for rows in parts.values()], _BLUE, "all rows")
+        _with_bars(
+            axes, places, [rows.right for rows in parts.values()], found.rows, _BLUE, "all rows"
+        )
         if certified and found.accuracy:
-            _with_bars(axes, places, among, _ORANGE, "at or above the threshold")
+            _with_bars(axes, places, among, found.rows, _ORANGE, "at or above the threshold")
             axes.axhline(100 * found.accuracy, gid="the aim", **GUIDE)
         step, names = len(parts) // 30 + 1, [str(name)[:20] for name in parts]
         slant: dict = {"rotation": 40, "ha": "right"} if len(parts) > 5 else {}
@@ -197,11 +282,14 @@ def _by(found: Evaluation, groups: pd.Series) -> list[Block]:
     return drawn + table("groups", note, records)
 
 
-def _mistakes(model: Model, rows: pd.DataFrame) -> list[Block]:
-    def named(label: str) -> str:
-        return " ".join(dict.fromkeys([label, model.name(label)])).strip()
+def _mistakes(found: Evaluation) -> list[Block]:
+    rows = found.rows
 
-    pairs = rows[rows.known & ~rows.right].groupby(["label", "prediction"]).size().nlargest(PAIRS)
+    def named(label: str) -> str:
+        return " ".join(dict.fromkeys([label, *found.level.names([label])])).strip()
+
+    wrong = rows[rows.known & ~rows.right].groupby(["label", "prediction"])
+    pairs = wrong.size()[wrong.weight.sum().nlargest(PAIRS).index]
     confused: list[Record] = [
         {"Rows": number(count, 0), "Right code": named(label), "Predicted": named(prediction)}
         for (label, prediction), count in pairs.items()
@@ -215,19 +303,26 @@ def _mistakes(model: Model, rows: pd.DataFrame) -> list[Block]:
     )
 
 
-def _codes(model: Model, rows: pd.DataFrame) -> list[Block]:
-    sides = [rows.label[rows.known], rows.prediction, rows.label[rows.right]]
-    counts = pd.concat([side.value_counts() for side in sides], axis=1, ignore_index=True).fillna(0)
+def _codes(found: Evaluation) -> list[Block]:
+    rows = found.rows
+    sides = [rows.label[rows.known | rows.right], rows.prediction, rows.label[rows.right]]
+    counts = pd.concat([side.value_counts() for side in sides[:2]], axis=1, ignore_index=True)
+    labelled, predicted, right = (rows.weight.groupby(side).sum() for side in sides)
+    precision, recall = (
+        100 * right.reindex(own.index).fillna(0) / own for own in (predicted, labelled)
+    )
     records: list[Record] = [
         {
             "Code": code,
             "Rows": number(count, 0),
-            "Precision (%)": number(100 * right / predicted, 1) if predicted else "",
-            "Recall (%)": number(100 * right / count, 1) if count else "",
-            "Predicted": number(predicted, 0),
-            "Name": model.name(code),
+            "Precision (%)": number(precision.get(code, np.nan), 1),
+            "Recall (%)": number(recall.get(code, np.nan), 1),
+            "Predicted": number(times, 0),
+            "Name": name,
         }
-        for code, count, predicted, right in counts.itertuples()
+        for (code, count, times), name in zip(
+            counts.fillna(0).itertuples(), found.level.names(counts.index), strict=True
+        )
     ]
     caption = (
         "Each code, commonest first. Precision is the share of its predictions that are right, "

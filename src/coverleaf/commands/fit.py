@@ -15,6 +15,7 @@ from coverleaf.datasets.tables.libsvm import is_libsvm
 from coverleaf.errors import InputError
 from coverleaf.files import check_destination
 from coverleaf.model.archive import is_archive
+from coverleaf.model.compact import COMPACT, without_rows
 from coverleaf.model.record import ModelRecord, column_record, source_files
 from coverleaf.model.saved import ESTIMATORS
 from coverleaf.model.suspects import find_suspects
@@ -50,15 +51,17 @@ def fit(args: Namespace) -> None:
         missing=args.missing,
         has_names=bool(args.names or args.names_file or args.code_book),
         costs=costs,
-        files=source_files(data, inputs),
+        compact=args.compact,
+        files=source_files(data, inputs, len(args.tables)),
         options=args.words[1:],
         **column_record(data),
     )
     model, held = train(data, features, method, record, args.seed, show_field, args.keep_examples)
-    model.save(args.out)
+    (without_rows(model) if args.compact else model).save(args.out)
     for heading, sentence in held_out_fields(model).items():
         show_field(heading, sentence)
     show_field("Saved", str(args.out))
+    show_field("Compact", COMPACT * args.compact)
     if args.suspects:
         found = find_suspects(model, data, held)
         training.warn(write_rows([list(found), *found.to_numpy().tolist()], args.suspects, False))
@@ -98,6 +101,22 @@ def _method(
         raise InputError(f"{name} cannot follow a tuned encoder; use flat or hierarchical")
     if method.raw and (args.scale or args.range):
         raise InputError(f"{name} takes the columns as they are, and needs no --scale or --range")
+    if args.compact:
+        _check_compact(args, data, name, method)
     if args.suspects and "held_out_rows" in method.params:  # every row is to be judged
         method = replace(method, params=method.params | {"held_out_rows": None})
     return name, family.with_costs(method, costs) if costs else method
+
+
+def _check_compact(args: Namespace, data: Dataset, name: str, method: MethodSpec) -> None:
+    if data.kind != "text":
+        raise InputError("--compact applies to text; name its column with --text")
+    if args.keep_examples:
+        raise InputError("--compact saves no rows, so it cannot go with --keep-examples")
+    if method.tune:
+        raise InputError(
+            "--compact cannot go with --tune, since a tuned encoder may remember its rows; "
+            "use --embeddings"
+        )
+    if method.params.get("kernel") != "linear" or method.inputs is not None:
+        raise InputError(f"{name} cannot be made --compact; use flat or hierarchical")

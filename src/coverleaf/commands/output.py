@@ -16,6 +16,8 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
 
 from coverleaf.datasets.tables.numbers import parse_number
 from coverleaf.errors import InputError
@@ -24,6 +26,7 @@ from coverleaf.model.archive import is_archive
 
 CELL_LIMIT = 32_767  # characters in a workbook's cell
 SHEET_LIMIT = 1_048_576  # rows
+WIDEST = 48  # characters in a column, beyond which its cells wrap
 TABLES = (".csv", ".tsv", ".xlsx")
 PACKERS: dict[str, Callable[[bytes], bytes]] = {
     ".gz": gzip.compress,
@@ -49,7 +52,8 @@ def check_table_destination(out: Path, inputs: Iterable[Path | None], flag: str 
         if ending in TABLES or path.suffix.lower() in PACKERS:
             return ending in TABLES and not is_archive(path)
         with path.open("rb") as file:  # the name says nothing, so it must be our own output
-            return b",confidence" in file.readline(1 << 20) and not is_archive(path)
+            header = file.readline(1 << 20)
+        return (b",confidence" in header or b",estimate,low" in header) and not is_archive(path)
 
     check_destination(out, inputs, is_table, flag)
 
@@ -58,11 +62,24 @@ def _ending(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() in PACKERS else path).suffix.lower()
 
 
-def write_rows(rows: Sequence[Sequence[Any]], path: Path | None, verbatim: bool) -> list[str]:
-    """Write a header and rows to `path`, in the form that its suffix names; return warnings."""
+def is_xlsx(path: Path | None) -> bool:
+    return path is not None and _ending(path) == ".xlsx"
+
+
+def write_rows(
+    rows: Sequence[Sequence[Any]],
+    path: Path | None,
+    verbatim: bool,
+    sheet: str = "predictions",
+    entry: str | None = None,
+) -> list[str]:
+    """Write a header and rows to `path`, in the form that its suffix names; return warnings.
+
+    `entry` names the column of a workbook that a person is to fill in.
+    """
     suffix = _ending(path) if path else ""
-    if path and suffix == ".xlsx":
-        _write_workbook(rows, path)
+    if path and is_xlsx(path):
+        _write_workbook(rows, path, sheet, entry)
         return []
     formulas = set() if verbatim else {cell for row in rows for cell in row if _is_formula(cell)}
     text = io.StringIO()
@@ -89,7 +106,9 @@ def _is_formula(cell: Any) -> bool:
     return not is_number and bool(cell.strip(" =+-@"))
 
 
-def _write_workbook(rows: Sequence[Sequence[Any]], path: Path) -> None:
+def _write_workbook(
+    rows: Sequence[Sequence[Any]], path: Path, title: str, entry: str | None
+) -> None:
     if len(rows) > SHEET_LIMIT:
         raise InputError(f"a workbook holds at most {SHEET_LIMIT:,} rows; write a .csv")
     for line, row in enumerate(rows, start=1):
@@ -100,17 +119,29 @@ def _write_workbook(rows: Sequence[Sequence[Any]], path: Path) -> None:
                     "cannot hold; write a .csv"
                 )
     book = Workbook(write_only=True)
-    sheet = book.create_sheet("predictions")
+    sheet = book.create_sheet(title)
+    sheet.freeze_panes = "A2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(rows[0]))}{len(rows)}"
+    looks: list[dict[str, Any]] = []
+    for place, (name, *values) in enumerate(zip(*rows[:1000], strict=True), start=1):
+        width = max(len(name) + 3, 9, *(len(str(value)) for value in values))  # 3 for the filter
+        sheet.column_dimensions[get_column_letter(place)].width = min(width, WIDEST) + 2
+        looks.append({"alignment": Alignment(wrap_text=True)} if width > WIDEST else {})
+        if name == entry:  # formatted as text, so that a typed 0110 or 1.10 stays what it is
+            looks[-1] |= {"number_format": "@", "fill": PatternFill("solid", fgColor="FFF8DC")}
 
-    def cell(value: Any) -> Any:
+    def cell(value: Any, look: dict[str, Any]) -> Any:
         made = WriteOnlyCell(sheet, None if value == "" else value)
         if isinstance(made.value, str):
             made.value = _escaped(value)
             made.data_type = "s"  # openpyxl takes a string that starts with = for a formula
+        for name, style in look.items():
+            setattr(made, name, style)
         return made
 
-    for row in rows:
-        sheet.append(list(map(cell, row)))
+    sheet.append([cell(name, {"font": Font("Calibri", 11, bold=True)}) for name in rows[0]])
+    for row in rows[1:]:
+        sheet.append(list(map(cell, row, looks)))
     with atomic(path) as scratch:
         book.save(scratch)
 

@@ -3,49 +3,72 @@
 import sys
 from argparse import Namespace
 
-from coverleaf.commands.output import check_table_destination, write_rows
+import pandas as pd
+
+from coverleaf.commands.output import check_table_destination, is_xlsx, write_rows
 from coverleaf.commands.training import warn
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
+from coverleaf.model.allowed import Allowed
 from coverleaf.model.predicting import Asked, added_columns
 from coverleaf.model.record import checksum
-from coverleaf.model.rows import read_rows
+from coverleaf.model.rows import is_libsvm, read_rows
 from coverleaf.model.saved import Model
 
 
 def predict(args: Namespace) -> None:
-    model, form = open_model(args)
-    asked = Asked(
-        args.top, args.back_off, args.accuracy, args.threshold, args.explain, args.model_id
-    )
-    asked.check(model)
+    model, form, allowed = open_model(args)
+    options = args.top, args.back_off, args.accuracy, args.threshold, args.explain, args.model_id
+    asked = Asked(*options, args.level, args.audit, args.seed, titles=is_xlsx(args.out))
+    asked.check(model, allowed)
     if args.out:
-        check_table_destination(args.out, [args.model, args.table])
-        sources = [file.sha256 for file in model.record.files]
-        if args.out.is_file() and checksum(args.out) in sources:
-            raise InputError(f"--out {args.out} would replace a file that the model was fitted on")
-    rows, table = read_rows(model, args.table, form)
+        check_out(args, model)
+    rows, table = read_rows(model, args.table, form, allowed)
     added, notes = added_columns(model, rows, asked)
     if "review" in added:
-        marked = f"{(added['review'] == 'yes').sum():,} of {len(added):,} need review."
-        print(_basis(model, asked), marked, file=sys.stderr)
+        print(_basis(model, asked), _marked(added), file=sys.stderr)
+        if allowed is not None:
+            print(
+                "A threshold holds only under the restriction that it was certified with.",
+                file=sys.stderr,
+            )
+    is_for_review = (is_xlsx(args.out) or bool(args.audit)) and not is_libsvm(model)
+    if is_for_review:
+        table = table.with_empty(model.target)
     names, renamed = _free_names(list(added.columns), table.names)
-    cells = added.to_numpy(dtype=object).tolist()
+    cells = added.astype(object).where(added.notna(), "").to_numpy().tolist()
     body = [own + new for own, new in zip(table.frame.to_numpy().tolist(), cells, strict=True)]
-    written = write_rows([table.names + names, *body], args.out, args.verbatim)
+    entry = table.find(model.target) if is_for_review else None
+    written = write_rows([table.names + names, *body], args.out, args.verbatim, entry=entry)
     warn([*rows.notes, *notes, *renamed, *written])
     if args.out:
-        print(f"Wrote {len(body):,} rows to {args.out}.", file=sys.stderr)
+        place = f" The reviewer's code goes in the column {entry!r}." * is_for_review
+        print(f"Wrote {len(body):,} rows to {args.out}.{place}", file=sys.stderr)
 
 
-def open_model(args: Namespace) -> tuple[Model, Format]:
-    """The model, and how to read the table that it is given."""
+def open_model(args: Namespace) -> tuple[Model, Format, Allowed | None]:
+    """The model, how to read the table that it is given, and the codes that its rows may have."""
     model = Model.load(args.model).reading(args.text)
     missing = (*model.record.missing, *args.missing)
-    return model, Format(
-        args.encoding, args.separator, args.decimal, args.sheet, args.header, missing
-    )
+    form = Format(args.encoding, args.separator, args.decimal, args.sheet, args.header, missing)
+    return model, form, args.allowed and Allowed.read(args.allowed, model, args.encoding)
+
+
+def check_out(args: Namespace, model: Model) -> None:
+    check_table_destination(args.out, [args.model, args.table, args.allowed])
+    sources = [file.sha256 for file in model.record.files]
+    if args.out.is_file() and checksum(args.out) in sources:
+        raise InputError(f"--out {args.out} would replace a file that the model was fitted on")
+
+
+def _marked(added: pd.DataFrame) -> str:
+    marked = added["review"] == "yes"
+    if "chance" not in added:
+        return f"{marked.sum():,} of {len(added):,} need review."
+    unsure = (added["chance"] == 1).sum()
+    drawn = f"The audit adds {marked.sum() - unsure:,} of the others."
+    return f"{unsure:,} of {len(added):,} need review. {drawn}"
 
 
 def _basis(model: Model, asked: Asked) -> str:

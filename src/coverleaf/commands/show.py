@@ -9,6 +9,7 @@ import numpy as np
 
 from coverleaf.commands.estimates import held_out_fields
 from coverleaf.commands.training import show_field, some, warn
+from coverleaf.model.compact import COMPACT
 from coverleaf.model.saved import Model
 from coverleaf.taxonomy import Taxonomy
 
@@ -27,6 +28,7 @@ def show(args: Namespace) -> None:
             show_field("Meaning", f"from the encoder {encoder.model}")
             show_field("Tuning", str(encoder.tuning_ or ""))
     show_field("Columns", some(record.columns))
+    show_field("Compact", COMPACT * record.compact)
     for name, sentence in held_out_fields(model).items():
         show_field(name, sentence)
     print("\n".join(_record(model)), end="\n\n")

@@ -32,7 +32,7 @@ def read(args: Namespace) -> Dataset:
     options = reader_options(args)
     if "with" in options:
         options["with_columns"] = options.pop("with")
-    data = load_table(*args.tables or [None], **options)
+    data = load_table(*args.tables or [None], **options, row_id=getattr(args, "id", None))
     describe(data)
     return data
 

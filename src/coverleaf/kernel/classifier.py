@@ -223,6 +223,10 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
             advice = "Raise max_iter or tol, lower the variance, or scale the features."
             warnings.warn(f"{self.endings_[0]}. {advice}", ConvergenceWarning, stacklevel=3)
 
+    def _forget_rows(self) -> None:
+        with computing():
+            self._expansion = self._expansion.without_rows()
+
     def _to_state(self) -> dict[str, Any]:
         check_is_fitted(self)
         names = getattr(self, "feature_names_in_", None)

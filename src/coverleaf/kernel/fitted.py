@@ -1,7 +1,7 @@
 """The fitted functions: all that predicting and explaining need."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
+from coverleaf.kernel.operators.linear import by_column
 from coverleaf.kernel.operators.neighbours import nearness
 from coverleaf.kernel.operators.rbf import rbf_block
 from coverleaf.kernel.threads import BLOCK, available, each
@@ -34,7 +35,7 @@ class Part:
     columns: Array | None
     weight: float
     width: Array  # empty for the linear kernel
-    centres: Any = None  # None for a dense linear term
+    centres: Any = None  # None for a linear term that has only its `coef`
     origin: Array = field(default_factory=lambda: np.empty(0))  # empty if rows were not centred
     coef: Any = None  # None if the centres are the training rows, which share theirs
     landmarks: Array | None = None  # to which a row's nearness is its x
@@ -153,6 +154,16 @@ class Expansion:
 
         rows, values = zip(*each(strip, range(0, X.shape[0], step)), strict=True)
         return np.vstack(rows), np.vstack(values)
+
+    def without_rows(self) -> Self:
+        """The same functions, held by a weight for each column and class."""
+        if any(len(part.width) or part.landmarks is not None for part in self.parts):
+            raise ValueError("Only a linear kernel can do without its training rows.")
+        weights = [
+            by_column(p.centres, self.coef) if p.coef is None else p.coef for p in self.parts
+        ]
+        parts = [replace(p, centres=None, coef=w) for p, w in zip(self.parts, weights, strict=True)]
+        return replace(self, parts=parts, coef=None)
 
     def _with_coef(self) -> list[tuple[Part, Any]]:
         shared = None if self.coef is None else self.coef.astype(np.float64, copy=False)

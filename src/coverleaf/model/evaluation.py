@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
+from coverleaf.errors import InputError
 from coverleaf.model.fitted import FittedPipeline
+from coverleaf.model.levels import Level, tree_depth
 from coverleaf.model.outcomes import Outcomes
-from coverleaf.model.predicting import blocks
-from coverleaf.model.rows import Rows
-from coverleaf.pipeline.scores import score
-from coverleaf.pipeline.split import Split
+from coverleaf.model.predicting import AUDIT, blocks
+from coverleaf.model.sample import SampledTable
+from coverleaf.pipeline.families.base import Predictions
+from coverleaf.pipeline.scores import LEAST_PROBABILITY
 from coverleaf.pipeline.thresholds import calibration_error, certify_threshold, rows_needed
+from coverleaf.taxonomy.scores import hierarchical_scores
 
 DELTA = 0.05
-_AVERAGED = ("log_loss", "prec", "taxo", "pacc")
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`rows` has each row's label, prediction, confidence, and whether it is right, known and seen.
+    """`rows` has each row's label, prediction, confidence and weight, and whether it is right,
+    known, seen, and `even`: among a part of the rows in which all count the same.
 
-    With a tree, its columns `levels` say whether the row is right down to each depth.
-    `scores` are named as in the reports, and rates among them are in percent.
+    With a tree, its columns `levels` say whether the prediction is right down to each depth, and
+    `above` judges the model as it answers at each of those. `scores` are named as in the reports,
+    and rates among them are in percent.
     """
 
     rows: pd.DataFrame
@@ -35,11 +39,18 @@ class Evaluation:
     leaked: bool  # the seen rows are not such repeats as a fresh sample would have
     accuracy: float | None  # to certify
     outcomes: Outcomes  # of all rows
+    level: Level
+    allowed: str | None  # the file that restricted the answers
+    above: list[Evaluation] = field(default_factory=list)
+
+    @property
+    def fresh(self) -> pd.DataFrame:
+        return self.rows[~self.rows.seen] if self.leaked else self.rows
 
     @property
     def checked(self) -> pd.DataFrame:
         """The rows that a guarantee may rest on."""
-        return self.rows[~self.rows.seen] if self.leaked else self.rows
+        return self.fresh[self.fresh.even]
 
     @cached_property
     def threshold(self) -> float:
@@ -55,71 +66,117 @@ class Evaluation:
 
 
 def assess(
-    model: FittedPipeline, rows: Rows, labels: np.ndarray, accuracy: float | None
+    model: FittedPipeline, sample: SampledTable, level: Level, accuracy: float | None
 ) -> Evaluation:
     """A label that the model does not know counts as a mistake."""
-    classes = model.estimator.classes_.astype(str)
-    known = pd.Series(labels).isin(classes).to_numpy()
+    if accuracy is not None:
+        _check_certifiable(sample)
+    rows, labels = sample.rows, level.codes(sample.labels)
+    weight = sample.weight if sample.chance is None else sample.weight / sample.chance
+    weight = weight / weight.mean()
+    known = np.isin(labels, level.codes(model.family.classes))
+    upper = [Level(model, depth) for depth in range(1, level.depth or tree_depth(model.taxonomy))]
+    answering = upper if model.family.has_probabilities else []
     parts, totals, start = [], pd.Series(dtype=float), 0
     for part, _, said in blocks(model, rows):
-        here = slice(start, start := start + len(part))
-        parts.append(
-            pd.DataFrame({"prediction": said["predicted"], "confidence": said["confidence"]})
-        )
-        if known[here].any():
-            totals = totals.add(_sums(model, said, labels[here], known[here]), fill_value=0)
-    found = pd.concat(parts, ignore_index=True).assign(label=labels, known=known)
+        here, answers = slice(start, start := start + len(part)), level.answers(said)
+        parts.append([_answers(own) for own in (answers, *(up.answers(said) for up in answering))])
+        sums = _sums(level, answers, labels[here], weight[here] * known[here])
+        totals = totals.add(sums, fill_value=0)
+    found, *higher = (pd.concat(own, ignore_index=True) for own in zip(*parts, strict=True))
+
+    even = _even(sample)
+    seen, leaked = _seen(model, sample, even)
+    found = found.assign(label=labels, known=known, weight=weight, seen=seen, even=even)
     found["right"] = found.prediction == found.label
-    seen, leaked = np.zeros(len(rows), bool), False
-    if model.seen is not None:
-        seen, leaked = model.seen.check(model.features, rows.X, rows.extra, labels)
-    found["seen"] = seen
     right, confidence = found.right.to_numpy(), found.confidence.to_numpy()
-    outcomes = Outcomes(labels, right, confidence, model.record.costs)
-    levels = _levels(model, found)
-    scores = (totals / known.sum()).to_dict() | {
-        "calibration_error": 100 * calibration_error(found.confidence, found.right),
+    outcomes = Outcomes(labels, right, confidence, model.record.costs, weight)
+    scores = (totals / weight[known].sum()).to_dict() | {
+        "calibration_error": 100 * calibration_error(confidence, right, weights=weight),
         "majority_error": 100 * (1 - outcomes.majority[1]),
     }
-    notes = [*rows.notes, *_doubts(model, found, leaked), *outcomes.doubts()]
-    found = found.assign(**levels)
-    return Evaluation(found, scores, list(levels), notes, leaked, accuracy, outcomes)
+    notes = [*rows.notes, *_doubts(model, sample, found, leaked), *outcomes.doubts()]
+    levels = {f"Level {up.depth}": up.codes(labels) == up.codes(found.prediction) for up in upper}
+    allowed = None if rows.allowed is None else rows.allowed.file
+    whole = Evaluation(
+        found.assign(**levels),
+        scores,
+        list(levels),
+        notes,
+        leaked,
+        accuracy,
+        outcomes,
+        level,
+        allowed,
+    )
+    above = []
+    for up, own in zip(answering, higher, strict=True):
+        own = found.assign(**own, label=up.codes(sample.labels))
+        above.append(replace(whole, rows=own.assign(right=own.prediction == own.label), level=up))
+    return replace(whole, above=above)
 
 
-def _sums(model: FittedPipeline, said: dict, labels: np.ndarray, known: np.ndarray) -> pd.Series:
-    """The scores that are means over rows, as sums over the rows whose label is a class."""
-    tree = model.taxonomy
-    tree = tree if tree is not None and tree.depth.max() > 1 else None
-    said = said | {name: said[name][known] for name in ("predicted", "scores", "confidence")}
-    rows = np.arange(len(said["classes"]))
-    split = Split(0, rows, rows, None, said["classes"], None, labels[known], [], tree)
-    return pd.Series(score(split, said)).filter(_AVERAGED) * known.sum()
+def share(flags: pd.Series, rows: pd.DataFrame) -> float:
+    """The weighted mean of `flags`, which are for some of the `rows`."""
+    return float(np.average(flags, weights=rows.weight[flags.index])) if len(flags) else np.nan
 
 
-def _levels(model: FittedPipeline, rows: pd.DataFrame) -> dict[str, np.ndarray]:
-    tree = model.taxonomy
-    if tree is None or tree.depth.max() < 2:
-        return {}
-    # A label that is no class may still be an inner node, or extend one's code.
-    nodes = [node for node in range(1, tree.n_nodes) if tree.code(node)]
-    by_code = {tree.code(node): tree.path(node) for node in nodes}
-    by_prefix = all(tree.code(node).startswith(tree.code(tree.parent[node])) for node in nodes)
-
-    def path(label: str) -> tuple[str, ...]:
-        starts = [label[:size] for size in range(len(label), 0, -1)] if by_prefix else [label]
-        return next((by_code[start] for start in starts if start in by_code), ())
-
-    pair, pairs = pd.factorize(pd.Series(zip(rows.label, rows.prediction, strict=True)))
-    paths = [(a == b, (*path(a), a), (*path(b), b)) for a, b in pairs]
-    deepest = max(len(steps) - (steps[-1] == "unspecified") for steps in by_code.values())
-    return {
-        f"Level {depth}": np.array([same or a[:depth] == b[:depth] for same, a, b in paths])[pair]
-        for depth in range(1, deepest)
-    }
+def _check_certifiable(sample: SampledTable) -> None:
+    if sample.flaw:
+        raise InputError(f"no threshold can be certified. {sample.flaw}")
+    if np.ptp(sample.weight):
+        raise InputError(
+            "no threshold can be certified with unequal weights, since its tests count rows. Run "
+            "once with --weight for the scores, and once with --accuracy for a guarantee by rows"
+        )
 
 
-def _doubts(model: FittedPipeline, rows: pd.DataFrame, leaked: bool) -> list[str]:
+def _even(sample: SampledTable) -> np.ndarray:
+    """Thin the rows at random until each had the least chance, which makes them a plain sample."""
+    if sample.chance is None:
+        return np.ones(len(sample.labels), bool)
+    draws = np.random.default_rng([0, AUDIT + 1]).random(len(sample.chance))
+    return draws < sample.least_chance / sample.chance
+
+
+def _seen(model: FittedPipeline, sample: SampledTable, even: np.ndarray) -> tuple[np.ndarray, bool]:
+    """Which rows were seen, and whether they leaked, which only a plain sample can tell."""
+    if model.seen is None:
+        return np.zeros(len(even), bool), False
+    rows, check = sample.rows, partial(model.seen.check, model.features)
+    seen, leaked = check(rows.X, rows.extra, sample.labels)
+    if even.any() and not even.all():
+        leaked = check(rows[even].X, rows[even].extra, sample.labels[even])[1]
+    return seen, leaked
+
+
+def _answers(said: Predictions) -> pd.DataFrame:
+    return pd.DataFrame({"prediction": said["predicted"], "confidence": said["confidence"]})
+
+
+def _sums(level: Level, said: Predictions, labels: np.ndarray, weight: np.ndarray) -> pd.Series:
+    """The scores that are means over rows, as weighted sums over the rows that have a weight."""
+    means, kept = {}, weight > 0
+    labels, weight, classes = labels[kept], weight[kept], said["classes"]
+    scores, is_proba = said["scores"][kept].astype(float), bool(said["is_probability"])
+    if kept.any() and is_proba:
+        own = np.maximum((scores * (labels[:, None] == classes)).sum(axis=1), LEAST_PROBABILITY)
+        means["log_loss"] = -np.average(np.log(own), weights=weight)
+    tree = level.tree
+    if kept.any() and tree is not None and tree.depth.max() > 1:
+        placed = np.isin(classes, tree.labels)  # --allowed may bring codes that the tree lacks
+        ranking = scores[:, placed] + LEAST_PROBABILITY * (not placed.all())
+        found = hierarchical_scores(tree, labels, ranking, classes[placed], is_proba, weight)
+        means |= {name: found[name] for name in ("prec", "taxo", "pacc")}
+    return pd.Series(means, dtype=float) * weight.sum()
+
+
+def _doubts(
+    model: FittedPipeline, sample: SampledTable, rows: pd.DataFrame, leaked: bool
+) -> list[str]:
     notes = model.doubts()
+    if sample.flaw:
+        notes.append(f"The scores hold for the checked rows alone. {sample.flaw}.")
     if model.seen is None:
         notes.append("This model has no record of its training rows; make sure that none is here.")
     if groups := model.record.groups:
@@ -134,9 +191,9 @@ def _doubts(model: FittedPipeline, rows: pd.DataFrame, leaked: bool) -> list[str
         else:
             note += ", no more than its training rows repeat one another."
         if not rows.seen.all():
-            note += f" Of the others, {rows.right[~rows.seen].mean():.1%} are right."
+            note += f" Of the others, {share(rows.right[~rows.seen], rows):.1%} are right."
         notes.append(note)
-    if len(unknown := rows.label[~rows.known]):
+    if len(unknown := rows.label[~rows.known & ~rows.right]):
         notes.append(
             f"In {len(unknown):,} of {len(rows):,} rows the label is one that the model does not "
             f"know, such as {unknown.mode().iloc[0]!r}. They count as mistakes."

@@ -55,6 +55,11 @@ class FittedPipeline:
         return bool(tuning and tuning.weights)
 
     @property
+    def target(self) -> str:
+        """The column for the right codes. A model of a code book alone was fitted on none."""
+        return self.record.target or "code"
+
+    @property
     def outcomes(self) -> Outcomes | None:
         """Of the held-out rows, if there are any and their labels were kept."""
         held = self.held_out

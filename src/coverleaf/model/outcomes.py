@@ -20,11 +20,13 @@ class Outcomes:
     right: np.ndarray
     confidence: np.ndarray
     costs: Mapping[str, float] | None = None
+    weight: np.ndarray | float = 1.0
 
     @cached_property
     def counts(self) -> pd.Series:
-        """The rows of each class, commonest first."""
-        return pd.Series(self.label).value_counts()
+        """The rows of each class, commonest first. They are weighted, to a mean of 1."""
+        sums = self._weights.groupby(self.label, sort=False).sum()
+        return sums.sort_values(ascending=False, kind="stable")
 
     @property
     def majority(self) -> tuple[str, float]:
@@ -40,7 +42,7 @@ class Outcomes:
     def beats_constant(self) -> bool:
         """Whether the model clearly beats the best constant answer, by cost if there are costs."""
         cost = pd.Series(self.label).map(self.costs or {}).fillna(1).to_numpy(float)
-        gain = cost * (self.right.astype(float) - (self.label == self._constant))
+        gain = cost * self.weight * (self.right.astype(float) - (self.label == self._constant))
         return bool(gain.sum() > CLEAR * np.sqrt((gain**2).sum()))
 
     def doubts(self) -> list[str]:
@@ -71,10 +73,14 @@ class Outcomes:
             return ""
         return f"{passed.max():.0%} of the rows of {passed.idxmax()!r} pass with a wrong answer"
 
+    @property
+    def _weights(self) -> pd.Series:
+        return pd.Series(self.weight / np.mean(self.weight), index=range(len(self.label)))
+
     @cached_property
     def _constant(self) -> str:
         costs = [(self.costs or {}).get(label, 1) for label in self.counts.index]
         return str((self.counts * costs).idxmax())
 
     def _shares(self, flags: np.ndarray) -> pd.Series:
-        return pd.Series(flags).groupby(self.label).mean().reindex(self.counts.index)
+        return (self._weights * flags).groupby(self.label).sum()[self.counts.index] / self.counts

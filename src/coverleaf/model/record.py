@@ -47,6 +47,7 @@ class ModelRecord:
     costs: dict[str, float] | None = None  # of missing a row of each class
     width: int = 0  # of the features
     converged: bool = True
+    compact: bool = False
     files: list[SourceFile] = field(default_factory=list)
     options: list[str] = field(default_factory=list)
     version: str = field(default_factory=lambda: version("coverleaf"))
@@ -64,11 +65,13 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def source_files(data: Dataset, inputs: list[Path]) -> list[SourceFile]:
-    """`inputs` are the tables of coded rows, in their order, then files such as a code book."""
+def source_files(data: Dataset, inputs: list[Path], tables: int) -> list[SourceFile]:
+    """`inputs` are so many `tables` of coded rows, then files such as a code book."""
     origin = pd.DataFrame(data.origin)
     starts = (origin.file != origin.file.shift()) | (origin.line.diff() <= 0)
-    counts = origin.groupby(starts.cumsum()).size().tolist()
+    runs, counts = [run.file for _, run in origin.groupby(starts.cumsum())], []
+    for path in inputs[:tables]:  # all of a table's rows may have been replaced
+        counts.append(len(runs.pop(0)) if runs and runs[0].iloc[0] == path.name else 0)
     sums = list(map(checksum, inputs))
     for place, own in enumerate(sums[: len(counts)]):
         if (first := sums.index(own)) < place:  # its rows would vouch for themselves in the folds

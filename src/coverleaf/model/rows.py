@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.tables import libsvm, trees
-from coverleaf.datasets.tables.books import match_labels
+from coverleaf.datasets.tables import libsvm
+from coverleaf.datasets.tables.answers import added_names
 from coverleaf.datasets.tables.cells import Cells, frame_cells, read_cells, some
 from coverleaf.datasets.tables.doubts import doubt_ranges
-from coverleaf.datasets.tables.load import labelled, read_texts
-from coverleaf.datasets.tables.numbers import parse_number, read_columns
+from coverleaf.datasets.tables.load import read_texts
+from coverleaf.datasets.tables.numbers import read_columns
 from coverleaf.datasets.tables.order import date_formats, rank_rows
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
 from coverleaf.features.columns import Category, Number, TableFeatures
 from coverleaf.features.views import Levels, TextViews
+from coverleaf.model.allowed import Allowed
 from coverleaf.model.fitted import FittedPipeline
-from coverleaf.taxonomy import Taxonomy
 
 MAX_GROUPS = 200
 _ZONE = (
@@ -37,12 +37,18 @@ class Rows:
     X: Any
     extra: pd.DataFrame | None = None
     notes: tuple[str, ...] = ()
+    allowed: Allowed | None = None
 
     def __len__(self) -> int:
         return self.X.shape[0]
 
-    def __getitem__(self, some: slice) -> Rows:
-        return Rows(self.X[some], None if self.extra is None else self.extra[some])
+    def __getitem__(self, some: slice | np.ndarray) -> Rows:
+        extra, allowed = (None if own is None else own[some] for own in (self.extra, self.allowed))
+        return Rows(self.X[some], extra, allowed=allowed)
+
+    def classes(self, model: FittedPipeline) -> np.ndarray:
+        """The classes that these rows may be given."""
+        return model.family.classes if self.allowed is None else self.allowed.classes
 
     def encoded(self, features: Any) -> Any:
         if features is None:
@@ -50,68 +56,43 @@ class Rows:
         return features.transform(self.X, *([] if self.extra is None else [self.extra]))
 
 
-def read_rows(model: FittedPipeline, path: Path, form: Format) -> tuple[Rows, Cells]:
+def read_rows(
+    model: FittedPipeline, path: Path, form: Format, allowed: Allowed | None = None
+) -> tuple[Rows, Cells]:
     """The rows as the model takes them, and their cells as typed."""
-    if not _is_libsvm(model):
+    if not is_libsvm(model):
         table = read_cells(path, [*model.record.text, *model.record.columns], form)
-        return _rows(model, table), table
+        return table_rows(model, table, allowed=allowed), table
+    if allowed is not None:
+        raise InputError("a libsvm file names no columns for --allowed")
     X, labels = libsvm.read_libsvm(path, form.encoding)
     indices = list(map(int, model.record.columns))
     X = libsvm.as_table(X, indices) if indices else libsvm.with_width(X, model.record.width)
     return Rows(X), frame_cells(pd.DataFrame({"label": labels.tolist()}))
 
 
-def frame_rows(model: FittedPipeline, frame: pd.DataFrame) -> Rows:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"expected a data frame with named columns, not a {type(frame).__name__}")
+def frame_rows(model: FittedPipeline, frame: pd.DataFrame, allowed: Allowed | None = None) -> Rows:
     if model.record.kind == "vectors":
         raise InputError("this model takes sparse libsvm rows; use `coverleaf predict`")
     if frame.empty:
         raise InputError("the data frame is empty")
-    return _rows(model, frame_cells(frame, model.record.missing))
+    return table_rows(model, frame_cells(frame, model.record.missing), allowed=allowed)
 
 
-def read_coded_rows(
-    model: FittedPipeline, path: Path, form: Format, target: str | None, by: str | None
-) -> tuple[Rows, np.ndarray, pd.Series | None]:
-    """The rows that have a label, their labels as the model spells them, and their groups."""
-    record, classes = model.record, model.estimator.classes_.astype(str).tolist()
-    levels = [] if target else record.levels
-    if _is_libsvm(model):
-        if target or by:
-            raise InputError("a libsvm file names no columns for --target or --by")
-        rows, table = read_rows(model, path, form)
-        target = "label"
-        if (table.column(target) == "").any():
-            raise InputError(f"a row of {path.name} has no label")
-    elif not (target := target or record.target):
-        raise InputError("give --target, the column with the right codes")
-    else:
-        wanted = [target, *levels, *record.text, *record.columns, *([by] if by else [])]
-        table = labelled(read_cells(path, wanted, form), target, levels)
-        rows = _rows(model, table, [target, *([by] if by else [])])
-    labels = table.column(target).tolist()
-    if _is_libsvm(model) and model.taxonomy is None:  # there +1, 1 and 1.0 are one label
-        by_value = {parse_number(label, "."): label for label in classes}
-        by_value.pop(np.nan, None)
-        labels = [by_value.get(parse_number(label, "."), label) for label in labels]
-    if levels:  # a name that recurs under several parents is labelled by its path
-        paths, known = trees.level_paths(table, levels, target), set(classes)
-        labels = [" > ".join(p) if " > ".join(p) in known else p[-1] for p in paths]
-    matched = match_labels(labels, model.taxonomy or Taxonomy.flat(classes))
-    rows = replace(rows, notes=(*rows.notes, *matched.remarks, *matched.doubts))
-    spelt = np.array([matched.codes.get(label, label) for label in labels])
-    return rows, spelt, _groups(table, by) if by else None
-
-
-def _is_libsvm(model: FittedPipeline) -> bool:
+def is_libsvm(model: FittedPipeline) -> bool:
     return model.record.target is None and not model.is_text
 
 
-def _rows(model: FittedPipeline, table: Cells, taken: Sequence[str] = ()) -> Rows:
+def table_rows(
+    model: FittedPipeline, table: Cells, taken: Sequence[str] = (), allowed: Allowed | None = None
+) -> Rows:
+    """`taken` are columns that have another use, and so cannot be the text."""
     texts, columns, numbers = model.record.text, model.record.columns, model.record.numbers
     frame = read_columns(table, {name: name in numbers for name in columns}, numbers)
     notes = [*table.notes, *doubt_ranges(frame, numbers)]
+    if allowed is not None:
+        allowed = allowed.of(table)
+        taken, notes = [*taken, allowed.column], [*notes, *allowed.notes]
     for column in model.features.columns_ if isinstance(model.features, TableFeatures) else []:
         if isinstance(column, Number) and (gaps := frame[column.name].isna().sum()):
             notes.append(
@@ -124,15 +105,16 @@ def _rows(model: FittedPipeline, table: Cells, taken: Sequence[str] = ()) -> Row
                 f"{new.iloc[0]!r}, in {len(new)} of {len(frame)} rows."
             )
     if not model.is_text:
-        return Rows(frame, None, tuple(notes))
+        return Rows(frame, None, tuple(notes), allowed)
     if not texts:  # a code book alone names no column
-        texts = [name for name in table.names if name not in map(table.find, taken)]
+        used = {*map(table.find, taken), *added_names(table.names)}
+        texts = [name for name in table.names if name not in used]
         if len(texts) != 1:
             raise InputError(f"give --text, the column of {table.file} to code: {some(texts)}")
     X = read_texts(table, texts)
     if empty := (X == "").sum():
         notes.append(f"The text is empty in {empty} of {len(X)} rows.")
-    return Rows(X, frame if columns else None, tuple(notes))
+    return Rows(X, frame if columns else None, tuple(notes), allowed)
 
 
 def _known_levels(model: FittedPipeline) -> dict[str, list[str] | None]:
@@ -155,7 +137,7 @@ def _months(dates: pd.Series, form: str) -> pd.Series:
     return pd.to_datetime(local, format=form, errors="coerce", utc=True).dt.strftime("%Y-%m")
 
 
-def _groups(table: Cells, name: str) -> pd.Series:
+def read_groups(table: Cells, name: str) -> pd.Series:
     """Numbers and dates in order, and other values as they come. Many dates go by their month."""
     cells = table.column(name)
     filled = table.without(cells == "", "")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,11 @@ import numpy as np
 import pandas as pd
 
 import coverleaf
+from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.views import TextViews
 from coverleaf.features.words import TextFeatures
+from coverleaf.model.allowed import Allowed
 from coverleaf.model.archive import damaged, read_archive, write_archive
 from coverleaf.model.estimate import Estimate
 from coverleaf.model.fitted import FittedPipeline
@@ -38,7 +40,7 @@ class Model(FittedPipeline):
 
     def predict(
         self,
-        frame: pd.DataFrame,
+        frame: pd.DataFrame | str | Sequence[Any] | Mapping[str, Any],
         top: int | None = None,
         back_off: float | None = None,
         *,
@@ -47,11 +49,21 @@ class Model(FittedPipeline):
         explain: bool = False,
         model_id: bool = False,
         text: str | Sequence[str] = (),
+        level: int | None = None,
+        allowed: str | Path | pd.DataFrame | None = None,
+        audit: float | None = None,
+        seed: int | None = None,
     ) -> pd.DataFrame:
-        """The columns that `coverleaf predict` adds with these options, on the index of `frame`."""
-        asked = Asked(top, back_off, accuracy, threshold, explain, model_id)
-        asked.check(self)
-        rows = frame_rows(self.reading([text] if isinstance(text, str) else text), frame)
+        """The columns that `coverleaf predict` adds with these options, on the index of `frame`.
+
+        In place of a data frame it takes a text, a dict of one row or of columns, or a list of
+        texts or of rows. With no `seed`, each call draws its audit afresh.
+        """
+        asked = Asked(top, back_off, accuracy, threshold, explain, model_id, level, audit, seed)
+        restriction = None if allowed is None else Allowed.read(allowed, self)
+        asked.check(self, restriction)
+        frame, text = _as_frame(self, frame, [text] if isinstance(text, str) else text)
+        rows = frame_rows(self.reading(text), frame, restriction)
         added, notes = added_columns(self, rows, asked)
         for note in [*rows.notes, *notes]:
             warnings.warn(note, stacklevel=2)
@@ -105,8 +117,29 @@ class Model(FittedPipeline):
 
 
 def load(path: str | Path) -> Model:
-    """Open a file that `coverleaf fit` wrote. Its `predict` takes a data frame."""
+    """Open a file that `coverleaf fit` wrote. Its `predict` takes texts or rows."""
     return Model.load(Path(path))
+
+
+def _as_frame(model: Model, rows: Any, text: Sequence[str]) -> tuple[pd.DataFrame, Sequence[str]]:
+    """The rows as a data frame, and the columns that have their text, if not the usual ones."""
+    if isinstance(rows, pd.DataFrame):
+        return rows, text
+    if isinstance(rows, Mapping):
+        has_columns = any(map(pd.api.types.is_list_like, rows.values()))
+        try:
+            return pd.DataFrame(dict(rows) if has_columns else [dict(rows)]), text
+        except (TypeError, ValueError) as why:
+            raise InputError(f"the dict is neither one row nor a table's columns: {why}") from why
+    rows = [rows] if isinstance(rows, str) else rows
+    if not isinstance(rows, list | tuple | pd.Series | np.ndarray):
+        raise InputError(f"expected a data frame, a dict, a list or a text, not {rows!r:.40}")
+    if all(isinstance(row, Mapping) for row in rows):
+        return pd.DataFrame(list(map(dict, rows))), text
+    if not model.is_text or model.record.columns or any(map(pd.api.types.is_list_like, rows)):
+        columns = ", ".join([*model.record.text, *model.record.columns])
+        raise InputError(f"expected a dict or a data frame with named columns: {columns}")
+    return pd.DataFrame({"text": rows}), ["text"]
 
 
 def _try_out(model: Model) -> None:

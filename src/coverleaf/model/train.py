@@ -13,6 +13,7 @@ from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
 from coverleaf.features.encoders.files import tunable
 from coverleaf.features.views import TextViews
+from coverleaf.model.compact import drop_rare
 from coverleaf.model.estimate import Estimate
 from coverleaf.model.record import ModelRecord, row_texts
 from coverleaf.model.saved import Model
@@ -47,6 +48,8 @@ def train(
         encoder.check_language(spec.language)
         spec = replace(spec, embeddings=False)
     split, features = make_split(data, spec, rows, rows[:0], folds, seed, distinct=True)
+    if record.compact:
+        split = drop_rare(split, features, data)
     say("Recipe", getattr(features, "recipe", ""))
     try:
         split = learner.rows_for(method, split)

@@ -40,17 +40,14 @@ def learned_from(data: Dataset, features: Any, test: Any) -> Learned:
     return Learned(rows, why, tuple(features.learned_levels()))
 
 
-def settle(estimator: Any, method: MethodSpec, learned: Learned) -> None:
-    """Void a fitted estimator's bounds, with the reason, unless their proofs cover this fit."""
-    if hasattr(estimator, "void_guarantee") and (why := _why_void(estimator, method, learned)):
-        estimator.void_guarantee(why)
-
-
-def _why_void(estimator: Any, method: MethodSpec, learned: Learned) -> str | None:
+def why_void(
+    method: MethodSpec, learned: Learned, holds_out: bool, picks_columns: bool
+) -> str | None:
+    """Why the proofs of a learner's bounds do not cover this fit; None if they do."""
     if learned.rows:
         return learned.rows
     searched = {name for name, values in (method.grid or {}).items() if len(values) > 1}
-    is_paid = not method.raw and searched <= _PAID_FOR and not getattr(estimator, "holdout", None)
+    is_paid = not method.raw and searched <= _PAID_FOR and not holds_out
     if searched and not is_paid:
         return "a grid search chose its parameters on the training rows"
     if method.raw:
@@ -58,9 +55,7 @@ def _why_void(estimator: Any, method: MethodSpec, learned: Learned) -> str | Non
     if learned.features:
         return learned.features
     # With all of its columns, a one-hot code gives the same distances whichever levels it lists.
-    subsets = getattr(estimator, "max_features", None)
-    subsets = subsets if isinstance(subsets, list | tuple) else [subsets]
-    if learned.levels and any(size is not None for size in subsets):
+    if learned.levels and picks_columns:
         return (
             f"max_features chose among the levels of {some_names(learned.levels)}, "
             "which were listed from the training rows"

@@ -9,8 +9,7 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV
 
 from coverleaf.errors import InputError
-from coverleaf.pipeline import guarantee
-from coverleaf.pipeline.families import family_of
+from coverleaf.pipeline.families import adapt, family_of
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
@@ -76,7 +75,7 @@ def fit(search: Any, split: Split) -> None:
 def finish(search: Any, method: MethodSpec, split: Split) -> Any:
     """The estimator that a fitted `build` settled on, with its guarantee kept or voided."""
     estimator = search.best_estimator_ if isinstance(search, GridSearchCV) else search
-    guarantee.settle(estimator, method, split.learned)
+    adapt(estimator).settle(method, split.learned)
     return estimator
 
 

@@ -6,7 +6,7 @@ from coverleaf.pipeline.split import Split
 from coverleaf.pipeline.thresholds import calibration_error, threshold_for
 from coverleaf.taxonomy.scores import hierarchical_scores
 
-_LEAST_PROBABILITY = 1e-15
+LEAST_PROBABILITY = 1e-15
 _CODING_ACCURACIES = (90, 95)
 
 
@@ -36,7 +36,7 @@ def score(split: Split, said: dict[str, np.ndarray]) -> dict[str, float]:
     if is_probability and known.any():
         of_truth = (scores * (truth[:, None] == said["classes"])).sum(axis=1)
         of_choice = (scores * (said["predicted"][:, None] == said["classes"])).sum(axis=1)
-        found["log_loss"] = -np.mean(np.log(np.maximum(of_truth[known], _LEAST_PROBABILITY)))
+        found["log_loss"] = -np.mean(np.log(np.maximum(of_truth[known], LEAST_PROBABILITY)))
         found["calibration_error"] = 100 * calibration_error(of_choice, correct)
     if split.taxonomy is not None:
         found |= hierarchical_scores(split.taxonomy, truth, scores, said["classes"], is_probability)

@@ -88,13 +88,14 @@ def _ranked(confidence: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.n
     return confidence, right[np.lexsort((rng.random(len(right)), -confidence))]
 
 
-def calibration_error(confidence: Any, correct: Any, bins: int = 15) -> float:
+def calibration_error(confidence: Any, correct: Any, bins: int = 15, weights: Any = 1.0) -> float:
     """The mean gap between confidence and accuracy over bins of equal width, as a share."""
     confidence, correct = _checked(confidence, correct)
     if confidence.min() < 0 or confidence.max() > 1 + 1e-6:
         raise ValueError("Calibration needs probabilities, between 0 and 1.")
     place = np.minimum((confidence * bins).astype(int), bins - 1)
-    return float(np.abs(np.bincount(place, confidence - correct)).sum() / len(correct))
+    gaps = np.bincount(place, (confidence - correct) * weights / np.mean(weights))
+    return float(np.abs(gaps).sum() / len(correct))
 
 
 def _checked(confidence: Any, correct: Any) -> tuple[np.ndarray, np.ndarray]:

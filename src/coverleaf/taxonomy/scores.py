@@ -9,7 +9,7 @@ from coverleaf.taxonomy.tree import Taxonomy
 
 
 def hierarchical_scores(
-    tree: Taxonomy, y_true: Any, ranking: Any, classes: Any, is_proba: bool
+    tree: Taxonomy, y_true: Any, ranking: Any, classes: Any, is_proba: bool, weights: Any = None
 ) -> dict[str, float]:
     """Score `ranking`, (rows, classes), which holds probabilities or decision values.
 
@@ -39,14 +39,17 @@ def hierarchical_scores(
         by_parent = tree.leaves(tree.decide(proba, known.labels, "parent"))
 
     def taxo(predicted: np.ndarray) -> float:
-        return float(path_length(tree.parent, predicted, truth).mean() / 2)
+        return float(np.average(path_length(tree.parent, predicted, truth), weights=weights) / 2)
 
     def pacc(predicted: np.ndarray) -> float:
-        return float(100 * np.mean(tree.parent[predicted] == tree.parent[truth]))
+        return float(
+            100 * np.average(tree.parent[predicted] == tree.parent[truth], weights=weights)
+        )
 
-    _, places = np.nonzero(columns[np.argsort(-ranking, kind="stable")] == truth[:, None])
+    is_truth = columns[np.argsort(-ranking, kind="stable")] == truth[:, None]
+    inverse_rank = is_truth.any(axis=1) / (is_truth.argmax(axis=1) + 1)
     return {
-        "prec": float(100 * np.sum(1 / (places + 1)) / len(truth)),
+        "prec": float(100 * np.average(inverse_rank, weights=weights)),
         "taxo": taxo(by_taxo),
         "taxo_argmax": taxo(top),
         "pacc": pacc(by_parent),

@@ -45,6 +45,18 @@ class Cells:
             raise InputError(f"{self.file} has no column {name!r}; {self._hint(name)}")
         return found[0]
 
+    def has(self, name: str) -> bool:
+        return name_key(name) in self._spellings
+
+    def with_empty(self, name: str) -> Cells:
+        """With an empty column of this name, if it has none."""
+        return self if self.has(name) else self.with_column(name, "")
+
+    def with_column(self, name: str, cells: pd.Series | str) -> Cells:
+        frame = self.frame.copy()
+        frame[len(self.names)] = cells
+        return replace(self, names=[*self.names, name], frame=frame)
+
     def column(self, name: str) -> pd.Series:
         """A column's cells without stray spaces, and empty where `missing` says so."""
         own = self.find(name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,9 @@ import pandas as pd
 
 from coverleaf.datasets.dataset import Dataset
 from coverleaf.datasets.tables import doubts, features, libsvm, trees
-from coverleaf.datasets.tables.cells import Cells, read_cells
+from coverleaf.datasets.tables.answers import added_names
+from coverleaf.datasets.tables.cells import Cells, read_cells, some
+from coverleaf.datasets.tables.corrections import corrected
 from coverleaf.datasets.tables.header import TOTALS
 from coverleaf.datasets.tables.numbers import GAPS
 from coverleaf.datasets.tables.order import rank_rows
@@ -44,6 +47,7 @@ def load_table(
     sheet: str | None = None,
     header: int | None = None,
     date_format: str | None = None,
+    row_id: str | None = None,
 ) -> Dataset:
     """Read labelled rows. docs/files.md describes the options; with no `target` it is libsvm.
 
@@ -61,7 +65,7 @@ def load_table(
     if order is None:
         _refuse("without --order", date_format=date_format)
     by_name = {"with": beside, "weight": weight, "groups": groups, "order": order, "drop": drop}
-    by_name |= {"categorical": categorical, "numeric": numeric, "levels": tree.levels}
+    by_name |= {"categorical": categorical, "numeric": numeric, "levels": tree.levels, "id": row_id}
     if not n_training:
         if not code_book:
             raise InputError("give a table of coded rows, or a --code-book")
@@ -77,8 +81,13 @@ def load_table(
         return _described(replace(data, y=y, taxonomy=built), [], tree)
 
     target = str(target)
-    roles = [target, *texts, *tree.levels, *splitters, *as_list(weight)]
-    tables = [labelled(read_cells(f, roles + beside, form), target, tree.levels) for f in files]
+    roles = [target, *texts, *splitters, *as_list(weight), *as_list(row_id)]
+    tables = _read_tables(files, roles + beside, form, target, tree)
+    if row_id is not None:
+        kept, remark, doubted = corrected(tables[:n_training], row_id, texts)
+        tables, n_training = kept + tables[n_training:], len(kept)
+        tree.remarks.append(remark)
+        tree.notes += doubted
     if weight is not None:
         tables = [features.weighed(table, str(weight)) for table in tables]
     first, n_train = tables[0], sum(len(table.frame) for table in tables[:n_training])
@@ -97,7 +106,10 @@ def load_table(
     except InputError as refusal:  # the rows that were left out may be its cause
         raise InputError(". ".join([str(refusal), " ".join(notes)]) if notes else refusal) from None
 
-    unused = set(map(first.find, [*roles, *tree.titles, *as_list(drop)]))
+    unused = set(map(first.find, [*roles, *tree.levels, *tree.titles, *as_list(drop)]))
+    if not texts and (added := [name for name in added_names(first.names) if name not in unused]):
+        notes.append(f"Left out the columns that `coverleaf predict` added: {some(added, 30)}.")
+        unused.update(added)
     columns = features.choose(tables[:n_training], bool(texts), beside, unused, kinds, notes)
     frame, numbers = features.read_features(tables, n_training, columns, notes)
     free = features.free_texts(frame[:n_train], kinds) if texts else ()
@@ -148,11 +160,30 @@ def labelled(table: Cells, target: str, levels: list[str]) -> Cells:
     table = table.without(unlabelled, f"no {table.find(target)!r}")
     if table.frame.empty:
         raise InputError(f"{table.file} has no row with a value for {target!r}")
-    # A spreadsheet's last row may sum the others, with its caption where a label would be.
+    return without_totals(table)
+
+
+def without_totals(table: Cells) -> Cells:
+    """A spreadsheet's last row may sum the others, with its caption where a label would be."""
     first_named = next(place for place, name in enumerate(table.names) if name)
     is_total = table.frame[first_named].str.strip(" :").str.casefold().isin(TOTALS)
     is_last = is_total.sum() == 1 and is_total.iloc[-1]
     return table.without(is_total & is_last, "a row of totals")
+
+
+def _read_tables(
+    files: list[Path], wanted: list[str], form: Format, target: str, tree: trees.Tree
+) -> list[Cells]:
+    """A reviewer gives only the label, so a later table may lack the levels and the names."""
+    first = labelled(read_cells(files[0], wanted + tree.levels, form), target, tree.levels)
+    tables = [first]
+    for file in files[1:]:
+        table = read_cells(file, wanted, form)
+        if not all(map(table.has, tree.levels)):
+            table = trees.with_levels(labelled(table, target, []), first, tree.levels, target)
+        table = reduce(Cells.with_empty, tree.titles, table)
+        tables.append(labelled(table, target, tree.levels))
+    return tables
 
 
 def _refuse(where: str, **options: Any) -> None:

@@ -203,6 +203,22 @@ def level_paths(table: Cells, levels: Sequence[str], target: str) -> list[tuple[
     return paths
 
 
+def with_levels(table: Cells, source: Cells, levels: Sequence[str], target: str) -> Cells:
+    """The table with the levels that each of its labels has in `source`."""
+    columns = [target, *levels]
+    known = pd.DataFrame({place: source.column(name) for place, name in enumerate(columns)})
+    known = known.drop_duplicates().drop_duplicates(0, keep=False).set_index(0)
+    labels = table.column(target)
+    if (lost := ~labels.isin(known.index)).any():
+        raise InputError(
+            f"{table.file}, line {lost.idxmax()}: {source.file} does not say where in the tree "
+            f"{labels[lost].iloc[0]!r} is; add the columns {some(map(repr, levels))}"
+        )
+    for place, name in enumerate(levels, start=1):
+        table = table if table.has(name) else table.with_column(name, labels.map(known[place]))
+    return table
+
+
 def path_labels(paths: list[tuple[str, ...]]) -> tuple[list[str], list[str]]:
     """Label each row by its path's end, or by the whole path if several end alike; with notes."""
     ends = Counter(path[-1] for path in set(paths))

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.base import clone
 
+from coverleaf.pipeline.guarantee import Learned
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
@@ -93,6 +94,9 @@ class Family:
         if hasattr(self.estimator, "n_support_"):
             found["support_vectors"] = self.estimator.n_support_.sum()
         return found
+
+    def settle(self, method: MethodSpec, learned: Learned) -> None:
+        """Void any risk bound, with the reason, unless its proof covers this fit."""
 
     def training_facts(self, X: Any, y: np.ndarray) -> dict[str, float]:
         """Further metrics, which need the rows that the estimator was fitted on."""

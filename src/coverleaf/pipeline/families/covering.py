@@ -13,6 +13,7 @@ from coverleaf.features.columns import TableFeatures
 from coverleaf.pipeline.families.ball_text import ball_lines
 from coverleaf.pipeline.families.base import Predictions, Savable
 from coverleaf.pipeline.families.margins import margin_facts
+from coverleaf.pipeline.guarantee import Learned, why_void
 from coverleaf.pipeline.specs import MethodSpec
 
 
@@ -29,6 +30,15 @@ class Bounded(Savable):
     def facts(self, chosen: dict[str, float]) -> dict[str, float]:
         sized = {name: value for name, value in chosen.items() if name != "max_balls"}
         return super().facts(sized) | self._bounds()
+
+    def settle(self, method: MethodSpec, learned: Learned) -> None:
+        if why := why_void(method, learned, bool(self.estimator.holdout), self._picks_columns):
+            self.estimator.void_guarantee(why)
+
+    @property
+    def _picks_columns(self) -> bool:
+        """Whether a ball may be on some columns only."""
+        return False
 
     def doubt_copies(self, keys: np.ndarray) -> None:
         withhold_if_copied(self.estimator, keys)
@@ -69,6 +79,13 @@ class BallFamily(Bounded):
                 found[f"balls@{margin:g}"] = grid["balls"][least]
                 found[f"cv_error@{margin:g}"] = 100 * grid["error"][least]
         return found
+
+    @property
+    def _picks_columns(self) -> bool:
+        sizes = self.estimator.max_features
+        return any(
+            size is not None for size in (sizes if isinstance(sizes, list | tuple) else [sizes])
+        )
 
     def training_facts(self, X: Any, y: np.ndarray) -> dict[str, float]:
         return margin_facts(self.estimator, X, y)

@@ -22,11 +22,13 @@ NEAREST = 3
 _UNTUNED: dict[str, Any] = {"variance": 30.0, "variances": "shared"}
 
 
-def _terms(view: View) -> Kernel:
+def _terms(view: View, linear: bool) -> Kernel:
     """A view's kernel, with the values where learning starts and that a fit without folds keeps."""
     if view.name == MEANING:
-        nearby = NeighbourKernel(view.columns, 0.2, f"{MEANING} nearby")
-        return CentredKernel(view.columns, 0.7, MEANING) + nearby
+        centred = CentredKernel(view.columns, 0.7, MEANING)
+        return (
+            centred if linear else centred + NeighbourKernel(view.columns, 0.2, f"{MEANING} nearby")
+        )
     return LinearKernel(view.columns, 0.3 if view.name == WORDS else 0.03, view.name)
 
 
@@ -46,7 +48,9 @@ class KernelFamily(Savable):
     def build(cls, make: Any, given: dict[str, Any], split: Split) -> Any:
         names = [view.name for view in split.views]
         if len(names) > 1 or MEANING in names:
-            given = given | {"kernel": reduce(add, map(_terms, split.views))}
+            given = given | {
+                "kernel": reduce(add, (_terms(view, split.linear) for view in split.views))
+            }
         if split.folds or make is not KernelLogisticCV:
             return make(**given)
         accepted = inspect.signature(KernelLogistic).parameters

@@ -1,0 +1,131 @@
+"""`count`: each code's total in a table, with its interval, as a table and a chart."""
+
+import io
+import math
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from PIL import Image, PngImagePlugin
+
+from coverleaf.commands.output import write_rows
+from coverleaf.commands.predict import check_out, open_model
+from coverleaf.commands.training import show_field, some, warn
+from coverleaf.errors import InputError
+from coverleaf.files import atomic, check_destination
+from coverleaf.model.counts import TRAINED, Counts, count_codes
+from coverleaf.model.levels import Level
+from coverleaf.model.record import checksum
+from coverleaf.model.sample import DRAW, Named, SampledTable, read_sample
+from coverleaf.report.document import Picture
+from coverleaf.report.figures.canvas import name_rows, picture
+from coverleaf.report.numbers import INTERVAL
+
+CHARTED = 25  # codes
+MARK = "coverleaf count"  # in the chart's file, which may then be replaced
+
+
+def count(args: Namespace) -> None:
+    model, form, allowed = open_model(args)
+    level = Level(model, args.level)
+    check_out(args, model)
+    chart = _chart_path(args.out)
+    if chart:
+        check_destination(
+            chart, [args.model, args.table], lambda own: MARK.encode() in own.read_bytes()
+        )
+    named = Named(args.target, args.weight, args.chance)
+    sample = read_sample(model, args.table, form, named, allowed, whole=True)
+    sources = [file.sha256 for file in model.record.files]
+    if sample.checked.any() and checksum(args.table) in sources:
+        raise InputError(TRAINED)
+    counts = count_codes(model, sample, level)
+
+    digits = max(0, 2 - math.floor(math.log10(sample.weight.mean())))
+    table = counts.table[["code", "name", "estimate", "low", "high"]].round(digits)
+    if not counts.is_corrected:
+        table = table.assign(low="", high="", note="uncorrected")
+    written = write_rows([list(table), *table.to_numpy().tolist()], args.out, False, "counts")
+    if chart:
+        with atomic(chart) as scratch:
+            _save_chart(counts, f"Sum of {args.weight}" if args.weight else "Rows", scratch)
+
+    weighted = f", which weigh {sample.weight.sum():,.10g}" * bool(args.weight)
+    show_field(
+        "Rows", f"{len(sample.rows):,} of {args.table.name}{weighted}, for the model {model.id}"
+    )
+    show_field("Checked", _checked(sample, args.target or model.target))
+    show_field("Largest", _largest(counts, max(digits - 2, 0)))
+    show_field("Cut", _cut(counts, digits))
+    show_field("Table", f"{len(table):,} codes in {args.out}")
+    show_field("Chart", str(chart or ""))
+    warn([*counts.notes, *written])
+    if not counts.is_corrected:
+        warn([f"The counts are uncorrected sums of probabilities, and may be far off. {DRAW}."])
+
+
+def _chart_path(out: Path) -> Path | None:
+    """Beside the table, unless that goes into a pipe or a device."""
+    if (out.exists() and not out.is_file()) or out.absolute().is_relative_to("/dev"):
+        return None
+    is_packed = out.suffix.lower() in (".gz", ".bz2", ".xz")
+    return (out.with_suffix("") if is_packed else out).with_suffix(".png")
+
+
+def _checked(sample: SampledTable, target: str) -> str:
+    rows = sample.checked.sum()
+    if not rows:
+        return f"no row has a {target!r}, so the counts are uncorrected and have no intervals"
+    if sample.chance is None:
+        return (
+            "every row"
+            if sample.checked.all()
+            else f"{rows:,} rows, taken as a simple random sample"
+        )
+    certain = (sample.chance[sample.checked] == 1).sum()
+    return f"{rows:,} rows: {certain:,} for certain, and {rows - certain:,} drawn by chance"
+
+
+def _largest(counts: Counts, digits: int) -> str:
+    def told(code: str, *values: float) -> str:
+        estimate, low, high = (f"{value:,.{digits}f}" for value in values)
+        return f"{code}: {estimate}" + f" ({low} to {high})" * counts.is_corrected
+
+    largest = counts.table.nlargest(3, "estimate")[["code", "estimate", "low", "high"]]
+    return some(told(*row) for row in largest.to_numpy().tolist())
+
+
+def _cut(counts: Counts, digits: int) -> str:
+    moved = (counts.table.estimate - counts.table.uncut).round(digits)
+    if not moved.any():
+        return ""
+    return (
+        f"{(moved != 0).sum():,} of the estimates lay outside what the checked rows leave "
+        "possible. Each was moved to that limit, which changes their sum by "
+        f"{moved.sum():+,.{digits}f}."
+    )
+
+
+def _save_chart(counts: Counts, unit: str, path: Path) -> None:
+    shown = counts.table.nlargest(CHARTED, "estimate")
+    names = [" ".join(dict.fromkeys(pair)) for pair in zip(shown.code, shown.name, strict=True)]
+
+    def draw(axes: Axes, _: str) -> None:
+        places = np.arange(len(shown))
+        axes.barh(
+            places, shown.estimate, 0.7, color="#56B4E9" if counts.is_corrected else "#999999"
+        )
+        axes.hlines(places, shown.low, shown.high, color="black", linewidth=1)
+        name_rows(axes, [name if len(name) < 66 else f"{name[:64]}…" for name in names])
+        axes.grid(axis="y", visible=False)
+        axes.xaxis.set_major_formatter("{x:,.10g}")
+        axes.set(xlabel=unit, xlim=(0, None))
+
+    which = "Counts" if len(shown) == len(counts.table) else f"The {CHARTED} largest counts"
+    title = f"{which}, with {INTERVAL}s" if counts.is_corrected else f"{which}, uncorrected"
+    (drawn,) = picture("counts", "", [title], draw, height=0.3 * len(shown) + 0.3)
+    assert isinstance(drawn, Picture)
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("Software", MARK)
+    Image.open(io.BytesIO(drawn.png)).save(path, "PNG", pnginfo=notes)

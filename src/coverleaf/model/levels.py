@@ -1,0 +1,105 @@
+"""A model's codes and answers at one depth of its tree."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from coverleaf.errors import InputError
+from coverleaf.model.estimate import DIGITS
+from coverleaf.model.fitted import FittedPipeline
+from coverleaf.pipeline.families.base import Predictions
+from coverleaf.taxonomy import Taxonomy
+from coverleaf.taxonomy.paths import NodePath
+
+
+class Level:
+    """The nodes at `depth`, counted from 1, and the classes that end above it.
+
+    With no depth they are the model's own classes. `tree` is the model's, cut off there.
+    """
+
+    def __init__(self, model: FittedPipeline, depth: int | None = None) -> None:
+        self.model, self.depth, self.tree = model, depth, model.taxonomy
+        if depth is None:
+            return
+        if self.tree is None:
+            raise InputError("--level needs a model that was fitted with a taxonomy")
+        if depth not in range(1, tree_depth(self.tree) + 1):
+            raise InputError(
+                f"--level must be from 1 to {tree_depth(self.tree)}, the depth of the model's "
+                f"tree, not {depth!r}"
+            )
+        self._paths, self._cut = _node_paths(self.tree), depth
+        labels = {path: label for label, path in self.tree._paths.items()}
+        ends = {path[:depth]: labels.get(path[:depth], path[:depth][-1]) for path in labels}
+        times = Counter(ends.values())
+        self._codes = {
+            path: code if times[code] == 1 or path in labels else " > ".join(path)
+            for path, code in ends.items()
+        }
+        self._by_prefix = all(path[-1].startswith("".join(path[-2:-1])) for path in labels)
+        widths = {len(path[-1]) for path in ends if len(path) == depth}
+        self._width = widths.pop() if self._by_prefix and len(widths) == 1 else None
+        paths = {code: path for path, code in self._codes.items()}
+        self.tree = Taxonomy.from_paths(paths, self.tree._names)
+
+    def codes(self, labels: Iterable[str]) -> np.ndarray:
+        """Each label's code here. One that is no class may be an inner node, or extend a code."""
+        place, distinct = pd.factorize(np.asarray(labels, dtype=object))
+        found = distinct if self.depth is None else list(map(self._code, distinct))
+        return np.array(found, dtype=str)[place]
+
+    def names(self, codes: Iterable[str]) -> list[str]:
+        """Each code's title; empty if the model has none."""
+        if self.tree is None or not self.model.record.has_names:
+            return ["" for _ in codes]
+        tree = self.tree  # a private leaf comes after its parent, and so takes its code
+        titles = {tree.code(node): tree.name(node) for node in range(tree.n_nodes)}
+        return [titles.get(code, "") for code in codes]
+
+    def answers(self, said: Predictions) -> Predictions:
+        """From predictions of classes to those of these codes, whose probabilities are sums."""
+        if self.depth is None:
+            return said
+        if not said["is_probability"]:
+            raise InputError("--level needs probabilities, which a covering machine lacks")
+        codes, column = np.unique(self.codes(said["classes"]), return_inverse=True)
+        under = sparse.csr_array((np.ones(len(column)), (np.arange(len(column)), column)))
+        worth = gains(said["scores"], said["classes"], self.model.record.costs)
+        return decided(codes, said["scores"] @ under, worth @ under)
+
+    def _code(self, label: str) -> str:
+        sizes = range(len(label), 0, -1) if self._by_prefix else [len(label)]
+        path = next((self._paths[label[:n]] for n in sizes if label[:n] in self._paths), ())
+        return self._codes[path[: self._cut]] if len(path) >= self._cut else label[: self._width]
+
+
+def tree_depth(tree: Taxonomy | None) -> int:
+    return 1 if tree is None else max(map(len, tree._paths.values()))
+
+
+def _node_paths(tree: Taxonomy) -> dict[str, NodePath]:
+    """The path of each class, and of each inner node. One whose code recurs goes by its path."""
+    inner = {path[:end] for path in tree._paths.values() for end in range(1, len(path))}
+    times = Counter(path[-1] for path in inner)
+    codes = {path[-1] if times[path[-1]] == 1 else " > ".join(path): path for path in inner}
+    return codes | tree._paths
+
+
+def gains(proba: np.ndarray, classes: np.ndarray, costs: Mapping[str, float] | None) -> np.ndarray:
+    """The expected cost that answering each class would save."""
+    return proba * np.array([costs.get(own, 1.0) for own in classes]) if costs else proba
+
+
+def decided(classes: np.ndarray, proba: np.ndarray, worth: np.ndarray) -> Predictions:
+    best = worth.argmax(axis=1)
+    return {
+        "predicted": classes[best],
+        "classes": classes,
+        "scores": proba,
+        "confidence": proba[np.arange(len(best)), best].astype(float).round(DIGITS),
+        "is_probability": np.array(True),
+    }

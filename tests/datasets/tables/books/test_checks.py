@@ -7,6 +7,29 @@ from coverleaf.errors import InputError
 
 # Each book is its text and the paths of its leaves.
 READ = {
+    "parents padded with x": (
+        "Code,Title\n1-XX,Land\n1-01,Primers\n1Axx,Crops\n1A05,Oats\n1A10,Rye\n2-XX,Sea\n"
+        "2Axx,Fish\n2A05,Cod",
+        "1-XX/1-01 1-XX/1Axx/1A05 1-XX/1Axx/1A10 2-XX/2Axx/2A05",
+    ),
+    "a total above codes that spell their parents": (
+        "Code,Title,Level\nTOTAL,All,0\n1,Land,1\n11,Oats,2\n2,Sea,1\n21,Cod,2",
+        "1/11 2/21",
+    ),
+    "codes in single quotes": (
+        "code;name\n'A';Land\n'01';Crops\n'011';Oats\n'B';Sea\n'05';Boats",
+        "A/01/011 B/05",
+    ),
+    "a level with one child for each parent, in merged cells": (
+        "Sector,Group,Industry,Title\n10,1010,101010,Oats\n,,101020,Rye\n15,1510,151010,Cod\n"
+        ",,151020,Eel",
+        "10/1010/101010 10/1010/101020 15/1510/151010 15/1510/151020",
+    ),
+    "indents that the codes bear out, beside a count of siblings": (
+        'Code,Title,Place\n7,Land,0\n71,"  Oats",1\n72,"  Rye",2\n8,Sea,0\n81,"  Cod",1\n'
+        '82,"  Eel",2',
+        "7/71 7/72 8/81 8/82",
+    ),
     "addresses as ids": (
         """<http://x.test/t/1>\tInk
         <http://x.test/t/2>\tPaper
@@ -275,6 +298,57 @@ READ = {
 
 # Each book is its text, the reason for its refusal, columns that settle it, and then its leaves.
 REFUSED = {
+    "dashes that say more than the codes": (
+        "Code,Title\n01,Horses\n0120,- Tame\n0121,- - Foals\n02,Cattle\n0220,- Cows",
+        "'0121' lies under '0120' only by the way it is indented",
+        "code=Code",
+        "01/0120 01/0121 02/0220",
+    ),
+    "unnamed depths that say more than the codes": (
+        "Code,Stufe,Title\n10,1,Land\n101,2,Crops\n102,3,Oats\n103,3,Rye\n104,2,Woods\n20,1,Sea\n"
+        "201,2,Fish\n202,3,Cod",
+        "'102' lies under '101' only by 'Stufe'",
+        "code=Code depth=Stufe",
+        "10/101/102 10/101/103 10/104 20/201/202",
+    ),
+    "two levels in the upper column": (
+        "Group,Code,Title\n110,,Land\n111,,Crops\n,11110,Oats\n,11120,Rye\n120,,Sea\n121,,Fish\n"
+        ",12110,Cod",
+        "'110' looks like a parent of '111'",
+        "level=Group level=Code",
+        "110 111/11110 111/11120 120 121/12110",
+    ),
+    "letters under Roman numerals": (
+        "No,Title\nI,Land\nA,Crops\n1,Oats\nB,Woods\n3,Oaks\nII,Sea\nC,Fish\n4,Cod",
+        "no codes follow section I,",
+        "id=No",
+        "I A 1 B 3 II C 4",
+    ),
+    "a level above parents that have no rows": (
+        "Code,Parent,Realm\n011,01,A\n012,01,A\n021,02,A\n051,05,B\n052,05,B",
+        "'Realm' groups the codes",
+        "level=Realm level=Parent code=Code",
+        "A/01/011 A/01/012 A/02/021 B/05/051 B/05/052",
+    ),
+    "several parents in a cell": (
+        "ID,Label,Parents\nC1,Land,ROOT\nC2,Sea,ROOT\nC3,Oats,C1\nC5,Otter,C1|C2",
+        "names several parents",
+        "id=ID",
+        "C1 C2 C3 C5",
+    ),
+    "several codes in a cell": (
+        'Field,Detail\n01 Land,"011 Oats\n012 Rye"\n02 Sea,"021 Cod\n022 Eel"\n03 Air,031 Larks',
+        "",
+        "id=Field",
+        "01 02 03",
+    ),
+    "zeros in the levels below a parent": (
+        "Upper,Middle,Lower,Title\nA,00,000,Land\nA,01,000,Crops\nA,01,011,Oats\nA,01,012,Rye\n"
+        "B,00,000,Sea\nB,03,000,Fish\nB,03,031,Cod",
+        "",
+        "level=Upper level=Middle level=Lower",
+        "A/01/011 A/01/012 B/03/031",
+    ),
     "a group with an unknown header": (
         "Realm,Code,Title\nX,14,Oats\nX,27,Rye\nY,33,Cod\nY,48,Eel",
         "'Realm' groups the codes",
@@ -442,3 +516,9 @@ def test_two_rows_with_one_code_must_agree_though_their_examples_differ(save):
     rows = "1,Food,,\n1.1,,Meat,Beef\n1.1,,Salt,Brine\n2,Drink,,\n2.1,Wine,,\n2.2,Beer,,\n"
     with pytest.raises(InputError, match="lines 3 and 4 would be one code, but differ in 'Other'"):
         read_code_book(save(f"Code,Title,Other,Includes\n{rows}"))
+
+
+def test_named_levels_that_the_codes_contradict_get_a_warning(save):
+    rows = "1,,Land\n2,,Sea\n,11,Oats\n,12,Rye\n,21,Cod\n"
+    with pytest.warns(UserWarning, match="'11' lies under '1' by its code"):
+        read_code_book(save(f"Major,Minor,Title\n{rows}"), columns=["level=Major", "level=Minor"])

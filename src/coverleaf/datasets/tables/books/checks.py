@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from coverleaf.datasets.tables.books.codes import code_parents, is_residual
+from coverleaf.datasets.tables.books.codes import code_parents, is_code, is_residual
 from coverleaf.datasets.tables.books.column import ROLES, Column
 from coverleaf.datasets.tables.books.layouts import Layout, rows_above
-from coverleaf.datasets.tables.books.nesting import spelling_faults
+from coverleaf.datasets.tables.books.nesting import padding_faults, spelling_faults
 from coverleaf.datasets.tables.books.sheet import Sheet
 from coverleaf.datasets.tables.cells import some
 from coverleaf.datasets.tables.header import name_key
@@ -22,10 +22,10 @@ def faults(sheet: Sheet, layout: Layout) -> Iterator[str]:
     yield from contradictions(sheet, layout)
     yield from _no_level_respells_another(layout)
     yield from _no_level_is_a_depth(layout)
-    yield from _codes_agree(sheet, layout)
     yield from _ids_do_not_nest(layout)
     yield from _groups_agree(sheet, layout)
     yield from _a_list_is_flat(sheet, layout)
+    yield from _no_cell_lists_codes(sheet)
 
 
 def contradictions(sheet: Sheet, layout: Layout) -> Iterator[str]:
@@ -35,7 +35,10 @@ def contradictions(sheet: Sheet, layout: Layout) -> Iterator[str]:
     yield from _each_code_has_one_parent(sheet, layout)
     yield from _order_is_an_outline(sheet, layout)
     yield from _depths_agree(sheet, layout)
+    yield from _indents_agree(sheet, layout)
     yield from spelling_faults(layout)
+    yield from padding_faults(layout)
+    yield from _codes_agree(sheet, layout)
 
 
 def depth_columns(sheet: Sheet, layout: Layout) -> list[Column]:
@@ -100,6 +103,10 @@ def _each_code_has_one_parent(sheet: Sheet, layout: Layout) -> Iterator[str]:
         unlisted = {path[:1] for path in layout.paths if path} - set(layout.paths)
         if unlisted and any(len(path) == 1 for path in layout.paths):
             yield f"the parent {min(unlisted)[0]!r} has no row of its own"
+        codes = {path[-1] for path in layout.paths if path}
+        for (top,) in sorted(unlisted):
+            if codes.issuperset(re.split(r" *[|;,/] *| +", top)):
+                yield f"{top!r} in {layout.columns[1]} names several parents, and a tree has one"
     above: dict[str, NodePath] = {}
     for line, path in zip(sheet.lines, [] if layout.in_words else layout.paths, strict=False):
         for depth, code in enumerate(path):
@@ -172,10 +179,54 @@ def _depths_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
                     depth == above + 1 or (depth > above and layout.kind == "parents") or follows
                 )
             if not agrees or stated[path] != depth:
+                first = column.cells[column.depths.index(top)]
                 yield (
                     f"line {sheet.lines[row]}: {path[-1]!r} would lie at depth {len(path)}, but "
-                    f"{column} says {column.cells[row]!r}"
+                    f"{column} says {column.cells[row]!r}, and {first!r} for the top"
                 )
+
+
+def _indents_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
+    """A row lies under the one that it is indented under, by spaces or by a column of numbers."""
+    outlines = {"the way it is indented": sheet.indents} if sheet.indents else {}
+    for column in sheet.columns:
+        if column not in layout.columns and not (column.holds_depths or column.says("property")):
+            depths = [int(c) + 1 if re.fullmatch(r"\d", c) else 0 for c in column.cells]
+            if _could_be_depths(depths, layout.paths):
+                outlines[f"{column}, which may give its depth"] = depths
+    for source, depths in outlines.items():
+        pairs = enumerate(rows_above(layout.paths, depths))
+        links = [
+            (layout.paths[row], layout.paths[above]) for row, above in pairs if above is not None
+        ]
+        odd = [(own, above) for own, above in links if own and own[: len(above)] != above]
+        if len(odd) > 0.02 * len(links):  # more than slips of the pen
+            yield f"{odd[0][0][-1]!r} lies under {odd[0][1][-1]!r} only by {source}"
+
+
+def _could_be_depths(depths: list[int], paths: list[NodePath]) -> bool:
+    """Numbers that rise by one at a time and from parent to child, and are no flag or counter."""
+    steps = list(pairwise(filter(None, depths)))
+    stated = {path: depth for path, depth in zip(paths, depths, strict=True) if path and depth}
+    top = min(stated.values(), default=0)
+    return (
+        len(set(stated.values())) > 2
+        and all(b <= a + 1 for a, b in steps)
+        and any(a == b > top for a, b in steps)
+        and any(a > b for a, b in steps)
+        and all(stated.get(path[:-1], 0) < depth for path, depth in stated.items())
+    )
+
+
+def _no_cell_lists_codes(sheet: Sheet) -> Iterator[str]:
+    """A table that was copied from a page may hold all of a parent's codes in one cell."""
+    for column in sheet.columns:
+        if column.says("text") or column.says("exclusion"):
+            continue
+        for line, cell in zip(sheet.lines, column.cells, strict=True):
+            starts = [part.split()[0] for part in cell.splitlines() if part.strip()]
+            if len(starts) > 1 and all(re.search(r"\d\d", s) and is_code(s) for s in starts):
+                yield f"line {line}: {column} has several codes in one cell; give each a row"
 
 
 def _codes_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
@@ -211,7 +262,8 @@ def _codes_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
 
 def _groups_agree(sheet: Sheet, layout: Layout) -> Iterator[str]:
     """A column that groups the codes, and is no level of the tree, may be one that was missed."""
-    if layout.kind == "parents" and layout.columns[1].says("parent"):
+    has_tops = any(len(path) == 1 for path in layout.paths)  # whose rows say they have no parent
+    if layout.kind == "parents" and layout.columns[1].says("parent") and has_tops:
         return
     depths = depth_columns(sheet, layout)
     for column in sheet.columns:

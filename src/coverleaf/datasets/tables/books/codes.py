@@ -61,7 +61,10 @@ def code_parents(codes: Sequence[str]) -> tuple[Parents, list[str]]:
     has_check = all(re.fullmatch(r"\d{6,}-\d", code) for code in plain)
     keys = {dotted(code[:-2] if has_check else code): code for code in plain}
     parents: Parents = dict.fromkeys(codes)
-    if not is_serial(plain) and (ends := _padded_levels([bare(key) for key in keys])):
+    if stems := _without_wildcards(keys):
+        parents |= _prefixed(stems)
+        rules = ["parents padded with x"]
+    elif not is_serial(plain) and (ends := _padded_levels([bare(key) for key in keys])):
         parents |= _unpadded({bare(key): code for key, code in keys.items()}, ends)
         rules = [f"parents padded with zeros (levels end at digit {', '.join(map(str, ends))})"]
     else:
@@ -74,6 +77,14 @@ def code_parents(codes: Sequence[str]) -> tuple[Parents, list[str]]:
         parents |= _in_sections(parents, sections)
         rules.append("lettered sections over the codes that follow them")
     return parents, rules
+
+
+def _without_wildcards(keys: dict[str, str]) -> dict[str, str]:
+    """The codes by their stems, if they are written as 1xx, 11x and 111. Else nothing."""
+    stems = {re.sub(r"\.?X+$", "", key): code for key, code in keys.items()}
+    wild = {key.rstrip("X.") for key in keys if key.endswith("XX")} - {""}
+    begun = {key[:end] for key in (stems if wild else ()) for end in range(1, len(key))}
+    return stems if len(stems) == len(keys) and len(wild & begun) > 0.8 * len(wild) else {}
 
 
 def _prefixed(keys: dict[str, str]) -> Parents:
@@ -201,7 +212,8 @@ def _in_sections(parents: Parents, sections: set[str]) -> Parents:
             found[code] = current
         homes[code] = current
     empty = sorted(sections - set(found.values()))
-    if 2 * len(empty) >= len(sections) > 1:
+    # Beside Roman numerals, letters may be a second level of headings.
+    if 2 * len(empty) >= len(sections) > 1 or (empty and {"II", "A"} <= sections):
         raise InputError(
             f"no codes follow section {empty[0]}, so the order does not say what lies under it"
         )

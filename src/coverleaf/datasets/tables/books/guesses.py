@@ -128,7 +128,7 @@ def _divides(chain: list[Column], column: Column, in_words: bool, has_codes: boo
     extends = sum(bare(b).startswith(bare(a).rstrip("0")) for a, b in links)
     is_spelt = not in_words and extends > 0.8 * len(links)
     if len(upper) == len(links):  # a level that divides nothing may be another spelling
-        recurs = len({row[-2] for row in rows}) < len(rows) and len(upper) < len(chain[-1].values)
+        recurs = len({row[-2] for row in rows}) < len(rows)
         return is_spelt and recurs and (has_own_rows or not all(respells(*link) for link in links))
     if is_spelt:
         return True

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, dropwhile, pairwise
 from typing import Literal
 
 from coverleaf.datasets.tables.books.codes import Parents, bare, code_parents, is_code
@@ -59,7 +59,8 @@ def by_levels(levels: list[Column], cells: list[list[str]], in_words: bool) -> L
     """One column a level. Empty cells on the left repeat the row above, as in stepped columns."""
     if not in_words and any(_clash(upper, lower) for upper, lower in pairwise(cells)):
         cells = [_with_zeros(column, [0] * len(column)) for column in cells]
-    paths = _without_repeats([tuple(filter(None, row)) for row in filled_down(cells)])
+    paths = [tuple(filter(None, row)) for row in filled_down(cells)]
+    paths = _without_repeats(_without_fillers(paths))
     how = f"a level in each of {', '.join(map(str, levels))}"
     return Layout("levels", paths, levels, how, in_words=in_words)
 
@@ -169,6 +170,16 @@ def _without_root(paths: list[NodePath]) -> list[NodePath]:
     if len(tops) == 1 and not ((*tops,) in paths and is_code(*tops)):
         return [path[1:] for path in paths]
     return paths
+
+
+def _without_fillers(paths: list[NodePath]) -> list[NodePath]:
+    """A parent's row may have zeros in the levels below it, if every parent has such a row."""
+    short = [
+        path[:1] + tuple(dropwhile(lambda step: not step.strip("0"), path[:0:-1]))[::-1]
+        for path in paths
+    ]
+    listed = {(), *short}
+    return short if all(path[:-1] in listed for path in short) else paths
 
 
 def _without_repeats(paths: list[NodePath]) -> list[NodePath]:

@@ -35,6 +35,19 @@ def spelling_faults(layout: Layout) -> Iterator[str]:
     yield from _no_padding_was_missed(lone, len(tops))
 
 
+def padding_faults(layout: Layout) -> Iterator[str]:
+    """In a column of upper codes, 110 with nothing under it may head 111 and 112."""
+    tops = list(dict.fromkeys(path[0] for path in layout.paths if path))
+    lone = set(tops) - {path[0] for path in layout.paths if len(path) > 1}
+    heads = [
+        (code, after)
+        for code, after in pairwise(tops if layout.kind == "levels" else [])
+        if code in lone and code.endswith("0") and after.startswith(code.rstrip("0") or "0")
+    ]
+    if len(heads) > max(1, len(lone) / 2) and len(lone) < len(tops):
+        yield "{!r} looks like a parent of {!r} that is padded with zeros".format(*heads[0])
+
+
 def skipping_codes(layout: Layout) -> list[NodePath]:
     """Padded codes that lie higher than most with as many digits, for want of their parent."""
     paths = [path for path in layout.paths if len(path) > 1 and len(path[-1]) == len(path[-2])]

@@ -18,6 +18,7 @@ from coverleaf.taxonomy.paths import spell
 BLANKS = {"na", "n/a", "N/A", "n.a.", "#N/A", "NULL", "null", "nan", "NaN", "-", "–", "—", "."}
 _NOTE = re.compile(r"[#*©]|```|sep=|(?i:sources?|notes?)\b.{0,9}:")
 _INDENT = re.compile(r"(\s\s+|[-–.] ?[-–. ]+)\w")
+_TITLE = re.compile(r"([-–.\s]*).*[^\W\d]{3}.*")
 _SECTION = re.compile(
     rf"(?i:sec[tc]i[oó]n|abschnitt|sezione|chapter|division) ({LETTERS})\b[\s:.–—-]*(.*)"
 )
@@ -32,6 +33,9 @@ class Sheet:
     headings: dict[int, tuple[str, str]] = field(default_factory=dict)
     left_out: dict[int, str] = field(default_factory=dict)
     is_indented: bool = False
+    indents: list[int] = field(
+        default_factory=list
+    )  # of each row's title, from 1, if they have any
 
     @classmethod
     def of(cls, found: list[Row], wanted: Sequence[str] = (), has_headings: bool = True) -> Sheet:
@@ -45,6 +49,8 @@ class Sheet:
         names = [] if start is None else rows[start][1]
         headers = {line for line, cells in rows if cells == names}
         rows = [row for row in rows[0 if start is None else start + 1 :] if row[1] != names]
+        if rows and (top := rows[0][1][0]).casefold() in TOTALS:  # the root itself
+            rows = rows if any(top in cells for _, cells in rows[1:]) else rows[1:]
         headings = {}
         for line, cells in rows:
             first, *rest = [*dropwhile(str.isdecimal, filter(None, cells)), ""]
@@ -70,7 +76,9 @@ class Sheet:
         used = {*lines, *headings, *headers}
         left_out = {n: "a title or a note" for n, cells in found if filled(cells) and n not in used}
         indented = sum(any(map(_INDENT.match, cells)) for _, cells in found)
-        return cls(lines, columns, headings, left_out, 0.3 * len(lines) < indented < len(lines))
+        is_indented = 0.3 * len(lines) < indented < len(lines)
+        indents = _indents(list(map(dict(found).__getitem__, lines))) if is_indented else []
+        return cls(lines, columns, headings, left_out, is_indented, indents)
 
     def find(self, name: str) -> Column:
         """A column by its header, or else by its number from 1."""
@@ -85,11 +93,22 @@ class Sheet:
         return named[0]
 
 
+def _indents(rows: list[list[str]]) -> list[int]:
+    """From the first column in which nearly every row has words, and many are indented."""
+    for cells in zip_longest(*rows, fillvalue=""):
+        titles = [_TITLE.fullmatch(cell) for cell in cells]
+        widths = [len(title[1]) + 1 if title else 0 for title in titles]
+        if widths.count(0) < 0.1 * len(rows) < 0.3 * len(rows) < sum(w > 1 for w in widths):
+            return widths
+    return []
+
+
 def _plain(cell: str) -> str:
-    """Without full-width letters, and without a spreadsheet's spellings ="01" and 1.5E+03."""
+    """Without full-width letters, and without the spellings ="01", '01' and 1.5E+03."""
     if re.fullmatch(r"\d(\.\d+)?[Ee]\+\d\d", cell):
         return spell(float(cell))
     cell = re.sub(r'^="(.*)"$', r"\1", tidy(cell))
+    cell = cell.strip("'") if cell[:1] == "'" and is_code(cell.strip("'")) else cell
     return normalize("NFKC", cell) if re.fullmatch(r"[ -~\u3000\uff01-\uff5e]+", cell) else cell
 
 

@@ -54,6 +54,12 @@ def test_altered_texts_are_seen_and_new_ones_are_not(recipe, copies):
     assert sum(check(stories(seed).to_numpy()).sum() for seed in range(1, 11)) < 10
 
 
+def test_new_texts_that_are_more_formulaic_are_not_seen():
+    old = pd.concat([stories(0, 1500), " ".join(WORDS[40:48]) + " " + stories(1, 30, words=3)])
+    check = set_aside(old.to_numpy(), "text", TextFeatures().fit(old))
+    assert check((" ".join(WORDS[40:48]) + " " + stories(2, words=6)).to_numpy()).mean() < 0.1
+
+
 def test_altered_tables_are_seen_and_new_ones_are_not():
     old = patients(0)
     check = set_aside(old, "table")

@@ -1,7 +1,8 @@
 """Training rows in disguise: rounded, cut short, or with a word or a column changed.
 
-No list of disguises would be whole. But new rows lie as near to the training rows as those do to
-one another, and altered training rows lie much nearer.
+No list of disguises would be whole. But an altered row and its original have parts that no third
+row has, far more often than two training rows do. Common parts are no evidence: next year's rows
+may well be more formulaic than this year's.
 """
 
 from __future__ import annotations
@@ -32,11 +33,11 @@ MOSTLY = 1 / 4  # of the rows found to be altered, above which the others probab
 
 @dataclass(frozen=True)
 class Near:
-    """The signs that a row is near the training rows are that they have one, two, or more of its
-    parts; and that one of them opens as its text does.
+    """The signs of an altered row: one, two or more of its parts are a single training row's, or
+    the opening of its text is.
     """
 
-    parts: np.ndarray  # the keys of the training rows' parts and openings
+    parts: np.ndarray  # the keys of the parts and openings that only one training row has
     usual: np.ndarray  # for each sign, the largest share of new rows that may show it
     steps: np.ndarray  # of the grid for numeric columns
 
@@ -52,29 +53,34 @@ class Near:
         first = ~pd.Series(keys).duplicated().to_numpy()
         own = _parts(features, data.X, data.extra, steps)[first]
         others = _parts(features, book, None, steps) if len(book) else own[:0]
-        parts, counts = np.unique(np.append(own, others), return_counts=True)
-        signs = _signs(np.isin(own, parts[counts > 1]))
+        every = np.append(own, others)
+        signs = _signs(np.isin(own, _occurring(2, every)))
         # A new row that is not seen is like one that does not recur, unless copies hide those.
         usual = [
             [usual_share(count + 1, len(rows) + 1)[1] for count in rows.sum(axis=0)]
             for rows in (signs, signs[~recurs[first]])
             if len(rows) > 0.1 * len(signs)
         ]
-        return cls(parts, np.max(usual, axis=0), steps)
+        return cls(_occurring(1, every), np.max(usual, axis=0), steps)
 
     def altered(
-        self, features: Any, X: Any, extra: pd.DataFrame | None, unseen: np.ndarray
+        self, features: Any, X: Any, extra: pd.DataFrame | None, keys: np.ndarray, seen: np.ndarray
     ) -> np.ndarray:
-        """Which `unseen` rows lie too near to the training rows, if more do than luck explains."""
-        found, most = np.zeros(len(unseen), bool), 0.0
-        if not (len(self.parts) and unseen.any()):
-            return found
-        signs = _signs(np.isin(_parts(features, X, extra, self.steps), self.parts))
+        """Which rows pair off with training rows, if more do than luck explains.
+
+        `keys` are those of whole rows. Rows that are `seen` as they stand are not judged.
+        """
+        judged = ~seen & ~pd.Series(keys).duplicated().to_numpy()
+        if not (len(self.parts) and judged.any()):
+            return np.zeros(len(keys), bool)
+        own = _parts(features, X, extra, self.steps)[judged]
+        signs = _signs(np.isin(own, np.intersect1d(self.parts, _occurring(1, own))))
+        found, most = keys[:0], 0.0
         for sign, share in zip(signs.T, self.usual, strict=True):
-            if too_many(sign[unseen], share, UNLIKELY / len(self.usual)):
-                excess = (sign[unseen].mean() - share) / (1 - share)
-                found, most = (sign & unseen, excess) if excess > most else (found, most)
-        return unseen if most > MOSTLY else found
+            if too_many(sign, share, UNLIKELY / len(self.usual)):
+                excess = (sign.mean() - share) / (1 - share)
+                found, most = (keys[judged][sign], excess) if excess > most else (found, most)
+        return ~seen if most > MOSTLY else np.isin(keys, found)
 
 
 def usual_share(recurring: int, rows: int) -> tuple[float, float]:
@@ -85,6 +91,11 @@ def usual_share(recurring: int, rows: int) -> tuple[float, float]:
 
 def too_many(seen: np.ndarray, share: float, unlikely: float = UNLIKELY) -> bool:
     return bool(binom.sf(seen.sum() - 1, len(seen), share) < unlikely)
+
+
+def _occurring(times: int, parts: np.ndarray) -> np.ndarray:
+    distinct, counts = np.unique(parts, return_counts=True)
+    return distinct[counts == times]
 
 
 def _signs(is_known: np.ndarray) -> np.ndarray:

@@ -76,7 +76,7 @@ class Seen:
         if len(self.book):
             in_book = np.isin(_keys(features, X, None, known), self.book)
             seen |= in_book
-        if (altered := self.near.altered(features, X, extra, ~seen)).any():
+        if (altered := self.near.altered(features, X, extra, keys, seen)).any():
             return seen | altered, True
         if not seen.any() or not len(self.keys):
             return seen, bool(seen.any())

@@ -51,6 +51,20 @@ def paired(first: np.ndarray, second: np.ndarray | np.uint64) -> np.ndarray:
     return _mixed(first) + second
 
 
+def folded(table: pd.DataFrame) -> pd.DataFrame:
+    """With its categories in one case, and without their spaces."""
+    words = table.select_dtypes(exclude="number")
+    table = table.copy()
+    for name, values in words.items():
+        table[name] = values.astype(object).map(plain, na_action="ignore")
+    return table
+
+
+def plain(value: Any) -> str:
+    """A value as text, in one case and without spaces."""
+    return "".join(str(value).casefold().split())
+
+
 def _number_keys(numbers: np.ndarray) -> np.ndarray:
     fraction, exponent = np.frexp(numbers.astype(float))
     rounded = np.ldexp(np.round(fraction * 2.0**BITS), exponent - BITS) + 0.0  # -0 becomes 0

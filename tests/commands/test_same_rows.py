@@ -79,6 +79,30 @@ def test_the_training_texts_with_another_column_changed_are_seen(coverleaf, fit_
     assert evaluated(coverleaf, read(reports("t.csv", 200, 1)))["threshold"] is not None
 
 
+def test_copies_of_new_rows_certify_nothing(coverleaf, fit_text, reports):
+    fit_text()
+    rows = read(reports("t.csv", 20, 1))
+    evaluated(coverleaf, pd.concat([rows, rows.assign(story=rows.story.str.upper())] * 10))
+    said = coverleaf("evaluate", "m", "new.csv", "--accuracy", 0.6, "--out", "e")
+    assert "none: 380 of the 400 rows repeat" in said.out
+    assert "too narrow" in said.err
+
+
+@pytest.mark.parametrize("method", [["rules"], ["scm", "--range", "0:10"]], ids=["rules", "scm"])
+def test_copies_in_capitals_get_no_bound(coverleaf, discs, method):
+    rows = read(discs)
+    pd.concat([rows, rows.assign(shade=rows["shade"].str.upper())]).to_csv("t.csv", index=False)
+    coverleaf("fit", "t.csv", "--target", "kind", "--method", *method, "--out", "m")
+    assert "No guarantee: 120 of the 240 rows" in coverleaf("show", "m").out
+
+
+def test_balanced_costs_count_no_row_that_a_bound_holds_out(coverleaf, discs):
+    options = "--method", "rules-bound", "--class-weight", "balanced", "--weight", "x"
+    said = coverleaf("fit", discs, "--target", "kind", *options, "--out", "m").out
+    assert load("m").estimator.class_weight == "balanced"
+    assert "count every row alike" in said
+
+
 def test_a_text_in_every_group_leaves_the_groups_apart(coverleaf, reports):
     rows = read(reports("t.csv", 100, 0)).assign(site=np.arange(100) // 10)
     rows.loc[::10, ["story", "code"]] = "various", "999"

@@ -8,6 +8,10 @@ from coverleaf.model.outcomes import Outcomes
 from coverleaf.model.seen import Seen
 
 AIMS = 0.9, 0.95
+_UNWEIGHTED = (
+    "They steer the fit, but the figures below count every row alike. For weighted scores, run "
+    "`evaluate --weight` on new rows."
+)
 
 
 def held_out_fields(model: FittedPipeline) -> dict[str, str]:
@@ -21,6 +25,7 @@ def held_out_fields(model: FittedPipeline) -> dict[str, str]:
     return {
         "Repeats": _repeats(model.seen) if isinstance(model.seen, Seen) else "",
         "Costs": _costs(model.record.costs),
+        "Weights": _UNWEIGHTED * bool(model.record.weight),
         "Held out": f"{accuracy}, against {majority(outcomes)}" if outcomes else accuracy,
         "Recall": recalls(outcomes.recalls) if outcomes else "",
         "Review": _review(model),

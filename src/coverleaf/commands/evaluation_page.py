@@ -85,6 +85,8 @@ def _guarantee(found: Evaluation) -> str:
     rows, aim = found.checked, f"{100 * (found.accuracy or 0):.12g}%"
     if found.fresh.empty:
         return "none, since the model has seen every one of these rows."
+    if found.copied:
+        return f"none: {found.copied}."
     drawn = "" if found.rows.even.all() else " evenly drawn"
     if found.rows_needed:
         return (

@@ -51,6 +51,7 @@ def fit(args: Namespace) -> None:
         missing=args.missing,
         has_names=bool(args.names or args.names_file or args.code_book),
         costs=costs,
+        weight=args.weight,
         compact=args.compact,
         files=source_files(data, inputs, len(args.tables)),
         options=args.words[1:],
@@ -105,6 +106,8 @@ def _method(
         _check_compact(args, data, name, method)
     if args.suspects and "held_out_rows" in method.params:  # every row is to be judged
         method = replace(method, params=method.params | {"held_out_rows": None})
+    if args.class_weight == ["balanced"]:  # `costs` count the rows that a bound needs unseen
+        return name, family.with_costs(method, "balanced")
     return name, family.with_costs(method, costs) if costs else method
 
 

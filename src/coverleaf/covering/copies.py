@@ -39,7 +39,7 @@ def why_copied(X: Any, y: np.ndarray, *, has_columns: bool = True) -> str | None
 
 
 def withhold_if_copied(estimator: Any, keys: np.ndarray) -> None:
-    """Void the bounds of a saved machine, of whose training rows only the `keys` are left."""
+    """Void a fitted machine's bounds if the `keys` of its training rows show copies."""
     counts = np.unique(keys, return_counts=True)[1]
     if hasattr(estimator, "void_guarantee") and not estimator.void_ and _too_regular(counts):
         estimator.void_guarantee(_reason(counts))

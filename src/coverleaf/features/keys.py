@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from coverleaf.equality import paired, string_keys, value_keys
+from coverleaf.equality import folded, paired, plain, string_keys, value_keys
 from coverleaf.features.words import Spelling, TextFeatures, _spelling
 
 
@@ -70,21 +70,8 @@ def _stems(texts: tuple[str, ...], spelling: Spelling) -> Stems:
     analyse, numbers = spelling.analyser("words"), dict[str, int]()
     columns, ends = list[int](), [0]
     for text in distinct:
-        stems = set(analyse(text)) or {_plain(text)}
+        stems = set(analyse(text)) or {plain(text)}
         columns += [numbers.setdefault(stem, len(numbers)) for stem in stems]
         ends.append(len(columns))
     cells = np.ones(len(columns), bool), np.array(columns, np.int32), ends
     return Stems(list(numbers), sparse.csr_array(cells, (len(distinct), len(numbers)))[place])
-
-
-def folded(table: pd.DataFrame) -> pd.DataFrame:
-    """With its categories in one case, and without their spaces."""
-    words = table.select_dtypes(exclude="number")
-    table = table.copy()
-    for name, values in words.items():
-        table[name] = values.astype(object).map(_plain, na_action="ignore")
-    return table
-
-
-def _plain(value: Any) -> str:
-    return "".join(str(value).casefold().split())

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from coverleaf.equality import paired, string_keys, value_keys
-from coverleaf.features.keys import Stems, folded
+from coverleaf.equality import folded, paired, string_keys, value_keys
+from coverleaf.features.keys import Stems
 from coverleaf.features.words import Spelling
 
 PARTS = 8

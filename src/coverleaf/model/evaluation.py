@@ -8,7 +8,10 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
+from coverleaf.covering.copies import why_copied
+from coverleaf.equality import folded
 from coverleaf.errors import InputError
+from coverleaf.features.keys import row_keys
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.levels import Level, tree_depth
 from coverleaf.model.outcomes import Outcomes
@@ -41,6 +44,7 @@ class Evaluation:
     outcomes: Outcomes  # of all rows
     level: Level
     allowed: str | None  # the file that restricted the answers
+    copied: str | None  # why the rows cannot pass for independent draws
     above: list[Evaluation] = field(default_factory=list)
 
     @property
@@ -54,13 +58,13 @@ class Evaluation:
 
     @cached_property
     def threshold(self) -> float:
-        if self.accuracy is None or self.checked.empty:
+        if self.accuracy is None or self.checked.empty or self.copied:
             return np.inf
         return certify_threshold(self.checked.confidence, self.checked.right, self.accuracy, DELTA)
 
     @cached_property
     def rows_needed(self) -> int | None:
-        if self.accuracy is None or self.checked.empty or self.threshold < np.inf:
+        if self.accuracy is None or self.checked.empty or self.copied or self.threshold < np.inf:
             return None
         return rows_needed(self.checked.confidence, self.checked.right, self.accuracy, DELTA)
 
@@ -96,6 +100,8 @@ def assess(
         "majority_error": 100 * (1 - outcomes.majority[1]),
     }
     notes = [*rows.notes, *_doubts(model, sample, found, leaked), *outcomes.doubts()]
+    if copied := _why_copied(sample):
+        notes.append(f"{copied}: they make every interval too narrow.")
     levels = {f"Level {up.depth}": up.codes(labels) == up.codes(found.prediction) for up in upper}
     allowed = None if rows.allowed is None else rows.allowed.file
     whole = Evaluation(
@@ -108,6 +114,7 @@ def assess(
         outcomes,
         level,
         allowed,
+        copied,
     )
     above = []
     for up, own in zip(answering, higher, strict=True):
@@ -150,6 +157,14 @@ def _seen(model: FittedPipeline, sample: SampledTable, even: np.ndarray) -> tupl
     return seen, leaked
 
 
+def _why_copied(sample: SampledTable) -> str | None:
+    """A row and its copy are one check of the model, not two."""
+    rows, labels = sample.rows, pd.factorize(sample.labels)[0]
+    if isinstance(rows.X, pd.DataFrame):
+        return why_copied(folded(rows.X), labels)
+    return why_copied(pd.factorize(row_keys(rows.X, rows.extra))[0], labels, has_columns=False)
+
+
 def _answers(said: Predictions) -> pd.DataFrame:
     return pd.DataFrame({"prediction": said["predicted"], "confidence": said["confidence"]})
 
@@ -187,7 +202,8 @@ def _doubts(
     if rows.seen.any():
         note = f"The model has seen {rows.seen.sum():,} of these {len(rows):,} rows in training"
         if leaked:
-            note += ". They flatter its scores, and no guarantee rests on them."
+            note += ", or rows too like them to be new."
+            note += " They flatter its scores, and no guarantee rests on them."
         else:
             note += ", no more than its training rows repeat one another."
         if not rows.seen.all():

@@ -44,6 +44,7 @@ class ModelRecord:
     numbers: dict[str, dict[str, Any]]  # as in a `Dataset`
     levels: list[str] = field(default_factory=list)  # the columns that gave the tree
     groups: str | None = None
+    weight: str | None = None  # the column of the rows' weights
     costs: dict[str, float] | None = None  # of missing a row of each class
     width: int = 0  # of the features
     converged: bool = True

@@ -72,13 +72,15 @@ def train(
         raise InputError(f"{record.method} cannot be fitted to these rows: {why}") from why
 
     features = features if data.kind in ("table", "text") and not method.raw else None
+    seen = Seen.of(data, features, book_rows(data)[0])
+    family.doubt_copies(seen.labelled)  # the features may tell apart what the keys do not
     model = Model(
         replace(record, width=split.X_train.shape[1], converged=family.converged),
         features,
         family.estimator,
         data.taxonomy,
         estimate,
-        Seen.of(data, features, book_rows(data)[0]),
+        seen,
         _examples(family, data, split) if keep_examples else None,
     )
     return model, held

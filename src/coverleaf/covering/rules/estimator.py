@@ -28,6 +28,7 @@ from coverleaf.covering.rules.table import (
     warn_of_respelling,
 )
 from coverleaf.covering.sample import Sample, check_labels, fold_costs, read_sample
+from coverleaf.equality import folded
 
 _CHECKS = CHECKS | {"shapes": one_of(*SHAPES), "conditions": one_of(*CONDITIONS)}
 #: An easy table needs few rows to find its rule, and leaves more of them to vouch for it.
@@ -125,7 +126,7 @@ class RuleMachineCV(BoundedClassifier):
         self._adopt(rule, {method: proof.overall() for method, proof in proofs.items()})
         self._by_class = proofs[self.bound_method_].by_class(sample.y)
         self._describe(table, ranking.sample)
-        copied = why_copied(pd.DataFrame(dict(enumerate(table))), sample.y)
+        copied = why_copied(folded(pd.DataFrame(dict(enumerate(table)))), sample.y)
         self._judge_rows(ranking.sample, groups, copied)
         return self
 

@@ -156,8 +156,8 @@ class Savable(Family, ABC):
 
     @classmethod
     @abstractmethod
-    def with_costs(cls, method: MethodSpec, costs: Mapping[str, float]) -> MethodSpec:
-        """The method as it is to be fitted when a miss of each class has this cost."""
+    def with_costs(cls, method: MethodSpec, costs: Mapping[str, float] | str) -> MethodSpec:
+        """The method as it is to be fitted with a cost for missing each class, or "balanced"."""
 
     @property
     def converged(self) -> bool:

@@ -24,8 +24,8 @@ class Bounded(Savable):
     quotes_rows = False
 
     @classmethod
-    def with_costs(cls, method: MethodSpec, costs: Mapping[str, float]) -> MethodSpec:
-        return replace(method, params=method.params | {"class_weight": dict(costs)})
+    def with_costs(cls, method: MethodSpec, costs: Mapping[str, float] | str) -> MethodSpec:
+        return replace(method, params=method.params | {"class_weight": costs})
 
     def facts(self, chosen: dict[str, float]) -> dict[str, float]:
         sized = {name: value for name, value in chosen.items() if name != "max_balls"}

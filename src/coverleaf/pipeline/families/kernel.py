@@ -57,7 +57,7 @@ class KernelFamily(Savable):
         return KernelLogistic(**{k: v for k, v in given.items() if k in accepted} | _UNTUNED)
 
     @classmethod
-    def with_costs(cls, method: MethodSpec, costs: Mapping[str, float]) -> MethodSpec:
+    def with_costs(cls, method: MethodSpec, costs: Mapping[str, float] | str) -> MethodSpec:
         return method
 
     @property

@@ -2,11 +2,14 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 import pandas as pd
 
 from coverleaf.commands.output import check_table_destination, is_xlsx, write_rows
 from coverleaf.commands.training import warn
+from coverleaf.datasets.tables.answers import added_sets
+from coverleaf.datasets.tables.cells import Cells, read_cells
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
@@ -25,7 +28,11 @@ def predict(args: Namespace) -> None:
     if args.out:
         check_out(args, model)
     rows, table = read_rows(model, args.table, form, allowed)
+    if args.out and args.out.is_file() and not is_libsvm(model):
+        _keep_review(args.out, table, model.target)
     added, notes = added_columns(model, rows, asked)
+    if args.back_off is not None:
+        print("--back-off has no guarantee; a threshold for a --level can have one.", file=sys.stderr)
     if "review" in added:
         print(_basis(model, asked), _marked(added), file=sys.stderr)
         if allowed is not None:
@@ -60,6 +67,21 @@ def check_out(args: Namespace, model: Model) -> None:
     sources = [file.sha256 for file in model.record.files]
     if args.out.is_file() and checksum(args.out) in sources:
         raise InputError(f"--out {args.out} would replace a file that the model was fitted on")
+
+
+def _keep_review(out: Path, table: Cells, target: str) -> None:
+    """Running the same command again must not wipe out the codes that reviewers have entered."""
+    try:
+        old = read_cells(out, [target], Format())
+    except InputError:
+        return
+    entered, given = ((own.with_empty(target).column(target) != "").sum() for own in (old, table))
+    is_review = any("review" in added for added in added_sets(old.names))
+    if is_review and entered > given and (not given or len(old.frame) == len(table.frame)):
+        raise InputError(
+            f"--out {out} has {entered - given:,} codes from a review, which would be lost; "
+            "choose another name"
+        )
 
 
 def _marked(added: pd.DataFrame) -> str:

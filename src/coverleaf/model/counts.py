@@ -43,7 +43,7 @@ class Tally:
         label, w, q = self.label[rows], self.weight[rows], self.chance[rows]
         known, checked = slice(proba.shape[1]), label >= 0
         self.total[known] += w @ proba
-        self.own_variance[known] += (w**2 * (1 - q) / q) @ (proba * (1 - proba))
+        self.own_variance[known] += (w**2 * (1 - q) / q) @ (proba - proba**2)
         residual = np.zeros((checked.sum(), len(self.total)))
         residual[:, known] = -proba[checked]
         residual[np.arange(len(residual)), label[checked]] += 1
@@ -57,8 +57,8 @@ class Tally:
         at least the one that the probabilities imply, and that of one more missed row is added.
         """
         w, q, checked = self.weight, self.chance, self.label >= 0
-        unseen = w * (1 - q)  # a missed row is sought where the unchecked weight lies
-        one_row = unseen @ (w**2 * (1 - q) / q**2) / unseen.sum() if unseen.any() else 0
+        # What a missed row would add, as a mean over the rows that may go unchecked.
+        one_row = np.average(w**2 * (1 - q) / q**2, weights=1 - q) if (q < 1).any() else 0
         reach = Z * np.sqrt(np.maximum(self.seen_variance, self.own_variance) + one_row)
         least = np.bincount(self.label[checked], w[checked], len(self.total))
         most = least + w[~checked].sum()

@@ -94,7 +94,8 @@ def assess(
     found = found.assign(label=labels, known=known, weight=weight, seen=seen, even=even)
     found["right"] = found.prediction == found.label
     right, confidence = found.right.to_numpy(), found.confidence.to_numpy()
-    outcomes = Outcomes(labels, right, confidence, model.record.costs, weight)
+    costs = model.record.costs if level.depth is None else None  # they are those of classes
+    outcomes = Outcomes(labels, right, confidence, costs, weight)
     scores = (totals / weight[known].sum()).to_dict() | {
         "calibration_error": 100 * calibration_error(confidence, right, weights=weight),
         "majority_error": 100 * (1 - outcomes.majority[1]),

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -40,7 +42,8 @@ class Level:
             path: code if times[code] == 1 or path in labels else " > ".join(path)
             for path, code in ends.items()
         }
-        self._by_prefix = all(path[-1].startswith("".join(path[-2:-1])) for path in labels)
+        steps = {pair for path in labels for pair in pairwise(path)}
+        self._by_prefix = bool(steps) and all(child.startswith(parent) for parent, child in steps)
         widths = {len(path[-1]) for path in ends if len(path) == depth}
         self._width = widths.pop() if self._by_prefix and len(widths) == 1 else None
         paths = {code: path for path, code in self._codes.items()}
@@ -54,11 +57,7 @@ class Level:
 
     def names(self, codes: Iterable[str]) -> list[str]:
         """Each code's title; empty if the model has none."""
-        if self.tree is None or not self.model.record.has_names:
-            return ["" for _ in codes]
-        tree = self.tree  # a private leaf comes after its parent, and so takes its code
-        titles = {tree.code(node): tree.name(node) for node in range(tree.n_nodes)}
-        return [titles.get(code, "") for code in codes]
+        return [self._titles.get(code, "") for code in codes]
 
     def answers(self, said: Predictions) -> Predictions:
         """From predictions of classes to those of these codes, whose probabilities are sums."""
@@ -71,10 +70,21 @@ class Level:
         worth = gains(said["scores"], said["classes"], self.model.record.costs)
         return decided(codes, said["scores"] @ under, worth @ under)
 
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        tree = self.tree
+        if tree is None or not self.model.record.has_names:
+            return {}
+        # The leaves come again last, so that each keeps a code that an inner node shares.
+        nodes = [*range(tree.n_nodes), *tree.leaves(tree.labels)]
+        return {tree.code(node): tree.name(node) for node in nodes}
+
     def _code(self, label: str) -> str:
         sizes = range(len(label), 0, -1) if self._by_prefix else [len(label)]
         path = next((self._paths[label[:n]] for n in sizes if label[:n] in self._paths), ())
-        return self._codes[path[: self._cut]] if len(path) >= self._cut else label[: self._width]
+        if len(path) >= self._cut:
+            return self._codes[path[: self._cut]]
+        return label[: self._width] if path else label
 
 
 def tree_depth(tree: Taxonomy | None) -> int:

@@ -57,10 +57,14 @@ def simulate(weight, chance):
                 "covered, large": 100 * covered[large].mean(),
                 "other codes": rest.sum(),
                 "covered, others": 100 * covered[rest].mean(),
-                "width against checked alone": (found.high - found.low)[large].sum() / alone[large].sum(),
-                "covered, large, checked alone": 100 * (2 * abs(direct - true) <= alone)[large].mean(),
+                "width against checked alone": (found.high - found.low)[large].sum()
+                / alone[large].sum(),
+                "covered, large, checked alone": 100
+                * (2 * abs(direct - true) <= alone)[large].mean(),
                 "misallocated: answers": misallocated(totals(answer, weight)),
-                "answers, corrected where checked": misallocated(totals(np.where(checked, label, answer), weight)),
+                "answers, corrected where checked": misallocated(
+                    totals(np.where(checked, label, answer), weight)
+                ),
                 "probabilities": misallocated(summed),
                 "checked alone": misallocated(direct),
                 "count": misallocated(found.estimate),
@@ -70,4 +74,8 @@ def simulate(weight, chance):
 
 
 cases = [(design, weight) for design in chances for weight in weights]
-print(pd.DataFrame({case: simulate(weights[case[1]], chances[case[0]]) for case in cases}).round(2).to_string())
+print(
+    pd.DataFrame({case: simulate(weights[case[1]], chances[case[0]]) for case in cases})
+    .round(2)
+    .to_string()
+)

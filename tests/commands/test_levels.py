@@ -69,7 +69,9 @@ def test_uneven_trees_and_names_that_recur(coverleaf):
 
 
 def test_a_new_code_is_right_where_its_start_is(coverleaf, new):
-    Path("new.csv").write_text("story,code\nfell roofs ladder,019\nfell roofs ladder,0999\nfell,0999\nfell,none")
+    Path("new.csv").write_text(
+        "story,code\nfell roofs ladder,019\nfell roofs ladder,0999\nfell,0999\nfell,none"
+    )
     coverleaf("evaluate", "m", "new.csv", "--level", 2, "--out", "e")
     assert scores()["level_accuracy"] == [0.75, 0.25]
     assert pd.read_csv("e/tables/unknown.csv", dtype=str).Label.tolist() == ["09", "none"]

@@ -32,7 +32,9 @@ def predict(args: Namespace) -> None:
         _keep_review(args.out, table, model.target)
     added, notes = added_columns(model, rows, asked)
     if args.back_off is not None:
-        print("--back-off has no guarantee; a threshold for a --level can have one.", file=sys.stderr)
+        print(
+            "--back-off has no guarantee; a threshold for a --level can have one.", file=sys.stderr
+        )
     if "review" in added:
         print(_basis(model, asked), _marked(added), file=sys.stderr)
         if allowed is not None:

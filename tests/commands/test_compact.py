@@ -75,6 +75,8 @@ def test_it_has_no_rows_and_answers_as_it_was_fitted(coverleaf, rows, reports):
     assert coverleaf("evaluate", "m", new, "--out", "e").code == 0
     assert json.loads(Path("e/scores.json").read_text())["accuracy"] > 0.7
     assert "why" in coverleaf("predict", "m", new, "--explain", "--accuracy", 0.8).rows[0]
+    result = coverleaf("evaluate", "m", "old.csv", "--accuracy", 0.7, "--out", "e")
+    assert (result.code, "was fitted on it" in result.err) == (1, True)
     assert "Compact:" in coverleaf("show", "m").out
 
 

@@ -16,7 +16,6 @@ from coverleaf.errors import InputError
 from coverleaf.files import atomic, check_destination
 from coverleaf.model.counts import TRAINED, Counts, count_codes
 from coverleaf.model.levels import Level
-from coverleaf.model.record import checksum
 from coverleaf.model.sample import DRAW, Named, SampledTable, read_sample
 from coverleaf.report.document import Picture
 from coverleaf.report.figures.canvas import name_rows, picture
@@ -37,8 +36,7 @@ def count(args: Namespace) -> None:
         )
     named = Named(args.target, args.weight, args.chance)
     sample = read_sample(model, args.table, form, named, allowed, whole=True)
-    sources = [file.sha256 for file in model.record.files]
-    if sample.checked.any() and checksum(args.table) in sources:
+    if sample.checked.any() and model.record.has_source(args.table):
         raise InputError(TRAINED)
     counts = count_codes(model, sample, level)
 

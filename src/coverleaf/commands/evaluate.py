@@ -31,6 +31,10 @@ def evaluate(args: Namespace) -> None:
     for path in own:
         if path.exists() or path.parent == args.out:
             check_destination(path, [args.model, args.table, args.allowed], lambda _: is_ours)
+    if args.accuracy and model.seen is None and model.record.has_source(args.table):
+        raise InputError(
+            f"no threshold can be certified on {args.table}: the model was fitted on it"
+        )
     named = Named(args.target, args.weight, args.chance, args.by)
     sample = read_sample(model, args.table, form, named, allowed)
     groups = read_groups(sample.table, args.by) if args.by else None

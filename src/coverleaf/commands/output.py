@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
@@ -27,6 +27,7 @@ from coverleaf.model.archive import is_archive
 CELL_LIMIT = 32_767  # characters in a workbook's cell
 SHEET_LIMIT = 1_048_576  # rows
 WIDEST = 48  # characters in a column, beyond which its cells wrap
+TALLEST = 25  # lines in a row, which a workbook limits to 409 points
 TABLES = (".csv", ".tsv", ".xlsx")
 PACKERS: dict[str, Callable[[bytes], bytes]] = {
     ".gz": gzip.compress,
@@ -122,28 +123,37 @@ def _write_workbook(
     sheet = book.create_sheet(title)
     sheet.freeze_panes = "A2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(rows[0]))}{len(rows)}"
-    looks: list[dict[str, Any]] = []
-    for place, (name, *values) in enumerate(zip(*rows[:1000], strict=True), start=1):
+    header, models = WriteOnlyCell(sheet), [WriteOnlyCell(sheet) for _ in rows[0]]
+    header.font = Font("Calibri", 11, bold=True)
+    for place, (name, *values) in enumerate(zip(*rows[:1000], strict=True)):
         width = max(len(name) + 3, 9, *(len(str(value)) for value in values))  # 3 for the filter
-        sheet.column_dimensions[get_column_letter(place)].width = min(width, WIDEST) + 2
-        looks.append({"alignment": Alignment(wrap_text=True)} if width > WIDEST else {})
+        sheet.column_dimensions[get_column_letter(place + 1)].width = min(width, WIDEST) + 2
+        # Numbers go left too, or they would run into the code in the next column.
+        models[place].alignment = Alignment("left", "top", wrap_text=True)
         if name == entry:  # formatted as text, so that a typed 0110 or 1.10 stays what it is
-            looks[-1] |= {"number_format": "@", "fill": PatternFill("solid", fgColor="FFF8DC")}
+            models[place].number_format = "@"
+            models[place].fill = PatternFill("solid", fgColor="FFF8DC")
 
-    def cell(value: Any, look: dict[str, Any]) -> Any:
-        made = WriteOnlyCell(sheet, None if value == "" else value)
+    def cell(value: Any, model: Any) -> Any:
+        made = Cell(sheet, 1, 1, None if value == "" else value, model._style)
         if isinstance(made.value, str):
             made.value = _escaped(value)
             made.data_type = "s"  # openpyxl takes a string that starts with = for a formula
-        for name, style in look.items():
-            setattr(made, name, style)
         return made
 
-    sheet.append([cell(name, {"font": Font("Calibri", 11, bold=True)}) for name in rows[0]])
-    for row in rows[1:]:
-        sheet.append(list(map(cell, row, looks)))
+    sheet.append([cell(name, header) for name in rows[0]])
+    for line, row in enumerate(rows[1:], start=2):
+        # LibreOffice does not fit these rows to their wrapped text by itself.
+        if (lines := max(map(_lines, row))) > 1:
+            sheet.row_dimensions[line].height = 15 * min(lines, TALLEST)
+        sheet.append(list(map(cell, row, models)))
     with atomic(path) as scratch:
         book.save(scratch)
+
+
+def _lines(value: Any) -> int:
+    """About how many a cell takes in the widest column."""
+    return sum(len(part) // WIDEST + 1 for part in str(value).splitlines())
 
 
 def _escaped(text: str) -> str:

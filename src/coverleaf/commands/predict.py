@@ -15,7 +15,6 @@ from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
 from coverleaf.model.allowed import Allowed
 from coverleaf.model.predicting import Asked, added_columns
-from coverleaf.model.record import checksum
 from coverleaf.model.rows import is_libsvm, read_rows
 from coverleaf.model.saved import Model
 
@@ -66,8 +65,7 @@ def open_model(args: Namespace) -> tuple[Model, Format, Allowed | None]:
 
 def check_out(args: Namespace, model: Model) -> None:
     check_table_destination(args.out, [args.model, args.table, args.allowed])
-    sources = [file.sha256 for file in model.record.files]
-    if args.out.is_file() and checksum(args.out) in sources:
+    if args.out.is_file() and model.record.has_source(args.out):
         raise InputError(f"--out {args.out} would replace a file that the model was fitted on")
 
 

@@ -54,6 +54,10 @@ class ModelRecord:
     version: str = field(default_factory=lambda: version("coverleaf"))
     date: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%d}")
 
+    def has_source(self, path: Path) -> bool:
+        """Whether the model was fitted on this very file, under any name."""
+        return checksum(path) in [file.sha256 for file in self.files]
+
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> ModelRecord:
         files = [SourceFile(**file) for file in state.get("files", [])]

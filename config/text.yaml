@@ -58,8 +58,8 @@ experiments:
     coding: true
   tuning: &tuning
     title: Tuning the encoder
-    section: text
-    datasets: [soc-whole, us-soc-whole, uk-sic-10k, osha-text, kldb]
+    section: tuning
+    datasets: [soc-whole, us-soc-whole, uk-sic-sample, osha-text, kldb]
     methods: [tuned, hierarchical, fine-tuned, kernel-ridge, fasttext]
     first_seed: 200
     coding: true
@@ -68,6 +68,7 @@ experiments:
     <<: *tuning
     title: Ten rows a class
     datasets: [banking77, clinc150, hwu64]
+    methods: [tuned, hierarchical, kernel-ridge, fasttext]
     notes: ["The training and test rows are the published ones. No method reads the labels' names."]
 
 methods:
@@ -253,17 +254,17 @@ datasets:
   uk-sic-part: {<<: [*cut, *uk-sic], role: uk-sic, options: {branches: [A, B, C]}}
   cbo-part: {<<: [*cut, *cbo], role: cbo, options: {branches: ["0", "1", "2"]}}
 
-  uk-sic-10k:
+  uk-sic-sample:
     <<: *uk-sic
     role: uk-sic
     embeddings: true
-    split: {distinct: true, keep: 10000, keep_test: 3000}
+    split: {distinct: true, keep: 4000, keep_test: 2000}
   osha-text:
     <<: *osha
     role: osha
     with: []
     categorical: []
-    split: {distinct: true, train: 9858, keep_test: 3000}
+    split: {distinct: true, train: 9858, keep: 2400, keep_test: 1500}
     notes: [Reports of 2015 train and later ones test. Every method reads the narrative alone.]
   kldb:
     title: German job titles, coded to KldB 2010
@@ -271,7 +272,7 @@ datasets:
     files: [codes/kldb-titles.xlsx]
     language: german
     embeddings: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-    split: {distinct: true, keep: 6000, keep_test: 3000}
+    split: {distinct: true, keep: 3000, keep_test: 2000}
     credit: List of job titles of January 2019, Germany's Federal Employment Agency (no stated licence)
   banking77:
     <<: &intents {reader: coverleaf.datasets.corpora.read_intents, embeddings: true}

@@ -155,8 +155,8 @@ $defs:
       timing: {type: boolean}
       suites: {$ref: "#/$defs/strings"}
       section:
-        enum: [generic, covering, satimage, hierarchy, guarantees, panel, text, curve, simulation,
-               speed, limits, scaling]
+        enum: [generic, covering, satimage, hierarchy, guarantees, panel, text, curve, tuning,
+               simulation, speed, limits, scaling]
       title: {type: string}
       notes: {$ref: "#/$defs/strings"}
       comparisons:

@@ -12,6 +12,7 @@ from coverleaf.features.encoders.files import DEFAULT_TUNABLE
 from coverleaf.features.meaning import Tuning, tidy
 from coverleaf.features.words import strings
 from coverleaf.pipeline import tuning
+from coverleaf.pipeline.sharpness import AFTER_TUNING
 
 
 class FineTunedPeer(OneFoldPeer):
@@ -40,8 +41,10 @@ class FineTunedPeer(OneFoldPeer):
         options = {"fixed": 0, "rate": self.rate, "epochs": self.epochs}
         tuner = tuning.start_tuner(self.encoder_, X, labels, weights, self.random_state, **options)
         scores = None
-        tuner.learn(np.arange(len(labels)) if fold is None else fold[0])
-        if fold is not None:
+        if fold is None:
+            tuner.learn(np.arange(len(labels)), 1)
+        else:
+            tuner.learn(fold[0])
             new = np.setdiff1d(np.arange(len(labels)), fold[0])
             vectors = tuner.vectors(new)
             scores = tuner.head.scores(vectors[fold[1]])
@@ -50,7 +53,7 @@ class FineTunedPeer(OneFoldPeer):
         return scores
 
     def _scores(self, X: Any) -> np.ndarray:
-        return self.head_.scores(self.encoder_.transform(X))
+        return self.head_.scores(self.encoder_.transform(X)) / AFTER_TUNING
 
 
 class FastTextPeer(OneFoldPeer):

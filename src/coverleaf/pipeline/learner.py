@@ -11,6 +11,7 @@ from sklearn.model_selection import GridSearchCV
 from coverleaf.errors import InputError
 from coverleaf.pipeline.families import adapt, family_of
 from coverleaf.pipeline.names import resolve
+from coverleaf.pipeline.sharpness import AFTER_TUNING
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
@@ -70,6 +71,7 @@ def fit(search: Any, split: Split) -> None:
         search.fit(split.X_train, split.y_train, **split.fit_params())
     else:
         search._fit(split.X_train, split.y_train, **split.fit_params(), X_final=split.X_final)
+        search.temperature_ *= AFTER_TUNING if search.calibrate else 1
 
 
 def finish(search: Any, method: MethodSpec, split: Split) -> Any:

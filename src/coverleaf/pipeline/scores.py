@@ -41,6 +41,8 @@ def score(split: Split, said: dict[str, np.ndarray]) -> dict[str, float]:
     if split.taxonomy is not None:
         found |= hierarchical_scores(split.taxonomy, truth, scores, said["classes"], is_probability)
     if len(said.get("cv_confidence", ())):
+        found["held_out_rows"] = len(said["cv_correct"])
+        found["held_out_accuracy"] = 100 * np.mean(said["cv_correct"])
         hindsight = threshold_for(said["confidence"], correct, 0.9)
         found["hindsight_90"] = 100 * np.mean(said["confidence"] >= hindsight)
         for accuracy in _CODING_ACCURACIES:

@@ -6,6 +6,10 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
+# Tuning goes on after the temperature is learned, and adds more confidence than accuracy. So much
+# warmer, the excess on new rows fell from 6 points to 1 on job titles, and from 7 to 5 on requests.
+AFTER_TUNING = 1.1
+
 
 def best_sharpness(
     scores: np.ndarray, truth: np.ndarray, weights: np.ndarray

@@ -27,11 +27,14 @@ _FOLDS = 5
 # Those of the shipped method `hierarchical`.
 _LEARNER = {
     "kernel": "linear",
-    "variance": 5,
+    "variance": 20,
+    "max_variance": 300,
+    "min_gain": 0.2,
+    "held_out_rows": 3000,
     "intercept_variance": 0.01,
     "variances": "level",
     "calibrate": True,
-    "tol": 0.001,
+    "tol": 0.01,
 }
 
 
@@ -46,8 +49,8 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
     model : a sentence-transformers model on the Hugging Face hub, or its folder
     taxonomy : a `Taxonomy`, or the result of `read_code_book`, whose titles are then learned too
     recipe, language : as for `TextFeatures`; "auto" chooses the recipe on the training rows
-    epochs : passes over the rows; by default from eight for few rows to four for many
-    max_steps : the most steps before the held-out rows are learned too; by default 3000
+    epochs : passes over the rows; by default from ten for few rows to five for many
+    max_steps : the most steps; by default 4000
 
     Attributes
     ----------

@@ -17,6 +17,7 @@ from coverleaf.report.sections import (
     panel,
     speed,
     text,
+    tuning,
 )
 from coverleaf.report.sections.claims import claims
 from coverleaf.report.tables import introduce
@@ -31,6 +32,7 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "hierarchy": kernel.hierarchy,
     "text": text.text,
     "curve": text.curve,
+    "tuning": tuning.tuning,
     "simulation": guarantees.simulation,
     "speed": speed.speed,
     "limits": speed.limits,
@@ -42,6 +44,7 @@ _FINDINGS: dict[str, Callable[[Experiment], list[str]]] = {
     "panel": panel.findings,
     "simulation": guarantees.simulation_findings,
     "text": text.findings,
+    "tuning": tuning.findings,
 }
 _PAPERS = (
     "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set Covering "

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from coverleaf.features.encoders.on_torch import TorchEncoder, by_length
 
 # 30,000 narratives or 200,000 titles in MiniLM. Further texts pass through every layer.
-_CACHE_BYTES = 2**30
+_CACHE_BYTES = 2**31
 
 
 class UpperLayers:

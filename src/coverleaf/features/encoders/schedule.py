@@ -5,8 +5,7 @@ from typing import Self
 
 import numpy as np
 
-# On the first rows. Those that were held out then get up to a third as many.
-MAX_STEPS = 3000
+MAX_STEPS = 4000
 # Updating the weights costs as much as 300 tokens do, so that small batches of titles waste half.
 _SHORT_TOKENS, _MANY_ROWS = 20, 2000
 
@@ -21,23 +20,21 @@ class Schedule:
     def suited_to(
         cls, lengths: np.ndarray, epochs: int | None = None, max_steps: int | None = None
     ) -> Self:
-        """Eight passes over up to 1500 texts, falling to four from 3000."""
+        """Ten passes over up to 1500 texts, falling to five from 3000."""
         is_large = len(lengths) >= _MANY_ROWS and lengths.mean() <= _SHORT_TOKENS
-        suited = int(np.clip(round(12_000 / len(lengths)), 4, 8))
+        suited = int(np.clip(round(15_000 / len(lengths)), 5, 10))
         return cls(epochs or suited, 64 if is_large else 32, max_steps or MAX_STEPS)
 
     def steps(
         self, rows: np.ndarray, share: float, lengths: np.ndarray, rng: np.random.Generator
     ) -> list[np.ndarray]:
-        """The rows of each step, for a share of the whole tuning."""
-        passes = [rows] * max(1, round(share * self.epochs))
-        return self._steps(passes, lengths, rng)[: max(1, round(share * self.max_steps))]
+        """The rows of each step, for a share of the whole tuning.
 
-    def _steps(self, passes: list, lengths: np.ndarray, rng: np.random.Generator) -> list:
-        """Texts of like length share a batch, with enough jitter that no batch recurs."""
+        Texts of like length share a batch, with enough jitter that no batch recurs.
+        """
         steps = []
-        for rows in passes:
+        for _ in range(max(1, round(share * self.epochs))):
             order = rows[np.argsort(lengths[rows] * rng.uniform(0.9, 1.1, len(rows)))]
             batches = np.array_split(order, -(-len(rows) // self.batch))
             steps += [batches[place] for place in rng.permutation(len(batches))]
-        return steps
+        return steps[: max(1, round(share * self.max_steps))]

@@ -19,7 +19,9 @@ RATE, _HEAD_RATE = 3e-4, 1.5e-3
 # Without the encoder's help the head must move further, and its steps cost next to nothing.
 _LONE_HEAD_RATE = 5e-3
 _WARM_UP = 0.1
-FIRST, SECOND = 0.5, 0.75
+# The share of a tuning that comes before the held-out rows join it. Ending on a long stretch of all
+# rows left the head a point more accurate than a short one that dwells on the new rows.
+FIRST = 0.4
 
 
 class Tuner:
@@ -66,22 +68,22 @@ class Tuner:
         absent = np.zeros_like(found[rows[0]])
         return np.array([found.get(row, absent) for row in range(count)])
 
-    def learn(self, rows: np.ndarray) -> None:
+    def learn(self, rows: np.ndarray, share: float = FIRST) -> None:
         """Tune on these rows. No other row's label is read."""
         self._admit(self.head, rows, self.frozen)
-        self._tune(self._steps(rows, FIRST), "Tuning")
+        self._tune(self._steps(rows, share), "Tuning")
 
     def learn_the_rest(self, old: np.ndarray, vectors: np.ndarray) -> None:
         """Go on to the rows that `learn` was not given. `vectors` are today's."""
-        new = np.setdiff1d(np.arange(len(self.labels)), old)
-        self._admit(self.head, new, vectors)
-        self._tune(self._steps(np.arange(len(self.labels)), SECOND), "Tuning on all rows")
+        every = np.arange(len(self.labels))
+        self._admit(self.head, np.setdiff1d(every, old), vectors)
+        self._tune(self._steps(every, 1 - FIRST), "Tuning on all rows")
 
     def lone_head(self, rows: np.ndarray) -> "Head":
         """What a head learns from these rows if the encoder stays frozen."""
         head, frozen = self._new_head(), self._tensor(self.frozen)
         self._admit(head, rows, self.frozen)
-        steps = self._steps(rows, 1)
+        steps = self._steps(rows, FIRST)
         self._descend(head, frozen.__getitem__, [(head.parameters(), _LONE_HEAD_RATE)], steps)
         return head
 

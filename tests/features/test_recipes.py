@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from coverleaf.errors import InputError
-from coverleaf.features.recipes import _left_out_labels, choose_recipe
+from coverleaf.features.recipes import _gram, _right_when_left_out, choose_recipe
 from coverleaf.features.words import TextFeatures
 
 
@@ -13,7 +12,18 @@ def test_the_closed_form_equals_refitting_without_each_row():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(30, 40)), rng.integers(4, size=30)
     slow = cross_val_predict(Ridge(fit_intercept=False), X, np.eye(4)[y], cv=LeaveOneOut())
-    assert _left_out_labels(sparse.csr_matrix(X), y).tolist() == slow.argmax(axis=1).tolist()
+    right = _right_when_left_out((X @ X.T).astype(np.float32), y)
+    assert right.any()
+    assert right.tolist() == (slow.argmax(axis=1) == y).tolist()
+
+
+def test_a_mixed_recipes_products_follow_from_its_blocks():
+    texts = ["truck hit wall", "+++", "", "wall +++ fell"]
+    rows = {
+        name: TextFeatures(name).fit_transform(texts) for name in ("words", "characters", "mixed")
+    }
+    grams = {name: (X @ X.T).toarray() for name, X in rows.items()}
+    np.testing.assert_allclose(_gram("mixed", grams), grams["mixed"])
 
 
 def test_word_order_calls_for_pairs():

@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
+from sklearn.utils.extmath import safe_sparse_dot
 
 from coverleaf.errors import InputError
 from coverleaf.features.words import RECIPES, TextFeatures
@@ -34,13 +35,17 @@ def choose_recipe(
     texts, y = texts[: max(affordable, MIN_ROWS)], y[: max(affordable, MIN_ROWS)]
     scored = rows[: len(y)] < (judged or np.inf)
     scored |= not scored.any()
-    correct, terms = {}, {}
-    for recipe in CANDIDATES:
+    grams, sizes, correct, terms = {}, {}, {}, {}
+    for block in dict.fromkeys(block for recipe in CANDIDATES for block in RECIPES[recipe]):
         try:
-            X = TextFeatures(recipe, language).fit_transform(texts)
+            X = TextFeatures(block, language).fit_transform(texts).astype(np.float32)
         except InputError:
             continue  # only symbols, which another recipe may still read
-        correct[recipe], terms[recipe] = (_left_out_labels(X, y) == y)[scored], X.nnz
+        grams[block], sizes[block] = safe_sparse_dot(X, X.T.tocsr(), dense_output=True), X.nnz
+    for recipe in CANDIDATES:
+        if set(RECIPES[recipe]) <= set(grams):
+            correct[recipe] = _right_when_left_out(_gram(recipe, grams), y)[scored]
+            terms[recipe] = sum(sizes[block] for block in RECIPES[recipe])
     if not correct:
         raise InputError("Every training text is empty.")
     best = max(correct.values(), key=np.mean)
@@ -53,14 +58,27 @@ def choose_recipe(
     return chosen, {recipe: float(100 * hits.mean()) for recipe, hits in correct.items()}
 
 
-def _left_out_labels(X: Any, y: np.ndarray) -> np.ndarray:
-    """Each row's label by ridge regression (penalty 1, no intercept) on all the other rows.
+def _gram(recipe: str, blocks: dict[str, np.ndarray]) -> np.ndarray:
+    """The products of rows under a recipe, from those under its blocks."""
+    gram = np.asarray(sum(blocks[block] for block in RECIPES[recipe]))
+    lengths = np.sqrt(np.maximum(gram.diagonal(), 1))  # a block's row has length 1 or 0
+    gram /= lengths
+    gram /= lengths[:, None]
+    return gram
 
-    With G = (XXᵀ + I)⁻¹, row i's left-out fit is Y_i − (GY)_i / G_ii.
+
+def _right_when_left_out(gram: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Whether ridge regression (penalty 1, no intercept) on all other rows gives a row's label.
+
+    With G = (gram + I)⁻¹ = RᵀR, row i's left-out fit is Y_i − (GY)_i / G_ii. `gram` is overwritten.
     """
     classes, column = np.unique(y, return_inverse=True)
-    targets = (column[:, None] == np.arange(len(classes))).astype(float)
-    inverse = linalg.inv((X @ X.T).toarray() + np.eye(len(y)), overwrite_a=True)
-    fitted = targets - inverse @ targets / inverse.diagonal()[:, None]
+    own = column[:, None] == np.arange(len(classes))
+    gram[np.diag_indices_from(gram)] += 1
+    lower = linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
+    root, _ = linalg.lapack.strtri(lower, lower=True, overwrite_c=True)
+    half = (sparse.csr_array(own.T, dtype=np.float32) @ root.T).T
+    whole = linalg.blas.strmm(1, root, half, lower=True, trans_a=True)
+    fitted = own - whole / np.einsum("ki,ki->i", root, root)[:, None]
     # Rounding must not break a tie in favour of the row's own label.
-    return classes[fitted.round(9).argmax(axis=1)]
+    return fitted[own] > np.where(own, -np.inf, fitted).max(axis=1) + 1e-4

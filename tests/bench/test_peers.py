@@ -1,7 +1,10 @@
 import numpy as np
+import pytest
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_blobs
 from sklearn.metrics import log_loss
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
 
 from coverleaf.bench.peers import TunedSVM
 
@@ -16,3 +19,14 @@ def test_the_svm_s_probabilities_beat_those_from_its_votes_and_leave_its_predict
     assert ours < 0.95 * theirs
     plain = TunedSVM([1], [2]).fit(X[train], y[train])
     assert np.array_equal(model.predict(X[test]), plain.predict(X[test]))
+
+
+@pytest.mark.parametrize("stored_rows", [0, 1000])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_svm_settles_where_a_grid_search_does(monkeypatch, seed, stored_rows):
+    monkeypatch.setattr("coverleaf.bench.peers.STORED_ROWS", stored_rows)
+    X, y = make_blobs(90, centers=3, cluster_std=4, random_state=seed)
+    model = TunedSVM(cv=3, n_jobs=2).fit(X, y)
+    grid = {"C": model.costs, "gamma": np.divide(model.grid_["width"], 2)}
+    best = GridSearchCV(SVC(), grid, cv=3).fit(X, y).best_params_
+    assert model.best_params_ == {"C": best["C"], "width": 2 * best["gamma"]}

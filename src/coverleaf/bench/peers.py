@@ -1,19 +1,26 @@
 """The RBF SVM that both papers compare with."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
+from joblib import Parallel, delayed
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.ensemble import StackingClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.metrics import euclidean_distances
+from sklearn.model_selection import check_cv
 from sklearn.svm import SVC
 from sklearn.utils.metaestimators import available_if
 
+# A stored kernel is up to twice as fast. On letter it gains 9% at this size, and loses at twice it.
+STORED_ROWS = 8000
+
 
 class TunedSVM(ClassifierMixin, BaseEstimator):
-    """`GridSearchCV(SVC)` over C and the width w of exp(−w‖x − x′‖²/2).
+    """What `GridSearchCV(SVC)` finds over C and the width w of exp(−w‖x − x′‖²/2), but faster.
 
     `widths` are multiples of 1/Σ Var(x_j), so that one grid suits data in any units. With
     `calibrate`, probabilities come from a logistic regression on the folds' pairwise margins.
@@ -37,11 +44,14 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> "TunedSVM":
         gammas = np.asarray(self.widths) / (2 * (X.var(axis=0).sum() or 1.0))
-        grid = {"C": self.costs, "gamma": gammas}
         # Whole numbers as labels spare the search from sorting strings in every fit.
         self.classes_, codes = np.unique(y, return_inverse=True)
-        search = GridSearchCV(SVC(), grid, cv=self.cv, n_jobs=self.n_jobs).fit(X, codes)
-        self.svm_ = search.best_estimator_
+        folds = check_cv(self.cv, codes, classifier=True).split(X, codes)
+        score = partial(_accuracies, X, codes, self.costs, list(folds), len(X) <= STORED_ROWS)
+        # libsvm releases the GIL, and threads start sooner than processes.
+        table = Parallel(self.n_jobs, prefer="threads")(map(delayed(score), gammas[::-1]))[::-1]
+        cost, gamma = np.unravel_index(np.transpose(table).argmax(), (len(self.costs), len(gammas)))
+        self.svm_ = SVC(C=self.costs[cost], gamma=gammas[gamma]).fit(X, codes)
         self.best_params_ = {"C": self.svm_.C, "width": 2 * self.svm_.gamma}
         self.grid_ = {"C": list(self.costs), "width": (2 * gammas).tolist()}
         self.n_support_ = self.svm_.n_support_
@@ -61,3 +71,21 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
     @available_if(lambda self: self.calibrate)
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return self.calibrated_.predict_proba(X)
+
+
+def _accuracies(
+    X: np.ndarray, y: np.ndarray, costs: Sequence[float], folds: list, stored: bool, gamma: float
+) -> np.ndarray:
+    """The folds' mean accuracy for each cost. A `stored` kernel is computed once for them all."""
+    if stored:
+        X = euclidean_distances(np.asarray(X, float), squared=True)
+        np.exp(np.multiply(X, -gamma, out=X), out=X)
+    scores = []
+    with config_context(assume_finite=stored):
+        for train, held in folds:
+            fit, new = (
+                X[rows].take(train, axis=1) if stored else X[rows] for rows in (train, held)
+            )
+            svms = (SVC(C=C, kernel="precomputed" if stored else "rbf", gamma=gamma) for C in costs)
+            scores.append([svm.fit(fit, y[train]).score(new, y[held]) for svm in svms])
+    return np.mean(scores, axis=0)

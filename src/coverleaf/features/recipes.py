@@ -10,7 +10,7 @@ from coverleaf.errors import InputError
 from coverleaf.features.words import RECIPES, TextFeatures
 
 # The judge inverts a matrix of this many rows and columns for each recipe.
-MAX_ROWS = 4000
+MAX_ROWS = 3000
 # Long texts share many runs of characters, which makes that matrix slow to form: take fewer.
 MAX_CHARACTERS = 1_000_000
 MIN_ROWS = 300

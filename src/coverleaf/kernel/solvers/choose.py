@@ -18,8 +18,10 @@ from coverleaf.kernel.solvers.row_solver import RowSolver
 MAX_RANK = 4096  # of a low-rank kernel, whose set-up grows with the cube of it
 MIN_RANK = 16
 MIN_CLASSES = 8  # with fewer, a row is too little work for a step of its own
-MIN_DIMENSION = 40  # of the rows under the kernel: with less, they are too alike for sweeps
-PROBE = 256  # rows from which that is estimated
+# The rows' dimension under the kernel, times the classes. With less, rows pull at each other too
+# much for sweeps: they took 1.8 times Newton's time on digits (340), and 0.3 times on letter (490).
+MIN_SPREAD = 400
+PROBE = 256  # rows from which the dimension is estimated
 SWEEPS_A_STEP = 10  # how many sweeps count as one of `max_iter`
 
 
@@ -43,7 +45,7 @@ def choose(
     elif by_rows and NewtonSolver.arrays * array <= room:
         # Newton's method stores half a matrix, and so may stay exact where the rows could not.
         stays_exact = len(views) == stored == 1 and entries < rows * rows <= 2 * entries
-        by_rows = not stays_exact and _dimension(views, start) >= MIN_DIMENSION
+        by_rows = not stays_exact and _dimension(views, start) * classes >= MIN_SPREAD
 
     landmarks = None
     if stored and rows * rows / (1 if by_rows else 2) > entries:

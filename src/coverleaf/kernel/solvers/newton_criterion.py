@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
+from coverleaf.kernel.covariance import Parameters
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.solvers import newton_loops as loops
 from coverleaf.kernel.solvers.base import Batch, Criterion, Outcome, Score, total
@@ -40,6 +41,7 @@ class NewtonCriterion(Criterion):
         self.alpha = [np.zeros((*part.shape, classes), kernel.dtype) for part in self.train]
         self.adjoint = [np.zeros_like(alpha) for alpha in self.alpha]
         self.variance = np.empty(0)  # under which those two were found
+        self.last: dict[int, tuple[Array, Parameters | None]] = {}  # a batch's logits, and kernel
 
     def __call__(self, tol: float) -> Score:
         if not self.alpha[0].any():
@@ -77,8 +79,9 @@ class NewtonCriterion(Criterion):
         fit = minimise(
             systems_for(self.problem), self.targets, weights, start, 10 * tol, self.max_steps
         )
-        for alpha, train in zip(self.alpha, self.train, strict=True):
+        for k, (alpha, train) in enumerate(zip(self.alpha, self.train, strict=True)):
             np.multiply(fit.alpha, (train > 0)[:, :, None], out=alpha)
+            self.last[k] = np.repeat(fit.u, train.shape[1], axis=1), None
 
     def _follow_variance(self) -> None:
         """A fit's functions move far less than its α when the variances move apart."""
@@ -92,8 +95,10 @@ class NewtonCriterion(Criterion):
         # A width's derivative is the more sensitive to errors in f, a variance's to errors in α.
         tol *= 4 if self.kernel.has_width else 1
         start, steps = self.alpha[k], self.max_steps
+        if k in self.last and self.last[k][1] is not self.kernel.parameters:
+            start = self.systems.restart(self.targets, self.train[k], start, self.last[k][0], tol)
         fit = minimise(self.systems, self.targets, self.train[k], start, tol, steps)
-        self.alpha[k] = fit.alpha
+        self.alpha[k], self.last[k] = fit.alpha, (fit.u, self.kernel.parameters)
         return fit
 
     def _batch(self, k: int, tol: float) -> tuple[float, Array, Array]:

@@ -14,14 +14,14 @@ from numpy import ndarray as Array
 from scipy import linalg
 
 from coverleaf.kernel.covariance import Covariance
+from coverleaf.kernel.labels import Targets
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.solvers import newton_loops as loops
 from coverleaf.kernel.solvers.systems import Solve, Systems, curved, dot, ratio, weighted
 from coverleaf.kernel.threads import each, over_rows
 
-MIN_ROWS = 1000
-SET_UP = 4
-ROUNDS = 3  # in which the pivots are drawn, each from what the last left over
+MIN_ROWS = 1000  # with fewer, a product costs less than the preconditioner's own passes
+SET_UP = 4  # products' worth of work in each small matrix; 2 and 8 were both slower on satimage
 PATIENCE = 100  # steps; a sound preconditioner needs about ten, so by then rounding has broken it
 
 
@@ -33,7 +33,7 @@ def systems_for(problem: Problem) -> Systems:
     # A product takes rows · depth · classes steps, and the small matrix rows · (rank · classes)².
     depth = 2 * kernel.storage.entries(rows) / rows
     rank = int(np.sqrt(SET_UP * depth / kernel.prior.classes))
-    return PreconditionedSystems(kernel, min(max(rank, ROUNDS), rows // 2))
+    return PreconditionedSystems(kernel, min(max(rank, 1), rows // 2))
 
 
 class PreconditionedSystems(Systems):
@@ -56,15 +56,27 @@ class PreconditionedSystems(Systems):
         gap = np.abs(dot(s, Ks)) / 2 + entropies.sum(axis=0)
 
         def solve(share: Array, enough: Array) -> tuple[Array, Array]:
-            if self._refine(W, res, s, Ks, Ks - g, np.minimum(share, 0.05), enough.sum() / 2):
+            if self._refine(W, res, s, Ks, Ks - g, np.minimum(share, 0.1), enough.sum() / 2):
                 return s, Ks
             return Systems.newton(self, proba, weights, res)[1](share, enough)
 
         return gap, solve
 
+    def restart(
+        self, targets: Targets, weights: Array, alpha: Array, u: Array, tol: float
+    ) -> Array:
+        """Newton's step from the old logits. They move little, where the old α would be far off."""
+        proba, s, losses = np.empty_like(u), np.empty_like(u), np.empty((3, *weights.shape))
+        over_rows(loops.likelihood, u, u, np.zeros(u.shape[1]), targets, proba, losses)
+        over_rows(loops.misfit, proba, weights, targets, s)
+        W, Ks = weighted(proba, weights), self.multiply(s, np.empty_like(s))
+        enough = tol * np.sum(weights * losses[0])
+        solved = self._refine(W, s + curved(W, u), s, Ks, Ks - u, np.zeros(u.shape[1]), enough)
+        return s if solved else alpha
+
     def adjoint(self, proba: Array, weights: Array, g: Array, f: Array, tol: float) -> Array:
         f[:] = g
-        Kf, share = self.multiply(f, np.empty_like(f)), np.full(f.shape[1], ADJ * tol)
+        Kf, share = self.multiply(f, np.empty_like(f)), np.full(f.shape[1], tol)
         if self._refine(weighted(proba, weights), g, f, Kf, Kf.copy(), share, 0.0):
             return Kf
         f[:] = 0
@@ -121,21 +133,18 @@ class PreconditionedSystems(Systems):
         return apply
 
     def _factor(self, doubt: Array, c: int) -> tuple[Array, Array]:
-        """Lᵀ and d for one class, by a Cholesky factorisation of its kernel that is cut short.
+        """Lᵀ and d for one class, from a few rows of its kernel.
 
-        A pivot's chance is its remaining diagonal times how far the class is in doubt at that row.
+        A row's chance is its diagonal times how far the class is in doubt there.
         """
-        kernel, random = self.kernel, np.random.default_rng(c)
-        rest = kernel.class_diagonal(c)
-        L, jitter = np.zeros((0, len(rest))), 1e-6 * rest.max()
-        for count in map(len, np.array_split(range(self.rank), ROUNDS)):
-            chances = rest * doubt[c] / random.exponential(size=len(rest))
-            pivots = np.argpartition(-chances, count)[:count]
-            block = kernel.class_rows(c, pivots) - L[:, pivots].T @ L
-            root = linalg.cholesky(block[:, pivots] + jitter * np.eye(count), lower=True)
-            L = np.vstack([L, new := linalg.inv(root) @ block])
-            rest = np.maximum(rest - np.einsum("ki,ki->i", new, new), 0)
-        return L.astype(kernel.dtype), rest.astype(kernel.dtype)
+        diagonal = self.kernel.class_diagonal(c)
+        chances = diagonal * doubt[c] / np.random.default_rng(c).exponential(size=len(diagonal))
+        pivots = np.argpartition(-chances, self.rank)[: self.rank]
+        block = self.kernel.class_rows(c, pivots)
+        among = block[:, pivots] + 1e-6 * diagonal.max() * np.eye(self.rank)
+        L = linalg.inv(linalg.cholesky(among, lower=True)) @ block
+        rest = np.maximum(diagonal - np.einsum("ki,ki->i", L, L), 0)
+        return L.astype(self.kernel.dtype), rest.astype(self.kernel.dtype)
 
 
 def _small_inverse(L: Array, e: Array) -> Array:
@@ -147,6 +156,3 @@ def _small_inverse(L: Array, e: Array) -> Array:
     scaled *= np.sqrt(shares)[:, None]
     scaled = scaled.reshape(-1, e.shape[1])
     return np.linalg.inv(np.eye(len(own)) + own - scaled @ scaled.T)
-
-
-ADJ = 5

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy import ndarray as Array
 
+from coverleaf.kernel.labels import Targets
 from coverleaf.kernel.solvers import newton_loops as loops
 from coverleaf.kernel.threads import over_rows
 
@@ -62,6 +63,12 @@ class Systems:
             return self._descend(proba, weights, res, Kres, goal)
 
         return gap, solve
+
+    def restart(
+        self, targets: Targets, weights: Array, alpha: Array, u: Array, tol: float
+    ) -> Array:
+        """Where to start from, given a fit under a nearby kernel or nearby weights."""
+        return alpha
 
     def adjoint(self, proba: Array, weights: Array, g: Array, f: Array, tol: float) -> Array:
         """Move f to the solution for res = g, within the relative `tol`. Gives Kf."""

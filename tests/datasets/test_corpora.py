@@ -1,8 +1,9 @@
 from zipfile import ZipFile
 
+import pandas as pd
 import pytest
 
-from coverleaf.datasets.corpora import read_dmoz, read_osha
+from coverleaf.datasets.corpora import read_dmoz, read_intents, read_kldb, read_osha
 from coverleaf.errors import InputError
 
 OSHA = """ID,EventDate,Employer,Final Narrative,Event,EventTitle
@@ -63,3 +64,34 @@ def test_dmoz_drops_the_serial_number_and_takes_ids_in_any_order(tmp_path, hiera
 def test_dmoz_mistakes_are_named(tmp_path, change, message):
     with pytest.raises(InputError, match=message):
         dmoz(tmp_path, **change)
+
+
+def test_intents_keep_their_test_rows_and_find_their_domains(tmp_path):
+    contents = "wake me\nplay it\n", "alarm_set\nplay_music\n", "no alarm\n", "alarm_off\n"
+    contents += ('{"home": ["alarm_set", "play_music"], "work": ["alarm_off"]}',)
+    files = [tmp_path / str(place) for place in range(5)]
+    for file, content in zip(files, contents, strict=True):
+        file.write_text(content)
+
+    def domains(data):
+        return [data.taxonomy.path(leaf)[0] for leaf in data.taxonomy.leaves(data.y)]
+
+    data = read_intents(*files)
+    assert data.X[data.is_test].tolist() == ["no alarm"]
+    assert domains(data) == ["home", "home", "work"]
+    assert domains(read_intents(*files[:4], separator="_")) == ["alarm", "play", "alarm"]
+    files[0].write_text("wake me\n")
+    with pytest.raises(InputError, match="differ in number"):
+        read_intents(*files)
+
+
+def test_kldb_takes_the_code_from_the_number(tmp_path):
+    rows = {"Codenummer": ["B 01402-107", None], "Bezeichnung neutral kurz": ["Jäger/in", "Ende"]}
+    with pd.ExcelWriter(path := tmp_path / "titles.xlsx") as book:
+        pd.DataFrame().to_excel(book, sheet_name="Cover")
+        pd.DataFrame(rows).to_excel(book, sheet_name="List", startrow=3, index=False)
+    data = read_kldb(path)
+    assert (data.X.tolist(), data.y.tolist()) == (["Jäger/in"], ["01402"])
+    pd.DataFrame(rows).to_excel(path)
+    with pytest.raises(InputError, match="not the list"):
+        read_kldb(path)

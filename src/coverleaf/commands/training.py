@@ -15,8 +15,8 @@ from coverleaf.datasets.tables import cells, load_table
 from coverleaf.datasets.tables.header import name_key
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
+from coverleaf.features.encoders.extras import require_torch
 from coverleaf.features.words import RECIPES
-from coverleaf.pipeline.tuning import require_torch
 
 AS_GIVEN = (
     *("target", "text", "groups", "order", "date_format", "drop", "categorical", "missing"),

@@ -27,13 +27,9 @@ from coverleaf.taxonomy import Taxonomy
 _LEAST_GAIN = 0.02
 
 
-def require_torch() -> None:
-    extras.require("encoders", "tuning the encoder needs torch")
-
-
 def base_encoder(model: str | Path, revision: str | None = None) -> TextEmbeddings:
     """The encoder that a tuning starts from, fetched if need be."""
-    require_torch()
+    extras.require_torch()
     return TextEmbeddings(model).pin(revision, "torch")
 
 

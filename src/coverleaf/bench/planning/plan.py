@@ -8,6 +8,7 @@ from coverleaf.bench.planning import encoders, jobs
 from coverleaf.bench.planning.config import Config, checked, experiments_of, require, role
 from coverleaf.bench.specs import Cell, EmbedJob, Encoder, GatherJob
 from coverleaf.errors import InputError
+from coverleaf.features.encoders import extras
 
 NO_DATASET = "study"
 
@@ -65,6 +66,8 @@ class Plan:
                 if self._lacks_library(m)
             }
             runnable = [method for method in methods if not self._lacks_library(method)]
+            if any(jobs.method_on(config, m, d).tune for d in datasets for m in runnable):
+                extras.require_torch()
             for model in {m for d in datasets for m in jobs.encoders_of(config, d, runnable)}:
                 encoders.look_up(model)
             own = [c for d in datasets or [NO_DATASET] for c in self._cells(name, d)]

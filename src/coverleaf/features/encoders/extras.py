@@ -24,6 +24,10 @@ def require(extra: str, why: str) -> None:
         raise missing(extra, why)
 
 
+def require_torch() -> None:
+    require("encoders", "tuning the encoder needs torch")
+
+
 def missing(extra: str, why: str) -> InputError:
     advice = _CPU_TORCH if extra == "encoders" else ""
     return InputError(f"{why}: pip install 'coverleaf[{extra}]'{advice}")

@@ -45,16 +45,15 @@ def fit_tiny(run, tiny, coded, monkeypatch):
 
 def test_a_real_tuning_is_saved_and_predicts(run):
     jobs = pd.read_csv(SHIPPED / "data/examples/soc.csv", dtype=str)
-    jobs = jobs.assign(code=jobs.code.str[:2])[jobs.code.str[0].isin(["2", "5", "8"])]
-    jobs = jobs.sample(650, random_state=0)
-    jobs[:450].to_csv("old.csv", index=False)
-    (new := jobs[450:]).to_csv("new.csv", index=False)
+    jobs = jobs.assign(code=jobs.code.str[:3]).sample(900, random_state=0)
+    jobs[:700].to_csv("old.csv", index=False)
+    (new := jobs[700:]).to_csv("new.csv", index=False)
 
     said = run("fit", "old.csv", *COLUMNS, "--tune", "--out", "m", "--suspects", "doubts.csv")
-    assert "which helped on" in said
+    assert "which helped on" in said, said
     assert "rows kept from the tuning" in said
     model = load("m")
-    assert len(model.held_out) < 100
+    assert len(model.held_out) < 150
     assert 0 < len(pd.read_csv("doubts.csv")) < len(model.held_out)
     assert {name.split(".")[-1] for name in zipfile.ZipFile("m").namelist()} == {"npy", "json"}
     encoder = model.features.encoder_
@@ -62,7 +61,7 @@ def test_a_real_tuning_is_saved_and_predicts(run):
 
     run("predict", "m", "new.csv", "--explain", "--accuracy", 0.8, "--out", "coded.csv")
     coded = pd.read_csv("coded.csv", dtype={"code": str, "prediction": str})
-    assert (accuracy := (coded.prediction == coded.code).mean()) > 0.6
+    assert (accuracy := (coded.prediction == coded.code).mean()) > 0.45  # of 30 codes
     assert coded.why.str.contains("meaning").any()
     assert f"{accuracy:.1%}" in run("evaluate", "m", "new.csv", "--out", "checked")
 
@@ -83,11 +82,20 @@ def test_the_saved_weights_give_the_vectors_that_were_fitted(fit_tiny, monkeypat
 
 
 def test_a_changed_base_encoder_is_refused(fit_tiny, run, tmp_path):
-    fit_tiny("--cores", 1)
-    assert torch.get_num_threads() == 1
+    fit_tiny()
     with (tmp_path / "encoder/model.safetensors").open("ab") as weights:
         weights.write(b" ")
     assert "is not the encoder that this model" in run("predict", "m", "old.csv", code=1)
+
+
+def test_torch_keeps_to_the_cores(fit_tiny, monkeypatch):
+    counts, forward = set(), tuner.Head.forward
+    monkeypatch.setattr(
+        tuner.Head, "forward", lambda *given: counts.add(torch.get_num_threads()) or forward(*given)
+    )
+    torch.set_num_threads(2)
+    fit_tiny("--cores", 1)
+    assert counts == {1}
 
 
 def test_a_terminal_sees_the_time_left_and_ctrl_c_is_quiet(fit_tiny, monkeypatch, tmp_path):

@@ -12,8 +12,8 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from coverleaf.datasets.books import CodeBook
 from coverleaf.datasets.dataset import Dataset
+from coverleaf.datasets.tables.books import CodeBook
 from coverleaf.errors import InputError
 from coverleaf.features.encoders.files import DEFAULT_TUNABLE, tunable
 from coverleaf.features.views import TextViews

@@ -71,7 +71,9 @@ def find(
             raise _no_encoder(name)
     else:
         why = f"has {steps.beyond}" if steps.beyond else "has no ONNX weights"
-        files = _for_torch(name, folder, fetch, "is to be tuned" if way == "torch" else why)
+        if way == "torch":
+            why = "was tuned" if is_saved else "is to be tuned"
+        files = _for_torch(name, folder, fetch, why)
     if way != "first":
         files += _named(folder, _SETTINGS if weights else _SETTINGS + _VOCABULARIES)
     elif not weights:

@@ -155,8 +155,7 @@ def _check_draw(sample: SampledTable, chance: np.ndarray, answers: pd.DataFrame)
     ]
     # In a small table only the order shows it.
     if sample.chance is None and comb(len(checked), checked.sum()) > 1 / PLAINLY:
-        unsure, sure = confidence[checked], confidence[~checked]
-        if unsure.max() <= sure.min() and unsure.mean() < sure.min():
+        if confidence[checked].max() < confidence[~checked].min():
             causes.insert(0, "they are the ones that the model is least sure of")
     if causes:
         raise InputError(
@@ -175,6 +174,7 @@ def _doubts(seen: np.ndarray | None, unknown: np.ndarray) -> list[str]:
     if len(unknown):
         notes.append(
             f"In {len(unknown):,} checked rows the label is one that the model does not know, such "
-            f"as {pd.Series(unknown).mode().iloc[0]!r}. Each such label is counted as a code."
+            f"as {pd.Series(unknown).mode().iloc[0]!r}. Each such label is counted as a code, "
+            "but others may have been missed; a model fitted with --code-book has every code."
         )
     return notes

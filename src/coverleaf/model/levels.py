@@ -84,7 +84,9 @@ class Level:
         path = next((self._paths[label[:n]] for n in sizes if label[:n] in self._paths), ())
         if len(path) >= self._cut:
             return self._codes[path[: self._cut]]
-        return label[: self._width] if path else label
+        # A new code under a known node is cut like its siblings, if they are all of one length.
+        is_new = bool(path) and label not in self._paths and len(path[-1]) < (self._width or 0)
+        return label[: self._width] if is_new else label
 
 
 def tree_depth(tree: Taxonomy | None) -> int:

@@ -27,17 +27,17 @@ chances = {
 }
 
 
-def totals(column, weight):
+def totals(column: np.ndarray, weight: np.ndarray) -> np.ndarray:
     return np.bincount(column, weight, len(codes))
 
 
-def simulate(weight, chance):
+def simulate(weight: np.ndarray, chance: np.ndarray) -> pd.Series:
     true, runs = totals(label, weight), []
     summed = np.pad(weight @ proba, (0, len(codes) - len(classes)))
     large = totals(label, chance) >= 10
     rest = ~large & (true > 0)
 
-    def misallocated(estimate):
+    def misallocated(estimate: np.ndarray) -> float:
         return 100 * np.abs(estimate - true).sum() / 2 / true.sum()
 
     for _ in range(AUDITS):

@@ -109,6 +109,10 @@ def test_libsvm_labels_are_numbers(coverleaf):
     coverleaf("fit", "t.svm", "--out", "m")
     coverleaf("evaluate", "m", "new.svm", "--out", "e")
     assert (scores()["accuracy"], scores()["seen_rows"]) == (1, 1)
+    Path("new.svm").write_text("1 1:2\n1:3\n5000:3\n-1.0 5000:4\n")
+    assert "2 rows, taken as a simple random" in said(
+        coverleaf("count", "m", "new.svm", "--out", "c.csv")
+    )
 
 
 def test_only_its_own_files_are_replaced(coverleaf, stories):

@@ -154,9 +154,9 @@ def _check_draw(sample: SampledTable, chance: np.ndarray, answers: pd.DataFrame)
         cause for cause, kind in kinds if len(kinds) * unevenness(checked, chance, kind) < PLAINLY
     ]
     # In a small table only the order shows it.
-    if sample.chance is None and comb(len(checked), checked.sum()) > 1 / PLAINLY:
-        if confidence[checked].max() < confidence[~checked].min():
-            causes.insert(0, "they are the ones that the model is least sure of")
+    is_unlikely = sample.chance is None and comb(len(checked), checked.sum()) > 1 / PLAINLY
+    if is_unlikely and confidence[checked].max() < confidence[~checked].min():
+        causes.insert(0, "they are the ones that the model is least sure of")
     if causes:
         raise InputError(
             f"the {checked.sum():,} checked rows of {sample.table.file} are no random sample of "

@@ -67,7 +67,7 @@ def read_sample(
 ) -> SampledTable:
     """The rows that have a label, or with `whole` all rows."""
     if is_libsvm(model):
-        return _libsvm_sample(model, path, form, named, allowed)
+        return _libsvm_sample(model, path, form, named, allowed, whole)
     record, target = model.record, named.target or model.target
     given = [name for name in (*vars(named).values(), allowed and allowed.column) if name]
     needed = [] if whole or not record.target else [target]
@@ -184,13 +184,18 @@ def _spelt(model: FittedPipeline, labels: np.ndarray) -> tuple[np.ndarray, list[
 
 
 def _libsvm_sample(
-    model: FittedPipeline, path: Path, form: Format, named: Named, allowed: Allowed | None
+    model: FittedPipeline,
+    path: Path,
+    form: Format,
+    named: Named,
+    allowed: Allowed | None,
+    whole: bool,
 ) -> SampledTable:
     if given := [name for name, column in vars(named).items() if column]:
         raise InputError(f"a libsvm file names no columns for --{given[0]}")
     rows, table = read_rows(model, path, form, allowed)
     typed = table.column("label").tolist()
-    if "" in typed:
+    if "" in typed and not whole:
         raise InputError(f"a row of {path.name} has no label")
     if model.taxonomy is None:  # there +1, 1 and 1.0 are one label
         by_value = {parse_number(label, "."): label for label in model.family.classes.tolist()}

@@ -248,6 +248,7 @@ def test_an_audit_is_scored_as_the_whole_table(coverleaf, new, audit):
     assert right[coded].mean() >= 0.78
     assert scores()["coded_share"] == pytest.approx(coded.mean(), abs=0.08)
 
+    Path("r.xlsx").unlink()
     coverleaf("predict", "m", "new.csv", "--threshold", 0.7, "--out", "r.xlsx")
     fill_in("r.xlsx", new.code)
     assert "checked rows alone" in coverleaf("evaluate", "m", "r.xlsx", "--out", "e").err

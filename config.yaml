@@ -117,7 +117,7 @@ methods:
     make: coverleaf.KernelLogisticCV
     # docs/kernel-logistic.md says what these save, and what they cost.
     params: &plus
-      {<<: *linear, variances: level, calibrate: true, variance: 20, max_variance: 300,
+      {<<: *linear, variances: level, calibrate: true, variance: auto, max_variance: 300,
        min_gain: 0.2, held_out_rows: 3000, tol: 0.01}
   flat:
     title: Flat logistic

@@ -76,7 +76,7 @@ methods:
     title: H1 with our additions
     make: coverleaf.KernelLogisticCV
     params:
-      {kernel: linear, intercept_variance: 0.01, variances: level, calibrate: true, variance: 20,
+      {kernel: linear, intercept_variance: 0.01, variances: level, calibrate: true, variance: auto,
        max_variance: 300, min_gain: 0.2, held_out_rows: 3000, tol: 0.01}
   H1-meaning: {<<: *plus, title: "hierarchical, on words and meaning", inputs: [words, meaning]}
   H1-titles:

@@ -163,7 +163,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         count = prior.classes if by_class else 1
         widths = [view.term.start_width(view.X, weights, self.width, count) for view in wide]
         start = Parameters(
-            inputs.positive("variance", self.variance, len(prior.names)),
+            inputs.positive("variance", self._variance(weights, prior.classes), len(prior.names)),
             np.array([view.term.weight for view in views], float),
             np.reshape(widths, (len(wide), count)),
         )
@@ -182,6 +182,12 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         problem = Problem(kernel, labels, weights, np.arange(len(weights)))
         check_memory(solver, problem, start.width.size)
         return problem, solver, start
+
+    def _variance(self, weights: Array, classes: int) -> Any:
+        """On text, the fewer rows a class has, the larger the variance that is learned."""
+        if isinstance(self.variance, str) and self.variance == "auto":
+            return np.clip(600 * classes / weights.sum(), 10, 100)
+        return self.variance
 
     def _view(self, term: Any, X: Any) -> TermRows:
         columns = term.index(X.shape[1], getattr(self, "feature_names_in_", None))

@@ -32,8 +32,9 @@ class KernelLogistic(KernelClassifier):
     ----------
     kernel : "rbf", "linear", or a sum of `LinearKernel` and `RBFKernel` terms
         exp(−width · ‖x − x′‖² / 2), or x·x′. Both take dense or sparse rows.
-    variance : float, or one for each group of `variances`
-        The prior variance v of a node's function. Larger values fit the rows more closely.
+    variance : float, one for each group of `variances`, or "auto"
+        The prior variance v of a node's function. Larger values fit the rows more closely. "auto"
+        suits text: 600 over the mean number of rows in a class, but from 10 to 100.
     width : float, one for each class, or None
         The RBF kernel's w. None is one over the sum of the features' variances.
     intercept_variance : float

@@ -13,6 +13,7 @@ from coverleaf.kernel.search import search
 from coverleaf.kernel.solvers.base import Score
 
 REACH = np.log(1e5)  # how far a log parameter may move from its start
+STIFFER = 4  # Ψ bends about so much more in a term's weight than in a variance, on text
 USUAL = 6  # evaluations, from which the time left is guessed
 
 
@@ -65,7 +66,9 @@ class Learner:
             self._report(result.value)
             gradient = result.gradient.copy()
             gradient[weights] -= self.kernel.shares * gradient[weights].sum()
-            return replace(result, gradient=gradient[free], mass=result.mass[free])
+            mass = result.mass.copy()
+            mass[weights] *= STIFFER
+            return replace(result, gradient=gradient[free], mass=mass[free])
 
         low, high = first - REACH, first + REACH
         high[:count] = np.log(self.max_variance)

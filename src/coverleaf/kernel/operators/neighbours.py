@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 
 from coverleaf.kernel.threads import BLOCK, each
 
-NEIGHBOURS = 32  # 16 and 64 gave the same log loss, to 0.5%, on three corpora
+NEIGHBOURS = 32  # 16 gave up to 2% more log loss, and 64 no less
 LANDMARKS = 8192  # the most, so that the cost grows linearly beyond
 
 
@@ -23,12 +23,16 @@ def choose_landmarks(X: Array) -> Array:
 
 
 def nearness(X: Array, landmarks: Array) -> sparse.csr_array:
-    """By how much each row's nearest landmarks are more like it than the next, at unit length."""
+    """By how much each row's nearest landmarks are more like it than the next, at unit length.
+
+    A row is not its own neighbour. New rows could not be, so held-out rows would differ from them.
+    """
     first, kind = _distinct(X)  # equal rows must get equal features, to the last digit
     count, step = min(NEIGHBOURS + 1, len(landmarks)), max(1, BLOCK // len(landmarks))
 
     def strip(start: int) -> tuple[Array, Array]:
         alike = X[first[start : start + step]].astype(np.float32) @ landmarks.T
+        alike[alike > 1 - 1e-5] = -1
         places = np.argpartition(alike, -count, axis=1)[:, -count:]
         values = np.take_along_axis(alike, places, axis=1).astype(np.float64)
         return normalize(values - values.min(axis=1, keepdims=True)), places.copy()

@@ -25,9 +25,9 @@ _UNTUNED: dict[str, Any] = {"variance": 30.0, "variances": "shared"}
 def _terms(view: View, linear: bool) -> Kernel:
     """A view's kernel, with the values where learning starts and that a fit without folds keeps."""
     if view.name == MEANING:
-        centred = CentredKernel(view.columns, 0.7, MEANING)
+        centred = CentredKernel(view.columns, 0.8, MEANING)
         return (
-            centred if linear else centred + NeighbourKernel(view.columns, 0.2, f"{MEANING} nearby")
+            centred if linear else centred + NeighbourKernel(view.columns, 0.1, f"{MEANING} nearby")
         )
     return LinearKernel(view.columns, 0.3 if view.name == WORDS else 0.03, view.name)
 

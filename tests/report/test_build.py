@@ -16,11 +16,13 @@ NAMES = ["<b>", "=1+1", "50%_a", "a|b", "$x$", "$\\frac$", "_a_", "NA", "010", "
 # Reports, from inside a frame as wide as a phone, what a browser made of the page.
 FRAME = """<iframe src="index.html" style="width: 360px" onload="
   const page = this.contentDocument;
+  const folded = [...page.querySelectorAll('section > details')].map(part => !part.open);
+  page.querySelectorAll('details').forEach(part => part.open = true);
   document.body.textContent = JSON.stringify({
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     pictures: [...page.images].map(image => image.naturalWidth),
     bold: page.querySelectorAll('b').length,
-    anchors: [...page.querySelectorAll('nav a')].map(a => !!page.querySelector(a.hash)),
+    folded,
   })"></iframe>"""
 
 
@@ -49,7 +51,7 @@ def test_names_stay_text_in_markdown_and_html(report):
         cells = {html.unescape(cell) for cell in re.findall(r"<td[^>]*>([^<]*)</td>", page)}
         assert cells >= {*NAMES, "<i>d"}
         assert "<script" not in page
-        assert page.count("</details>") == 1
+        assert page.count("</details>") == page.count("<details>") == 4
     assert "\\$x\\$" in (out / "README.md").read_text("utf-8")  # GitHub would set it as a formula.
 
 
@@ -111,4 +113,4 @@ def test_the_page_loads_alone_in_a_narrow_browser(report, tmp_path):
     seen = json.loads(re.search("<body>(.*)</body>", shown, re.DOTALL)[1])
     assert seen["pictures"] == [1200] * len(list(out.glob("figures/*.png")))
     assert (seen["overflow"], seen["bold"]) == (0, 0)
-    assert seen["anchors"] == [True] * 4
+    assert seen["folded"] == [True] * 3

@@ -11,19 +11,23 @@ def test_verdicts_come_first_and_every_experiment_has_a_table(gathered):
     sections = gathered.everything().document().sections
     names = [section.name for section in sections]
     assert names == [
-        "claims",
         "findings",
+        "more",
+        "claims",
         "targets",
         *gathered.run["experiments"],
         "differences",
         "provenance",
     ]
     assert all(any(isinstance(b, Table) for b in section.blocks) for section in sections[2:-2])
+    assert [section.folded for section in sections] == [False] + [True] * (len(sections) - 1)
+    kinds = [type(block) for block in sections[0].blocks]
+    assert (kinds.count(Picture), kinds.count(Table)) == (1, 1)
     figures = {b.name for section in sections for b in section.blocks if isinstance(b, Picture)}
     assert figures >= {
-        "claims-all", "covering-bound-surface", "hierarchy-differences",
+        "findings-all", "covering-bound-surface", "hierarchy-differences",
         "covering-error-size", "covering-margin-balls", "covering-bounds", "satimage-error-reject",
-        "text-calibration", "text-coded", "findings-ratios", "scaling-fit-seconds",
+        "text-calibration", "text-coded", "more-ratios", "scaling-fit-seconds",
     }  # fmt: skip
 
 
@@ -71,7 +75,7 @@ def test_wipo_sections_are_filled_in_or_said_to_be_absent(gathered):
         ("ours", "40.0"),
     ]
     assert [row["Section"] for row in rows] == list("AABCDEFGH")
-    assert gathered.document().sections[1].blocks[-1].items == ["wipo-B: Register with WIPO."]
+    assert gathered.document().sections[2].blocks[-1].items == ["wipo-B: Register with WIPO."]
 
 
 def test_a_printed_bound_is_rounded_up(gathered):
@@ -122,7 +126,7 @@ def test_a_bound_stands_beside_a_plain_hold_out(gathered):
 def test_a_rule_and_its_size_are_shown(gathered):
     gathered.fit("generic", "d", "rules", 9, conditions=3)
     gathered.run["cells"][0]["rule"] = "if a > 1"
-    assert gathered.tables()["ranking-ranking"][0]["Conditions"] == "3.0"
+    assert gathered.tables()["findings-ranking"][0]["Conditions"] == "3.0"
     assert "if a > 1" in [getattr(b, "text", "") for b in gathered.document().sections[1].blocks]
 
 
@@ -132,3 +136,20 @@ def test_growth_is_split_into_products_and_their_cost(gathered):
     (row,) = gathered.tables()["scaling-exponents"]
     found = [float(row[f"{name} exponent"]) for name in ("Time", "Products", "Memory")]
     assert found == [1.5, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    "section", ["covering", "satimage", "hierarchy", "guarantees", "panel", "text", "speed"]
+)
+def test_a_users_method_joins_any_section(gathered, section):
+    gathered.fit(section, "d", "svm", [5, 6, 7])
+    gathered.fit(section, "d", "mine", [3, 4, 5])
+    entry = {"role": "mine", "experiments": [section], "peer": True}
+    gathered.run["config"] = {"methods": {"my-own": entry}}
+    assert gathered.experiments()[0].peers == ["mine"]
+    said = [
+        item for b in gathered.document().sections[0].blocks for item in getattr(b, "items", ())
+    ]
+    assert "mine less that of svm, the best of the other methods, is −2.00 points" in said[-1]
+    (ranking,) = (rows for name, rows in gathered.tables().items() if name.endswith("-ranking"))
+    assert [row["Method"] for row in ranking] == ["mine", "svm"]

@@ -125,6 +125,7 @@ $defs:
       params: {type: object}
       grid: {type: object, additionalProperties: {type: array, minItems: 1}}
       scoring: {type: string}
+      peer: {type: boolean}
       raw: {enum: [true, false, text]}
       tune: {type: boolean}
       inputs: {type: array, minItems: 1, items: {enum: [words, meaning, titles, columns]}}

@@ -1,4 +1,15 @@
-"""The order of a report: verdicts, then each experiment, then what limits them."""
+"""The order of a report: its findings, one figure and one table, and then the details, folded.
+
+A kind of section (the config's `section`) supplies two functions:
+
+- In `_BODIES`, from one experiment to the blocks of its folded section.
+- In `_OPENINGS`, from all of a run's experiments of that kind to an `Opening`. The first screen
+  shows every kind's findings, and the first figure and the first table in the suite's order.
+  Other kinds' figures and tables go to the folded section "More findings".
+
+A section finds its rivals by `Experiment.peers`, so that a user's method can be one. A method
+that joined an experiment is also ranked among its methods here, whatever the section shows.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,7 +17,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from coverleaf.report.document import Block, Bullets, Document, Picture, Section, Table
+from coverleaf.report.document import Block, Bullets, Document, Opening, Picture, Section, Table
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections import (
     closing,
@@ -22,7 +33,7 @@ from coverleaf.report.sections import (
 from coverleaf.report.sections.claims import claims
 from coverleaf.report.tables import introduce
 from coverleaf.report.verdicts.claims import topics
-from coverleaf.report.verdicts.ranking import ranking
+from coverleaf.report.verdicts.ranking import guests, ranking
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "covering": covering.covering,
@@ -39,12 +50,25 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "scaling": speed.scaling,
     "generic": generic.generic,
 }
-_FINDINGS: dict[str, Callable[[Experiment], list[str]]] = {
-    "guarantees": guarantees.findings,
-    "panel": panel.findings,
-    "simulation": guarantees.simulation_findings,
-    "text": text.findings,
-    "tuning": tuning.findings,
+
+
+def _each(findings: Callable[[Experiment], list[str]]) -> Callable[[list[Experiment]], Opening]:
+    """The opening of a section that has only sentences, for each experiment apart."""
+    return lambda own: Opening([Bullets(items, e.title) for e in own if (items := findings(e))])
+
+
+def _races(experiments: list[Experiment]) -> Opening:
+    blocks = speed.all_races(experiments)
+    return Opening(figure=blocks[:-1], table=blocks[-1:])
+
+
+_OPENINGS: dict[str, Callable[[list[Experiment]], Opening]] = {
+    "guarantees": _each(guarantees.findings),
+    "panel": _each(panel.findings),
+    "simulation": _each(guarantees.simulation_findings),
+    "speed": _races,
+    "text": _each(text.findings),
+    "tuning": _each(tuning.findings),
 }
 _PAPERS = (
     "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set Covering "
@@ -55,10 +79,19 @@ _PAPERS = (
 )
 
 
-def _findings(experiments: list[Experiment]) -> list[Block]:
-    found = [(e, _FINDINGS[e.section](e)) for e in experiments if e.section in _FINDINGS]
-    sentences = [Bullets(items, e.title) for e, items in found if items]
-    return [*sentences, *speed.all_races(experiments)]
+def _openings(experiments: list[Experiment]) -> list[Opening]:
+    kinds = [kind for kind in dict.fromkeys(e.section for e in experiments) if kind in _OPENINGS]
+    return [_OPENINGS[kind]([e for e in experiments if e.section == kind]) for kind in kinds]
+
+
+def _first_screen(openings: list[Opening]) -> list[Section]:
+    figures = [block for opening in openings for block in opening.figure]
+    tables = [block for opening in openings for block in opening.table]
+    findings = [block for opening in openings for block in opening.findings]
+    return [
+        Section("findings", "Findings", [*findings, *figures[:1], *tables[:1]]),
+        Section("more", "More findings", [*figures[1:], *tables[1:]], folded=True),
+    ]
 
 
 def _body(experiment: Experiment, order: list[Block]) -> Section:
@@ -87,7 +120,7 @@ def _with_file_names(sections: list[Section]) -> list[Section]:
             replace(b, name=unique(b, name, b.name)) if isinstance(b, Table | Picture) else b
             for b in section.blocks
         ]
-        named.append(Section(name, section.title, blocks))
+        named.append(replace(section, name=name, blocks=blocks))
     return named
 
 
@@ -97,25 +130,29 @@ def compose(
     """`beside` holds other suites' experiments, which may say whether a claim generalises."""
     experiments = [experiment for experiment in experiments if experiment.pairs]
     from_papers = any(topic.is_home(e) for e in experiments for topic in topics())
-    answer = Section("claims", "Do the papers hold up?", claims(experiments, list(beside)))
-    opening = [
-        Section("findings", "Findings", _findings(experiments)),
-        Section("targets", "Targets", speed.targets(experiments)),
-    ]
-    opening.insert(0 if from_papers else 2, answer)
-    orders = {e.name: ranking(e) for e in experiments if e.section == "generic"}
-    if not any(section.blocks for section in opening):
-        opening = [Section("ranking", "Ranking", [b for own in orders.values() for b in own])]
+    answer = claims(experiments, list(beside))
+    sentences = [block for block in answer if isinstance(block, Bullets)]
+    figure = [block for block in answer if isinstance(block, Picture)]
+    verdicts, *details = answer[len(sentences) + len(figure) :] or [""]
+    openings = _openings(experiments)
+    if answer:
+        openings.insert(0 if from_papers else len(openings), Opening(sentences, figure, [verdicts]))
+    orders = {e.name: ranking(e) for e in experiments if e.section == "generic" or e.guests}
+    if not any(section.blocks for section in _first_screen(openings)):
+        openings = [Opening(table=[block for own in orders.values() for block in own])]
         orders = {}
+    openings.append(Opening([block for e in experiments for block in guests(e)]))
     notes = "Differences from the papers" if from_papers else "Notes on the data and protocol"
-    sections = [
-        *opening,
+    folded = [
+        Section("claims", "How each claim was tested", details),
+        Section("targets", "Targets", speed.targets(experiments)),
         Section("gaps", closing.GAPS, closing.gaps(run, experiments)),
         *(_body(experiment, orders.get(experiment.name, [])) for experiment in experiments),
         Section("edges", "Parameters at the edge of their grid", closing.edges(experiments)),
         Section("differences", notes, closing.notes(run)),
         Section("provenance", "Provenance", closing.provenance(run)),
     ]
+    sections = [*_first_screen(openings), *(replace(section, folded=True) for section in folded)]
     lead = [_PAPERS] * from_papers + closing.warnings(run, experiments)
     named = _with_file_names([section for section in sections if section.blocks])
     return Document(f"Coverleaf report: {run['suite']}", lead, named)

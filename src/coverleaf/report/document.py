@@ -93,12 +93,29 @@ Block = str | Table | Picture | Bullets | Listing
 
 
 @dataclass(frozen=True)
+class Opening:
+    """What a kind of section offers for a report's first screen, of under 1500 words in all.
+
+    `findings` are a few sentences, as paragraphs or Bullets. `figure` and `table` are what
+    `picture` and `table` return: one block, or none. The section's body does not repeat them.
+    """
+
+    findings: Sequence[Block] = ()
+    figure: Sequence[Block] = ()
+    table: Sequence[Block] = ()
+
+
+@dataclass(frozen=True)
 class Section:
-    """`name` is the section's anchor, and starts the names of its files."""
+    """`name` is the section's anchor, and starts the names of its files.
+
+    Of a `folded` section a page shows only the title, until it is clicked.
+    """
 
     name: str
     title: str
     blocks: list[Block]
+    folded: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,6 +123,11 @@ class Document:
     title: str
     lead: list[str]
     sections: list[Section]
+
+    @property
+    def is_folded(self) -> bool:
+        """Whether the titles of folded sections serve as the table of contents."""
+        return any(section.folded for section in self.sections)
 
 
 def table(

@@ -72,6 +72,26 @@ class Experiment:
     def about(self, dataset: str) -> dict[str, Any]:
         return self.run["datasets"].get(dataset, {})
 
+    def entry(self, method: str) -> dict[str, Any]:
+        """A method's entry in the config, such as its `inputs` and `rows`; empty for a study's."""
+        config = self.run["config"]
+        listed = config.get("experiments", {}).get(self.name, {}).get("methods", ())
+        for name, entry in config.get("methods", {}).items():
+            is_here = name in listed or self.name in entry.get("experiments", ())
+            if is_here and entry.get("role", name) == method:
+                return entry
+        return {}
+
+    @property
+    def guests(self) -> list[str]:
+        """The methods that joined by their own `experiments` key."""
+        return [m for m in self.methods if self.name in self.entry(m).get("experiments", ())]
+
+    @property
+    def peers(self) -> list[str]:
+        """The methods that the config marks `peer: true`. A section counts them as rivals."""
+        return [method for method in self.methods if self.entry(method).get("peer")]
+
     def values(self, dataset: str, method: str, metric: str) -> dict[int, float]:
         """A metric by repeat; empty where it was not measured."""
         return self.scores.get((dataset, method), {}).get(metric, {})

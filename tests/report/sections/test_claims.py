@@ -15,7 +15,7 @@ def claim(gathered, start):
 
 
 def verdicts(folder):
-    rows = csv.DictReader((folder / "tables/claims-verdicts.csv").read_text("utf-8").splitlines())
+    rows = csv.DictReader((folder / "tables/findings-verdicts.csv").read_text("utf-8").splitlines())
     return {row["Claim"]: row for row in rows}
 
 
@@ -67,7 +67,7 @@ def test_doubtful_and_added_data_sets_are_kept_apart(gathered):
     assert [r["Our estimate"] for r in rows] == ["+3.00", "+1.00"]
     assert sentences(gathered)[0].startswith("Mixed: SCM is about")
     assert "(all tables: does not hold, without bupa and glass: holds)" in sentences(gathered)[0]
-    assert any("89% comes from bupa" in str(b) for b in gathered.document().sections[1].blocks)
+    assert any("89% comes from bupa" in str(b) for b in gathered.document().sections[2].blocks)
 
 
 def test_a_ratio_on_stand_in_data_with_an_unconverged_fit(gathered):
@@ -123,5 +123,5 @@ def test_other_corpora_are_never_taken_for_the_papers_data(gathered):
         gathered.fit("text-claims", corpus, "F1", 9, pacc=70)
         gathered.fit("text-claims", corpus, "H1", 9, pacc=70 + gain)
     gathered.run["experiments"]["text-claims"]["section"] = "hierarchy"
-    (row,) = [r for r in gathered.tables()["claims-verdicts"] if "helps: parent" in r["Claim"]]
+    (row,) = [r for r in gathered.tables()["findings-verdicts"] if "helps: parent" in r["Claim"]]
     assert (row["Replicates"], row["Generalises"]) == ("not tested", "holds")

@@ -3,7 +3,16 @@
 import html
 import re
 
-from coverleaf.report.document import Block, Bullets, Cell, Document, Listing, Picture, Table
+from coverleaf.report.document import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Listing,
+    Picture,
+    Section,
+    Table,
+)
 
 # What opens markup anywhere, an emoji's code, and what opens a list or a rule at a line's start.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#]|:(?=[\w+-]+:)|^[-+](?![\w.])")
@@ -44,15 +53,23 @@ def _block(block: Block) -> str:
             return head + "\n".join(f"- {escape(item)}" for item in items)
         case Listing(title, text):
             fence = "`" * (3 + max(map(len, re.findall("`+", text)), default=0))
-            summary = f"<summary>{html.escape(' '.join(title.split()))}</summary>"
-            return f"<details>{summary}\n\n{fence}\n{text}\n{fence}\n\n</details>"
+            return _folded(html.escape(" ".join(title.split())), f"{fence}\n{text}\n{fence}")
     return escape(block)
 
 
+def _folded(summary: str, body: str) -> str:
+    """GitHub reads `summary` as HTML, and `body` as Markdown only between blank lines."""
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def _section(section: Section) -> str:
+    anchor, body = f'<a id="{section.name}"></a>', "\n\n".join(map(_block, section.blocks))
+    if section.folded:
+        title = html.escape(" ".join(section.title.split()))
+        return f"{anchor}\n\n{_folded(f'<strong>{title}</strong>', body)}"
+    return f"{anchor}\n\n## {escape(section.title)}\n\n{body}"
+
+
 def to_markdown(document: Document) -> str:
-    contents = " · ".join(f"[{escape(s.title)}](#{s.name})" for s in document.sections)
-    parts = [f"# {escape(document.title)}", *map(escape, document.lead), f"Contents: {contents}"]
-    for section in document.sections:
-        parts += [f'<a id="{section.name}"></a>', f"## {escape(section.title)}"]
-        parts += map(_block, section.blocks)
-    return "\n\n".join(parts) + "\n"
+    parts = [f"# {escape(document.title)}", *map(escape, document.lead)]
+    return "\n\n".join([*parts, *map(_section, document.sections)]) + "\n"

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import pandas as pd
 
-from coverleaf.report.document import Block, Row, table
+from coverleaf.report.document import Block, Bullets, Row, table
 from coverleaf.report.intervals import Estimate, difference, over_units, paired
-from coverleaf.report.numbers import INTERVAL, heading, interval_cell, number
+from coverleaf.report.numbers import INTERVAL, heading, interval_cell, number, written
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import score
 
@@ -73,6 +73,28 @@ def mean_gaps(experiment: Experiment, first: str, second: str) -> dict[str, floa
     sides = (first, "error"), (second, "error")
     found = {dataset: paired(experiment, dataset, *sides) for dataset in experiment.datasets}
     return {dataset: sum(gaps.values()) / len(gaps) for dataset, gaps in found.items() if gaps}
+
+
+def guests(experiment: Experiment) -> list[Block]:
+    """A sentence on each method that joined the experiment, against the best of its own methods."""
+    hosts = [method for method in experiment.methods if method not in experiment.guests]
+    found = []
+    for guest in experiment.guests:
+        gaps = {host: own for host in hosts if (own := mean_gaps(experiment, guest, host))}
+        if not gaps:
+            continue
+        best = max(gaps, key=lambda host: over_units(gaps[host].values()).value)
+        first, *others = gaps[best]
+        alone = difference(experiment, first, (guest, "error"), (best, "error"))
+        gap = alone if alone and not others else over_units(gaps[best].values())
+        low, high = (written(end, 2, signed=True) for end in gap.interval)
+        found.append(
+            f"The test error of {guest} less that of {best}, the best of the other methods, is "
+            f"{written(gap.value, 2, signed=True)} points on "
+            + (f"average over {len(gaps[best])} data sets" if others else first)
+            + (f" ({INTERVAL} {low} to {high})." if gap.half >= 0 else ".")
+        )
+    return [Bullets(found, f"Added to “{experiment.title}”")] if found else []
 
 
 def _paired(experiment: Experiment, errors: pd.DataFrame) -> list[Block]:

@@ -13,10 +13,10 @@ experiments:
     section: covering
     datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
     methods: [svm, scm, scm-pb, scm-pb-fixed, scm-pb-surface]
-    # Seeds under 100 served to build the methods and to work out how many repeats a claim needs.
-    first_seed: 100
+    # Seeds under 200 served to build the methods and the tests, and to count the repeats needed.
+    first_seed: 200
     repeats: 200
-    repeats_of: {svm: 40, scm-pb-fixed: 40, scm-pb-surface: 40}
+    repeats_of: {svm: 40, scm-pb-fixed: 40, scm-pb-surface: 60}
     notes:
       - The paper uses one split, which it does not list. We draw seeded, stratified splits of
         its sizes, and choose every parameter by 5-fold cross-validation on the training rows.
@@ -32,13 +32,14 @@ experiments:
     section: satimage
     datasets: [satimage]
     methods: [mc-sep, 1rest, mc-semi, mc-tied, svm-satimage]
-    first_seed: 100
+    first_seed: 200
     repeats: 10
-    repeats_of: {mc-semi: 5}
+    repeats_of: {mc-semi: 5, svm-satimage: 5}
     repeats_per_job: 5
     notes:
-      - &solver Our solver runs Newton steps to a certified distance from the optimum, where the paper
-        runs a fixed number. Learning takes quasi-Newton steps of limited length, and stops when its
+      - The SVM and mc-semi run on five of the ten partitions into folds, to save time.
+      - &solver Our solvers run to a certified distance from the optimum, where the paper runs a fixed
+        number of Newton steps. Learning takes quasi-Newton steps of limited length, and stops when its
         gain is small against its noise.
       - &one-thread Times are of one thread, while other jobs share the machine. The speed suite compares times.
   wipo: &wipo
@@ -48,12 +49,13 @@ experiments:
       [wipo-d, wipo-alpha-A, wipo-alpha-B, wipo-alpha-C, wipo-alpha-D, wipo-alpha-E, wipo-alpha-F,
        wipo-alpha-G, wipo-alpha-H]
     methods: [F1, H1, F2, H2, H1-v1, linear-svc, logistic-wipo]
-    first_seed: 100
-    repeats: 120
-    repeats_of: {F2: 40, H2: 40, H1-v1: 40, linear-svc: 10, logistic-wipo: 10}
+    first_seed: 200
+    repeats: 80
+    repeats_of: {F2: 20, H2: 40, H1-v1: 40, linear-svc: 10, logistic-wipo: 10}
     repeats_per_job: 40
     notes:
-      - The paper uses three splits, which are too few to tell the methods apart.
+      - The paper uses three splits, which are too few to tell the methods apart. The peers, which
+        take far longer, run on the first ten of ours.
       - *solver
       - *one-thread
 
@@ -61,10 +63,16 @@ experiments:
     <<: *uci
     datasets: [breastw-example, bupa-example, glass-example, heart-example, haberman-example]
     first_seed: 0
+    methods: [svm, scm, scm-pb, scm-pb-surface]
     repeats: 10
-    repeats_of: {svm: 5}
+    repeats_of: {svm: 4}
   satimage-quick:
-    {<<: *satimage, datasets: [satimage-example], first_seed: 0, repeats: 2, repeats_of: {}}
+    <<: *satimage
+    datasets: [satimage-example]
+    first_seed: 0
+    repeats: 2
+    repeats_of: {}
+    notes: [*solver, *one-thread]
   soc-quick:
     <<: *wipo
     title: Flat against hierarchical models on job titles
@@ -72,7 +80,7 @@ experiments:
     methods: [F1, H1, F2, H2, H1-v1, linear-svc]
     first_seed: 0
     repeats: 5
-    repeats_of: {}
+    repeats_of: {linear-svc: 3}
     notes: [*solver, *one-thread]
 
   smoke-table: {section: covering, datasets: [glass-example], methods: [svm, scm], repeats: 2}
@@ -124,10 +132,11 @@ methods:
     make: coverleaf.KernelLogisticCV
     params: {<<: *plus, variances: shared, structure: flat}
 
-  svm: {title: SVM, make: coverleaf.bench.peers.TunedSVM}
+  svm: {title: SVM, peer: true, make: coverleaf.bench.peers.TunedSVM}
   svm-satimage:
     role: svm
     title: SVM
+    peer: true
     make: coverleaf.bench.peers.TunedSVM
     params: {costs: [1, 3, 10, 30, 100], widths: [1, 2, 4, 8, 16, 32], calibrate: true}
     notes:
@@ -136,12 +145,14 @@ methods:
         logistic regression on its pairwise margins in those folds.
   linear-svc:
     title: LinearSVC
+    peer: true
     make: sklearn.svm.LinearSVC
     params: {dual: true, max_iter: 5000}
     grid: {C: [0.1, 0.3, 1, 3, 10]}
   logistic-wipo:
     role: logistic
     title: LogisticRegression
+    peer: true
     make: sklearn.linear_model.LogisticRegression
     params: {max_iter: 1000}
     grid: {C: [1, 3, 10, 30, 100, 300]}

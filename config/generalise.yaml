@@ -1,23 +1,63 @@
-# Do the claims made on satimage hold on other tables of several classes? Merged into config.yaml.
+# Do the papers' claims hold on data that they did not use? Merged into config.yaml.
 
 suites:
-  generalise: [kernels, kernels-large, letter]
+  generalise: [machines, kernels, kernels-large, corpora]
 
 experiments:
+  machines:
+    title: Covering machines on other tables
+    section: wider
+    datasets:
+      [annthyroid, balance, blood, car, colic, ecoli, euthyroid, german, hepatitis,
+       hillvalley, ilpd, iris, krkp, monks2, mushroom, newthyroid, nursery, optdigits,
+       ozone, parkinsons, relax, seeds, segment, seismic, tae, thoracic, wdbc, wine, wpbc,
+       yeast, spambase-700, magic-700]
+    methods: [svm, scm, scm-pb, scm-pb-surface]
+    # Seeds under 200 served to build the methods and the tests, and to count the repeats needed.
+    first_seed: 200
+    repeats: 30
+    repeats_of: {svm: 4, scm-pb-surface: 5}
+    notes:
+      - These are spambase, magic and the panel's tables, each cut to its commonest class and the
+        rest, and to 700 training rows. They are standardised on those rows, so a bound is only nominal.
+      - To save time, the SVM runs on four of the thirty splits, and the search by the bound on five.
   kernels: &kernels
     title: Learned kernels on small tables
+    section: wider
     datasets: [balance-3, ecoli-8, iris-3, newthyroid-3, seeds-3, segment-7, tae-3, wine-3]
     methods: [mc-sep-any, 1rest-any, mc-tied-any, svm]
-    first_seed: 100
-    repeats: 10
+    first_seed: 200
+    repeats: 40
+    repeats_of: {svm: 15}
     notes:
-      - These are the panel's tables of more than two classes, with their own labels. The number in
-        a name counts the classes. Features are standardised on the training rows.
+      - &several These are the panel's tables of more than two classes, with their own labels. The
+        number in a name counts the classes. Features are standardised on the training rows.
+      - To save time, the SVM runs on fifteen of the forty splits.
   kernels-large:
     <<: *kernels
     title: Learned kernels on larger tables, from 1000 training rows
     datasets: [annthyroid-3, car-4, nursery-5, optdigits-10, yeast-10, letter-26]
-    repeats: 1
+    repeats: 10
+    repeats_of: {svm: 3}
+    notes: [*several, "To save time, the SVM runs on three of the ten splits."]
+  corpora:
+    title: The paper's models on the words of ten corpora
+    section: wider
+    datasets:
+      [soc-paper, us-soc-paper, uk-sic-paper, osha-paper, receipts-paper, cbo-paper, kldb-paper,
+       dmoz-paper, clinc150-paper, hwu64-paper]
+    methods: [F1-bag, H1-bag, H2-bag, H1-v1-bag, linear-svc-tuned, logistic-tuned]
+    first_seed: 200
+    repeats: 5
+    repeats_of: {linear-svc-tuned: 1, logistic-tuned: 1}
+    folds: 3
+    notes:
+      - The trees are whole. To save time, a split has at most 1500 training rows and 1500 test
+        rows, and the peers run on the first of the five splits.
+      - Every method reads a bag of words, and no code book's titles. No text is among both the
+        training and the test rows.
+      - dmoz, clinc150 and hwu64 keep their published training and test rows, so that their five
+        repeats differ only in the folds.
   letter:
     title: Letter recognition
     datasets: [letter]
@@ -49,6 +89,30 @@ methods:
     title: SVM
     make: coverleaf.bench.peers.TunedSVM
     params: {costs: [3, 30], widths: [2, 6, 18]}
+  F1-bag: &bag
+    role: F1
+    make: coverleaf.KernelLogisticCV
+    params: {<<: &linear {kernel: linear, variance: 5, intercept_variance: 0.01}, structure: flat}
+    inputs: [words]
+  H1-bag: {<<: *bag, role: H1, params: {<<: *linear, variances: level}}
+  H2-bag: {<<: *bag, role: H2, params: {<<: *linear, variances: subtree}}
+  H1-v1-bag:
+    <<: *bag
+    role: H1-v1
+    title: H1 at v = 1
+    make: coverleaf.KernelLogistic
+    params: {<<: *linear, variance: 1}
+  linear-svc-tuned: &peer
+    role: linear-svc
+    title: LinearSVC
+    peer: true
+    make: coverleaf.bench.text_peers.TunedPeer
+    params: {peer: linear-svc}
+    inputs: [words]
+    notes:
+      - The grid of C grows until the choice is not at its edge. Probabilities are calibrated on the
+        same folds, so the peer too can decide by least expected loss.
+  logistic-tuned: {<<: *peer, role: logistic, title: LogisticRegression, params: {peer: logistic}}
 
 datasets:
   balance-3: &panel
@@ -129,3 +193,114 @@ datasets:
     options: {name: letter}
     split: {keep: 1000}
     credit: D. Slate (UCI, CC BY 4.0)
+  spambase-700:
+    <<: &sample {reader: coverleaf.datasets.uci.read_uci, scale: standard, split: {train: 700}}
+    role: spambase
+    files: [uci/spambase.data]
+    options: {name: spambase}
+    credit: M. Hopkins, E. Reeber, G. Forman and J. Suermondt (UCI, CC BY 4.0)
+  magic-700:
+    <<: *sample
+    role: magic
+    files: [uci/magic04.data]
+    options: {name: magic}
+    credit: R. Bock (UCI, CC BY 4.0)
+
+  soc-paper:
+    <<: &corpus {features: words, split: {distinct: true, keep: 1500, keep_test: 1500}}
+    role: soc
+    title: UK job titles, coded to SOC 2010
+    path: examples:soc.csv
+    target: code
+    text: title
+    taxonomy: prefixes
+    credit: SOC 2010 coding index, Office for National Statistics (Open Government Licence)
+  us-soc-paper:
+    <<: *corpus
+    role: us-soc
+    title: Job titles, coded to US SOC 2018
+    path: codes/us-soc-titles.xlsx
+    target: 2018 SOC Code
+    text: 2018 SOC Direct Match Title
+    code_book: codes/us-soc-book.xlsx
+    credit: SOC 2018 direct match titles and structure, US Bureau of Labor Statistics (public domain)
+  uk-sic-paper:
+    <<: *corpus
+    role: uk-sic
+    title: Business activities, coded to UK SIC 2007
+    path: codes/uk-sic-index.xlsx
+    sheet: Alphabetical Index
+    header: 3
+    target: UK SIC 2007
+    text: Activity
+    code_book: codes/uk-sic-book.xlsx
+    book_sheet: reworked structure
+    credit: SIC 2007 index and structure, Office for National Statistics (Open Government Licence)
+  osha-paper:
+    <<: *corpus
+    role: osha
+    title: Reports of severe injuries, coded to OIICS events
+    path: osha/severeinjury.csv.zip
+    encoding: cp1252
+    target: Event
+    text: Final Narrative
+    code_book: codes/oiics-book.xlsx
+    book_sheet: Event
+    credit: Severe injury reports, coded by staff of the US Occupational Safety and Health
+      Administration; OIICS 2.01, Bureau of Labor Statistics (both public domain)
+  receipts-paper:
+    <<: *corpus
+    role: receipts
+    title: Lines of French till receipts, coded to COICOP
+    path: codes/receipts.csv
+    target: Code coicop
+    text: product
+    missing: [ILLISIBLE]
+    code_book: codes/receipts-book.csv
+    language: french
+    credit: Receipts coded at Insee, from its repository codif-coicop-bdf (MIT licence)
+  cbo-paper:
+    <<: *corpus
+    role: cbo
+    title: Brazilian job titles, coded to CBO
+    path: codes/cbo.csv
+    target: codigo
+    text: termo
+    taxonomy: prefixes
+    language: portuguese
+    credit: Classificação Brasileira de Ocupações, Brazil's labour ministry (public domain)
+  kldb-paper:
+    <<: *corpus
+    role: kldb
+    title: German job titles, coded to KldB 2010
+    reader: coverleaf.datasets.corpora.read_kldb
+    files: [codes/kldb-titles.xlsx]
+    language: german
+    credit: List of job titles of January 2019, Germany's Federal Employment Agency (no stated licence)
+  dmoz-paper:
+    role: dmoz
+    title: Web pages, in the Open Directory
+    reader: coverleaf.datasets.corpora.read_dmoz
+    files: [dmoz/cat_hier.txt, dmoz/train.txt, dmoz/validation.txt]
+    split: {distinct: true, keep: 1500, keep_test: 1500}
+    credit: Open Directory pages, classified by its editors; set by the LSHTC organisers (2009)
+  clinc150-paper:
+    <<: *corpus
+    role: clinc150
+    title: Requests to an assistant, in ten domains
+    reader: coverleaf.datasets.corpora.read_intents
+    files:
+      [intents/CLINC150/train_10/seq.in, intents/CLINC150/train_10/label,
+       intents/CLINC150/test/seq.in, intents/CLINC150/test/label,
+       intents/domains.json]
+    credit: CLINC150, Larson et al. (2019) (CC BY 3.0)
+  hwu64-paper:
+    <<: *corpus
+    role: hwu64
+    title: Requests to a home robot
+    reader: coverleaf.datasets.corpora.read_intents
+    files:
+      [intents/HWU64/train_10/seq.in, intents/HWU64/train_10/label,
+       intents/HWU64/test/seq.in, intents/HWU64/test/label]
+    options: {separator: _}
+    credit: HWU64, Liu et al. (2019) (CC BY 4.0)

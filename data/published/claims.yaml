@@ -2,14 +2,14 @@
 
 - paper: Set Covering Machine (2005)
   section: covering
-  suite: panel
-  wider: [panel]
+  suite: generalise
+  wider: [machines]
   data: other tables
   caveat: The paper does not list its split, and our copy lacks SCM-PB's errors and margins.
   claims:
     - text: The bound is least at a trade-off of margin and sparsity
       contrast: the share of fits whose least bound lies inside the grid of margins and sizes
-      first: [scm-pb-surface, trade_off]
+      first: [scm-pb-surface, least_inside]
       above: 0.5
     - text: SCM-PB gives up sparsity
       contrast: balls, scm-pb − scm,
@@ -77,8 +77,8 @@
 
 - paper: *seeger
   section: hierarchy
-  suite: text
-  wider: [text, text-claims]
+  suite: generalise
+  wider: [corpora]
   data: text corpora
   caveat: The paper's rival cannot be rerun, so today's tuned peers stand in. Its patents need
     registration; without them, the other corpora carry the verdicts on text.

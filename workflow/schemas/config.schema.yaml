@@ -156,7 +156,7 @@ $defs:
       timing: {type: boolean}
       suites: {$ref: "#/$defs/strings"}
       section:
-        enum: [generic, covering, satimage, hierarchy, guarantees, panel, text, curve, tuning,
+        enum: [generic, covering, satimage, hierarchy, wider, guarantees, panel, text, curve, tuning,
                simulation, speed, limits, scaling]
       title: {type: string}
       notes: {$ref: "#/$defs/strings"}

@@ -51,8 +51,13 @@ def by_class(wrong: np.ndarray, counted: np.ndarray, cost: float, y: np.ndarray)
 def risk(method: str, evidence: Evidence, delta: float) -> np.ndarray:
     """The bound at each size on the risk of `predict`."""
     if method == "paper":
-        return np.minimum(gibbs_risk(evidence, delta) / (1 - MAJORITY), 1.0)
+        return vote_risk(gibbs_risk(evidence, delta))
     return binomial_inverse(evidence.errors, evidence.rows, evidence.cost - log(delta))[:, 0]
+
+
+def vote_risk(gibbs: np.ndarray) -> np.ndarray:
+    """From a bound on the Gibbs classifier to one on the majority vote."""
+    return np.minimum(gibbs / (1 - MAJORITY), 1.0)
 
 
 def gibbs_risk(evidence: Evidence, delta: float) -> np.ndarray:

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_non_negative, validate_data
 
 from coverleaf.covering.audit import Auditor, Fitted, audit
 from coverleaf.covering.balls import TOLERANCE, Machines
-from coverleaf.covering.bounds import Evidence, risk
+from coverleaf.covering.bounds import Evidence, gibbs_risk, risk, vote_risk
 from coverleaf.covering.copies import why_copied
 from coverleaf.covering.greedy import SOFT
 from coverleaf.covering.parameters import FIRST, Grid, Setting, read_bounds, read_grid
@@ -118,11 +118,11 @@ def list_models(search: Search) -> list[Machines]:
 def own_bounds(
     models: list[Machines], grid: Grid, auditor: Auditor, method: str, delta: float
 ) -> np.ndarray:
-    """The compression bound or the paper's, (*grid.shape, max_balls + 1)."""
+    """The compression bound, the paper's or "gibbs", (*grid.shape, max_balls + 1)."""
     paths = []
     for model in models:
         distances = model.distances(auditor.sample.X)
-        if method == "paper":
+        if method in ("paper", "gibbs"):
             paths.append(auditor.paper(model, distances))
         else:
             wrong = model.staged_classes(distances) != auditor.sample.y
@@ -165,7 +165,8 @@ def prior_bounds(
 def _risks(paths: list[Evidence], grid: Grid, method: str, delta: float) -> np.ndarray:
     """Invert every tail in one call."""
     columns = zip(*((path.errors, path.rows, path.cost) for path in paths), strict=True)
-    values = risk(method, Evidence(*map(np.concatenate, columns)), delta)
+    evidence = Evidence(*map(np.concatenate, columns))
+    values = gibbs_risk(evidence, delta) if method == "gibbs" else risk(method, evidence, delta)
     pieces = np.split(values, np.cumsum([len(path.errors) for path in paths])[:-1])
     return np.reshape([grid.to_every_size(piece) for piece in pieces], (*grid.shape, -1))
 
@@ -219,14 +220,21 @@ def _select_by_bound(
     if methods[0] == "prior":
         ranks = prior_ranks(models, grid, weighted, methods[1], delta)
 
+    # The paper's bound on the vote is capped at 1, where all machines would tie. The bound on the
+    # Gibbs classifier, from which it comes, still tells them apart.
+    method = "gibbs" if methods[0] == "paper" else methods[0]
+
     def bounds(auditor: Auditor) -> np.ndarray:
         if ranks is None:
-            return own_bounds(models, grid, auditor, methods[0], delta)
+            return own_bounds(models, grid, auditor, method, delta)
         return prior_bounds(models, grid, auditor, ranks, delta)
 
     plain = bounds(auditor)
     loss = plain if sample.stakes is None else bounds(weighted)
-    choice = choose(grid, loss, {"bound": plain}, smallest=0)
+    columns = {"bound": plain}
+    if method == "gibbs":
+        columns = {"bound": vote_risk(plain), "gibbs_bound": plain}
+    choice = choose(grid, loss, columns, smallest=0)
     model = search.model(choice.setting).first(choice.size)
     own = None if ranks is None else ranks[choice.setting]
     return choice, audit(model, auditor, methods, search.centres, own)

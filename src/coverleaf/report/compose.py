@@ -37,6 +37,7 @@ from coverleaf.report.verdicts.ranking import guests, ranking
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "covering": covering.covering,
+    "wider": generic.generic,
     "guarantees": guarantees.guarantees,
     "panel": panel.panel,
     "satimage": kernel.satimage,

@@ -26,7 +26,7 @@ _TOLERANCES = [
     (_RATES, 0.5, 0.0),
     ("taxo(_argmax)?|log_loss", 0.005, 0.02),
     ("balls(@.*)?|conditions|support_vectors|failures", 1.0, 0.05),
-    ("trade_off|fitted_margin", 0.02, 0.1),
+    ("trade_off|beats_empty|least_inside|fitted_margin", 0.02, 0.1),
     (".*", 1e-9, 0.01),
 ]
 

@@ -19,6 +19,14 @@ def hierarchical_scores(
     Decision values give no expectation, so there both forms judge the top class. A true label
     that is not in `classes` is an error, and adds nothing to prec.
     """
+    by_row = row_scores(tree, y_true, ranking, classes, is_proba)
+    return {name: float(np.average(own, weights=weights)) for name, own in by_row.items()}
+
+
+def row_scores(
+    tree: Taxonomy, y_true: Any, ranking: Any, classes: Any, is_proba: bool
+) -> dict[str, np.ndarray]:
+    """Each row's part in `hierarchical_scores`, which are their means."""
     ranking = np.asarray(ranking, dtype=float)
     if ranking.shape != (len(y_true), len(classes)) or not ranking.size:
         raise ValueError(
@@ -38,18 +46,16 @@ def hierarchical_scores(
         by_taxo = tree.leaves(tree.decide(proba, known.labels, "taxo"))
         by_parent = tree.leaves(tree.decide(proba, known.labels, "parent"))
 
-    def taxo(predicted: np.ndarray) -> float:
-        return float(np.average(path_length(tree.parent, predicted, truth), weights=weights) / 2)
+    def taxo(predicted: np.ndarray) -> np.ndarray:
+        return path_length(tree.parent, predicted, truth) / 2
 
-    def pacc(predicted: np.ndarray) -> float:
-        return float(
-            100 * np.average(tree.parent[predicted] == tree.parent[truth], weights=weights)
-        )
+    def pacc(predicted: np.ndarray) -> np.ndarray:
+        return 100.0 * (tree.parent[predicted] == tree.parent[truth])
 
     is_truth = columns[np.argsort(-ranking, kind="stable")] == truth[:, None]
     inverse_rank = is_truth.any(axis=1) / (is_truth.argmax(axis=1) + 1)
     return {
-        "prec": float(100 * np.average(inverse_rank, weights=weights)),
+        "prec": 100 * inverse_rank,
         "taxo": taxo(by_taxo),
         "taxo_argmax": taxo(top),
         "pacc": pacc(by_parent),

@@ -29,17 +29,37 @@ def test_a_fixed_width_is_the_margin_that_was_asked_for():
     assert margin_facts(model, X, y)["fitted_margin"] == pytest.approx(0.2)
 
 
-@pytest.mark.parametrize(
-    ("apart", "margins", "inside"),
-    [(1.5, [0, 0.05, 0.1, 50], 1), (1.5, [0, 0.001, 0.05], 0), (0, [0, 0.1, 0.4, 50], 0)],
-)
-def test_a_trade_off_is_a_least_bound_inside_the_grid(apart, margins, inside):
-    X, y = blobs(0, apart)
+def by_bound(X, y, margins):
     model = PacBayesSCMCV(select_by="bound", bound="paper", refine=False, margins=margins).fit(X, y)
-    found = margin_facts(model, X, y)
-    assert found["trade_off"] == inside
-    least = min(value for name, value in found.items() if name.startswith("bound@"))
-    assert least == pytest.approx(100 * model.risk_bound())
+    return model, margin_facts(model, X, y)
+
+
+@pytest.mark.parametrize(("margins", "inside"), [([0, 0.05, 0.1, 50], 1), ([0, 0.001, 0.05], 0)])
+def test_a_trade_off_is_a_least_bound_inside_the_grid(margins, inside):
+    model, found = by_bound(*blobs(0), margins)
+    assert (found["beats_empty"], found["least_inside"]) == (1, inside)
+    least = min(value for name, value in found.items() if name.startswith("gibbs@"))
+    assert 2 * least == pytest.approx(100 * model.risk_bound())
+
+
+@pytest.mark.parametrize(("narrowest", "inside"), [(0.001, 1), (40, 0)])
+def test_the_best_gap_is_a_margin_if_it_is_wide_enough(narrowest, inside):
+    model, found = by_bound(*blobs(0, apart=8), [0, narrowest, 50])
+    assert (model.best_params_["margin"], found["least_inside"]) == (0, inside)
+
+
+def test_on_noise_the_bound_says_nothing():
+    X, _ = blobs(0, apart=0)
+    _, found = by_bound(X, np.arange(600) % 4 == 0, [0, 0.1, 0.4, 50])
+    assert found["beats_empty"] == 0
+    assert "least_inside" not in found
+
+
+def test_machines_are_told_apart_where_the_bound_on_the_vote_is_capped():
+    X, y = blobs(0, apart=1)
+    model, found = by_bound(X[:100], y[:100], [0, 0.1, 0.4, 50])
+    assert (model.cv_results_["bound"] == 1).all()
+    assert found["beats_empty"] == 1
 
 
 def test_other_models_have_no_margin():

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import joblib
 import pandas as pd
@@ -14,10 +15,11 @@ from coverleaf.bench.specs import GatherJob
 from coverleaf.files import atomic
 from coverleaf.pipeline.scores import score
 from coverleaf.pipeline.split import Split
+from coverleaf.taxonomy.scores import row_scores
 
 _KEYS = ["experiment", "dataset", "method", "repeat"]
 _ROW_COLUMNS = [*_KEYS, "row", "correct", "confidence", "is_probability"]
-_WITHOUT_ROWS = ("covering", "guarantees", "speed")
+_WITHOUT_ROWS = ("guarantees", "speed")
 
 
 def gather(job: GatherJob, folder: Path) -> None:
@@ -32,15 +34,9 @@ def gather(job: GatherJob, folder: Path) -> None:
             for metric, value in (score(split, said) | metrics).items():
                 is_void = metric.startswith("bound") and run["datasets"][dataset]["void"]
                 results.append((*key, f"nominal_{metric}" if is_void else metric, value))
-            if run["experiments"][experiment]["section"] not in _WITHOUT_ROWS:
-                correct = (said["predicted"] == split.y_test).astype(int)
-                columns = (
-                    split.test_rows,
-                    correct,
-                    said["confidence"],
-                    int(said["is_probability"]),
-                )
-                test_rows.append(pd.DataFrame(dict(zip(_ROW_COLUMNS, key + columns, strict=True))))
+            section = run["experiments"][experiment]["section"]
+            if columns := _by_row(section, split, said):
+                test_rows.append(pd.DataFrame(dict(zip(_KEYS, key, strict=True)) | columns))
 
     with atomic(folder / "results.csv") as scratch:
         table = pd.DataFrame(results, columns=[*_KEYS, "metric", "value"]).astype({"value": float})
@@ -50,6 +46,24 @@ def gather(job: GatherJob, folder: Path) -> None:
         table.to_csv(scratch, index=False, compression={"method": "gzip", "compresslevel": 1})
     with atomic(folder / "run.json") as scratch:
         scratch.write_text(json.dumps(run, indent=1, ensure_ascii=False), encoding="utf-8")
+
+
+def _by_row(section: str, split: Split, said: dict) -> dict[str, Any]:
+    """How each test row fared, for intervals over rows and for curves of confidence."""
+    is_probability = bool(said["is_probability"])
+    # Claims on wider data take their interval over data sets, and need rows only for confidence.
+    if section in _WITHOUT_ROWS or (section == "wider" and not is_probability):
+        return {}
+    columns = {
+        "row": split.test_rows,
+        "correct": (said["predicted"] == split.y_test).astype(int),
+        "confidence": said["confidence"],
+        "is_probability": int(is_probability),
+    }
+    if section == "hierarchy" and (tree := split.taxonomy) is not None:
+        truth = split.y_test.astype(str)
+        columns |= row_scores(tree, truth, said["scores"], said["classes"], is_probability)
+    return columns
 
 
 def _runs(record: Record, prepared: str) -> Iterator[tuple[Split, dict, dict]]:

@@ -60,6 +60,9 @@ class KernelFamily(Savable):
     def with_costs(cls, method: MethodSpec, costs: Mapping[str, float] | str) -> MethodSpec:
         return method
 
+    def facts(self, chosen: dict[str, float]) -> dict[str, float]:
+        return super().facts(chosen) | {"row_solver": float(self.estimator.solver_ == "rows")}
+
     @property
     def converged(self) -> bool:
         return bool(self.estimator.converged_)

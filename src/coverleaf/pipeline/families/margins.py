@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-_SIZES = (0, 1, 2, 3, 5, 8)  # at which the bound is recorded
+_SIZES = (0, 1, 2, 3, 5)  # at which the bound is recorded
 _ROWS_FOR_SCALE = 1000  # of each class
 _PAPERS_FORM = {
     "metric": "euclidean", "centres": "one", "radius": "middle", "holdout": None,
@@ -15,7 +15,8 @@ _PAPERS_FORM = {
 
 def margin_facts(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
     """Metrics of a machine of balls that was fitted on X and y."""
-    return _fitted_margin(model, X, np.asarray(y)) | _trade_off(model)
+    found = _fitted_margin(model, X, np.asarray(y))
+    return found | _least_bound(model, found.get("fitted_margin", 0.0))
 
 
 def _fitted_margin(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
@@ -39,19 +40,28 @@ def _fitted_margin(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
     return {"fitted_margin": float(np.mean(widths) / scale)} if scale else {}
 
 
-def _trade_off(model: Any) -> dict[str, float]:
-    """Whether the bound is least inside the grid of margins and sizes, and its value across it."""
+def _least_bound(model: Any, fitted_margin: float) -> dict[str, float]:
+    """Where the paper's bound on the Gibbs classifier is least, and its value across the grid.
+
+    `beats_empty` says whether any machine has a lower bound than the one without balls. Only then
+    is there `least_inside`: whether the best has a margin, with a wider one and more balls to
+    spare. A margin of 0 takes the best gap, which counts if it is as wide as the next margin.
+    """
     grid = getattr(model, "cv_results_", {})
     margins = np.unique(grid.get("margin", []))
     # Refining would replace the margin that was searched by another.
-    if "bound" not in grid or len(margins) < 3 or model.refine:
+    if "gibbs_bound" not in grid or len(margins) < 3 or model.refine:
         return {}
     margin, size = model.best_params_["margin"], len(model.balls_)
-    found = {"trade_off": float(0 < margin < margins[-1] and 0 < size < grid["balls"].max())}
-    name = "bound" if model.void_ is None else "nominal_bound"
+    found = {"beats_empty": float(size > 0)}
+    if size:
+        has_margin = margin > margins[0] or fitted_margin >= margins[1]
+        is_inside = has_margin and margin < margins[-1] and size < grid["balls"].max()
+        found["least_inside"] = float(is_inside)
+    name = "gibbs" if model.void_ is None else "nominal_gibbs"
     for margin in margins:
         for size in _SIZES:
             at = (grid["margin"] == margin) & (grid["balls"] == size)
             if at.any():
-                found[f"{name}@{margin:g}@{size}"] = 100 * float(grid["bound"][at].min())
+                found[f"{name}@{margin:g}@{size}"] = 100 * float(grid["gibbs_bound"][at].min())
     return found

@@ -30,10 +30,8 @@ def test_a_saved_model_predicts_rows_by_column_name(coverleaf, discs, method):
 
 def test_a_kernel_learned_on_a_sample_is_judged_on_that_sample(coverleaf, discs):
     Path("c.yaml").write_text("methods: {kernel-logistic: {params: {max_cv_rows: 80}}}")
-    assert (
-        coverleaf("fit", discs, "--target", "kind", "--configfile", "c.yaml", "--out", "m").code
-        == 0
-    )
+    result = coverleaf("fit", discs, "--target", "kind", "--configfile", "c.yaml", "--out", "m")
+    assert (result.code, "% of 80 rows right" in result.out) == (0, True)
     correct = Model.load(Path("m")).held_out.correct
     assert len(correct) == 80
     assert correct.mean() > 0.8

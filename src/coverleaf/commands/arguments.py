@@ -5,9 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+Group = argparse._ArgumentGroup
+
 MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 AGAIN: dict[str, Any] = {"action": "append", "default": []}
 TABLES = "CSV, TSV, xlsx, xls, ods, ARFF or libsvm; several are matched by column name"
+RECIPES = "auto (default), words, pairs, characters, mixed or paper"
 BOOK_COLUMNS = (
     "the book's columns, as code=COL parent=COL title=COL; also id=, level=, depth=, path=, text="
 )
@@ -91,7 +94,7 @@ def _workflow(parser: Parser) -> None:
     parser.add_argument("--profile", metavar="NAME", help="slurm, or a Snakemake profile's folder")
 
 
-def _configfile(parser: Parser) -> None:
+def _configfile(parser: Parser | Group) -> None:
     parser.add_argument(
         "--configfile", **AGAIN, type=Path, metavar="FILE", help="merge this into the config"
     )
@@ -119,19 +122,20 @@ def _compare(parser: Parser) -> None:
 def _fit(parser: Parser) -> None:
     parser.usage = "%(prog)s TABLE ... --target COL [--text COL] --out MODEL [options]"
     parser.add_argument("tables", type=Path, nargs="*", metavar="TABLE", help=TABLES)
-    _columns(parser)
+    add = _columns(parser).add_argument
+    add("--id", metavar="COL", help="a later table's row replaces an earlier one with its id")
     add = parser.add_argument_group("what to write").add_argument
     add("--out", type=Path, required=True, metavar="MODEL", help="the model file")
     add("--suspects", type=Path, metavar="FILE", help="a table of the rows whose label looks wrong")
     add("--keep-examples", action="store_true", help="store the texts, for predict --explain")
     add("--compact", action="store_true", help="store no rows, and no words of fewer than 3 rows")
-    add = parser.add_argument_group("how to learn").add_argument
-    add("--id", metavar="COL", help="a later table's row replaces an earlier one with its id")
+    learning = parser.add_argument_group("how to learn")
+    add = learning.add_argument
     add(
         "--method",
         metavar="NAME",
-        help="kernel-logistic (default), rules, scm, scm-pb, scm-bound, ...; "
-        "for text, hierarchical (default with a taxonomy) or flat",
+        help="for a table, kernel-logistic (default), rules, rules-bound, scm, scm-pb or "
+        "scm-bound; for text, hierarchical (default with a taxonomy) or flat",
     )
     add(
         "--class-weight",
@@ -141,11 +145,11 @@ def _fit(parser: Parser) -> None:
     )
     add("--groups", metavar="COL", help="keep rows with one value in one cross-validation fold")
     add("--seed", type=_count(0), default=0, metavar="N", help="of the folds (default: 0)")
+    _configfile(learning)
+    _threads(learning)
     _features(parser)
     _taxonomy(parser)
     _format(parser)
-    _threads(parser)
-    _configfile(parser)
 
 
 def _predict(parser: Parser) -> None:
@@ -229,14 +233,14 @@ def _book(parser: Parser) -> None:
     add("--out", type=Path, metavar="TABLE", help="write code, parent and title: .csv, .tsv, .xlsx")
 
 
-def _threads(parser: Parser) -> None:
-    parser.add_argument(
-        "--cores", dest="threads", type=_cores, default="all", metavar="N", help="default: all"
-    )
+def _threads(parser: Parser | Group) -> None:
+    add = parser.add_argument
+    add("--cores", dest="threads", type=_cores, default="all", metavar="N", help="to use (all)")
 
 
-def _columns(parser: Parser) -> None:
-    add = parser.add_argument_group("the columns").add_argument
+def _columns(parser: Parser) -> Group:
+    group = parser.add_argument_group("what each column is")
+    add = group.add_argument
     add("--target", metavar="COL", help="the class to predict (libsvm files need none)")
     add("--text", **AGAIN, metavar="COL", help="learn from this text; repeat to join several")
     add(
@@ -252,11 +256,12 @@ def _columns(parser: Parser) -> None:
     add(
         "--numeric", **MANY, metavar="COL", help="these are quantities, though they look like codes"
     )
+    return group
 
 
 def _features(parser: Parser) -> None:
     add = parser.add_argument_group("how to read a text").add_argument
-    add("--features", default="auto", metavar="RECIPE", help="auto, words, mixed, ...")
+    add("--features", default="auto", metavar="RECIPE", help=RECIPES)
     add("--language", metavar="NAME", help="of the text, or none (default: english)")
     add("--embeddings", nargs="?", const=True, metavar="MODEL", help="add the text's meaning")
     add("--tune", action="store_true", help="adapt that encoder to the codes (needs torch)")
@@ -266,7 +271,7 @@ def _features(parser: Parser) -> None:
 
 
 def _taxonomy(parser: Parser) -> None:
-    group = parser.add_argument_group("the taxonomy")
+    group = parser.add_argument_group("how the codes form a tree")
     add = group.add_argument
     add("--code-book", type=Path, metavar="FILE", help="the codes and titles, as published")
     add("--book-sheet", metavar="NAME", help="of the code book, names file or parents file")

@@ -19,7 +19,8 @@ def held_out_fields(model: FittedPipeline) -> dict[str, str]:
     held, outcomes = model.held_out, model.outcomes
     if not len(held):
         return {"Costs": _costs(model.record.costs), "Held out": UNCALIBRATED}
-    accuracy = f"{held.correct.mean():.1%} of rows right in cross-validation"
+    rows = f"{len(held):,} rows" if len(held) < model.record.rows else "rows"
+    accuracy = f"{held.correct.mean():.1%} of {rows} right in cross-validation"
     if model.is_tuned:
         accuracy = f"{held.correct.mean():.1%} right of {len(held):,} rows kept from the tuning"
     return {

@@ -149,8 +149,9 @@ def _accuracy(found: Evaluation) -> list[Block]:
         for name, what in _MEANINGS.items()
         if name in found.scores
     ]
-    caption = "The share of rows whose prediction is right" + ", at each level" * bool(found.levels)
-    return table("accuracy", f"{caption}.", levels) + table(
+    upper = ", or lies under the right node of a level above" * bool(found.levels)
+    caption = f"The share of rows whose prediction is right{upper}."
+    return table("accuracy", caption, levels) + table(
         "scores",
         "The other scores of the reports. All but the first two leave out rows whose label the "
         "model does not know.",
@@ -231,9 +232,12 @@ def _levels(found: Evaluation) -> list[Block]:
             record["Coded (%)"] = number(100 * (own.checked.confidence >= at).mean(), 1)
         records.append(record)
     caption = "Accuracy against the share of rows coded, if the model answers at each level."
-    note = "The answers of predict --level: the most probable node at that depth." + (
-        f" Each threshold has its own {DELTA:.0%} risk, so choose the level beforehand."
-    ) * bool(found.accuracy)
+    note = (
+        "The answers of predict --level: the most probable node at that depth, which need not lie "
+        "above the most probable code."
+    )
+    if found.accuracy:
+        note += f" Each threshold has its own {DELTA:.0%} risk, so choose the level beforehand."
     return picture("levels", caption, [""], draw, height=2.8) + table("levels", note, records)
 
 

@@ -16,6 +16,7 @@ AUDITS, SHARE, PLAIN_ROWS = 500, 0.1, 1000
 model, threshold = coverleaf.load(sys.argv[1]), float(sys.argv[3])
 rows = pd.read_csv(sys.argv[2], dtype=str)
 proba = model.estimator.predict_proba(model.features.transform(rows[model.record.text]))
+proba = proba.astype(float)  # as `count` does
 classes, truth = model.estimator.classes_, rows[model.record.target]
 codes = pd.Index([*classes, *np.setdiff1d(truth, classes)])
 label, rng = codes.get_indexer(truth), np.random.default_rng(0)
@@ -32,7 +33,7 @@ def totals(column: np.ndarray, weight: np.ndarray) -> np.ndarray:
 
 
 def simulate(weight: np.ndarray, chance: np.ndarray) -> pd.Series:
-    true, runs = totals(label, weight), []
+    true, runs, hits = totals(label, weight), [], np.zeros(len(codes))
     summed = np.pad(weight @ proba, (0, len(codes) - len(classes)))
     large = totals(label, chance) >= 10
     rest = ~large & (true > 0)
@@ -48,6 +49,7 @@ def simulate(weight: np.ndarray, chance: np.ndarray) -> pd.Series:
         # A code that neither the model nor a checked row has gets no line, and so is missed.
         listed = (np.arange(len(codes)) < len(classes)) | (totals(label, checked) > 0)
         covered = listed & (found.low <= true + 1e-9) & (true - 1e-9 <= found.high)
+        hits += covered
         alone = 2 * Z * np.sqrt(totals(label, checked * weight**2 * (1 - chance) / chance**2))
         direct = totals(label, checked * weight / chance)
         runs.append(
@@ -70,7 +72,8 @@ def simulate(weight: np.ndarray, chance: np.ndarray) -> pd.Series:
                 "count": misallocated(found.estimate),
             }
         )
-    return pd.DataFrame(runs).mean()
+    worst = {"worst large code": hits[large].min(), "worst other code": hits[rest].min()}
+    return pd.concat([pd.DataFrame(runs).mean(), 100 * pd.Series(worst) / AUDITS])
 
 
 cases = [(design, weight) for design in chances for weight in weights]

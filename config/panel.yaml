@@ -13,39 +13,72 @@ experiments:
        ozone, parkinsons, relax, seeds, segment, seismic, tae, thoracic, wdbc, wine, wpbc,
        yeast]
     methods:
-      [rules, rules-bound, rules-holdout, cart, figs, ripper, lasso, boosting-tuned, svm, scm, scm-pb,
-       scm-pb-surface]
-    first_seed: 100
-    repeats: 3
+      [rules, rules-bound, rules-holdout, cart, optimal-tree, figs, ripper, fasterrisk, lasso,
+       boosting-tuned, svm]
+    # Seeds under 200 served to build the methods and the tests.
+    first_seed: 200
+    repeats: 2
     notes:
       - The two classes of a panel table are its commonest class and the rest. The longer tables
         train on 700 rows, and test on all the others.
       - Rules get the raw table. The other methods get it standardised on the training rows, with
-        categories coded one-hot and gaps filled, which leaves the machines of balls no guarantee.
-      - The rule learner was developed with the thirty tables at hand, so its lead on them may not
-        carry over. The further tables are reported apart.
+        categories coded one-hot and gaps filled.
+      - The rule learner was developed with the thirty tables at hand, so a lead on them may
+        not carry over. The further tables are reported apart.
       - The bounds assume independently drawn rows, which stratified splits only approximate.
   panel-further:
     <<: *readable
     title: Readable models on the paper's seven tables
     datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
-    methods: [rules, rules-bound, rules-holdout, cart, figs, ripper, lasso, boosting-tuned, svm]
+    methods:
+      [rules, rules-bound, rules-holdout, cart, optimal-tree, figs, ripper, fasterrisk, lasso,
+       boosting-tuned]
     notes: []
 
 methods:
-  cart: {title: "CART, a small tree", make: coverleaf.bench.rule_peers.SmallTree}
+  cart: {title: "CART, a small tree", peer: true, make: coverleaf.bench.rule_peers.SmallTree}
+  optimal-tree:
+    title: An optimal tree, by STreeD
+    peer: true
+    make: coverleaf.bench.rule_peers.OptimalTree
+    needs: pystreed
+    absent: pystreed is not installed. Install Coverleaf with its optimal-trees extra to add optimal trees.
+    notes:
+      - &thresholds Optimal trees, RIPPER and FasterRisk read up to 64 tests of a column against a
+        threshold. Boosted trees choose these from the training rows, anew in each fold.
+      - An optimal tree has depth three over all the tests, or depth four over the best 24.
   figs:
     title: FIGS, a sum of small trees
+    peer: true
     make: coverleaf.bench.rule_peers.Figs
     needs: imodels
     absent: imodels is not installed. Install Coverleaf with its peers extra to add FIGS.
   ripper:
     title: RIPPER, a set of rules
+    peer: true
     make: coverleaf.bench.rule_peers.Ripper
     needs: wittgenstein
     absent: wittgenstein is not installed. Install Coverleaf with its peers extra to add RIPPER.
-  lasso: {title: Sparse logistic regression, make: coverleaf.bench.rule_peers.SparseLogistic}
-  boosting-tuned: {role: boosting, title: Gradient boosting, make: coverleaf.bench.rule_peers.Boosting}
+    notes:
+      - *thresholds
+      - RIPPER is held to ten conditions by dropping its last ones. It is usually run with no limit.
+  fasterrisk:
+    title: FasterRisk, a table of points
+    peer: true
+    make: coverleaf.bench.rule_peers.FasterRisk
+    needs: fasterrisk
+    absent: fasterrisk is not installed. It asks for older versions of libraries than it needs, so add
+      it with `pip install --no-deps fasterrisk==0.1.10`.
+    notes:
+      - *thresholds
+      - To save time, FasterRisk's beam keeps 2 tables and extends each in 4 ways, where its default
+        is 10 and 10. It tries 3 swaps for each condition, not 50.
+  lasso: {title: Sparse logistic regression, peer: true, make: coverleaf.bench.rule_peers.SparseLogistic}
+  boosting-tuned:
+    role: boosting
+    title: Gradient boosting
+    peer: true
+    make: coverleaf.bench.rule_peers.Boosting
 
 datasets:
   annthyroid:

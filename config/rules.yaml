@@ -8,17 +8,22 @@ experiments:
     title: Guarantees and accuracy of covering machines
     section: guarantees
     datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
-    methods:
-      [svm, scm, scm-pb, scm-pb-fixed, scm-bound, scm-pb-bound, scm-tight, scm-holdout, scm-plus]
+    methods: [svm, scm, scm-pb, scm-bound, scm-pb-bound, scm-tight, scm-holdout, scm-plus]
+    # Seeds under 200 served to build the methods and the tests.
+    first_seed: 200
     repeats: 20
+    repeats_of: {svm: 10}
     notes:
-      - The bounds assume independently drawn rows, which stratified splits only approximate.
+      - &independent The bounds assume independently drawn rows, which stratified splits only approximate.
+      - To save time, the SVM runs on ten of the twenty splits.
   guarantees-large:
     <<: *guarantees
     title: Covering machines on larger tables
     datasets: [spambase, magic]
     methods: [boosting, scm, scm-pb, scm-bound, scm-pb-bound, scm-tight, scm-holdout, scm-plus]
     repeats: 2
+    repeats_of: {scm-plus: 1}
+    notes: [*independent, "To save time, scm-plus runs on one of the two splits."]
   simulation:
     title: How often each bound fails
     section: simulation
@@ -54,15 +59,19 @@ methods:
     make: coverleaf.PacBayesSCMCV
     params: {max_balls: 10, max_features: *subsets, smooth: true}
     notes: *developed
-  boosting: {title: Gradient boosting, make: sklearn.ensemble.HistGradientBoostingClassifier}
-  bound-simulation: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 1000}}
+  boosting: {title: Gradient boosting, peer: true, make: sklearn.ensemble.HistGradientBoostingClassifier}
+  bound-simulation: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 500, seed: 200}}
   pipeline-simulation:
     study: &pipeline coverleaf.bench.studies.bounds.simulate_pipeline
-    params: {trials: 200, distributions: [rare levels, telling gaps, three classes, gaps in two columns]}
-  rare-simulation: {study: *pipeline, params: {trials: 200, distributions: [rare class]}}
+    params:
+      trials: 100
+      seed: 200
+      distributions: [rare levels, telling gaps, three classes, gaps in two columns]
+  rare-simulation: {study: *pipeline, params: {trials: 100, seed: 200, distributions: [rare class]}}
   copies-simulation:
     study: *pipeline
     params:
-      trials: 100
+      trials: 20
+      seed: 200
       distributions: [each row three times, uneven copies, a few copies, categories twice]
   bound-simulation-tiny: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 5}}

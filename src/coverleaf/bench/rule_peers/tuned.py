@@ -1,4 +1,4 @@
-"""The small models that an analyst would use in place of our rules, each tuned and measured."""
+"""The peers that read columns as they are, each under a grid search."""
 
 from typing import Any, Self
 
@@ -80,42 +80,6 @@ class Figs(_Tuned):
 
     def _size(self) -> int:
         return self.model_.complexity_
-
-
-class Ripper(_Tuned):
-    """RIPPER (Cohen, 1995), from wittgenstein, describing either of two classes."""
-
-    def _search(self) -> tuple[Any, Any]:
-        grid = {"conditions": self._sizes(3), "positive": [0, 1]}
-        return _Ruleset(random_state=self.random_state), grid
-
-    def _size(self) -> int:
-        return self.model_.ripper_.ruleset_.count_conds()
-
-
-class _Ruleset(ClassifierMixin, BaseEstimator):
-    """wittgenstein takes the class to describe in `fit`, where a search cannot vary it."""
-
-    def __init__(self, conditions: int = 10, positive: int = 1, random_state: int = 0) -> None:
-        self.conditions = conditions
-        self.positive = positive
-        self.random_state = random_state
-
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        from wittgenstein import RIPPER
-
-        self.classes_ = np.unique(y)
-        if len(self.classes_) != 2:
-            raise ValueError("This RIPPER tells two classes apart, and no more.")
-        self.ripper_ = RIPPER(max_total_conds=self.conditions, random_state=self.random_state)
-        self.ripper_.fit(X, (y == self.positive).astype(int), pos_class=1)
-        return self
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return np.where(self.ripper_.predict(X), self.positive, 1 - self.positive)
-
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return np.eye(2)[self.predict(X)]
 
 
 class SparseLogistic(_Tuned):

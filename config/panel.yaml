@@ -30,9 +30,7 @@ experiments:
     <<: *readable
     title: Readable models on the paper's seven tables
     datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
-    methods:
-      [rules, rules-bound, rules-holdout, cart, optimal-tree, figs, ripper, fasterrisk, lasso,
-       boosting-tuned]
+    methods: [rules, rules-bound, rules-holdout, cart, optimal-tree, figs, ripper, fasterrisk, lasso]
     notes: []
 
 methods:

@@ -151,7 +151,8 @@ class SetCoveringMachineCV(CoveringClassifier):
     best_params_ : the choice, as parameters of the plain estimator.
     grid_ : the values that were searched, under the same names.
     cv_results_ : arrays with an entry for each setting and size: "kind", "penalty", "margin",
-        "balls", "max_features" if searched, and "error" (with "score") or "bound".
+        "balls", "max_features" if searched, and "error" (with "score") or "bound". The paper's
+        bound comes with "gibbs_bound", by which the choice is made.
 
     The other parameters and attributes are those of `SetCoveringMachine`.
     """

@@ -2,7 +2,7 @@
 
 suites:
   speed:
-    [speed-uci, speed-spambase, speed-satimage, speed-objective, speed-text, speed-dmoz,
+    [speed-uci, speed-spambase, speed-satimage, speed-letter, speed-objective, speed-text, speed-dmoz,
      limits, scaling, largest]
 
 experiments:
@@ -31,6 +31,14 @@ experiments:
       - {title: mc-tied with learning, ours: mc-tied, peers: [svm-satimage-2-jobs]}
       - {title: mc-sep with learning, ours: mc-sep, peers: [svm-satimage-2-jobs]}
     notes: [The SVM searches the grid of the paper suite's, and is not calibrated.]
+  speed-letter:
+    <<: *speed
+    title: Kernel learning on letter
+    datasets: [letter]
+    methods: [kernel-logistic-letter, svm-letter-2-jobs]
+    repeats: 1
+    folds: 3
+    comparisons: [{title: KernelLogisticCV, ours: kernel-logistic, peers: [svm-letter-2-jobs]}]
   speed-objective:
     <<: *speed
     title: One flat fit, to the same objective
@@ -45,17 +53,17 @@ experiments:
         comes within 0.001% of the goal, or is already slower than one that did.
   speed-text: &speed-text
     <<: *speed
-    title: H1 on job titles, injury reports and business activities
+    title: The default text model on job titles, injury reports and business activities
     datasets: [soc-words, osha-words, uk-sic-words]
-    methods: [H1, linear-svc-2-jobs]
+    methods: [hierarchical, linear-svc-2-jobs]
     repeats: 1
     comparisons:
-      - {title: H1 with learning, ours: H1, peers: &linear-svcs [linear-svc-2-jobs]}
+      - {title: hierarchical on words, ours: hierarchical, peers: &linear-svcs [linear-svc-2-jobs]}
   speed-dmoz:
     <<: *speed-text
-    title: H1 on web pages
+    title: The default text model on web pages
     datasets: [dmoz]
-    comparisons: [{title: H1 with learning, ours: H1, peers: *linear-svcs}]
+    comparisons: [{title: hierarchical on words, ours: hierarchical, peers: *linear-svcs}]
   limits:
     title: How near the machine's limit
     section: limits
@@ -81,6 +89,11 @@ methods:
     title: SVM, two jobs
     make: coverleaf.bench.peers.TunedSVM
     params: {costs: [1, 3, 10, 30, 100], widths: [1, 2, 4, 8, 16, 32]}
+    jobs: 2
+  svm-letter-2-jobs:
+    title: SVM, two jobs
+    make: coverleaf.bench.peers.TunedSVM
+    params: {costs: [3, 30], widths: [2, 6, 18]}
     jobs: 2
   linear-svc-2-jobs:
     title: LinearSVC, two jobs

@@ -1,15 +1,59 @@
 # Coding text, beyond the papers. Merged into config.yaml.
 
 suites:
-  text: [text, text-claims, text-curve]
+  text: [text, intents, text-columns, text-curve]
   text-whole: [text-whole, words]
-  tuning: [tuning, intents]
 
 experiments:
   text: &text
     title: Coding text into a taxonomy
     section: text
-    datasets: &parts [soc-part, us-soc-part, uk-sic-part, osha-part, receipts-part, cbo-part]
+    datasets: [soc-whole, us-soc-whole, uk-sic-sample, osha-text, kldb]
+    methods: [tuned, fine-tuned, hierarchical, kernel-ridge, hierarchical-words, linear-svc-titles]
+    # Seeds under 200 served to build the methods.
+    first_seed: 200
+    folds_used: 1
+    coding: true
+    notes:
+      - &distinct No text is among both the training and the test rows, or on both sides of a fold,
+        even with other case, punctuation, endings or order of its words. A code book's titles are training rows only.
+      - &one-fold Every method chooses its settings, its temperature and its threshold on the same
+        fifth of the training rows, and then learns from all of them.
+      - Every tree is whole. To bound the time of tuning, uk-sic trains on 10,000 rows, kldb on 4000
+        and osha on 3000. Each corpus has one split.
+  intents:
+    <<: *text
+    title: Ten rows a class
+    datasets: [banking77, clinc150, hwu64]
+    methods: [tuned, hierarchical, kernel-ridge, hierarchical-words, linear-svc-titles, fasttext]
+    notes:
+      - The training and test rows are the published ones. No method reads the labels' names.
+      - *one-fold
+  text-columns:
+    <<: *text
+    title: Till receipts, with their shop and price
+    datasets: [receipts-whole]
+    methods: [hierarchical, kernel-ridge, hierarchical-words, linear-svc-titles, fasttext]
+    notes:
+      - The methods with embeddings also read the shop and the price, which a fine-tuned transformer
+        could not. Their encoder is the default, English one, though the receipts are French.
+      - *distinct
+      - *one-fold
+  text-curve:
+    <<: *text
+    title: From a code book alone to all coded rows
+    section: curve
+    datasets: [soc-whole]
+    methods:
+      [hierarchical, hierarchical-600, hierarchical-200, hierarchical-0,
+       kernel-ridge, kernel-ridge-600, kernel-ridge-200, kernel-ridge-0]
+    notes: [*one-fold]
+
+  # These have no reference run.
+  text-whole:
+    title: Coding whole corpora
+    section: text
+    datasets: [soc-whole, us-soc-whole, uk-sic-whole, osha-whole, receipts-whole, cbo-whole]
     methods:
       [hierarchical, H1-titles, H1-meaning, H1-words, linear-svc-all, logistic-all,
        linear-svc-words, logistic-words, hiclass-words]
@@ -17,38 +61,8 @@ experiments:
     folds: 3
     coding: true
     notes:
-      - &distinct No text is among both the training and the test rows, or on both sides of a fold,
-        even with other case, punctuation, endings or order of its words. A code book's titles are training rows only.
-      - A peer's search takes time in proportion to rows times codes, so every method gets a part
-        of each corpus, with at most 1500 training rows and 1500 test rows. The largest trees are
-        cut to their first branches. Meaning and titles help most where rows are few, so expect
-        smaller gains over words on a whole corpus. The suite text-whole has no such limits.
-      - &english The encoder is the default one, which is English, for the French and Portuguese
-        corpora too.
-  text-claims:
-    title: The paper's models on the words of these corpora
-    section: hierarchy
-    datasets: *parts
-    methods: [F1-words, H1-words, H2-words, H1-v1-words]
-    first_seed: 100
-    folds: 3
-    coding: true
-  text-curve:
-    title: From a code book alone to all coded rows
-    section: curve
-    datasets: [soc-whole, us-soc-part]
-    methods:
-      [hierarchical, hierarchical-600, hierarchical-200, hierarchical-0,
-       linear-svc-all, linear-svc-all-600, linear-svc-all-200, linear-svc-all-0,
-       H1-words, H1-600, H1-200]
-    first_seed: 100
-    folds: 3
-    coding: true
-  text-whole:
-    <<: *text
-    title: Coding whole corpora
-    datasets: [soc-whole, us-soc-whole, uk-sic-whole, osha-whole, receipts-whole, cbo-whole]
-    notes: [*distinct, *english]
+      - *distinct
+      - The encoder is the default one, which is English, for the French and Portuguese corpora too.
   words:
     title: Coding without embeddings or a code book
     section: text
@@ -56,20 +70,14 @@ experiments:
     methods: [F1, H1, H1-plus, linear-svc-words, logistic-words, hiclass-words]
     folds: 3
     coding: true
-  tuning: &tuning
-    title: Tuning the encoder
-    section: tuning
-    datasets: [soc-whole, us-soc-whole, uk-sic-sample, osha-text, kldb]
-    methods: [tuned, hierarchical, fine-tuned, kernel-ridge, fasttext]
-    first_seed: 200
+  text-claims:
+    title: The paper's models on the words of parts of six corpora
+    section: hierarchy
+    datasets: [soc-part, us-soc-part, uk-sic-part, osha-part, receipts-part, cbo-part]
+    methods: [F1-words, H1-words, H2-words, H1-v1-words]
+    first_seed: 100
+    folds: 3
     coding: true
-    notes: [*distinct]
-  intents:
-    <<: *tuning
-    title: Ten rows a class
-    datasets: [banking77, clinc150, hwu64]
-    methods: [tuned, hierarchical, kernel-ridge, fasttext]
-    notes: ["The training and test rows are the published ones. No method reads the labels' names."]
 
 methods:
   H1-plus: &plus
@@ -81,6 +89,7 @@ methods:
   H1-meaning: {<<: *plus, title: "hierarchical, on words and meaning", inputs: [words, meaning]}
   H1-titles:
     {<<: *plus, title: "hierarchical, on words, meaning and titles", inputs: [words, meaning, titles]}
+  hierarchical-words: {<<: *plus, title: "hierarchical, on words", inputs: &lexical [words, titles]}
   hierarchical-0: {<<: *plus, title: hierarchical-0, rows: 0}
   hierarchical-200: {<<: *plus, title: hierarchical-200, rows: 200}
   hierarchical-600: {<<: *plus, title: hierarchical-600, rows: 600}
@@ -114,6 +123,7 @@ methods:
   linear-svc-all-200: {<<: *svc, title: linear-svc-all-200, rows: 200, notes: []}
   linear-svc-all-600: {<<: *svc, title: linear-svc-all-600, rows: 600, notes: []}
   linear-svc-words: {<<: *svc, role: linear-svc, title: "LinearSVC, on words", inputs: [words]}
+  linear-svc-titles: {<<: *svc, role: linear-svc, title: "LinearSVC, on words", inputs: *lexical}
   logistic-all: &logistic
     title: LogisticRegression, with every input
     make: *tuned
@@ -154,10 +164,13 @@ methods:
     needs: fasttext
     absent: fastText is not installed. Install Coverleaf with its fasttext extra to add that row.
     notes: [&first-fold Its settings and its temperature are chosen on the first fold.]
-  kernel-ridge:
+  kernel-ridge: &ridge
     title: Kernel ridge regression, on words and frozen meaning
     make: coverleaf.bench.ridge_peer.KernelRidgePeer
     notes: [*first-fold]
+  kernel-ridge-0: {<<: *ridge, title: kernel-ridge-0, rows: 0, notes: []}
+  kernel-ridge-200: {<<: *ridge, title: kernel-ridge-200, rows: 200, notes: []}
+  kernel-ridge-600: {<<: *ridge, title: kernel-ridge-600, rows: 600, notes: []}
 
   # Plain grid searches, for `coverleaf compare --methods`.
   logistic:
@@ -215,6 +228,7 @@ datasets:
     credit: Classificação Brasileira de Ocupações, Brazil's labour ministry (public domain)
 
   soc-whole: &soc
+    role: soc
     title: UK job titles, coded to SOC 2010
     path: examples:soc.csv
     target: code
@@ -239,9 +253,9 @@ datasets:
     credit: Severe injury reports, coded by staff of the US Occupational Safety and Health
       Administration; OIICS 2.01, Bureau of Labor Statistics (both public domain)
     notes: [Reports of 2015 train and later ones test. The other column is the employer's industry.]
-  us-soc-whole: {<<: *us-soc, embeddings: true}
+  us-soc-whole: {<<: *us-soc, role: us-soc, embeddings: true}
   uk-sic-whole: {<<: *uk-sic, embeddings: true}
-  receipts-whole: {<<: *receipts, embeddings: true}
+  receipts-whole: {<<: *receipts, role: receipts, embeddings: true}
   cbo-whole: {<<: *cbo, embeddings: true}
 
   soc-part: {<<: *soc, role: soc, split: &part {distinct: true, keep: 1500, keep_test: 1500}}
@@ -258,13 +272,13 @@ datasets:
     <<: *uk-sic
     role: uk-sic
     embeddings: true
-    split: {distinct: true, keep: 4000, keep_test: 2000}
+    split: {distinct: true, keep: 10000, keep_test: 3000}
   osha-text:
     <<: *osha
     role: osha
     with: []
     categorical: []
-    split: {distinct: true, train: 9858, keep: 2400, keep_test: 1500}
+    split: {distinct: true, train: 9858, keep: 3000, keep_test: 2000}
     notes: [Reports of 2015 train and later ones test. Every method reads the narrative alone.]
   kldb:
     title: German job titles, coded to KldB 2010
@@ -272,7 +286,7 @@ datasets:
     files: [codes/kldb-titles.xlsx]
     language: german
     embeddings: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-    split: {distinct: true, keep: 3000, keep_test: 2000}
+    split: {distinct: true, keep: 4000, keep_test: 2000}
     credit: List of job titles of January 2019, Germany's Federal Employment Agency (no stated licence)
   banking77:
     <<: &intents {reader: coverleaf.datasets.corpora.read_intents, embeddings: true}

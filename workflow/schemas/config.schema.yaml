@@ -152,6 +152,7 @@ $defs:
       repeats_of: {type: object, additionalProperties: {$ref: "#/$defs/count"}}
       repeats_per_job: {$ref: "#/$defs/count"}
       folds: {type: integer, minimum: 2}
+      folds_used: {type: integer, minimum: 1}
       coding: {type: boolean}
       timing: {type: boolean}
       suites: {$ref: "#/$defs/strings"}

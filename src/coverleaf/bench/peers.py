@@ -51,7 +51,7 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
         # libsvm releases the GIL, and threads start sooner than processes.
         table = Parallel(self.n_jobs, prefer="threads")(map(delayed(score), gammas[::-1]))[::-1]
         cost, gamma = np.unravel_index(np.transpose(table).argmax(), (len(self.costs), len(gammas)))
-        self.svm_ = SVC(C=self.costs[cost], gamma=gammas[gamma]).fit(X, codes)
+        self.svm_ = SVC(C=self.costs[int(cost)], gamma=gammas[gamma]).fit(X, codes)
         self.best_params_ = {"C": self.svm_.C, "width": 2 * self.svm_.gamma}
         self.grid_ = {"C": list(self.costs), "width": (2 * gammas).tolist()}
         self.n_support_ = self.svm_.n_support_

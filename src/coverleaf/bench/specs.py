@@ -80,6 +80,7 @@ class PrepareJob(Spec):
     repeats: list[int]
     folds: int
     embedded: str | None = None
+    folds_used: int | None = None  # the first so many; None is all
 
 
 @dataclass(frozen=True)

@@ -70,9 +70,6 @@ def fit(search: Any, split: Split) -> None:
     if split.X_final is None:
         search.fit(split.X_train, split.y_train, **split.fit_params())
     else:
-        # One fold is cheap, and its wide error would end the learning early: on requests, that
-        # doubled the calibration error.
-        search.set_params(min_gain=search.min_gain / 4)
         search._fit(split.X_train, split.y_train, **split.fit_params(), X_final=split.X_final)
         search.temperature_ *= AFTER_TUNING if search.calibrate else 1
 

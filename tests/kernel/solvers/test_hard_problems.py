@@ -87,7 +87,7 @@ def test_no_step_lowers_the_dual():
         fit, logits, before = RowFit(rough, rough.weights), Logits(rough.kernel), None
         for row in np.tile(fit.rows, 3):
             before = dual(exact, fit) if before is None else before
-            fit.visit(logits, np.array([row]), 0.0)
+            fit.visit(logits, np.array([row]), True)
             after = dual(exact, fit)
             assert after >= before - 1e-5 * abs(before) - 1e-6, seed
             before = after

@@ -80,12 +80,15 @@ def embed_job(config: Config, name: str, repeats: list[int]) -> EmbedJob | None:
     return EmbedJob(paths.EMBEDDED.format(key=key), data, encoder, split, repeats, language)
 
 
-def prepare_job(config: Config, name: str, repeats: list[int], folds: int) -> PrepareJob:
+def prepare_job(
+    config: Config, name: str, repeats: list[int], folds: int, folds_used: int | None = None
+) -> PrepareJob:
     entry = config["datasets"][name]
     data, identity = _data(config, name)
     embed = embed_job(config, name, repeats)
     features, split = FeatureSpec.from_config(entry), entry.get("split", {})
-    job = PrepareJob("", data, features, split, repeats, folds, embed.output if embed else None)
+    embedded = embed.output if embed else None
+    job = PrepareJob("", data, features, split, repeats, folds, embedded, folds_used)
     code = fingerprint.code("coverleaf.bench.running.prepare", data.reader)
     key = fingerprint.digest(asdict(job) | {"data": identity}, code)
     return replace(job, output=paths.PREPARED.format(dataset=name, key=key))

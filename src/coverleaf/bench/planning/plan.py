@@ -107,8 +107,8 @@ class Plan:
             repeats, prepared = seeds[first : first + step], None
             if dataset != NO_DATASET:
                 self._add(jobs.embed_job(self.config, dataset, repeats))
-                folds = experiment.get("folds", 5)
-                prepared = self._add(jobs.prepare_job(self.config, dataset, repeats, folds))
+                folds = experiment.get("folds", 5), experiment.get("folds_used")
+                prepared = self._add(jobs.prepare_job(self.config, dataset, repeats, *folds))
             for method in methods:
                 end = start + experiment.get("repeats_of", {}).get(method, len(seeds))
                 if own := [seed for seed in repeats if seed < end]:

@@ -1,6 +1,7 @@
 """Read a data set and make each repeat's split, folds and features."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ def _splits(job: PrepareJob) -> tuple[list[Split], dict[str, Any]]:
         split, features = make_split(
             data, job.features, train, test, job.folds, seed, vectors, distinct
         )
-        splits.append(split)
+        splits.append(replace(split, folds=split.folds[: job.folds_used]))
         recipes.add(getattr(features, "recipe", ""))
     return splits, {
         "kind": data.kind,

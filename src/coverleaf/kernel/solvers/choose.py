@@ -16,7 +16,7 @@ from coverleaf.kernel.solvers.newton_solver import NewtonSolver
 from coverleaf.kernel.solvers.row_solver import RowSolver
 
 MAX_RANK = 4096  # of a low-rank kernel, whose set-up grows with the cube of it
-MIN_RANK = 16
+MIN_RANK = 16  # with less room than that, the fit is refused
 MIN_CLASSES = 8  # with fewer, a row is too little work for a step of its own
 # The rows' dimension under the kernel, times the classes. With less, rows pull at each other too
 # much for sweeps: they took 1.8 times Newton's time on digits (340), and 0.3 times on letter (490).

@@ -14,9 +14,9 @@ from coverleaf.kernel.solvers.rows import RowFit
 from coverleaf.kernel.threads import each
 
 ENOUGH = 1500  # held-out rows: once two folds or more have that many, further ones change nothing
-SHRINK = 0.7  # α falls as about this power of a variance that grows
+SHRINK = 0.7  # α falls as this power of a growing variance; at 0, receipts took twice the sweeps
 TRUSTED = 0.01  # a larger correction, as a share of a fold's loss, calls for a closer fit
-LOOSER = 10  # the gradient's system needs this much less precision than the fit
+LOOSER = 10  # times the fit's tol, for the gradient's system; 1 took a tenth more sweeps in vain
 
 
 class RowCriterion(Criterion):

@@ -465,10 +465,10 @@ def fit_rows(
     targets: Targets,
     weights: Array,
     alpha: Array,
-    least: float,
+    step: bool,
     gaps: Array,
 ) -> tuple[float, float]:
-    """Step on each row whose gap exceeds `least`.
+    """Measure each row, and with `step` give it a better α.
 
     Gives the rows' loss and their ½ α·u, and fills in their duality gaps, all as they were before
     the step.
@@ -489,7 +489,7 @@ def fit_rows(
         for at in range(pointers[i], pointers[i + 1]):
             loss -= weight * shares[at] * u[labels[at]]
         penalty += product / 2
-        if not gaps[i] > least:
+        if not (step and gaps[i] > 0):
             continue
         _best_row(s, weight * own, weight * s.intercept)
         share = _safe_share(t, classes, weight, own, s.intercept)

@@ -17,12 +17,9 @@ from coverleaf.kernel.solvers.base import Outcome, Report, allowed_gap
 from coverleaf.kernel.solvers.joint_step import joint_step
 from coverleaf.kernel.solvers.logits import Logits
 
-SKIP = 0.1  # a row is left alone while its gap is under this share of the mean
-AGAIN = 1  # further visits, after a sweep, to the rows whose gap was above the mean
-AHEAD = 0.75
-JOINT_EVERY = 10
-JOINT_ROWS = 128
-JOINT_STEPS = 30
+# A fit that drags on has nearly equal rows with different labels. So after this many sweeps, the
+# rows with the largest gaps take some Newton steps together.
+JOINT_EVERY, JOINT_ROWS, JOINT_STEPS = 10, 128, 30
 
 
 class RowFit:
@@ -57,33 +54,30 @@ class RowFit:
         A sweep meets each row's gap at another time, so its sum only says when to measure the real
         one, in a pass that changes nothing. The outcome is always that of such a pass.
         """
-        logits, least, last = Logits(self.kernel), 0.0, 0.0
+        logits, last = Logits(self.kernel), 0.0
         if not self.is_zero:
             logits.add(self.rows, self.alpha)
         for sweep in range(1, max_sweeps + 1):
-            met = self._sweep(logits, least, tol, sweep)
+            met = self._sweep(logits, True, tol, sweep)
             if report:
                 report(met)
             if not self.is_zero:  # nearly equal rows hold most of the gap, and need the most steps
-                mean = met.gap / max(1, len(self.rows))
-                hard, least = self.rows[self.gaps[self.rows] > mean], SKIP * mean
-                for _ in range(AGAIN):
-                    self.visit(logits, self.random.permutation(hard), least)
-            # The gap by now, if it goes on falling at nearly the same rate.
-            ahead = met.gap * (min(1, met.gap / last) ** AHEAD if last else 1)
+                hard = self.rows[self.gaps[self.rows] * len(self.rows) > met.gap]
+                self.visit(logits, self.random.permutation(hard), True)
+            ahead = met.gap * (min(1, met.gap / last) if last else 1)  # if it goes on falling so
             last, self.is_zero = 0.0 if self.is_zero else met.gap, False
             if ahead <= met.allowed or sweep == max_sweeps:
-                measured = self._sweep(logits, np.inf, tol, sweep)
+                measured = self._sweep(logits, False, tol, sweep)
                 if measured.converged:
                     break
             if sweep % JOINT_EVERY == 0 and sweep < max_sweeps:
                 self.step_jointly(logits, tol)
         return measured, logits
 
-    def visit(self, logits: Logits, rows: Array, least: float) -> list[float]:
-        """Step on those of the rows whose gap exceeds `least`. Gives their loss and ½ α·u."""
-        totals, known = np.zeros(2), (self.targets, self.weights, self.alpha, least, self.gaps)
-        for block in logits.blocks(rows, write=least < np.inf):
+    def visit(self, logits: Logits, rows: Array, step: bool) -> list[float]:
+        """Measure each row's gap, and with `step` close it. Gives the rows' loss and ½ α·u."""
+        totals, known = np.zeros(2), (self.targets, self.weights, self.alpha, step, self.gaps)
+        for block in logits.blocks(rows, write=step):
             totals += loops.fit_rows(logits.state, block, *known)
         return totals.tolist()
 
@@ -97,10 +91,10 @@ class RowFit:
         logits.clear()  # the sums are made anew, which also keeps their rounding from adding up
         logits.add(self.rows, self.alpha)
 
-    def _sweep(self, logits: Logits, least: float, tol: float, count: int) -> Outcome:
+    def _sweep(self, logits: Logits, step: bool, tol: float, count: int) -> Outcome:
         began = perf_counter()
-        rows = self.random.permutation(self.rows) if least < np.inf else self.rows
-        loss, penalty = self.visit(logits, rows, least)
+        rows = self.random.permutation(self.rows) if step else self.rows
+        loss, penalty = self.visit(logits, rows, step)
         self.kernel.seconds.append(perf_counter() - began)
         gap = float(self.gaps.sum())
         if not np.isfinite(loss + penalty + gap):

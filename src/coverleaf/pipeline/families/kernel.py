@@ -51,6 +51,11 @@ class KernelFamily(Savable):
             given = given | {
                 "kernel": reduce(add, (_terms(view, split.linear) for view in split.views))
             }
+        if len(split.folds) == 1 and make is KernelLogisticCV:
+            # One fold is cheap, and its wide error would end the learning early: on requests, that
+            # doubled the calibration error.
+            model = make(**given)
+            return model.set_params(min_gain=model.min_gain / 4)
         if split.folds or make is not KernelLogisticCV:
             return make(**given)
         accepted = inspect.signature(KernelLogistic).parameters

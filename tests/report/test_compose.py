@@ -114,15 +114,6 @@ def test_a_race_is_a_finding_and_has_a_target_only_if_given_one(gathered, target
     assert [row["Outcome"] for row in gathered.tables().get("targets-outcomes", [])] == outcomes
 
 
-def test_a_bound_stands_beside_a_plain_hold_out(gathered):
-    gathered.fit("guarantees", "d", "scm-pb", 9, bound=70, bound_paper=80)
-    gathered.fit("guarantees", "d", "scm-tight", 9, bound=28)
-    gathered.fit("guarantees", "d", "scm-holdout", 9, bound=20)
-    (finding,) = gathered.document().sections[0].blocks[0].items
-    assert "scm-tight averages 0.35 times" in finding
-    assert finding.endswith("(scm-holdout) gives 0.25.")
-
-
 def test_a_rule_and_its_size_are_shown(gathered):
     gathered.fit("generic", "d", "rules", 9, conditions=3)
     gathered.run["cells"][0]["rule"] = "if a > 1"

@@ -26,6 +26,7 @@ from coverleaf.report.sections import (
     guarantees,
     kernel,
     panel,
+    simulation,
     speed,
     text,
     tuning,
@@ -45,7 +46,7 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "text": text.text,
     "curve": text.curve,
     "tuning": tuning.tuning,
-    "simulation": guarantees.simulation,
+    "simulation": simulation.simulation,
     "speed": speed.speed,
     "limits": speed.limits,
     "scaling": speed.scaling,
@@ -64,9 +65,9 @@ def _races(experiments: list[Experiment]) -> Opening:
 
 
 _OPENINGS: dict[str, Callable[[list[Experiment]], Opening]] = {
-    "guarantees": _each(guarantees.findings),
-    "panel": _each(panel.findings),
-    "simulation": _each(guarantees.simulation_findings),
+    "guarantees": guarantees.opening,
+    "panel": panel.opening,
+    "simulation": simulation.opening,
     "speed": _races,
     "text": _each(text.findings),
     "tuning": _each(tuning.findings),

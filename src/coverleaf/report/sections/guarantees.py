@@ -1,14 +1,17 @@
-"""Risk bounds: how tight they are, what they cost in accuracy, and how often they fail."""
+"""Risk bounds: how tight they are, and what they cost in accuracy."""
 
-from statistics import fmean
+import pandas as pd
+from matplotlib.axes import Axes
 
-from coverleaf.report.document import Block, table
+from coverleaf.report import gaps
+from coverleaf.report.document import Block, Bullets, Opening, Row, table
+from coverleaf.report.figures.canvas import name_rows, picture
 from coverleaf.report.figures.covering import bound_beside_error
-from coverleaf.report.intervals import over_units
-from coverleaf.report.numbers import INTERVAL, counted, heading, interval_cell, number, written
-from coverleaf.report.run import Experiment, Pair
-from coverleaf.report.tables import SPREAD, machines, score, scores, side_by_side, void_guarantees
-from coverleaf.report.verdicts.ranking import across_datasets, mean_gaps
+from coverleaf.report.numbers import counted, heading, number, rounded_up
+from coverleaf.report.run import Experiment
+from coverleaf.report.tables import SPREAD, machines, scores, void_guarantees
+
+HELD_OUT = "scm-holdout"
 
 
 def bounds(experiment: Experiment) -> list[Block]:
@@ -30,101 +33,124 @@ def bounds(experiment: Experiment) -> list[Block]:
     ]
 
 
-def _bound_ratios(experiment: Experiment) -> dict[str, float]:
-    """Each method's bound over the paper's at its lowest, averaged where both are valid."""
-    lowest = {
-        d: min(experiment.mean(d, method, "bound_paper") for method in methods)
-        for d in experiment.datasets
-        if (methods := experiment.having("bound_paper", d))
-    }
-    return {
-        method: fmean(experiment.mean(d, method, "bound") / lowest[d] for d in lowest)
-        for method in experiment.methods
-        if lowest and all(experiment.values(d, method, "bound") for d in lowest)
-    }
+def _means(experiment: Experiment, metric: str) -> pd.DataFrame:
+    """Data sets by methods."""
+    datasets, methods = experiment.datasets, experiment.methods
+    means = [[experiment.mean(d, method, metric) for method in methods] for d in datasets]
+    return pd.DataFrame(means, datasets, methods, dtype=float)
 
 
-def _gaps(experiment: Experiment) -> tuple[str, dict[str, list[float]]]:
-    """The peer, and each machine's error above it on each data set."""
-    peer = next((m for m in ("svm", "boosting") if m in experiment.having("error")), "")
-    gaps = {m: list(mean_gaps(experiment, m, peer).values()) for m in machines(experiment)}
-    return peer, {method: found for method, found in gaps.items() if found}
+def _valid(experiment: Experiment) -> pd.DataFrame:
+    """The bounds on the data sets that have any, of the methods that have one on them all."""
+    return _means(experiment, "bound").dropna(how="all").dropna(axis=1).dropna(axis=1, how="all")
 
 
-def findings(experiment: Experiment) -> list[str]:
-    found, ratios, (peer, gaps) = [], _bound_ratios(experiment), _gaps(experiment)
-    if (plain := ratios.pop("scm-holdout", None)) and ratios:
-        best = min(ratios, key=ratios.__getitem__)
+def _tightest(experiment: Experiment) -> str:
+    """The method of least mean bound, but for the plain hold-out."""
+    means = _valid(experiment).mean().drop(HELD_OUT, errors="ignore")
+    return str(means.idxmin()) if len(means) else ""
+
+
+def _best_peer(experiment: Experiment) -> str:
+    # Older results mark no method as a peer.
+    peers = experiment.peers or [m for m in experiment.methods if m not in machines(experiment)]
+    errors = _means(experiment, "error")[peers].dropna(axis=1).mean()
+    return str(errors.idxmin()) if len(errors) else ""
+
+
+def _findings(experiment: Experiment) -> list[str]:
+    found, valid = [], _valid(experiment)
+    tight, peer = _tightest(experiment), _best_peer(experiment)
+    if tight:
+        majority = _means(experiment, "majority_error").mean(axis=1)[valid.index]
+        papers = _means(experiment, "bound_paper").min(axis=1)[valid.index].mean(skipna=False)
+        useful = f"{(valid[tight] < majority).sum()} of the {counted(len(valid), 'table')}"
         found.append(
-            f"The bound of {best} averages {ratios[best]:.2f} times the paper's at its lowest. A "
-            f"plain hold-out (scm-holdout) gives {plain:.2f}."
+            f"Leaving a plain hold-out aside, {tight} has the least bound: "
+            f"{rounded_up(valid[tight].mean(), 1)}% on average, and under the majority class's "
+            f"error on {useful} where it holds."
         )
-    if ranked := sorted((fmean(own), method) for method, own in gaps.items()):
-        costs = ", ".join(f"{method} {written(gap, 2, signed=True)}" for gap, method in ranked)
-        found.append(f"Points of test error above {peer}: {costs}.")
+        if papers >= 0:
+            found[-1] += f" The paper's bound, at its lowest, averages {rounded_up(papers, 1)}%."
+    if tight and HELD_OUT in valid:
+        gap = gaps.in_words(valid[tight] - valid[HELD_OUT])
+        found.append(f"The bound of {tight} less that of a plain hold-out ({HELD_OUT}) is {gap}.")
+    costs = {m: gaps.errors(experiment, m, peer) for m in machines(experiment) if m != peer}
+    if costs := {m: own for m, own in costs.items() if len(own) == len(experiment.datasets)}:
+        best = min(costs, key=lambda method: costs[method].mean())
+        found.append(
+            f"The most accurate machine is {best}. Its test error less that of {peer}, the best "
+            f"peer, is {gaps.in_words(costs[best])}."
+        )
+        if tight != best and tight in costs:
+            found[-1] += f" For {tight} it is {gaps.in_words(costs[tight])}."
     return found
 
 
-def guarantees(experiment: Experiment) -> list[Block]:
-    ratios, (peer, gaps) = _bound_ratios(experiment), _gaps(experiment)
-    rivals = [
-        {
-            "Method": method,
-            "Bound ÷ the paper's": number(ratios[method], 2) if method in ratios else "",
-            f"Error above {peer}": number(fmean(found), 2, signed=True),
-            INTERVAL: interval_cell(*over_units(found).interval, 2),
-        }
-        for method, found in gaps.items()
-    ]
-    worth = (
-        "What a guarantee is worth, and what it costs: each bound over the paper's Bayes bound at "
-        f"its lowest, and points of test error above {peer}, with an interval over data sets."
+def _figure(experiments: list[Experiment]) -> list[Block]:
+    if not (tight := _tightest(experiments[0])):
+        return []
+    error, bound, paper, majority = (
+        pd.concat(_means(e, metric).loc[_valid(e).index] for e in experiments)
+        for metric in ("error", "bound", "bound_paper", "majority_error")
     )
+    marks = {
+        f"test error of {tight}": (error[tight], "o", "#0072B2"),
+        f"bound of {tight}": (bound[tight], "<", "#0072B2"),
+        f"bound of {HELD_OUT}": (bound.get(HELD_OUT), "x", "#D55E00"),
+        "the paper's bound": (paper.min(axis=1), "+", "#009E73"),
+        "majority-class error": (majority.mean(axis=1), "|", "black"),
+    }
+
+    def draw(axes: Axes, _: str) -> None:
+        for name, (values, marker, colour) in marks.items():
+            if values is not None and values.notna().any():
+                axes.plot(values, range(len(values)), marker, color=colour, ms=7, mew=1.4, gid=name)
+        axes.set_xlim(0, 102)
+        name_rows(axes, list(bound.index))
+
+    caption = (
+        "Bounds beside test error, as means over splits; the details give their spread. A bound "
+        "says something where it lies left of the majority class's error. Data sets without a "
+        "guarantee are left out."
+    )
+    height = 0.7 + 0.25 * len(bound)
+    return picture("bounds", caption, [""], draw, x="Error or bound (%)", height=height)
+
+
+def _table(experiment: Experiment) -> list[Block]:
+    means, peer = _valid(experiment).mean().reindex(experiment.methods), _best_peer(experiment)
+    errors = _means(experiment, "error").dropna(axis=1).mean().sort_values(kind="stable")
+    records: list[Row] = [
+        {"Method": str(method), "Bound (%)": number(rounded_up(means[method], 1), 1)}
+        | {heading("error"): number(error, 2)}
+        | gaps.cells(experiment, str(method), peer)
+        for method, error in errors.items()
+    ]
+    caption = (
+        f"{experiment.title}: means over the tables, and for a bound over those where it holds. "
+        "Differences are paired by split. Intervals and medians are over tables."
+    )
+    return table(f"{experiment.name}-overview", caption, records, grouped=True)
+
+
+def opening(experiments: list[Experiment]) -> Opening:
+    return Opening(
+        [Bullets(items, e.title) for e in experiments if (items := _findings(e))],
+        _figure(experiments),
+        [block for experiment in experiments for block in _table(experiment)],
+    )
+
+
+def guarantees(experiment: Experiment) -> list[Block]:
     selection = (
         "Selection by bound beside selection by cross-validation. Compare scm-bound with scm, and "
-        f"scm-pb-bound with scm-pb; scm-holdout is the plain hold-out baseline. {SPREAD}"
+        f"scm-pb-bound with scm-pb; {HELD_OUT} is the plain hold-out baseline. {SPREAD}"
     )
-    metrics = ["error", "balls", "bound", "majority_error", "fit_seconds", "peak_memory_mb"]
     return [
         "A covering machine can certify its own error, and can choose its parameters by that "
         "certificate in place of cross-validation. This section shows how tight the certificates "
         "are, and what small, certified models cost in accuracy.",
-        *side_by_side(experiment, "errors", f"Test error (%). {SPREAD}", "error"),
-        *table("gap", worth, rivals),
-        *scores(experiment, "selection", selection, metrics),
+        *scores(experiment, "selection", selection, ["error", "balls", "fit_cpu_seconds"]),
         *bounds(experiment),
-        *across_datasets(experiment),
-    ]
-
-
-def _trials(experiment: Experiment) -> dict[Pair, list[float]]:
-    names = ("trials", "failures", "delta")
-    found = {pair: [experiment.mean(*pair, name) for name in names] for pair in experiment.pairs}
-    return {pair: counts for pair, counts in found.items() if counts[0] > 0}
-
-
-def simulation(experiment: Experiment) -> list[Block]:
-    records = [
-        {"Distribution": pair[0], "Machine / bound": experiment.label(*pair)}
-        | {"Trials": number(trials, 0), "Void": number(experiment.mean(*pair, "void"), 0)}
-        | {"Failures": number(failures, 0)}
-        | {"Failed (%)": number(100 * failures / trials, 1), "δ (%)": number(100 * delta, 1)}
-        | {heading(m): score(experiment, *pair, m) for m in ("mean_bound", "mean_risk")}
-        for pair, (trials, failures, delta) in _trials(experiment).items()
-    ]
-    return [
-        "Each trial draws a fresh training set from a distribution whose true risk can be "
-        "computed, fits a machine, and asks whether its true risk exceeds its bound. A valid bound "
-        "fails in at most a share δ of trials. A loose one never fails, so read the mean bound "
-        "beside the mean risk. In a void trial the pipeline withheld the bound, with a reason.",
-        *table("failures", "How often each bound fails.", records),
-    ]
-
-
-def simulation_findings(experiment: Experiment) -> list[str]:
-    cases = sorted(_trials(experiment).values(), key=lambda case: case[1] / case[0] - case[2])
-    return [
-        f"Of {counted(len(cases), 'simulated case')}, the worst bound failed in {failures:.0f} of "
-        f"{trials:.0f} trials. It may fail in {delta:.0%}."
-        for trials, failures, delta in cases[-1:]
     ]

@@ -95,11 +95,11 @@ def _figure(experiments: list[Experiment]) -> list[Block]:
         for metric in ("error", "bound", "bound_paper", "majority_error")
     )
     marks = {
-        f"test error of {tight}": (error[tight], "o", "#0072B2"),
-        f"bound of {tight}": (bound[tight], "<", "#0072B2"),
-        f"bound of {HELD_OUT}": (bound.get(HELD_OUT), "x", "#D55E00"),
-        "the paper's bound": (paper.min(axis=1), "+", "#009E73"),
-        "majority-class error": (majority.mean(axis=1), "|", "black"),
+        f"{tight} error": (error[tight], "o", "#0072B2"),
+        f"{tight} bound": (bound[tight], "<", "#0072B2"),
+        "hold-out bound": (bound.get(HELD_OUT), "x", "#D55E00"),
+        "paper's bound": (paper.min(axis=1), "+", "#009E73"),
+        "majority error": (majority.mean(axis=1), "|", "black"),
     }
 
     def draw(axes: Axes, _: str) -> None:

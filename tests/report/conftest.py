@@ -115,8 +115,8 @@ class Gathered:
             for margin in (0, 0.05, 0.2):
                 typical |= {f"balls@{margin}": 3 + 20 * margin, f"cv_error@{margin}": 20}
         if method == "scm-pb-surface":
-            typical |= {f"bound@{m}@{size}": 60 for m in (0, 0.1, 0.4) for size in (0, 1, 2)}
-            typical |= {"trade_off": 0.8, "edge_margin": 0}
+            typical |= {f"gibbs@{m}@{size}": 60 for m in (0, 0.1, 0.4) for size in (0, 1, 2)}
+            typical |= {"least_inside": 0.8, "beats_empty": 0.8, "edge_margin": 0}
         if section in ("hierarchy", "text", "generic"):
             typical |= {"prec": 60, "taxo": 1, "taxo_argmax": 1.1, "pacc": 70, "pacc_argmax": 69}
             typical |= {"final_fit_seconds": 1, "cv_fold_seconds": 0.2, "coded_90": 30}

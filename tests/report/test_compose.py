@@ -1,8 +1,11 @@
 import random
+import re
 
 import pytest
 
 from coverleaf.report.document import Picture, Table
+from coverleaf.report.figures import canvas
+from coverleaf.report.formats.markdown import to_markdown
 
 pytestmark = pytest.mark.usefixtures("unrendered")
 
@@ -25,7 +28,7 @@ def test_verdicts_come_first_and_every_experiment_has_a_table(gathered):
     assert (kinds.count(Picture), kinds.count(Table)) == (1, 1)
     figures = {b.name for section in sections for b in section.blocks if isinstance(b, Picture)}
     assert figures >= {
-        "findings-all", "covering-bound-surface", "hierarchy-differences",
+        "claims-all", "covering-bound-surface", "hierarchy-differences",
         "covering-error-size", "covering-margin-balls", "covering-bounds", "satimage-error-reject",
         "text-calibration", "text-coded", "more-ratios", "scaling-fit-seconds",
     }  # fmt: skip
@@ -117,7 +120,7 @@ def test_a_race_is_a_finding_and_has_a_target_only_if_given_one(gathered, target
 def test_a_rule_and_its_size_are_shown(gathered):
     gathered.fit("generic", "d", "rules", 9, conditions=3)
     gathered.run["cells"][0]["rule"] = "if a > 1"
-    assert gathered.tables()["findings-ranking"][0]["Conditions"] == "3.0"
+    assert gathered.tables()["ranking-ranking"][0]["Conditions"] == "3.0"
     assert "if a > 1" in [getattr(b, "text", "") for b in gathered.document().sections[1].blocks]
 
 
@@ -144,3 +147,24 @@ def test_a_users_method_joins_any_section(gathered, section):
     assert "mine less that of svm, the best of the other methods, is −2.00 points" in said[-1]
     (ranking,) = (rows for name, rows in gathered.tables().items() if name.endswith("-ranking"))
     assert [row["Method"] for row in ranking] == ["mine", "svm"]
+
+
+def test_the_first_screen_is_short_and_no_panel_has_over_five_lines(gathered, monkeypatch):
+    most = []
+
+    def count(figure):
+        for axes in figure.axes:
+            curves = [line for line in axes.lines if len(set(line.get_xdata())) > 2]
+            most.append(len(curves))
+        return b"", b""
+
+    monkeypatch.setattr(canvas, "_encode", count)
+    for method in "abcdefg":
+        gathered.learner("generic", "letter", method)
+    for section, methods in (("covering", "svm scm scm-pb scm-pb-surface"), ("hierarchy", "F1 H1")):
+        for method in methods.split():
+            gathered.learner(section, "d", method)
+    page = to_markdown(gathered.document())
+    assert max(most) == 5
+    assert "Left out, to keep it legible: f, g." in page
+    assert len(re.findall(r"[^\s|]+", page.partition("<details>")[0])) < 1500

@@ -73,11 +73,14 @@ def report_page(suite):
 
 
 def wider_results(wildcards):
-    # A report on the papers also reads these suites' results, where they have been run.
-    wider = ("panel", "text", "generalise")
-    files = [Path(paths.REPORT.format(suite=suite), "results.csv") for suite in wider]
-    is_reader = wildcards.suite not in (*wider, "extended")
-    return [fingerprint.checksum(file) for file in files if is_reader and file.exists()]
+    # The report on the papers also reads generalise's results, and its preview the references.
+    files = []
+    if wildcards.suite == "quick":
+        references = SHIPPED / "reports/reference"
+        files = [references / suite / "results.csv" for suite in ("paper", "generalise")]
+    elif wildcards.suite not in ("generalise", "extended"):
+        files = [Path(paths.REPORT.format(suite="generalise"), "results.csv")]
+    return [fingerprint.checksum(file) for file in files if file.exists()]
 
 
 def suite_files(suite):

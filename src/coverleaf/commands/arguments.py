@@ -83,7 +83,9 @@ def _run(parser: Parser) -> None:
     add = parser.add_argument
     add("suite", nargs="?", help="quick (default), paper, text, panel, speed, ..., or your own")
     add("--mirror", metavar="DIR", help="take the downloads from this folder")
-    add("--only", metavar="DATASET[/METHOD]", help="run just this part")
+    add(
+        "--only", metavar="DATASET[/METHOD]", help="run just this part, or several joined by commas"
+    )
     _workflow(parser)
 
 

@@ -6,22 +6,31 @@ from coverleaf.files import atomic
 from coverleaf.report.compose import compose
 from coverleaf.report.formats import as_csv, document_files
 from coverleaf.report.formats.markdown import to_markdown
+from coverleaf.report.reference import reference_of
 from coverleaf.report.run import CELL, Experiment, load_experiments, read_run
+from coverleaf.report.verdicts.answers import PREVIEW, REFERENCE
 from coverleaf.report.verdicts.claims import topics
 
 
-def _beside(out: Path, experiments: list[Experiment]) -> list[Experiment]:
-    """The whole runs of the suites that test this run's claims on wider data, next to `out`."""
-    suites = [topic.suite for topic in topics() if any(map(topic.is_home, experiments))]
-    folders = [out.resolve().with_name(suite) for suite in suites if suite != out.resolve().name]
-    found = [e for f in folders if (f / "index.html").exists() for e in load_experiments(f)]
+def _beside(suite: str, out: Path, experiments: list[Experiment]) -> list[Experiment]:
+    """The whole runs of the suites that test this run's claims on wider data, next to `out`.
+
+    A preview takes those, and the run that it previews, from the shipped references.
+    """
+    wider = dict.fromkeys(t.suite for t in topics() if any(map(t.is_home, experiments)))
+    if suite == PREVIEW:
+        folders = [home for name in (REFERENCE, *wider) if (home := reference_of(name)).exists()]
+    else:
+        folders = [out.resolve().with_name(name) for name in wider if name != out.resolve().name]
+        folders = [folder for folder in folders if (folder / "index.html").exists()]
+    found = [experiment for folder in folders for experiment in load_experiments(folder)]
     return [experiment for experiment in found if not experiment.run.get("only")]
 
 
 def build(gathered: Path, out: Path) -> None:
     """Turn the gathered files into a report. Nothing is written until all of it is made."""
-    experiments = load_experiments(gathered)
-    document = compose(read_run(gathered), experiments, _beside(out, experiments))
+    run, experiments = read_run(gathered), load_experiments(gathered)
+    document = compose(run, experiments, _beside(run["suite"], out, experiments))
     results = [
         (experiment.name, *pair, repeat, metric, value)
         for experiment in experiments

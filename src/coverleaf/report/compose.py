@@ -20,6 +20,7 @@ from typing import Any
 from coverleaf.report.document import Block, Bullets, Document, Opening, Picture, Section, Table
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections import (
+    claims,
     closing,
     covering,
     generic,
@@ -30,15 +31,15 @@ from coverleaf.report.sections import (
     speed,
     text,
     tuning,
+    wider,
 )
-from coverleaf.report.sections.claims import claims
 from coverleaf.report.tables import introduce
-from coverleaf.report.verdicts.claims import topics
+from coverleaf.report.verdicts.answers import answers
 from coverleaf.report.verdicts.ranking import guests, ranking
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "covering": covering.covering,
-    "wider": generic.generic,
+    "wider": wider.wider,
     "guarantees": guarantees.guarantees,
     "panel": panel.panel,
     "satimage": kernel.satimage,
@@ -65,6 +66,7 @@ def _races(experiments: list[Experiment]) -> Opening:
 
 
 _OPENINGS: dict[str, Callable[[list[Experiment]], Opening]] = {
+    "generic": generic.opening,
     "guarantees": guarantees.opening,
     "panel": panel.opening,
     "simulation": simulation.opening,
@@ -77,7 +79,8 @@ _PAPERS = (
     "Machine” (NIPS 2005), and Seeger, “Cross-Validation Optimization for Large Scale Structured "
     "Classification Kernel Methods” (NIPS 2006; in full, JMLR 2008). SCM classifies by a few "
     "balls, and SCM-PB also seeks a margin. Seeger's mc-sep learns a kernel for each class in one "
-    "model, and 1rest fits each class against the rest."
+    "model, and 1rest fits each class against the rest. On text, F1 and F2 are flat, and H1 and H2 "
+    "hierarchical."
 )
 
 
@@ -86,18 +89,19 @@ def _openings(experiments: list[Experiment]) -> list[Opening]:
     return [_OPENINGS[kind]([e for e in experiments if e.section == kind]) for kind in kinds]
 
 
-def _first_screen(openings: list[Opening]) -> list[Section]:
+def _first_screen(openings: list[Opening], stem: str) -> list[Section]:
     figures = [block for opening in openings for block in opening.figure]
     tables = [block for opening in openings for block in opening.table]
     findings = [block for opening in openings for block in opening.findings]
     return [
-        Section("findings", "Findings", [*findings, *figures[:1], *tables[:1]]),
+        Section("findings", "Findings", [*findings, *figures[:1], *tables[:1]], stem=stem),
         Section("more", "More findings", [*figures[1:], *tables[1:]], folded=True),
     ]
 
 
-def _body(experiment: Experiment, order: list[Block]) -> Section:
+def _body(experiment: Experiment) -> Section:
     blocks = _BODIES[experiment.section](experiment)
+    order = ranking(experiment) if experiment.guests and experiment.section != "generic" else []
     # A section's opening words come before the key to its names.
     words = 1 if blocks and isinstance(blocks[0], str) else 0
     blocks[words:words] = [*introduce(experiment), *order]
@@ -119,7 +123,9 @@ def _with_file_names(sections: list[Section]) -> list[Section]:
     for section in sections:
         name = unique(section, section.name)
         blocks = [
-            replace(b, name=unique(b, name, b.name)) if isinstance(b, Table | Picture) else b
+            replace(b, name=unique(b, section.stem or name, b.name))
+            if isinstance(b, Table | Picture)
+            else b
             for b in section.blocks
         ]
         named.append(replace(section, name=name, blocks=blocks))
@@ -129,32 +135,25 @@ def _with_file_names(sections: list[Section]) -> list[Section]:
 def compose(
     run: dict[str, Any], experiments: list[Experiment], beside: Sequence[Experiment] = ()
 ) -> Document:
-    """`beside` holds other suites' experiments, which may say whether a claim generalises."""
+    """`beside` holds other suites' experiments, as `answers` takes them."""
     experiments = [experiment for experiment in experiments if experiment.pairs]
-    from_papers = any(topic.is_home(e) for e in experiments for topic in topics())
-    answer = claims(experiments, list(beside))
-    sentences = [block for block in answer if isinstance(block, Bullets)]
-    figure = [block for block in answer if isinstance(block, Picture)]
-    verdicts, *details = answer[len(sentences) + len(figure) :] or [""]
-    openings = _openings(experiments)
-    if answer:
-        openings.insert(0 if from_papers else len(openings), Opening(sentences, figure, [verdicts]))
-    orders = {e.name: ranking(e) for e in experiments if e.section == "generic" or e.guests}
-    if not any(section.blocks for section in _first_screen(openings)):
-        openings = [Opening(table=[block for own in orders.values() for block in own])]
-        orders = {}
-    openings.append(Opening([block for e in experiments for block in guests(e)]))
+    found = answers(experiments, beside)
+    from_papers = any(answer.home or answer.preview for answer in found)
+    openings = [claims.opening(found)] if found else []
+    openings += [*_openings(experiments), *(Opening(guests(e)) for e in experiments)]
+    is_plain = all(experiment.section == "generic" for experiment in experiments)
+    first = _first_screen(openings, "claims" if found else "ranking" if is_plain else "")
     notes = "Differences from the papers" if from_papers else "Notes on the data and protocol"
     folded = [
-        Section("claims", "How each claim was tested", details),
+        Section("claims", "How each claim was tested", claims.details(found, run["suite"])),
         Section("targets", "Targets", speed.targets(experiments)),
         Section("gaps", closing.GAPS, closing.gaps(run, experiments)),
-        *(_body(experiment, orders.get(experiment.name, [])) for experiment in experiments),
+        *map(_body, experiments),
         Section("edges", "Parameters at the edge of their grid", closing.edges(experiments)),
         Section("differences", notes, closing.notes(run)),
         Section("provenance", "Provenance", closing.provenance(run)),
     ]
-    sections = [*_first_screen(openings), *(replace(section, folded=True) for section in folded)]
-    lead = [_PAPERS] * from_papers + closing.warnings(run, experiments)
+    sections = [*first, *(replace(section, folded=True) for section in folded)]
+    lead = [_PAPERS] * bool(found) + closing.warnings(run, experiments)
     named = _with_file_names([section for section in sections if section.blocks])
     return Document(f"Coverleaf report: {run['suite']}", lead, named)

@@ -109,13 +109,15 @@ class Opening:
 class Section:
     """`name` is the section's anchor, and starts the names of its files.
 
-    Of a `folded` section a page shows only the title, until it is clicked.
+    Of a `folded` section a page shows only the title, until it is clicked. With a `stem`, that
+    starts the names of its files.
     """
 
     name: str
     title: str
     blocks: list[Block]
     folded: bool = False
+    stem: str = ""
 
 
 @dataclass(frozen=True)

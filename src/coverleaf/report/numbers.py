@@ -113,3 +113,9 @@ def rounded_up(bound: float, places: int) -> float:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Collection[str]) -> str:
+    """As in a sentence: a, b and c."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -31,7 +31,7 @@ _TOLERANCES = [
 ]
 
 
-def _reference(suite: str) -> Path:
+def reference_of(suite: str) -> Path:
     return files.SHIPPED / "reports" / "reference" / suite
 
 
@@ -79,7 +79,7 @@ def verify(suite: str, folder: Path, parts: Sequence[str] = ()) -> list[str]:
 
     What the rerun adds is ignored. After a run with `only`, just its own cells are compared.
     """
-    run, homes = _finished_run(suite, folder), [_reference(name) for name in parts or [suite]]
+    run, homes = _finished_run(suite, folder), [reference_of(name) for name in parts or [suite]]
     for home in (home for home in homes if not (home / "run.json").exists()):
         known = ", ".join(sorted(path.parent.name for path in home.parent.glob("*/run.json")))
         raise InputError(f"the suite {home.name} has no reference; these do: {known or 'none'}")
@@ -116,7 +116,7 @@ def publish(suite: str, folder: Path, parts: Sequence[str] = ()) -> None:
         if failed:
             raise InputError(f"{source} has failed cells: {', '.join(dict.fromkeys(failed))}")
     for name, source in sources.items():
-        home = _reference(name)
+        home = reference_of(name)
         home.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
             new = shutil.copytree(source, Path(scratch, "new"), ignore=shutil.ignore_patterns(".*"))

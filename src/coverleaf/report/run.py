@@ -19,6 +19,8 @@ Scores = dict[Pair, dict[str, dict[int, float]]]  # by metric, then by repeat
 # `reject_error` is the mean error over these shares of rejected rows.
 REJECTED = np.linspace(0.025, 0.25, 10)
 _ROWS = {"repeat": int, "row": int, "correct": float, "confidence": float, "is_probability": float}
+# What a row adds to each of a taxonomy's scores. Only some experiments have these columns.
+TREE_COLUMNS = ("prec", "taxo", "taxo_argmax", "pacc", "pacc_argmax")
 # Names are read as typed: a method called NA or 010 keeps its name.
 _AS_TYPED = {"dtype": dict.fromkeys([*CELL, "metric"], str), "keep_default_na": False}
 
@@ -35,9 +37,11 @@ def read_run(folder: Path) -> dict[str, Any]:
     return run
 
 
-def _read_csv(path: Path, columns: dict[str, Any]) -> pd.DataFrame:
-    gaps = {name: ["", "nan"] for name, kind in columns.items() if kind is float}
+def _read_csv(path: Path, columns: dict[str, Any], optional: tuple[str, ...] = ()) -> pd.DataFrame:
     try:
+        header = pd.read_csv(path, nrows=0).columns
+        columns = columns | {name: float for name in optional if name in header}
+        gaps = {name: ["", "nan"] for name, kind in columns.items() if kind is float}
         frame = pd.read_csv(path, usecols=[*CELL, *columns], na_values=gaps, **_AS_TYPED)
         return frame.astype(columns)
     except (OSError, EOFError, ValueError) as error:
@@ -144,7 +148,8 @@ def load_experiments(folder: Path) -> list[Experiment]:
         cell = scores[line.experiment].setdefault((line.dataset, line.method), {})
         cell.setdefault(metric, {})[line.repeat] = line.value
     if (folder / "rows.csv.gz").exists():
-        for (name, dataset, method), rows in _read_csv(folder / "rows.csv.gz", _ROWS).groupby(CELL):
+        every = _read_csv(folder / "rows.csv.gz", _ROWS, TREE_COLUMNS)
+        for (name, dataset, method), rows in every.groupby(CELL):
             test_rows[name][dataset, method] = rows
             if rows.confidence.notna().all() and (dataset, method) in scores[name]:
                 scores[name][dataset, method]["reject_error"] = {

@@ -38,7 +38,7 @@ def package(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("folder", "line", "methods"),
     [
-        ("covering", "EDIT = 1", {"scm", "scm-pb", "scm-pb-fixed", "scm-pb-surface"}),
+        ("covering", "EDIT = 1", {"scm", "scm-pb", "scm-pb-surface"}),
         (
             "kernel",
             "EDIT = 1",
@@ -84,14 +84,17 @@ def test_an_edited_table_reruns_its_jobs(tmp_path):
     assert {record.split("/")[2] for record in changed} == {"mine"}
 
 
-@pytest.mark.parametrize(("only", "count"), [("glass", 5), ("scm", 5), ("glass/scm", 1)])
+@pytest.mark.parametrize(
+    ("only", "count"), [("glass", 4), ("scm", 5), ("glass/scm", 1), ("glass/scm,bupa", 5)]
+)
 def test_only_takes_a_data_set_a_method_or_both(only, count):
     assert len(records(load() | {"only": only})) == count
 
 
-def test_only_that_matches_nothing_is_an_error():
+@pytest.mark.parametrize("only", ["glas", "bupa,glas"])
+def test_only_that_matches_nothing_is_an_error(only):
     with pytest.raises(InputError, match="only=glas matches no"):
-        records(load() | {"only": "glas"})
+        records(load() | {"only": only})
 
 
 def test_the_wipo_collection_is_optional(tmp_path):

@@ -1,8 +1,10 @@
 import csv
+import shutil
 
 import numpy as np
 import pytest
 
+from coverleaf import files
 from coverleaf.report.build import build
 
 pytestmark = pytest.mark.usefixtures("unrendered")
@@ -15,46 +17,48 @@ def claim(gathered, start):
 
 
 def verdicts(folder):
-    rows = csv.DictReader((folder / "tables/findings-verdicts.csv").read_text("utf-8").splitlines())
+    rows = csv.DictReader((folder / "tables/claims-verdicts.csv").read_text("utf-8").splitlines())
     return {row["Claim"]: row for row in rows}
 
 
 def sentences(gathered):
-    return gathered.document().sections[0].blocks[0].items
+    blocks = gathered.document().sections[0].blocks
+    return [item for block in blocks for item in getattr(block, "items", ())]
 
 
 @pytest.mark.parametrize(
-    ("gap", "noise", "verdict", "opener"),
+    ("gap", "noise", "verdict", "tally"),
     [
-        (1, 1, "holds", "Replicates"),
-        (3, 1, "does not hold", "Does not"),
-        (1, 30, "undecided", "Un"),
+        (1, 1, "holds", "2 passed"),
+        (3, 1, "does not hold", "2 failed"),
+        (1, 30, "undecided", "2 undecided"),
     ],
 )
-def test_the_table_and_the_sentences_follow_the_results(gathered, gap, noise, verdict, opener):
+def test_the_table_and_the_sentences_follow_the_results(gathered, gap, noise, verdict, tally):
     gathered.fit("covering", "heart", "svm", [30] * 5)
     gathered.fit("covering", "heart", "scm", 30 + gap + noise * NOISE)
     gathered.about("heart", published="heart")
     row = claim(gathered, "SCM is about as accurate")
     assert row["Verdict"] == verdict
     assert row["In the paper"] == "−2.04"  # (23 − 26) errors in 147 rows
-    assert sentences(gathered)[0].startswith(opener)
-    assert sentences(gathered)[0].endswith("as accurate as the SVM, as we read the paper.")
+    said = sentences(gathered)[0]
+    assert said.startswith(f"On its data: {tally}, 5 not tested.")
+    assert ("Failed: “SCM is about as accurate as the SVM (our reading)" in said) == (gap == 3)
 
 
 def test_a_renamed_method_is_named_on_the_first_screen(gathered):
     gathered.fit("covering", "bupa", "svm", [30] * 5)
     gathered.fit("covering", "bupa", "my-scm", 30 + NOISE)
     assert claim(gathered, "SCM is about")["Verdict"] == "not tested"
-    assert "sparser than the SVM (scm was not run)" in sentences(gathered)[0]
+    assert "scm was not run" in sentences(gathered)[0]
 
 
 def test_a_claim_about_each_data_set_fails_with_one(gathered):
-    for dataset, balls in (("glass", 0), ("heart", 60)):
+    for dataset, balls in (("glass", 0), ("heart", 20)):
         gathered.fit("covering", dataset, "svm", 9, support_vectors=50 + NOISE)
         gathered.fit("covering", dataset, "scm", 9, balls=[balls] * 5)
     row = claim(gathered, "SCM is far sparser")
-    assert (row["Verdict"], row["Our estimate"]) == ("does not hold", "1.2")
+    assert (row["Verdict"], row["Our estimate"]) == ("does not hold", "0.4")
     assert row["Tested on"].startswith("heart, the least favourable of 2")
 
 
@@ -65,8 +69,7 @@ def test_doubtful_and_added_data_sets_are_kept_apart(gathered):
         gathered.about(dataset, published=dataset != "mine" and dataset)
     rows = [r for r in gathered.tables()["claims-replicates"] if "about as" in r["Claim"]]
     assert [r["Our estimate"] for r in rows] == ["+3.00", "+1.00"]
-    assert sentences(gathered)[0].startswith("Mixed: SCM is about")
-    assert "(all tables: does not hold, without bupa and glass: holds)" in sentences(gathered)[0]
+    assert [r["Verdict"] for r in rows] == ["does not hold", "holds"]
     assert any("89% comes from bupa" in str(b) for b in gathered.document().sections[2].blocks)
 
 
@@ -123,5 +126,72 @@ def test_other_corpora_are_never_taken_for_the_papers_data(gathered):
         gathered.fit("text-claims", corpus, "F1", 9, pacc=70)
         gathered.fit("text-claims", corpus, "H1", 9, pacc=70 + gain)
     gathered.run["experiments"]["text-claims"]["section"] = "hierarchy"
-    (row,) = [r for r in gathered.tables()["findings-verdicts"] if "helps: parent" in r["Claim"]]
-    assert (row["Replicates"], row["Generalises"]) == ("not tested", "holds")
+    (row,) = [r for r in gathered.tables()["claims-verdicts"] if "helps: parent" in r["Claim"]]
+    assert row["Generalises"] == "holds"
+    assert "Replicates" not in row
+
+
+def test_tables_on_which_the_bound_says_nothing_are_no_failures(gathered):
+    gathered.fit("covering", "heart", "scm-pb-surface", 9, beats_empty=1, least_inside=0.9 + NOISE)
+    gathered.fit("covering", "bupa", "scm-pb-surface", 9, beats_empty=[1, 0, 0], least_inside=0)
+    assert claim(gathered, "The bound")["Our estimate"] == "0.90"
+    assert "holds on a stand-in" in sentences(gathered)[0]
+    assert any(said.startswith("On bupa, the bound says nothing") for said in sentences(gathered))
+
+
+def test_a_lead_of_a_few_rows_is_undecided_with_the_noise_of_the_rows(gathered):
+    rows = np.arange(2000)
+    for method, wrong in (("mc-sep", rows < 160), ("mc-tied", (rows >= 60) & (rows < 226))):
+        error = gathered.predictions("satimage", "d", method, [~wrong] * 6, [rows / 2000] * 6)
+        gathered.fit("satimage", "d", method, error, train_rows=4435, test_rows=2000)
+    gathered.about("d", published="satimage", fixed_test=True)
+    row = gathered.tables()["claims-verdicts"][0]
+    assert (row["Replicates"], row["With test rows"]) == ("holds", "undecided")
+    assert "the methods are 6 of 2000 rows apart" in sentences(gathered)[1]
+
+
+def test_the_svms_lead_is_traced_to_the_method_that_differs_from_the_paper(gathered):
+    for dataset, scm, svm in (("heart", 23 / 1.47, 12), ("haberman", 26, 26)):
+        gathered.fit("covering", dataset, "scm", scm + NOISE)
+        gathered.fit("covering", dataset, "svm", svm + NOISE)
+        gathered.about(dataset, published=dataset)
+    (said,) = [said for said in sentences(gathered) if said.startswith("Why SCM trails")]
+    assert "on 2 of 2 tables, while our SVM beats the paper's beyond that range on heart." in said
+
+
+def test_a_test_that_the_papers_figure_fails_is_named_with_the_row_solver(gathered):
+    gathered.fit("hierarchy", "wipo-d", "F1", 9, final_fit_seconds=1 + NOISE, row_solver=0)
+    gathered.fit("hierarchy", "wipo-d", "H1", 9, final_fit_seconds=1 - NOISE, row_solver=1)
+    gathered.about("wipo-d", published="D")
+    said = " ".join(sentences(gathered))
+    assert "twice the time (our reading)” (it passes on 4 of 8 sections)" in said
+    assert "On wipo-d, fits of H1 ran on our row solver" in said
+
+
+def test_no_other_data_repeat_the_claim_without_bupa_and_glass(gathered):
+    for dataset in "abc":
+        gathered.learner("machines", dataset, "svm")
+        gathered.learner("machines", dataset, "scm")
+    gathered.run["experiments"]["machines"]["section"] = "wider"
+    tables = gathered.tables()
+    assert sum("about as accurate" in row["Claim"] for row in tables["claims-verdicts"]) == 1
+    assert [row["Data set"] for row in tables["machines-errors"]] == list("abc")
+
+
+def test_a_preview_stands_beside_the_shipped_reference(new_gathered, tmp_path, monkeypatch):
+    paper, quick = new_gathered(), new_gathered()
+    for run, suite, gap in ((paper, "paper", -1), (quick, "quick", 1)):
+        run.fit("satimage", "satimage", "mc-sep", 8 + gap + NOISE)
+        run.fit("satimage", "satimage", "mc-tied", [8] * 5)
+        run.run["suite"] = suite
+    # A wheel holds just these two files of a reference.
+    (home := tmp_path / "reports/reference/paper").mkdir(parents=True)
+    for name in ("results.csv", "run.json"):
+        shutil.copy(paper.write() / name, home)
+    monkeypatch.setattr(files, "SHIPPED", tmp_path)
+    build(quick.write(), tmp_path / "quick")
+    row = verdicts(tmp_path / "quick")["A kernel per class beats a shared one"]
+    assert (row["Verdict"], row["Reference: replicates"]) == ("does not hold", "holds")
+    page = (tmp_path / "quick/README.md").read_text("utf-8")
+    assert "This is a preview" in page
+    assert "contradicts the reference, which is the one to trust, on “A kernel per class" in page

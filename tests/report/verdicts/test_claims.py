@@ -2,13 +2,17 @@
 
 import csv
 
+import numpy as np
 import pytest
 
 from coverleaf.bench.planning.config import experiments_of, load, role
 from coverleaf.files import SHIPPED
+from coverleaf.report.published import table
 from coverleaf.report.verdicts.claims import topics
+from coverleaf.report.verdicts.judge import in_the_paper
 
 CONFIG = load()
+LEAST_DATASETS = {"covering": 30, "satimage": 14, "hierarchy": 10}
 each_topic = pytest.mark.parametrize("topic", topics(), ids=lambda topic: topic.section)
 
 
@@ -28,17 +32,28 @@ def test_each_claim_is_run_on_the_papers_data(topic, suite):
 
 @each_topic
 def test_each_claim_is_run_on_wider_data(topic):
-    assert set(topic.wider) <= set(experiments_of(CONFIG, topic.suite))
+    wider = [name for name in experiments_of(CONFIG, topic.suite) if name in topic.wider]
     assert f"suite:{topic.suite}" in CONFIG["suites"]["extended"]
     for claim in topic.claims:
-        able = [name for name in topic.wider if set(claim.methods) <= roles(name, "methods")]
+        able = [name for name in wider if set(claim.methods) <= roles(name, "methods")]
         datasets = {dataset for name in able for dataset in roles(name, "datasets")}
-        assert len(datasets) >= {"panel": 30, "generalise": 14, "text": 5}[topic.suite], claim.title
-        assert all(CONFIG["experiments"][name]["first_seed"] >= 100 for name in able)
+        assert len(datasets) >= LEAST_DATASETS[topic.section], claim.title
+        assert all(CONFIG["experiments"][name]["first_seed"] >= 200 for name in able)
+
+
+@each_topic
+def test_a_test_that_a_papers_own_figure_fails_is_marked_as_our_reading(topic):
+    keys = {"covering": table("scm_uci").dataset, "hierarchy": ["D"]}.get(topic.section)
+    for claim in topic.claims:
+        found = [in_the_paper(claim, key) for key in (["satimage"] if keys is None else keys)]
+        value = np.max(found) if claim.each else np.mean(found)
+        value = np.exp(value) if claim.ratio else value
+        assert claim.place
+        assert np.isnan(value) or claim.is_met(value) or claim.reading, claim.title
 
 
 def test_the_reference_answers_both_questions_of_every_claim():
-    table = SHIPPED / "reports/reference/paper/tables/claims-verdicts.csv"
-    rows = list(csv.DictReader(table.read_text("utf-8").splitlines()))
+    file = SHIPPED / "reports/reference/paper/tables/claims-verdicts.csv"
+    rows = list(csv.DictReader(file.read_text("utf-8").splitlines()))
     assert [row["Claim"] for row in rows] == [c.title for t in topics() for c in t.claims]
     assert "not tested" not in {row[key] for row in rows for key in ("Replicates", "Generalises")}

@@ -1,13 +1,15 @@
 """The judge, on simulated results whose truth is known."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from coverleaf.report.run import Experiment
 from coverleaf.report.verdicts.claims import Claim
-from coverleaf.report.verdicts.judge import generalise, replicate, usual_range
+from coverleaf.report.verdicts.compatible import usual_range
+from coverleaf.report.verdicts.judge import generalise, replicate
 
 ABOUT_EQUAL = Claim("", "", ("a", "error"), [("b", "error")], above=-2, below=2)
 LOWER = Claim("", "", ("a", "error"), [("b", "error")], below=0)
@@ -93,3 +95,13 @@ def test_a_true_number_is_compatible_95_times_in_100(runs, averaged, law):
         low, high = usual_range(20 + draw(size=runs), averaged)
         inside.append(low <= 20 + draw(size=averaged).mean() <= high)
     assert np.mean(inside) == pytest.approx(0.95, abs=0.017)
+
+
+def test_a_relative_difference_is_blind_to_a_data_sets_scale():
+    experiment = simulated(np.random.default_rng(0), [0] * 4, 3, published=False)
+    for place, scale in enumerate([1, 10, 100, 1000]):
+        experiment.scores[f"d{place}", "a"]["error"] = {0: (9 + place / 100) * scale}
+        experiment.scores[f"d{place}", "b"]["error"] = {0: 11 * scale}
+    assert generalise([experiment], LOWER).verdict == "undecided"
+    relative = generalise([experiment], replace(LOWER, relative=True))
+    assert (relative.verdict, relative.figures[0]) == ("holds", pytest.approx(-20, abs=0.2))

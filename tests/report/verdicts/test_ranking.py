@@ -8,7 +8,8 @@ def test_a_users_experiment_opens_with_a_ranking(gathered):
     gathered.fit("generic", "d", "best", [10, 10, 10])
     gathered.fit("generic", "d", "near", [9, 11, 13])
     gathered.cell("generic", "d", "broken", status="failed")
-    assert gathered.document().sections[0].title == "Ranking"
+    (said,) = gathered.document().sections[0].blocks[0].items
+    assert said.startswith("best errs least, at 10.00%. The test error of best less that of near")
     assert [
         (r["Rank"], r["Method"], r["Reading"]) for r in gathered.tables()["ranking-ranking"]
     ] == [

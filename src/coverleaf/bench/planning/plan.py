@@ -75,10 +75,9 @@ class Plan:
             if own:
                 experiments[name] = config["experiments"][name]
                 cells += own
-        if not cells:
-            raise InputError(
-                f"only={config.get('only')} matches no data set or method of the suite {suite}."
-            )
+        for part in (config.get("only") or "").split(","):
+            if not any(self._takes(part.strip(), cell) for cell in cells):
+                raise InputError(f"only={part} matches no data set or method of the suite {suite}.")
         named = [cell.dataset for cell in cells if cell.dataset in config["datasets"]]
         used = {
             "experiments": experiments,
@@ -134,10 +133,14 @@ class Plan:
         return library is not None and find_spec(library) is None
 
     def _is_wanted(self, cell: Cell) -> bool:
-        """Whether `only`, which is DATASET, METHOD or DATASET/METHOD, takes the cell."""
+        """Whether `only` takes the cell: DATASET, METHOD or DATASET/METHOD, or several."""
+        parts = (self.config.get("only") or "").split(",")
+        return any(self._takes(part.strip(), cell) for part in parts)
+
+    def _takes(self, part: str, cell: Cell) -> bool:
         datasets = {cell.dataset, self.config["datasets"].get(cell.dataset, {}).get("role")}
         methods = {cell.method, role(self.config["methods"], cell.method)}
-        first, slash, second = (self.config.get("only") or "").partition("/")
+        first, slash, second = part.partition("/")
         if slash:
             return first in datasets and second in methods
-        return not first or first in datasets | methods
+        return not self.config.get("only") or first in datasets | methods

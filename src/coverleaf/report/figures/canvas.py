@@ -54,6 +54,7 @@ _FAMILIES = [
 ]
 _KNOWN = {method: i for family in _FAMILIES for i, method in enumerate(family.split())}
 
+MOST_LINES = 5  # that a reader can follow in one panel
 PAPER: dict[str, Any] = {"marker": "D", "linestyle": "", "markerfacecolor": "none", "zorder": 3}
 GUIDE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8}
 

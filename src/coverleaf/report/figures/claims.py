@@ -8,65 +8,111 @@ from matplotlib.axes import Axes
 from coverleaf.report.document import Block, Cell
 from coverleaf.report.figures.canvas import PAPER, picture
 from coverleaf.report.numbers import INTERVAL, written
+from coverleaf.report.run import Experiment
+from coverleaf.report.verdicts.answers import Answer, stand_ins
 from coverleaf.report.verdicts.claims import FAILS, HOLDS
-from coverleaf.report.verdicts.judge import Finding
+from coverleaf.report.verdicts.finding import Finding
 
 _MARKS = {HOLDS: ("#00694A", "o"), FAILS: ("#C24E00", "X")}
 _ZONE, _GREY = "#cdeee2", "#555555"
+# A panel's rows: a heading that names the data, a finding, or nothing.
+Column = list[str | Finding | None]
 
 
 def _row(axes: Axes, row: int, finding: Finding) -> None:
     """Claims differ in their units, so each has a scale of its own, centred on its margin."""
     color, marker = _MARKS.get(finding.verdict, (_GREY, "s"))
-    axes.text(1.8, row, finding.verdict, color=color, va="center", weight="bold")
+    wider = finding.on_new_rows or finding
+    verdict = finding.verdict + "*" * (wider.verdict != finding.verdict)
+    axes.text(1.95, row, verdict, color=color, va="center", weight="bold")
     estimate, claim = finding.cells()["Our estimate"], finding.claim
     if not isinstance(estimate, Cell):
         return
     limits = [limit for limit in (claim.above, claim.below) if math.isfinite(limit)]
-    points = np.array([*finding.figures, *limits])
+    points = np.array([*finding.figures, *wider.figures[1:3], *limits])
     points = np.log(points.clip(1e-9)) if claim.ratio else points
-    points -= points[4:].mean()
-    value, low, high, paper, *edges = 0.8 * points / (np.nanmax(np.abs(points)) or 1)
+    points -= points[6:].mean()
+    value, low, high, paper, lower, higher, *edges = 0.9 * points / (np.nanmax(abs(points)) or 1)
     left = edges[0] if claim.above in limits else -1
     right = edges[-1] if claim.below in limits else 1
     axes.barh(row, right - left, 0.86, left, color=_ZONE)
     axes.vlines(edges, row - 0.43, row + 0.43, color="black", linewidth=0.6)
-    axes.plot([low, high], [row, row], color=color, linewidth=1.8)
-    axes.plot(value, row, marker, color=color, zorder=4)
+    axes.plot([lower, higher], [row, row], color=color, linewidth=0.7)
+    axes.plot([low, high], [row, row], color=color, linewidth=2.4, solid_capstyle="butt")
+    axes.plot(value, row, marker, color=color, markersize=4.5, zorder=4)
     axes.plot(paper, row, color="black", **PAPER)
     sign = "±" if len(limits) == 2 else "> " if claim.above in limits else "< "
     axes.text(-1.05, row, sign + written(limits[-1]), color=_GREY, ha="right", va="center")
-    axes.text(1.7, row, estimate.text, ha="right", va="center")
+    text = f"{written(finding.figures[0], 1, signed=True)}%" if claim.relative else estimate.text
+    axes.text(1.85, row, text, ha="right", va="center")
 
 
-def all_claims(papers: dict[str, list[tuple[Finding, Finding]]], sources: str) -> list[Block]:
-    """A row for each claim of each paper, and a panel for each of the two questions."""
-    labels: list[str] = []
-    columns: dict[str, dict[int, Finding]] = {"Replicates?": {}, "Generalises?": {}}
-    for paper, claims in papers.items():
-        labels.append(paper)
-        for near, far in claims:
-            columns["Replicates?"][len(labels)], columns["Generalises?"][len(labels)] = near, far
-            labels.append(": ".join(filter(None, [near.claim.text, near.claim.part])))
+def _data(experiment: Experiment | None) -> str:
+    if experiment is None:
+        return ""
+    unlike = [f"{dataset} ({how})" for dataset, how in stand_ins(experiment).items()]
+    return "stand-in data" if len(unlike) > 1 else "".join(unlike) or "the paper's data"
 
-    def draw(axes: Axes, question: str) -> None:
-        for row, finding in columns[question].items():
-            _row(axes, row, finding)
-        axes.plot([], [], "o-", color=_GREY, gid=f"estimate and {INTERVAL}")
+
+def _labels(answer: Answer) -> list[str]:
+    """A claim of several parts is written out at its first."""
+    labels, above = [f"{answer.topic.paper}: {answer.topic.subject}"], ""
+    for claim in (test.claim for test in answer.tests):
+        whole = ": ".join(filter(None, [claim.text, claim.part]))
+        label = f"… {claim.part}" if claim.text == above else whole
+        labels.append(label + " (our reading)" * claim.reading)
+        above = claim.text
+    return labels
+
+
+def _columns(answers: list[Answer]) -> dict[str, Column]:
+    preview: Column = []
+    near: Column = []
+    far: Column = []
+    for answer in answers:
+        count = sum(len(experiment.datasets) for experiment in answer.wider)
+        preview += [_data(answer.preview), *(test.preview for test in answer.tests)]
+        near += [_data(answer.home), *(test.replicates for test in answer.tests)]
+        far += [f"{count} {answer.topic.data}" * bool(count)]
+        far += [test.generalises for test in answer.tests]
+    columns = {"Replicates?": near, "Generalises?": far}
+    if any(answer.preview for answer in answers):
+        columns = {"This preview, on samples": preview, "The reference: replicates?": near}
+    return {
+        title: own for title, own in columns.items() if any(getattr(f, "units", 0) for f in own)
+    }
+
+
+def all_claims(answers: list[Answer]) -> list[Block]:
+    """A row for each claim, and a panel for each question."""
+    labels, columns = [label for a in answers for label in _labels(a)], _columns(answers)
+    has_rows = any(getattr(f, "with_rows", None) for own in columns.values() for f in own)
+
+    def draw(axes: Axes, title: str) -> None:
+        is_first = title == next(iter(columns))
+        axes.set_yticks(range(len(labels)), labels if is_first else [])
+        for row, entry in enumerate(columns[title]):
+            if isinstance(entry, Finding):
+                _row(axes, row, entry)
+            elif entry is not None:
+                axes.text(-1, row, entry, color=_GREY, style="italic", va="center")
+        axes.plot([], [], "o-", color=_GREY, linewidth=2.4, gid=f"estimate and {INTERVAL}")
+        if has_rows:
+            axes.plot([], [], color=_GREY, linewidth=0.7, gid="with the test rows' noise")
         axes.plot([], [], color=_ZONE, linewidth=9, gid="where the claim holds")
         axes.plot([], [], color="black", gid="the paper's value", **PAPER)
-        axes.set(xlim=(-1.6, 3.35), ylim=(len(labels) - 0.5, -0.5), xticks=[], frame_on=False)
-        axes.set_yticks(range(len(labels)), labels if question == panels[0] else [])
+        axes.set(xlim=(-1.75, 3.6), ylim=(len(labels) - 0.5, -0.5), xticks=[], frame_on=False)
         axes.tick_params(length=0)
         axes.grid(visible=False)
-        for label in axes.get_yticklabels():
-            label.set_fontweight("bold" if label.get_text() in papers else "normal")
+        for label, entry in zip(axes.get_yticklabels(), columns[title], strict=False):
+            label.set_fontweight("bold" if isinstance(entry, str) else "normal")
 
-    panels = [title for title, own in columns.items() if any(f.units for f in own.values())]
+    sources = "; ".join(dict.fromkeys(answer.source for answer in answers if answer.source))
     caption = (
-        "Every claim, on the paper's data and on other data. Each row has its own scale, centred "
-        "on the margin that is printed to its left; ratios are on a log scale. The table below "
-        "gives the units." + f" Other data come from {sources}." * bool(sources)
+        "Every claim. Each row has its own scale, centred on the margin that is printed to its "
+        "left; ratios are on a log scale. “How each claim was tested” gives the units."
+        + " A verdict with * is undecided once the noise of the test rows is counted." * has_rows
+        + f" Other data come from {sources}." * ("Generalises?" in columns)
     )
-    height, width = 0.3 + 0.225 * len(labels), 3.8 + 3 * len(panels)
-    return picture("all", caption, panels, draw, height=height, width=width)
+    height, width = 0.3 + 0.21 * len(labels), 3.9 + 3.1 * len(columns)
+    return picture("all", caption, list(columns), draw, height=height, width=width)

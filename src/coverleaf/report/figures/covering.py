@@ -72,33 +72,41 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
 
 
 def bound_surface(experiment: Experiment) -> list[Block]:
-    """The paper's bound over margin and size, where it is valid."""
-    margins = _margins(experiment, "bound")
-    sizes = sorted({int(n.split("@")[2]) for n in experiment.metrics if n.startswith("bound@")})
-    corner = f"bound@{margins[0]}@{sizes[0]}" if margins else ""
+    """Theorem 2's bound over margin and size. Where it is only nominal, the panel says so."""
+    panels = {}
+    for name, remark in (("gibbs", ""), ("nominal_gibbs", " (no guarantee)")):
+        metrics = [metric for metric in experiment.metrics if metric.startswith(f"{name}@")]
+        for dataset in experiment.datasets if metrics else ():
+            for method in experiment.having(metrics[0], dataset)[:1]:
+                panels[dataset + remark] = dataset, method, name
 
-    def draw(axes: Axes, dataset: str) -> None:
-        method = experiment.having(corner, dataset)[0]
+    def draw(axes: Axes, panel: str) -> None:
+        dataset, method, name = panels[panel]
+        margins = _margins(experiment, name)
+        sizes = sorted(
+            {int(m.split("@")[2]) for m in experiment.metrics if m.startswith(f"{name}@")}
+        )
         grid = [
-            [experiment.mean(dataset, method, f"bound@{m}@{s}") for m in margins] for s in sizes
+            [experiment.mean(dataset, method, f"{name}@{m}@{s}") for m in margins] for s in sizes
         ]
-        colors = colormaps["viridis"](np.linspace(0.9, 0, len(sizes)))
-        for size, bounds, color in zip(sizes, grid, colors, strict=True):
+        axes.plot(grid[0], gid="no ball", **GUIDE)
+        colors = colormaps["viridis"](np.linspace(0.85, 0, len(sizes) - 1))
+        for size, bounds, color in zip(sizes[1:], grid[1:], colors, strict=True):
             axes.plot(bounds, ".-", color=color, gid=counted(size, "ball"))
-        if (least := np.nanmin(grid)) < 100:
+        if (least := np.nanmin(grid)) < np.nanmin(grid[0]):
             place = np.nanargmin(grid) % len(margins)
-            axes.plot(place, least, "*", color="#D55E00", markersize=10, gid="the least")
-        axes.set_xticks(range(len(margins)), margins, fontsize=7, rotation=90)
-        axes.set_ylim(top=102)
+            axes.plot(place, least, "*", color="#D55E00", markersize=10)
+        names = ["gap" if float(margin) == 0 else margin for margin in margins]
+        axes.set_xticks(range(len(margins)), names, fontsize=7, rotation=90)
 
     caption = (
-        "The paper's bound over margin and size, as a mean over splits, for machines of fixed "
-        "width. The claim is that it is least at some balls and a margin inside the grid. A bound "
-        "of 100% says nothing, and data sets without a guarantee are left out."
+        "Theorem 2's bound on the Gibbs classifier over margin and size, as a mean over splits. "
+        "“Gap” takes the best gap between training rows, however wide. The claim is that the least "
+        "bound (the star) lies inside the grid. Where no line dips under the dashed one, the bound "
+        "says nothing."
     )
-    datasets = [d for d in experiment.datasets if experiment.having(corner, d)]
-    y = heading("bound_paper")
-    return picture("bound-surface", caption, datasets, draw, x=_MARGIN, y=y, height=2.0)
+    y = "Bound on the Gibbs risk (%)"
+    return picture("bound-surface", caption, list(panels), draw, x=_MARGIN, y=y, height=2.0)
 
 
 def bound_beside_error(experiment: Experiment) -> list[Block]:

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from coverleaf.report import published
 from coverleaf.report.document import Block
-from coverleaf.report.figures.canvas import GUIDE, PAPER, look, name_rows, picture
+from coverleaf.report.figures.canvas import GUIDE, MOST_LINES, PAPER, look, name_rows, picture
 from coverleaf.report.intervals import over_units, paired
 from coverleaf.report.numbers import INTERVAL, heading, mean_and_spread
 from coverleaf.report.run import Experiment, reject_curve
@@ -46,20 +46,31 @@ def dots(
     return picture(name, caption, shown, draw, x=x, height=0.6 + 0.24 * len(methods))
 
 
-def _confident(experiment: Experiment, *, probability: bool) -> dict[str, dict[str, pd.DataFrame]]:
-    """The test rows of the methods that give a confidence, by data set and method."""
+def _confident(
+    experiment: Experiment, lines: int, *, probability: bool
+) -> tuple[dict[str, dict[str, pd.DataFrame]], str]:
+    """The test rows of up to `lines` methods that give a confidence, by data set and method.
+
+    Those that joined come first, then the first method and two peers. A remark names the rest.
+    """
     found: dict[str, dict[str, pd.DataFrame]] = {}
     for dataset, method in filter(experiment.test_rows.__contains__, experiment.pairs):
         rows = experiment.test_rows[dataset, method]
         varies = rows.confidence.nunique() > 1 and rows.confidence.notna().all()
         if varies and (rows.is_probability.all() or not probability):
             found.setdefault(dataset, {})[method] = rows
-    return found
+    able = [m for m in experiment.methods if any(m in own for own in found.values())]
+    peers = [method for method in able if method in experiment.peers]
+    order = dict.fromkeys([*experiment.guests, *able[:1], *peers[:2], *able])
+    rest = [method for method in order if method in able][lines:]
+    shown = {d: {m: rows for m, rows in own.items() if m not in rest} for d, own in found.items()}
+    return shown, f" Left out, to keep it legible: {', '.join(rest)}." * bool(rest)
 
 
 def error_reject(experiment: Experiment, most: float) -> list[Block]:
     """The error on the rows kept, as up to the share `most` of them is rejected."""
-    tested, shares = _confident(experiment, probability=False), np.linspace(0, most, 41)
+    tested, rest = _confident(experiment, MOST_LINES, probability=False)
+    shares = np.linspace(0, most, 41)
 
     def draw(axes: Axes, dataset: str) -> None:
         for method, rows in tested[dataset].items():
@@ -74,11 +85,11 @@ def error_reject(experiment: Experiment, most: float) -> list[Block]:
         "falls, the better the method knows when it is wrong. " + BARS.replace("Bars", "Bands")
     )
     x, y = "Rows rejected (%)", "Error on the rows kept (%)"
-    return picture("error-reject", caption, list(tested), draw, x=x, y=y, height=2.8)
+    return picture("error-reject", caption + rest, list(tested), draw, x=x, y=y, height=2.8)
 
 
 def calibration(experiment: Experiment) -> list[Block]:
-    tested = _confident(experiment, probability=True)
+    tested, rest = _confident(experiment, MOST_LINES - 1, probability=True)
 
     def draw(axes: Axes, dataset: str) -> None:
         axes.plot([0, 100], [0, 100], gid="perfect calibration", **GUIDE)
@@ -92,4 +103,4 @@ def calibration(experiment: Experiment) -> list[Block]:
         "rows, by confidence. Under the diagonal, a method is surer than it should be."
     )
     x, y = "Probability given to the prediction (%)", "Predictions that are right (%)"
-    return picture("calibration", caption, list(tested), draw, x=x, y=y, height=2.8)
+    return picture("calibration", caption + rest, list(tested), draw, x=x, y=y, height=2.8)

@@ -9,7 +9,7 @@ from coverleaf.report.numbers import counted, written
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections.guarantees import bounds
 from coverleaf.report.tables import SPREAD, as_in_paper, scores, side_by_side
-from coverleaf.report.verdicts.judge import details
+from coverleaf.report.verdicts.compatible import details
 from coverleaf.report.verdicts.ranking import across_datasets, mean_gaps
 
 _TABLE_1 = {

@@ -1,12 +1,12 @@
 """Any methods on any data, with whichever scores they have."""
 
-from coverleaf.report.document import Block, Listing
+from coverleaf.report.document import Block, Bullets, Listing, Opening
 from coverleaf.report.figures.scores import calibration, dots, error_reject
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections.guarantees import bounds
 from coverleaf.report.sections.kernel import TREE_KEY, TREE_SCORES, coding
 from coverleaf.report.tables import SPREAD, scores
-from coverleaf.report.verdicts.ranking import across_datasets
+from coverleaf.report.verdicts.ranking import across_datasets, ranking, winner
 
 _METRICS = [
     "error", "majority_error", "log_loss", "calibration_error", "conditions", "balls",
@@ -14,15 +14,21 @@ _METRICS = [
 ]  # fmt: skip
 
 
+def opening(experiments: list[Experiment]) -> Opening:
+    caption = "{}: test error by method. Left is better."
+    return Opening(
+        [Bullets(items, e.title) for e in experiments if (items := winner(e))],
+        [b for e in experiments for b in dots(e, "errors", caption.format(e.title), ["error"])],
+        [block for experiment in experiments for block in ranking(experiment)],
+    )
+
+
 def generic(experiment: Experiment) -> list[Block]:
     caption = (
         f"Scores on the test rows; lower is better throughout. {SPREAD} The majority-class error "
         "is that of always giving the commonest class. Time includes all learning or tuning."
     )
-    blocks = [
-        *scores(experiment, "scores", caption, _METRICS),
-        *dots(experiment, "errors", "Test error by method. Left is better.", ["error"]),
-    ]
+    blocks = scores(experiment, "scores", caption, _METRICS)
     firsts = {(c["dataset"], c["method"]): c for c in reversed(experiment.cells) if c.get("rule")}
     blocks += [
         Listing(f"The rule that {method} found on the first split of {dataset}", cell["rule"])

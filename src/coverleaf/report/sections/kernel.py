@@ -5,7 +5,7 @@ from coverleaf.report.document import Block, Bullets
 from coverleaf.report.figures.scores import dots, error_reject
 from coverleaf.report.run import Experiment
 from coverleaf.report.tables import SPREAD, as_in_paper, scores
-from coverleaf.report.verdicts.judge import details
+from coverleaf.report.verdicts.compatible import details
 from coverleaf.report.verdicts.ranking import across_datasets
 
 TREE_SCORES = ["accuracy", "prec", "taxo", "taxo_argmax", "pacc", "pacc_argmax"]

@@ -29,12 +29,18 @@ class Claim:
     each: bool = False
     reading: bool = False
     without: Sequence[str] = ()
+    place: str = ""
+    relative: bool = False
+    given: str = ""
 
     def verdict(self, low: float, high: float) -> str:
         """Holds if the whole interval is inside the range, and does not if none of it is."""
         if self.above < low and high < self.below:
             return HOLDS
         return FAILS if high <= self.above or low >= self.below else UNDECIDED
+
+    def is_met(self, value: float) -> bool:
+        return self.above < value < self.below
 
     @property
     def methods(self) -> list[str]:
@@ -50,7 +56,8 @@ class Claim:
             limit = f"within ±{self.below:g}"
         else:
             limit = f"below {self.below:g}" if self.above == -math.inf else f"above {self.above:g}"
-        return f"{self.contrast} is {limit}{' on each data set' * self.each}"
+        scale = " as a percentage of their mean," * self.relative
+        return f"{self.contrast}{scale} is {limit}{' on each data set' * self.each}"
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,7 @@ class Topic:
     """Claims that an experiment of one `section` replicates, and the `wider` ones generalise."""
 
     paper: str
+    subject: str
     section: str
     data: str
     caveat: str

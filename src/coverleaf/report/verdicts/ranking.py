@@ -75,25 +75,37 @@ def mean_gaps(experiment: Experiment, first: str, second: str) -> dict[str, floa
     return {dataset: sum(gaps.values()) / len(gaps) for dataset, gaps in found.items() if gaps}
 
 
+def _against_the_best(experiment: Experiment, method: str, rivals: list[str]) -> list[str]:
+    gaps = {rival: own for rival in rivals if (own := mean_gaps(experiment, method, rival))}
+    if not gaps:
+        return []
+    best = max(gaps, key=lambda rival: over_units(gaps[rival].values()).value)
+    first, *others = gaps[best]
+    alone = difference(experiment, first, (method, "error"), (best, "error"))
+    gap = alone if alone and not others else over_units(gaps[best].values())
+    low, high = (written(end, 2, signed=True) for end in gap.interval)
+    where = f"average over {len(gaps[best])} data sets" if others else first
+    return [
+        f"The test error of {method} less that of {best}, the best of the other methods, is "
+        f"{written(gap.value, 2, signed=True)} points on {where}"
+        + (f" ({INTERVAL} {low} to {high})." if gap.half >= 0 else ".")
+    ]
+
+
+def winner(experiment: Experiment) -> list[str]:
+    """The method of least mean error, among those that ran on every data set, against the next."""
+    means = _errors(experiment).mean(skipna=False).dropna().sort_values(kind="stable")
+    if means.empty:
+        return []
+    best, *others = means.index
+    said = f"{best} errs least, at {written(means[best], 2)}%."
+    return [" ".join([said, *_against_the_best(experiment, best, others)])]
+
+
 def guests(experiment: Experiment) -> list[Block]:
     """A sentence on each method that joined the experiment, against the best of its own methods."""
     hosts = [method for method in experiment.methods if method not in experiment.guests]
-    found = []
-    for guest in experiment.guests:
-        gaps = {host: own for host in hosts if (own := mean_gaps(experiment, guest, host))}
-        if not gaps:
-            continue
-        best = max(gaps, key=lambda host: over_units(gaps[host].values()).value)
-        first, *others = gaps[best]
-        alone = difference(experiment, first, (guest, "error"), (best, "error"))
-        gap = alone if alone and not others else over_units(gaps[best].values())
-        low, high = (written(end, 2, signed=True) for end in gap.interval)
-        found.append(
-            f"The test error of {guest} less that of {best}, the best of the other methods, is "
-            f"{written(gap.value, 2, signed=True)} points on "
-            + (f"average over {len(gaps[best])} data sets" if others else first)
-            + (f" ({INTERVAL} {low} to {high})." if gap.half >= 0 else ".")
-        )
+    found = [s for guest in experiment.guests for s in _against_the_best(experiment, guest, hosts)]
     return [Bullets(found, f"Added to “{experiment.title}”")] if found else []
 
 

@@ -1,0 +1,71 @@
+"""A claim's estimate, with its verdict and what would settle it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from coverleaf.report.document import Row, toned
+from coverleaf.report.intervals import Estimate
+from coverleaf.report.numbers import INTERVAL, interval_cell, number
+from coverleaf.report.verdicts.claims import UNDECIDED, UNTESTED, Claim
+
+_MOST_UNITS = 10_000
+_UNKNOWN = Estimate(math.nan)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A claim's estimate over `units` repeats or data sets. A ratio is estimated as its log.
+
+    `where` says what it was tested on or, with no estimate, why it was not. `with_rows` is the
+    same estimate with the noise of the test rows added, where it has any.
+    """
+
+    claim: Claim
+    where: str
+    estimate: Estimate = _UNKNOWN
+    units: int = 0
+    paper: float = math.nan
+    with_rows: Estimate | None = None
+
+    @property
+    def on_new_rows(self) -> "Finding | None":
+        """The finding for other test rows from the same source."""
+        return self.with_rows and replace(self, estimate=self.with_rows, with_rows=None)
+
+    @property
+    def figures(self) -> list[float]:
+        """The estimate, the ends of its interval and the paper's value, in the claim's units."""
+        found = [self.estimate.value, *self.estimate.interval, self.paper]
+        return [math.exp(min(value, 700)) if self.claim.ratio else value for value in found]
+
+    @property
+    def verdict(self) -> str:
+        return self.claim.verdict(*self.figures[1:3]) if self.units else UNTESTED
+
+    def remedy(self, unit: str) -> str:
+        """How many units would settle an undecided claim, if its mean and spread stayed."""
+        if self.verdict != UNDECIDED:
+            return ""
+        if math.isnan(self.figures[1]):
+            return f"it needs more {unit}s"
+        for count in np.geomspace(self.units + 1, _MOST_UNITS, 100).round():
+            more = count / self.units
+            parts = tuple((v / more, (df + 1) * more - 1) for v, df in self.estimate.parts)
+            if replace(self, estimate=replace(self.estimate, parts=parts)).verdict != UNDECIDED:
+                return f"about {count:,.0f} {unit}s would settle it"
+        return f"even {_MOST_UNITS:,} {unit}s would not settle it"
+
+    def cells(self) -> Row:
+        value, low, high, paper = self.figures
+        is_small = self.claim.first[1] == "taxo" and not self.claim.relative
+        places = None if self.claim.ratio else 3 if is_small else 2
+        signed = bool(self.claim.second) and not self.claim.ratio
+        interval = interval_cell(low, high, places, signed=signed)
+        return {
+            "Verdict": toned(self.verdict),
+            "Our estimate": number(value, places, signed=signed),
+            INTERVAL: interval if self.units else replace(interval, text=""),
+            "In the paper": number(paper, places, signed=signed),
+        }

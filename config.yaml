@@ -126,7 +126,7 @@ methods:
     # docs/kernel-logistic.md says what these save, and what they cost.
     params: &plus
       {<<: *linear, variances: level, calibrate: true, variance: auto, max_variance: 300,
-       min_gain: 0.2, held_out_rows: 3000, tol: 0.01}
+       min_gain: 0.2, held_out_rows: 3000, tol: 0.001}
   flat:
     title: Flat logistic
     make: coverleaf.KernelLogisticCV

@@ -85,7 +85,7 @@ methods:
     make: coverleaf.KernelLogisticCV
     params:
       {kernel: linear, intercept_variance: 0.01, variances: level, calibrate: true, variance: auto,
-       max_variance: 300, min_gain: 0.2, held_out_rows: 3000, tol: 0.01}
+       max_variance: 300, min_gain: 0.2, held_out_rows: 3000, tol: 0.001}
   H1-meaning: {<<: *plus, title: "hierarchical, on words and meaning", inputs: [words, meaning]}
   H1-titles:
     {<<: *plus, title: "hierarchical, on words, meaning and titles", inputs: [words, meaning, titles]}

@@ -15,6 +15,7 @@ from coverleaf.files import SHIPPED
 _LIBRARIES = (
     *("coverleaf", "snakemake", "numpy", "scipy", "numba", "pandas", "matplotlib"),
     *("scikit-learn", "pystemmer", "hiclass", "imodels", "wittgenstein", "onnxruntime"),
+    *("torch", "sentence-transformers", "fasttext-numpy2", "pystreed", "fasterrisk"),
 )
 
 

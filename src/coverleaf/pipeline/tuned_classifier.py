@@ -27,14 +27,14 @@ _FOLDS = 5
 # Those of the shipped method `hierarchical`.
 _LEARNER = {
     "kernel": "linear",
-    "variance": 20,
+    "variance": "auto",
     "max_variance": 300,
     "min_gain": 0.2,
     "held_out_rows": 3000,
     "intercept_variance": 0.01,
     "variances": "level",
     "calibrate": True,
-    "tol": 0.01,
+    "tol": 0.001,
 }
 
 

@@ -143,7 +143,9 @@ def load_experiments(folder: Path) -> list[Experiment]:
     results = _read_csv(folder / "results.csv", {"repeat": int, "metric": str, "value": float})
     for line in results.dropna(subset="value").itertuples():
         metric = line.metric
-        if metric.startswith("bound") and run["datasets"].get(line.dataset, {}).get("void"):
+        if metric.startswith(("bound", "gibbs")) and run["datasets"].get(line.dataset, {}).get(
+            "void"
+        ):
             metric = f"nominal_{metric}"
         cell = scores[line.experiment].setdefault((line.dataset, line.method), {})
         cell.setdefault(metric, {})[line.repeat] = line.value

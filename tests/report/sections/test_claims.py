@@ -195,3 +195,12 @@ def test_a_preview_stands_beside_the_shipped_reference(new_gathered, tmp_path, m
     page = (tmp_path / "quick/README.md").read_text("utf-8")
     assert "This is a preview" in page
     assert "contradicts the reference, which is the one to trust, on “A kernel per class" in page
+
+
+def test_the_test_rows_never_narrow_the_interval_of_two_repeats(gathered):
+    rows = np.arange(2000)
+    for method, wrong in (("mc-sep", [rows < 150, rows < 154]), ("mc-tied", [rows < 170] * 2)):
+        error = gathered.predictions("satimage", "d", method, ~np.array(wrong), [rows] * 2)
+        gathered.fit("satimage", "d", method, error)
+    row = claim(gathered, "A kernel per class")
+    assert (row["95% interval"], row["With test rows"]) == ("−2.17 to +0.37", "−2.23 to +0.43")

@@ -47,11 +47,11 @@ def _row(axes: Axes, row: int, finding: Finding) -> None:
     axes.text(1.85, row, text, ha="right", va="center")
 
 
-def _data(experiment: Experiment | None) -> str:
+def _data(experiment: Experiment | None, otherwise: str) -> str:
     if experiment is None:
         return ""
     unlike = [f"{dataset} ({how})" for dataset, how in stand_ins(experiment).items()]
-    return "stand-in data" if len(unlike) > 1 else "".join(unlike) or "the paper's data"
+    return "stand-in data" if len(unlike) > 1 else "".join(unlike) or otherwise
 
 
 def _labels(answer: Answer) -> list[str]:
@@ -71,8 +71,11 @@ def _columns(answers: list[Answer]) -> dict[str, Column]:
     far: Column = []
     for answer in answers:
         count = sum(len(experiment.datasets) for experiment in answer.wider)
-        preview += [_data(answer.preview), *(test.preview for test in answer.tests)]
-        near += [_data(answer.home), *(test.replicates for test in answer.tests)]
+        preview += [_data(answer.preview, "a few splits"), *(test.preview for test in answer.tests)]
+        near += [
+            _data(answer.home, "the paper's data"),
+            *(test.replicates for test in answer.tests),
+        ]
         far += [f"{count} {answer.topic.data}" * bool(count)]
         far += [test.generalises for test in answer.tests]
     columns = {"Replicates?": near, "Generalises?": far}
@@ -86,7 +89,7 @@ def _columns(answers: list[Answer]) -> dict[str, Column]:
 def all_claims(answers: list[Answer]) -> list[Block]:
     """A row for each claim, and a panel for each question."""
     labels, columns = [label for a in answers for label in _labels(a)], _columns(answers)
-    has_rows = any(getattr(f, "with_rows", None) for own in columns.values() for f in own)
+    has_rows = any(getattr(f, "on_new_rows", None) for own in columns.values() for f in own)
 
     def draw(axes: Axes, title: str) -> None:
         is_first = title == next(iter(columns))

@@ -11,7 +11,8 @@ from coverleaf.report.verdicts.sentences import sentences
 _ROWS = "With test rows"
 _PREVIEW = (
     f"This is a preview: {PREVIEW} runs a few repeats on samples of the data, so its verdicts can "
-    f"be wrong. Beside each stands that of the reference run of the suite {REFERENCE}."
+    f"be wrong. Beside each stands that of the reference run of the suite {REFERENCE}. "
+    "The findings below are the reference's, unless they name the preview."
 )
 _REPLICATES = (
     "“Replicates” covers the noise of seeds on the paper's data, not the noise of which test rows "
@@ -65,7 +66,7 @@ def _in_full(answer: Answer, test: Test) -> Row:
         "Other data: Source": answer.source,
         "Other data: Holds when": far.claim.condition if test.generalises else "",
         "Place": claim.place,
-        _ROWS: rows["Verdict"] if near.with_rows else "",
+        _ROWS: rows["Verdict"] if near.on_new_rows else "",
         f"{_ROWS}: {INTERVAL}": rows[INTERVAL],
         "Reference: replicates": reference.verdict if reference else "",
     }

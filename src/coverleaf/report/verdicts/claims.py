@@ -51,6 +51,10 @@ class Claim:
         return f"{self.text}{' (our reading)' * self.reading}{': ' * bool(self.part)}{self.part}"
 
     @property
+    def quoted(self) -> str:
+        return f"“{self.title}”"
+
+    @property
     def condition(self) -> str:
         if self.above == -self.below:
             limit = f"within ±{self.below:g}"

@@ -98,7 +98,7 @@ def why_scm_trails(experiment: Experiment) -> list[str]:
     ahead = [d for d in gaps if side(d, "svm") > 0]
     return [
         f"Why SCM trails the SVM: the gap is {written(fmean(gaps.values()), 1, signed=True)} "
-        f"points here and {written(theirs, 1, signed=True)} in the paper. Our SCM errs "
+        f"points in our runs and {written(theirs, 1, signed=True)} in the paper. Our SCM errs "
         f"{change('scm')} than the paper's, and our SVM {change('svm')}. The paper's SCM errors "
         f"lie within our runs' range on {inside} of {counted(len(gaps), 'table')}"
         + (

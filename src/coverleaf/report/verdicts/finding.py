@@ -18,8 +18,8 @@ _UNKNOWN = Estimate(math.nan)
 class Finding:
     """A claim's estimate over `units` repeats or data sets. A ratio is estimated as its log.
 
-    `where` says what it was tested on or, with no estimate, why it was not. `with_rows` is the
-    same estimate with the noise of the test rows added, where it has any.
+    `where` says what it was tested on or, with no estimate, why it was not. `row_noise` is half
+    the interval that the test rows alone would give, if they matter. It counts only `with_rows`.
     """
 
     claim: Claim
@@ -27,17 +27,22 @@ class Finding:
     estimate: Estimate = _UNKNOWN
     units: int = 0
     paper: float = math.nan
-    with_rows: Estimate | None = None
+    row_noise: float | None = None
+    with_rows: bool = False
 
     @property
     def on_new_rows(self) -> "Finding | None":
         """The finding for other test rows from the same source."""
-        return self.with_rows and replace(self, estimate=self.with_rows, with_rows=None)
+        return None if self.row_noise is None else replace(self, with_rows=True)
 
     @property
     def figures(self) -> list[float]:
         """The estimate, the ends of its interval and the paper's value, in the claim's units."""
-        found = [self.estimate.value, *self.estimate.interval, self.paper]
+        value, half = self.estimate.value, self.estimate.half
+        if self.with_rows and self.row_noise:
+            # Pooling the degrees of freedom could narrow the interval of a few repeats.
+            half = math.hypot(half, self.row_noise)
+        found = [value, value - half, value + half, self.paper]
         return [math.exp(min(value, 700)) if self.claim.ratio else value for value in found]
 
     @property

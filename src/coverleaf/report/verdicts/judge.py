@@ -55,8 +55,8 @@ def by_dataset(experiment: Experiment, claim: Claim, rows: bool = False) -> dict
         estimate = over_units([scale * gap for gap in sample.values()])
         paper = in_the_paper(claim, experiment.about(dataset).get("published") or "")
         noise = row_variance(experiment, dataset, claim.first, rival) if rows and rival else None
-        wider = Estimate(estimate.value, (*estimate.parts, noise)) if noise else None
-        found[dataset] = Finding(claim, dataset, estimate, len(sample), paper, wider)
+        half = Estimate(0, (noise,)).half if noise else None
+        found[dataset] = Finding(claim, dataset, estimate, len(sample), paper, half)
     return found
 
 
@@ -79,14 +79,14 @@ def _untested(experiments: list[Experiment], claim: Claim, gaps: list[str]) -> F
 
 
 def _mean(claim: Claim, found: list[Finding]) -> Finding:
-    wider = [f.with_rows for f in found if f.with_rows]
+    halves = [f.row_noise for f in found if f.row_noise is not None]
     return Finding(
         claim,
         f"mean of {counted(len(found), 'data set')}",
         average([f.estimate for f in found]),
         min(f.units for f in found),
         fmean(f.paper for f in found),
-        average(wider) if len(wider) == len(found) else None,
+        math.hypot(*halves) / len(found) if len(halves) == len(found) else None,
     )
 
 

@@ -101,7 +101,8 @@ def opening(answers: list[Answer]) -> Opening:
     if suites := dict.fromkeys(a.topic.suite for a in answers if not (a.wider or a.preview)):
         runs = " and ".join(f"“coverleaf run {suite}”" for suite in suites)
         key += f" To see what generalises, run this suite again after {runs}."
-    words = [_PREVIEW * any(answer.preview for answer in answers), *sentences(answers), key.strip()]
+    preview = _PREVIEW * any(answer.preview for answer in answers)
+    words: list[Block] = [preview, *sentences(answers), key.strip()]
     return Opening([block for block in words if block], all_claims(answers), _verdicts(answers))
 
 

@@ -59,8 +59,8 @@ def _answer(topic: Topic, own: list[Experiment], beside: Sequence[Experiment]) -
     tests = [
         Test(
             claim,
-            preview and judge.replicate(preview, claim),
-            home and judge.replicate(home, claim),
+            judge.replicate(preview, claim) if preview else None,
+            judge.replicate(home, claim) if home else None,
             # Wider data have none of the sets to leave out, so this would repeat its neighbour.
             judge.generalise(wider, claim) if wider and not claim.without else None,
         )

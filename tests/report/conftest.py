@@ -121,6 +121,7 @@ class Gathered:
             typical |= {"prec": 60, "taxo": 1, "taxo_argmax": 1.1, "pacc": 70, "pacc_argmax": 69}
             typical |= {"final_fit_seconds": 1, "cv_fold_seconds": 0.2, "coded_90": 30}
             typical |= {"coded_90_accuracy": 90, "coded_95": 15, "coded_95_accuracy": 90}
+            typical |= {"hindsight_90": 28, "fit_cpu_seconds": 3}
         metrics = {metric: near(value) for metric, value in typical.items()}
         self.fit(section, dataset, method, error, errors=error, accuracy=100 - error, **metrics)
 

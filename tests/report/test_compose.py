@@ -30,7 +30,8 @@ def test_verdicts_come_first_and_every_experiment_has_a_table(gathered):
     assert figures >= {
         "claims-all", "covering-bound-surface", "hierarchy-differences",
         "covering-error-size", "covering-margin-balls", "covering-bounds", "satimage-error-reject",
-        "text-calibration", "text-coded", "more-ratios", "scaling-fit-seconds",
+        "text-calibration", "text-coded", "more-ratios", "more-accuracy-time",
+        "scaling-fit-seconds",
     }  # fmt: skip
 
 

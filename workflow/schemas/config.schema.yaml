@@ -157,7 +157,7 @@ $defs:
       timing: {type: boolean}
       suites: {$ref: "#/$defs/strings"}
       section:
-        enum: [generic, covering, satimage, hierarchy, wider, guarantees, panel, text, curve, tuning,
+        enum: [generic, covering, satimage, hierarchy, wider, guarantees, panel, text, curve,
                simulation, speed, limits, scaling]
       title: {type: string}
       notes: {$ref: "#/$defs/strings"}

@@ -17,12 +17,13 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from coverleaf.report.document import Block, Bullets, Document, Opening, Picture, Section, Table
+from coverleaf.report.document import Block, Document, Opening, Picture, Section, Table
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections import (
     claims,
     closing,
     covering,
+    curve,
     generic,
     guarantees,
     kernel,
@@ -30,7 +31,7 @@ from coverleaf.report.sections import (
     simulation,
     speed,
     text,
-    tuning,
+    text_findings,
     wider,
 )
 from coverleaf.report.tables import introduce
@@ -45,8 +46,7 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "satimage": kernel.satimage,
     "hierarchy": kernel.hierarchy,
     "text": text.text,
-    "curve": text.curve,
-    "tuning": tuning.tuning,
+    "curve": curve.curve,
     "simulation": simulation.simulation,
     "speed": speed.speed,
     "limits": speed.limits,
@@ -55,24 +55,13 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
 }
 
 
-def _each(findings: Callable[[Experiment], list[str]]) -> Callable[[list[Experiment]], Opening]:
-    """The opening of a section that has only sentences, for each experiment apart."""
-    return lambda own: Opening([Bullets(items, e.title) for e in own if (items := findings(e))])
-
-
-def _races(experiments: list[Experiment]) -> Opening:
-    blocks = speed.all_races(experiments)
-    return Opening(figure=blocks[:-1], table=blocks[-1:])
-
-
 _OPENINGS: dict[str, Callable[[list[Experiment]], Opening]] = {
     "generic": generic.opening,
     "guarantees": guarantees.opening,
     "panel": panel.opening,
     "simulation": simulation.opening,
-    "speed": _races,
-    "text": _each(text.findings),
-    "tuning": _each(tuning.findings),
+    "speed": speed.opening,
+    "text": text_findings.opening,
 }
 _PAPERS = (
     "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set Covering "

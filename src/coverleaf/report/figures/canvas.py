@@ -50,7 +50,7 @@ _FAMILIES = [
     "svm mc-sep 1rest mc-semi mc-tied",
     "linear-svc H1 F1 F2 H2 H1-v1 H1-plus logistic hiclass",
     "linear-svc H1 H1-meaning H1-titles linear-svc-all logistic-all hierarchical",
-    "fine-tuned tuned kernel-ridge fasttext",
+    "fine-tuned tuned kernel-ridge hierarchical-words fasttext",
 ]
 _KNOWN = {method: i for family in _FAMILIES for i, method in enumerate(family.split())}
 

@@ -1,4 +1,4 @@
-"""Kernel logistic regression: satimage, the paper's hierarchies, and text against peers."""
+"""Kernel logistic regression: satimage, the paper's hierarchies, and the share of rows coded."""
 
 from coverleaf.report import published
 from coverleaf.report.document import Block, Bullets
@@ -87,11 +87,12 @@ def coding(experiment: Experiment) -> list[Block]:
     if "coded_90" not in experiment.metrics:
         return []
     caption = (
-        "The share of test rows that can be coded automatically at 90% and at 95% accuracy. The "
-        "confidence threshold is set on cross-validated predictions, so the accuracy reached on "
-        f"the test rows, shown beside each share, may fall short. {SPREAD}"
+        "The share of test rows that can be coded automatically. Compare methods by the first "
+        "figure: the largest share, surest first, that really is 90% right. The others use a "
+        "threshold set on held-out training rows, as a user must, and a method that misses the "
+        f"accuracy codes more for it. {SPREAD}"
     )
-    metrics = ["coded_90", "coded_90_accuracy", "coded_95", "coded_95_accuracy"]
-    title = "Rows coded automatically at 90% accuracy. Right is better."
-    figure = dots(experiment, "coded", title, ["coded_90"])
+    metrics = ["hindsight_90", "coded_90", "coded_90_accuracy", "coded_95", "coded_95_accuracy"]
+    title = "The largest share of rows that is 90% right. Right is better."
+    figure = dots(experiment, "coded", title, ["hindsight_90"])
     return [*scores(experiment, "coded", caption, metrics), *figure]

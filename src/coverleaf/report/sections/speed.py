@@ -5,9 +5,9 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from coverleaf.report.document import Block, Row, table, toned
+from coverleaf.report.document import Block, Bullets, Opening, Row, table, toned
 from coverleaf.report.figures.canvas import GUIDE, log_ticks, name_rows, picture
-from coverleaf.report.numbers import decimals, heading, number, written
+from coverleaf.report.numbers import decimals, heading, listed, number, written
 from coverleaf.report.run import Experiment, Pair
 from coverleaf.report.tables import SPREAD, scores
 
@@ -56,8 +56,24 @@ def _ratios(experiments: list[Experiment]) -> list[Block]:
     return table("ratios", caption, [row for _, row, _ in _races(experiments)])
 
 
-def all_races(experiments: list[Experiment]) -> list[Block]:
-    """Every speed comparison of a suite, as a figure and a table."""
+def _findings(experiments: list[Experiment]) -> list[Block]:
+    by_work: dict[str, dict[str, float]] = {}
+    for ratio, race, _ in _races(experiments):
+        if ratio > 0:
+            by_work.setdefault(str(race["Work"]), {})[str(race["On"])] = ratio
+    said = []
+    for work, ratios in by_work.items():
+        each = [f"{written(ratio, 1)} on {where}" for where, ratio in ratios.items()]
+        slower = [where for where, ratio in ratios.items() if ratio < 1]
+        loss = f" It is the slower on {listed(slower)}." if slower else ""
+        said.append(f"{work}: {listed(each)}.{loss}")
+    title = "How many times as fast as the fastest peer"
+    noise = "A time is of one or two runs on one machine, so read a ratio near 1 as a tie."
+    return [Bullets(said, title), noise] if said else []
+
+
+def opening(experiments: list[Experiment]) -> Opening:
+    """Every speed comparison of a suite."""
     races = {f"{r['Work']}: {r['On']}": ratio for ratio, r, _ in _races(experiments) if ratio > 0}
 
     def draw(axes: Axes, _: str) -> None:
@@ -72,7 +88,7 @@ def all_races(experiments: list[Experiment]) -> list[Block]:
     caption = "Speed beside the fastest peer's. Right of the dashed line, ours is the faster."
     x, height = "The fastest peer's time ÷ ours", 0.4 + 0.38 * len(races)
     figure = picture("ratios", caption, [""] if races else [], draw, x=x, height=height)
-    return [*figure, *_ratios(experiments)]
+    return Opening(_findings(experiments), figure, _ratios(experiments))
 
 
 def targets(experiments: list[Experiment]) -> list[Block]:
@@ -93,7 +109,7 @@ def speed(experiment: Experiment) -> list[Block]:
         f"CPU time leaves out the workers of a peer with several jobs. {SPREAD}"
     )
     metrics = ["fit_seconds", "fit_cpu_seconds", "peak_memory_mb", "error", "objective", "products"]
-    return [*_ratios([experiment]), *scores(experiment, "runs", caption, metrics)]
+    return scores(experiment, "runs", caption, metrics)
 
 
 def limits(experiment: Experiment) -> list[Block]:

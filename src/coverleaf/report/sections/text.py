@@ -1,31 +1,22 @@
-"""Coding text: our model against the best peers, what each input adds, and learning curves."""
-
-import re
+"""Coding text: each data set's scores, against peers and beside published ones."""
 
 import pandas as pd
-from matplotlib.axes import Axes
+from scipy.stats import binomtest
 
+from coverleaf.report import published
+from coverleaf.report.contests import contests, means
 from coverleaf.report.document import Block, Row, table
-from coverleaf.report.figures.canvas import look, picture
-from coverleaf.report.figures.scores import calibration, dots, error_reject
-from coverleaf.report.intervals import over_units
-from coverleaf.report.numbers import INTERVAL, decimals, heading, number, written
+from coverleaf.report.figures.scores import calibration, error_reject
+from coverleaf.report.numbers import INTERVAL, LEVEL, decimals, heading, interval_cell, number
 from coverleaf.report.run import Experiment
 from coverleaf.report.sections.kernel import TREE_KEY, TREE_SCORES, coding
 from coverleaf.report.tables import SPREAD, scores
-from coverleaf.report.verdicts.ranking import across_datasets
 
-OURS = "hierarchical"
-PEERS = {
-    "on words": ("linear-svc", "logistic", "hiclass"),
-    "with the same inputs": ("linear-svc-all", "logistic-all"),
-}
-PARTS = {"Words": "H1", "+ meaning": "H1-meaning", "+ titles": "H1-titles", "+ columns": OURS}
-_COMPARED = {
-    "taxo": "Taxo loss",
-    "accuracy": "Accuracy (%)",
-    "coded_90": "Coded at 90% (%)",
-    "hindsight_90": "In hindsight (%)",
+_PARTS = {
+    "Words": "H1",
+    "+ meaning": "H1-meaning",
+    "+ titles": "H1-titles",
+    "+ columns": "hierarchical",
 }
 
 
@@ -33,106 +24,86 @@ def text(experiment: Experiment) -> list[Block]:
     costs = (
         "Probabilities and cost. Lower is better throughout. Log loss is over the test rows whose "
         "code has coded training rows; calibration error is the mean gap between confidence and "
-        f"accuracy. Time includes all tuning, but not embedding. {SPREAD}"
+        "accuracy. Time includes the choice of settings. It includes embedding the training rows "
+        f"only where the encoder is tuned. {SPREAD}"
     )
-    unseen = (
-        "Test rows whose code has no coded training row, so that only the code book tells of it. "
-        "A peer that is not given the book gets none of them right."
-    )
-    taught = [m for m in (OURS, *PEERS["with the same inputs"]) if m in experiment.methods]
+    unseen = "Test rows whose code has no coded training row, so only a code book can tell of it."
     measures = ["log_loss", "calibration_error", "fit_cpu_seconds", "peak_memory_mb"]
     return [
-        "Our models against what analysts would use instead, on the same rows and folds. "
-        "Each peer is tuned by cross-validation.",
+        "Our models against what analysts would use instead, on the same rows and folds.",
         *TREE_KEY,
-        *(block for kind in PEERS for block in _against(experiment, kind)),
+        *_against(experiment),
+        *_beside_published(experiment),
         *_parts(experiment),
-        *scores(experiment, "unseen", unseen, ["unseen_rows", "unseen_accuracy"], methods=taught),
         *scores(experiment, "scores", f"Accuracy and the taxonomy's scores. {SPREAD}", TREE_SCORES),
-        *dots(experiment, "taxo", "Taxo loss by method. Left is better.", ["taxo"]),
+        *scores(experiment, "unseen", unseen, ["unseen_rows", "unseen_accuracy"]),
         *scores(experiment, "probabilities", costs, measures),
+        *_estimates(experiment),
         *calibration(experiment),
         *coding(experiment),
         *error_reject(experiment, 0.9),
-        *across_datasets(experiment),
     ]
 
 
-def _means(experiment: Experiment, method: str) -> pd.DataFrame:
-    """Data sets by metrics."""
-    metrics = [*_COMPARED, "taxo_argmax", "fit_cpu_seconds"]
-    means = [
-        [experiment.mean(d, method, metric) for metric in metrics] for d in experiment.datasets
-    ]
-    return pd.DataFrame(means, experiment.datasets, metrics)
-
-
-def _sides(experiment: Experiment, kind: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Our scores and the best of the peers' for each score, on the data sets that have both."""
-    ours = _means(experiment, OURS)
-    peers = pd.concat(_means(experiment, peer) for peer in PEERS[kind]).groupby(level=0, sort=False)
-    least = peers.min()
-    best = peers.max().assign(
-        taxo=least[["taxo", "taxo_argmax"]].min(axis=1), fit_cpu_seconds=least.fit_cpu_seconds
-    )
-    both = ours.accuracy.notna() & best.accuracy.notna()
-    return ours[both], best[both]
-
-
-def _against(experiment: Experiment, kind: str) -> list[Block]:
-    ours, best = _sides(experiment, kind)
-    pairs = [(dataset, ours.loc[dataset], best.loc[dataset]) for dataset in ours.index]
-    if len(pairs) > 1:
-        pairs.append(("Mean", ours.mean(skipna=False), best.mean(skipna=False)))
-    records = []
-    for dataset, own, peer in pairs:
-        record: Row = {"Data set": dataset}
-        for metric, title in (_COMPARED | {"fit_cpu_seconds": "CPU time (s)"}).items():
-            record[f"{title}: ours"] = number(own[metric], decimals(metric))
-            record[f"{title}: peer"] = number(peer[metric], decimals(metric))
-        records.append(record)
-    caption = (
-        f"{OURS}, with every input, against the best peer {kind}. For each data set and score, "
-        f"the peer is whichever of {', '.join(PEERS[kind])} did best on the test rows, under its "
-        "better decision rule; for time it is the fastest. “Coded at 90%” uses a threshold from "
-        "cross-validation, which may miss 90% on the test rows. “In hindsight” is the largest "
-        "share of test rows, surest first, that is 90% right."
-    )
-    return table(f"against peers {kind}", caption, records, grouped=True)
-
-
-def findings(experiment: Experiment) -> list[str]:
-    found = []
-    for kind in PEERS:
-        ours, best = _sides(experiment, kind)
-        if len(ours) < 2 or pd.concat([ours, best]).isna().any(axis=None):
-            continue
-        gain, ratio = over_units(ours.accuracy - best.accuracy), ours.taxo.mean() / best.taxo.mean()
-        low, high = (written(end, 1, signed=True) for end in gain.interval)
-        losses = {
-            "is less accurate": ours.accuracy < best.accuracy,
-            "has a higher taxo loss": ours.taxo > best.taxo,
-            "codes fewer rows at 90%": ours.coded_90 < best.coded_90,
+def _against(experiment: Experiment) -> list[Block]:
+    every = contests(experiment)
+    records: list[Row] = [
+        {
+            "Data set": dataset,
+            "Ours": held.method,
+            "Best peer": held.best[dataset],
+            "Accuracy gained": number(held.gains[dataset].value, 1, signed=True),
+            INTERVAL: interval_cell(*held.gains[dataset].interval, 1),
         }
-        lost = [f"{how} on {', '.join(ours.index[on])}" for how, on in losses.items() if on.any()]
-        found.append(
-            f"Against the best peer {kind}, over {len(ours)} corpora, {OURS} has a taxo loss "
-            f"{abs(1 - ratio):.1%} {'lower' if ratio < 1 else 'higher'} and an accuracy "
-            f"{abs(gain.value):.1f} points {'higher' if gain.value > 0 else 'lower'} ({INTERVAL} "
-            f"{low} to {high}). It codes {ours.coded_90.mean():.1f}% of rows at 90% accuracy, "
-            f"against {best.coded_90.mean():.1f}%. "
-            + (f"It {'; it '.join(lost)}." if lost else "It is behind on no corpus.")
-        )
-    return found
+        | {
+            f"{heading(metric)}: {side}": number(frame.loc[dataset, metric], decimals(metric))
+            for metric in ("taxo", "fit_cpu_seconds")
+            for side, frame in (("ours", held.ours), ("peer", held.theirs))
+        }
+        for dataset in experiment.datasets
+        for held in every
+        if dataset in held.best
+    ]
+    caption = (
+        "Each of our models against the most accurate peer that reads the same. The peer's taxo "
+        "loss is the least of any such peer, under its better decision rule. With one split, an "
+        "interval covers the draw of the test rows, and not that of the training rows or the seed."
+    )
+    return table("against", caption, records, grouped=True)
+
+
+def beside_published(experiment: Experiment) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Published accuracies and those measured here, as methods by benchmarks."""
+    theirs = published.table("intents").set_index("method")
+    keys = {d: experiment.about(d).get("published") for d in experiment.datasets}
+    keys = {dataset: key for dataset, key in keys.items() if key in theirs}
+    ours = [[experiment.mean(d, m, "accuracy") for d in keys] for m in experiment.methods]
+    return theirs[list(keys.values())], pd.DataFrame(ours, experiment.methods, list(keys.values()))
+
+
+def _beside_published(experiment: Experiment) -> list[Block]:
+    theirs, ours = beside_published(experiment)
+    records: list[Row] = [
+        {"Method": name}
+        | {key: number(value, 1) for key, value in row.items()}
+        | {"Mean": number(row.mean(skipna=False), 1)}
+        for name, row in pd.concat([theirs.rename("{}, published".format), ours]).iterrows()
+        if len(row)
+    ]
+    caption = (
+        "Accuracy in percent at ten rows a class. The published methods use far larger encoders, "
+        "and ICDA also generates training texts."
+    )
+    return table("published", caption, records)
 
 
 def _parts(experiment: Experiment) -> list[Block]:
-    steps = {step: _means(experiment, method) for step, method in PARTS.items()}
+    steps = {step: means(experiment, method) for step, method in _PARTS.items()}
     whole = pd.concat(steps, axis=1).swaplevel(axis=1)[["accuracy", "taxo"]].dropna()
     rows = [*whole.iterrows(), *([("Mean", whole.mean())] if len(whole) > 1 else [])]
     records: list[Row] = [
         {"Data set": dataset}
-        | {f"{_COMPARED[m]}: {step}": number(v, decimals(m)) for (m, step), v in row.items()}
+        | {f"{heading(m)}: {step}": number(v, decimals(m)) for (m, step), v in row.items()}
         for dataset, row in rows
     ]
     caption = (
@@ -143,32 +114,26 @@ def _parts(experiment: Experiment) -> list[Block]:
     return table("parts", caption, records, grouped=True)
 
 
-def curve(experiment: Experiment) -> list[Block]:
-    """A method named M-250 is the point of M's curve at 250 rows."""
-    lines: dict[str, list[str]] = {}
-    for method in experiment.methods:
-        lines.setdefault(re.sub(r"-\d+$", "", method), []).append(method)
-    metrics = ["accuracy", "taxo"]
-    panels = {f"{d}: {heading(m)}": (d, m) for d in experiment.datasets for m in metrics}
-
-    def draw(axes: Axes, panel: str) -> None:
-        dataset, metric = panels[panel]
-        for name, methods in lines.items():
-            points = sorted(
-                (
-                    experiment.mean(dataset, method, "train_rows"),
-                    experiment.mean(dataset, method, metric),
-                )
-                for method in methods
-                if experiment.values(dataset, method, metric)
+def _estimates(experiment: Experiment) -> list[Block]:
+    ours = [held.method for held in contests(experiment)]
+    records: list[Row] = []
+    for dataset, method in experiment.pairs:
+        names = "held_out_rows", "held_out_accuracy", "accuracy"
+        rows, claim, truth = (experiment.mean(dataset, method, name) for name in names)
+        if rows > 0 and method in [*ours, "tuned"]:
+            ends = binomtest(round(claim * rows / 100), round(rows)).proportion_ci(LEVEL)
+            records.append(
+                {
+                    "Data set": dataset,
+                    "Method": method,
+                    "Held-out rows": number(rows, 0),
+                    "Estimate (%)": number(claim, 1),
+                    INTERVAL: interval_cell(100 * ends.low, 100 * ends.high, 1, signed=False),
+                    "Test accuracy (%)": number(truth, 1),
+                }
             )
-            if points:
-                axes.plot(*zip(*points, strict=True), gid=name, **look(experiment, name))
-
-    caption = "Scores as coded rows are added. At no rows, a method has only the code book."
-    return [
-        "How many rows must be coded by hand? Each sample lies within the next, and the test rows "
-        "stay the same. With no coded rows, nothing can be tuned or calibrated.",
-        *picture("curve", caption, list(panels), draw, x="Coded training rows", height=2.6),
-        *scores(experiment, "scores", f"{caption} {SPREAD}", ["train_rows", *metrics]),
-    ]
+    caption = (
+        "What our models say of themselves, from the rows that they held out, and what the test "
+        "rows gave. An estimate should be a little low, since those rows are learned later."
+    )
+    return table("estimates", caption, records)

@@ -5,9 +5,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.metrics import log_loss
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.svm import LinearSVC
 
-from coverleaf.bench.text_peers import HiclassPeer
+from coverleaf.bench.text_peers import HiclassPeer, TunedPeer
 from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
 
@@ -56,3 +58,44 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "hiclass", None)
     with pytest.raises(InputError, match=r"coverleaf\[peers\]"):
         HiclassPeer().fit(np.eye(2), ["a", "b"])
+
+
+def noisy(columns, scale=1.0, count=120):
+    rng, y = np.random.default_rng(0), np.arange(count) % 4
+    X = scale * (np.eye(4, columns)[y] + rng.normal(0, 0.5, (count, columns)))
+    return X, y, list(StratifiedKFold(3).split(X, y))
+
+
+def test_the_tuned_svm_answers_as_a_search_over_its_grid_would():
+    X, y, folds = noisy(10, 0.1)
+    peer = TunedPeer("linear-svc", folds).fit(X, y)
+    svm = LinearSVC(dual=True, max_iter=5000, random_state=0)
+    search = GridSearchCV(svm, {"C": peer.grid_["C"]}, cv=folds).fit(X, y)
+    chosen = search.cv_results_["mean_test_score"][peer.grid_["C"].index(peer.best_params_["C"])]
+    held = peer.held_out_
+    assert chosen == pytest.approx(search.best_score_) == np.mean(held.best == y[held.rows])
+    assert (peer.predict(X) == svm.set_params(C=peer.best_params_["C"]).fit(X, y).predict(X)).all()
+
+
+def test_the_grid_grows_past_its_edge():
+    X, y, folds = noisy(10, 0.02)
+    X[:, 4:] += 0.2 * X[:, :1]  # a nuisance that only a weak penalty lets it undo
+    X[:, :4] += 3 * X[:, 5:9]
+    peer = TunedPeer("logistic", folds).fit(X, y)
+    assert max(peer.grid_["C"]) > peer.best_params_["C_proba"] > 150
+
+
+def test_logistic_regression_in_the_span_of_the_rows_is_scikit_learns():
+    X, y, _ = noisy(200, 0.1)
+    weights = np.random.default_rng(1).uniform(0.5, 2, len(y))
+    plain = LogisticRegression(C=30, fit_intercept=False, tol=1e-8).fit(X, y, weights)
+    peer = TunedPeer("logistic").fit(X, y, weights)
+    assert_allclose(peer.predict_proba(X + 0.01), plain.predict_proba(X + 0.01), atol=0.01)
+
+
+def test_a_peers_temperature_helps_on_new_rows():
+    X, y, _ = noisy(10, count=1200)
+    peer = TunedPeer("linear-svc", noisy(10)[2]).fit(X[:120], y[:120])
+    calibrated = log_loss(y[120:], peer.predict_proba(X[120:]))
+    peer.sharpness_ = 1
+    assert calibrated < 0.9 * log_loss(y[120:], peer.predict_proba(X[120:]))

@@ -27,10 +27,11 @@ from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
 
-def prepared(tmp_path, **entry):
+def prepared(tmp_path, folds_used=None, **entry):
     config = load()
     config["datasets"]["d"] = {"path": "examples:glass.csv", "target": "type"} | entry
-    prepare(replace(jobs.prepare_job(config, "d", [0], 3), output=str(tmp_path / "d.joblib")))
+    job = jobs.prepare_job(config, "d", [0], 3, folds_used)
+    prepare(replace(job, output=str(tmp_path / "d.joblib")))
     return joblib.load(tmp_path / "d.joblib")[0], json.loads((tmp_path / "d.json").read_bytes())
 
 
@@ -44,6 +45,13 @@ def test_scaling_sees_no_test_row_and_voids_the_guarantee(tmp_path):
     assert split.learned.features
     split, description = prepared(tmp_path, **files, ranges={"x": [0, 100]})
     assert (split.X_train.max(), split.learned.features) == (pytest.approx(0.1), None)
+
+
+def test_an_experiment_may_use_the_first_folds_alone(tmp_path):
+    (fit_rows, held), *others = prepared(tmp_path)[0].folds
+    ((first_fit, first_held),) = prepared(tmp_path, folds_used=1)[0].folds
+    assert len(others) == 2
+    assert (first_fit.tolist(), first_held.tolist()) == (fit_rows.tolist(), held.tolist())
 
 
 def test_a_grid_is_searched_on_the_shared_folds_and_nested_seeds_are_set(tmp_path):

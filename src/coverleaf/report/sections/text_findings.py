@@ -110,8 +110,8 @@ def _accuracy_by_time(held: dict[str, list[Contest]]) -> list[Block]:
             axes.plot(times[0], scores[0], "o", color="#0072B2", gid="ours")
             axes.plot(times[1], scores[1], "s", color="#D55E00", gid="the best peer")
             top = int(scores[1] > scores[0])
-            place = {"xytext": (0, 6), "textcoords": "offset points", "ha": "center"}
-            axes.annotate(own.kind, (times[top], scores[top]), **place)
+            point = times[top], scores[top]
+            axes.annotate(own.kind, point, (0, 6), textcoords="offset points", ha="center")
         axes.margins(x=0.25, y=0.15)
         log_ticks(axes.xaxis)
 

@@ -19,7 +19,7 @@ from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.learning import Learner
 from coverleaf.kernel.problem import Folds, Problem
 from coverleaf.kernel.progress import Progress
-from coverleaf.kernel.search import LOOSE
+from coverleaf.kernel.search import LOOSE, Stop
 from coverleaf.kernel.solvers.base import Criterion, Solver
 from coverleaf.kernel.threads import computing
 from coverleaf.taxonomy import Taxonomy
@@ -217,7 +217,7 @@ class KernelLogisticCV(KernelClassifier):
             problem = replace(problem, folds=problem.folds[:enough])
         with computing():
             judged = problem.sample(self.max_cv_rows or len(problem.rows), self.random_state)
-            criterion, finished = self._learn(solver, judged, start)
+            criterion, stop = self._learn(solver, judged, start)
 
             # The search corrects Ψ for its loose fits, but single predictions need better ones.
             answers = criterion.answers(max(self.tol, min(self.min_gain, LOOSE) / 10))
@@ -235,12 +235,12 @@ class KernelLogisticCV(KernelClassifier):
 
         self.held_out_, self._n_rows = held, len(problem.rows)
         self.temperature_, self.cv_log_loss_ = held.temperature, held.log_loss
-        self._note_learning(finished, [solver.ending(fold) for fold in folds if not fold.converged])
+        self._note_learning(stop, [solver.ending(fold) for fold in folds if not fold.converged])
         return self
 
-    def _note_learning(self, finished: bool, failures: list[str]) -> None:
-        why = "a further step promised too little" if finished else "that is the limit"
-        endings = [f"Learning ended after {self.n_evaluations_} evaluations, since {why}"]
+    def _note_learning(self, stop: Stop, failures: list[str]) -> None:
+        finished = stop is not Stop.LIMIT
+        endings = [f"Learning ended after {self.n_evaluations_} evaluations, since {stop}"]
         self.endings_ = [*endings, *(f"A fold {failure}" for failure in failures), *self.endings_]
         if failures or not finished:
             self.converged_ = False
@@ -253,8 +253,8 @@ class KernelLogisticCV(KernelClassifier):
         """`held_out_` as an array of all rows by all classes, which is built when asked for."""
         return self.held_out_.spread(self._n_rows)
 
-    def _learn(self, solver: Solver, problem: Problem, start: Parameters) -> tuple[Criterion, bool]:
-        """The problem's criterion at the best parameters, and whether the search finished."""
+    def _learn(self, solver: Solver, problem: Problem, start: Parameters) -> tuple[Criterion, Stop]:
+        """The problem's criterion at the best parameters, and why the search ended."""
         count = len(start.variance) + start.width.size
         *pilots, last = (
             problem.sample(size, self.random_state)
@@ -267,14 +267,14 @@ class KernelLogisticCV(KernelClassifier):
                 progress.say(0, title)
                 criterion = solver.criterion(stage)
                 learner = Learner(criterion, self.max_variance, self.min_gain, progress)
-                finished = learner.learn(start, self.max_evaluations)
+                stop = learner.learn(start, self.max_evaluations)
             start = stage.kernel.parameters
         self.n_evaluations_ = len(learner.seconds)
         self.cv_fold_seconds_ = float(np.mean(learner.seconds)) / criterion.folds
         if stage is not problem:
             problem.kernel.set(start)
             criterion = solver.criterion(problem)
-        return criterion, finished
+        return criterion, stop
 
     def _folds(self, X: Any, labels: Labels, groups: Any) -> Folds:
         index = np.arange(labels.shares.shape[0])

@@ -9,7 +9,7 @@ from numpy import ndarray as Array
 
 from coverleaf.kernel.covariance import Parameters
 from coverleaf.kernel.progress import Progress
-from coverleaf.kernel.search import search
+from coverleaf.kernel.search import Stop, search
 from coverleaf.kernel.solvers.base import Score
 
 REACH = np.log(1e5)  # how far a log parameter may move from its start
@@ -31,18 +31,18 @@ class Learner:
         self.max_variance, self.min_gain, self.progress = max_variance, min_gain, progress
         self.seconds: list[float] = []  # of each evaluation
 
-    def learn(self, start: Parameters, evaluations: int) -> bool:
-        """Search from these values, and say whether the search ended before its limit."""
+    def learn(self, start: Parameters, evaluations: int) -> Stop:
+        """Search from these values, and say why the search ended."""
         start = replace(start, variance=np.minimum(start.variance, self.max_variance))
         if start.width.shape[1] > 1 and not np.ptp(start.width, axis=1).any() and evaluations > 1:
             # One kernel for all classes is far cheaper, and goes most of the way.
             tied, _ = self._search(replace(start, width=start.width[:, :1]), evaluations // 2)
             start = replace(tied, width=np.broadcast_to(tied.width, start.width.shape))
-        best, finished = self._search(start, evaluations - len(self.seconds))
+        best, stop = self._search(start, evaluations - len(self.seconds))
         self.kernel.set(best)
-        return finished
+        return stop
 
-    def _search(self, start: Parameters, limit: int) -> tuple[Parameters, bool]:
+    def _search(self, start: Parameters, limit: int) -> tuple[Parameters, Stop]:
         count, terms, sizes = len(start.variance), len(start.weight), self.kernel.sizes
         first = np.log(np.concatenate([start.variance, start.weight, start.width.ravel()]))
         weights = slice(count, count + terms)
@@ -82,7 +82,7 @@ class Learner:
             self.criterion.longest_step,
             self.criterion.patience,
         )
-        return parameters(found.point), found.converged
+        return parameters(found.point), found.stop
 
     def _report(self, value: float) -> None:
         done, now = len(self.seconds), self.kernel.parameters

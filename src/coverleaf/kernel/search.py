@@ -7,6 +7,7 @@ small against the noise in Ψ.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 from numpy import ndarray as Array
@@ -19,12 +20,20 @@ BEND = 0.05  # the first guess at Ψ's curvature in a parameter, as a share of i
 LOOSE = 1e-2  # the fits' tolerance while the gain on offer is large
 
 
+class Stop(StrEnum):
+    """Why a search ended. Only at the limit is it unfinished."""
+
+    FLAT = "a further step promised too little"
+    NOISE = "its last steps lost, by less than the noise"
+    LIMIT = "that is the limit"
+
+
 @dataclass(frozen=True)
 class Found:
-    """The best point that was evaluated. `converged` is false if the evaluations ran out."""
+    """The best point that was evaluated."""
 
     point: Array
-    converged: bool
+    stop: Stop
 
 
 class _Quadratic:
@@ -89,8 +98,10 @@ def search(
         # Ψ is also flat where the kernel is far too weak, but there its slope is growing.
         if length > MAX_STEP / 2 and (not pairs or pairs[-1][0] @ pairs[-1][1] < 0):
             enough = 0
-        if promised <= enough + 1e-9 * abs(best.value) or idle >= patience:
-            return Found(point, True)
+        if promised <= enough + 1e-9 * abs(best.value):
+            return Found(point, Stop.FLAT)
+        if idle >= patience:
+            return Found(point, Stop.NOISE)
         if used == max_evaluations:
             break
         trial = evaluate(point + step, min(max(promised / (1 + best.value), min_gain / 10), LOOSE))
@@ -101,4 +112,4 @@ def search(
         idle = idle + 1 if -best.noise < gained <= 0 else 0
         if gained > 0:
             point, best = point + step, trial
-    return Found(point, False)
+    return Found(point, Stop.LIMIT)

@@ -20,7 +20,7 @@ def test_each_way_in_names_the_missing_extra_at_once(monkeypatch, capsys, tmp_pa
     with pytest.raises(InputError, match=advice):
         TunedTextClassifier().fit(["cook", "nurse"], ["a", "b"])
     config = load()
-    config["datasets"]["soc-part"]["tune"] = True
+    config["datasets"]["soc-whole"]["tune"] = True
     with pytest.raises(InputError, match=advice):
         Plan(config).gather("text")
     unread = str(tmp_path / "absent.csv")

@@ -98,6 +98,24 @@ def test_one_turned_row_is_within_the_tolerance(rerun):
     assert len(differences(rerun(error=(15, 17), test_rows=20))) == 2
 
 
+@pytest.mark.parametrize(
+    ("part", "size"), [("held_out", {"held_out_rows": 10}), ("coded_90", {"coded_90": 10})]
+)
+def test_the_accuracy_of_a_part_may_move_by_one_of_its_own_rows(rerun, part, size):
+    def run(accuracy):
+        return rerun("a", test_rows=100, **size, **{f"{part}_accuracy": accuracy})
+
+    publish("made-up", run(80).write())
+    assert differences(run(85)) == []
+    assert len(differences(run(90))) == 1
+
+
+def test_a_peers_chosen_setting_is_not_compared(rerun):
+    publish("made-up", rerun(gamma=1, edge_gamma=0, other=1).write())
+    assert differences(rerun(gamma=2, edge_gamma=1, other=1)) == []
+    assert len(differences(rerun(gamma=1, edge_gamma=0, other=2))) == 2
+
+
 def test_a_suite_of_suites_is_stored_as_its_parts(rerun, new_gathered, tmp_path):
     def report(suite, **errors):
         gathered = new_gathered()

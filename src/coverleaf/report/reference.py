@@ -16,12 +16,14 @@ from coverleaf.report.run import Experiment, load_experiments, read_run
 # flat while the scores stay, and `errors` repeats `error`.
 _NOT_COMPARED = re.compile(
     r".*(seconds|memory|gflops).*|errors|products|evaluations|converged"
-    r"|C|width|variance|margin|penalty|disjunction|temperature|rank|max_features|edge_.*"
+    r"|C|width|variance|margin|penalty|disjunction|temperature|rank|max_features|maxn|edge_.*"
 )
 _RATES = r"(\w+_)?(error|accuracy|bound)([_@].*)?|prec|pacc(_argmax)?|mean_risk"
 # (metrics, absolute, relative): the first match holds, and the larger allowance of its two.
+# docs/reports.md sets each beside the noise that was measured.
 _TOLERANCES = [
     ("train_rows|test_rows|trials|size|delta", 0.0, 0.0),
+    (r"(coded|hindsight)_\d+", 5.0, 0.0),
     ("(coded|certified)_.*", 2.0, 0.0),
     (_RATES, 0.5, 0.0),
     ("taxo(_argmax)?|log_loss", 0.005, 0.02),
@@ -44,8 +46,16 @@ def _finished_run(suite: str, folder: Path) -> dict[str, Any]:
     return run
 
 
+def _rows_behind(metric: str, scores: dict[str, dict[int, float]]) -> float:
+    """The rows that a rate counts, in all repeats. An accuracy may be that of a part."""
+    tested, part = scores.get("test_rows", {}), metric.removesuffix("_accuracy")
+    if part != metric and part in scores:  # the part is a share of the test rows
+        return sum(tested.get(repeat, 0) * share / 100 for repeat, share in scores[part].items())
+    return sum(scores.get(f"{part}_rows", tested).values())
+
+
 def _compare(metric: str, theirs: dict[int, float], ours: dict[int, float], rows: float) -> str:
-    """How a metric differs from the reference, or nothing. `rows` were tested, in all repeats."""
+    """How a metric differs from the reference, or nothing."""
     if missing := sorted(theirs.keys() - ours.keys()):
         return f"{metric} is missing for repeats {', '.join(map(str, missing))}"
     expected, found = (sum(side[r] for r in theirs) / len(theirs) for side in (theirs, ours))
@@ -64,9 +74,11 @@ def _differences(theirs: Experiment, ours: Experiment) -> Iterator[str]:
     chosen = {name.split("__")[-1] for grid in grids for name in grid}
     for pair, scores in theirs.scores.items():
         if pair in ours.scores:
-            metrics = [m for m in scores if not (_NOT_COMPARED.fullmatch(m) or m in chosen)]
-            rows = sum(scores.get("test_rows", {}).values())
-            found = [_compare(m, scores[m], ours.values(*pair, m), rows) for m in metrics]
+            found = [
+                _compare(m, scores[m], ours.values(*pair, m), _rows_behind(m, scores))
+                for m in scores
+                if not (_NOT_COMPARED.fullmatch(m) or m in chosen or f"edge_{m}" in scores)
+            ]
         else:
             reasons = [text for name, text in ours.run.get("absent", {}).items() if name in pair]
             is_asked = pair in ours.pairs or not ours.run.get("only")

@@ -20,8 +20,8 @@ lint: .venv/installed
 lock: .venv/installed
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --quiet >/dev/null  # must install together
-	$(BIN)/uv pip compile pyproject.toml --extra dev --extra embeddings --extra peers --extra slurm \
-		--universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --extra dev --extra embeddings --extra formats \
+		--extra peers --extra slurm --universal --python-version 3.11 \
 		--fork-strategy fewest --no-header --no-annotate --output-file requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock

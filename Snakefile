@@ -1,5 +1,5 @@
 # snakemake --cores all [SUITE] [--config mirror=DIR only=DATASET[/METHOD]]
-from coverleaf.bench.planning.config import SHIPPED_CONFIGS
+from coverleaf.bench.workflow.planning.config import SHIPPED_CONFIGS
 
 for file in SHIPPED_CONFIGS:
 

@@ -1,4 +1,4 @@
-# Suites, experiments, methods, data sets and downloads. docs/config.md explains each key.
+# Suites, experiments, methods and data sets. docs/config.md explains each key.
 # The files in config/ are merged into this one, and then your own: `coverleaf init` writes one to start from.
 
 suites:
@@ -107,7 +107,7 @@ methods:
     params: &rbf {kernel: rbf, variance: 10, width: 0.000472, intercept_variance: 16}
   mc-semi: {make: coverleaf.KernelLogisticCV, params: {<<: *rbf, variances: class}}
   mc-sep: {make: coverleaf.KernelLogisticCV, params: {<<: *rbf, variances: class, widths: class}}
-  1rest: {make: coverleaf.bench.one_against_rest.OneAgainstRest, params: {settings: *rbf}}
+  1rest: {make: coverleaf.bench.peers.one_against_rest.OneAgainstRest, params: {settings: *rbf}}
   kernel-logistic:
     title: Kernel logistic
     make: coverleaf.KernelLogisticCV
@@ -132,12 +132,12 @@ methods:
     make: coverleaf.KernelLogisticCV
     params: {<<: *plus, variances: shared, structure: flat}
 
-  svm: {title: SVM, peer: true, make: coverleaf.bench.peers.TunedSVM}
+  svm: {title: SVM, peer: true, make: coverleaf.bench.peers.svm.TunedSVM}
   svm-satimage:
     role: svm
     title: SVM
     peer: true
-    make: coverleaf.bench.peers.TunedSVM
+    make: coverleaf.bench.peers.svm.TunedSVM
     params: {costs: [1, 3, 10, 30, 100], widths: [1, 2, 4, 8, 16, 32], calibrate: true}
     notes:
       - The published SVM errors on satimage are quoted from Hsu and Lin (2002). Ours is tuned on the
@@ -159,7 +159,7 @@ methods:
 
 datasets:
   breastw:
-    reader: &read-uci coverleaf.datasets.uci.read_uci
+    reader: &read-uci coverleaf.bench.data.uci.read_uci
     files: [uci/breast-cancer-wisconsin.data]
     options: {name: breastw}
     split: {train: 343}
@@ -263,14 +263,14 @@ datasets:
     credit: D. Slate (UCI, CC BY 4.0)
 
   wipo-d:
-    reader: coverleaf.datasets.wipo.read_wipo_d
+    reader: coverleaf.bench.data.wipo.read_wipo_d
     files: [wipo-d/train-D.npy, wipo-d/test-D.npy, wipo-d/trainDirectory.txt, wipo-d/testDirectory.txt]
     split: {train: 1140}
     published: D
     credit: &wipo-credit WIPO-alpha, collected by WIPO and classified by patent offices
     notes: [The rows are 100 LSA features from a public derivative of section D.]
   wipo-alpha-A: &wipo-alpha
-    reader: coverleaf.datasets.wipo.read_wipo_alpha
+    reader: coverleaf.bench.data.wipo.read_wipo_alpha
     folder: wipo_alpha
     options: {section: A}
     features: paper
@@ -288,19 +288,19 @@ datasets:
   wipo-alpha-H: {<<: *wipo-alpha, options: {section: H}, published: H}
   wipo-b-synthetic:
     title: WIPO section B's tree, with synthetic text
-    reader: coverleaf.datasets.wipo.synthetic_section
+    reader: coverleaf.bench.data.wipo.synthetic_section
     files: [wipo-d/trainDirectory.txt, wipo-d/testDirectory.txt]
     options: {section: B, rows: 10794}
     split: {train: 9794}
     credit: *wipo-credit
   osha: &osha
-    reader: coverleaf.datasets.corpora.read_osha
+    reader: coverleaf.bench.data.corpora.read_osha
     files: [osha/severeinjury.csv.zip]
     credit: Severe injury reports, coded by staff of the US Occupational Safety and Health
       Administration (public domain)
   osha-words: {<<: *osha, role: osha, features: words}
   dmoz:
-    reader: coverleaf.datasets.corpora.read_dmoz
+    reader: coverleaf.bench.data.corpora.read_dmoz
     files: [dmoz/cat_hier.txt, dmoz/train.txt, dmoz/validation.txt]
     credit: Open Directory pages, classified by its editors; set by the LSHTC organisers (2009)
   soc: &soc
@@ -348,97 +348,3 @@ datasets:
       - Job titles stand in for the paper's patents, which cannot be shipped. We train on a subsample
         of 2000 of each split's training rows.
   soc-tiny: {<<: *soc, role: soc, features: words, split: {keep: 300}}
-
-downloads:
-  uci/breast-cancer-wisconsin.data:
-    sha256: 402c585309c399237740f635ef9919dc512cca12cbeb20de5e563a4593f22b64
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/breast-cancer-wisconsin/breast-cancer-wisconsin.data
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/breast-cancer-wisconsin-original/breast-cancer-wisconsin.data.orig
-  uci/bupa.data:
-    sha256: a166a3e7a6f4dc41aaaedc59a107e57d8adcaeb8821f0873d756982f1ea74c92
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/liver-disorders/bupa.data
-      - https://raw.githubusercontent.com/PepeAlex/BUPA_Liver_Disorders/130ad6c36a4e77020b680c3681747d6e39ef2418/bupa.data
-  uci/crx.data:
-    sha256: fff49bc186cbddb3ace7371d40d9fbbb3af4f126019c13ff3f562249b1454f4d
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/credit-screening/crx.data
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/credit-approval/credit-approval.data.orig
-  uci/glass.data:
-    sha256: dd67373f4baf2807345df02cbfef2093d342e61ad0d82a4fb79af43ef8ce449d
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/glass/glass.data
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/glass-identification/glass-identification.data.orig
-  uci/processed.cleveland.data:
-    sha256: a74b7efa387bc9d108d7d0115d831fe9b414b29ae7124f331b622b4efa0427c8
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/heart-disease/processed.cleveland.data
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/heart-disease-cleveland/heart-disease-cleveland.data.orig
-  uci/haberman.data:
-    sha256: b4b7a32586a5668f9f4d6dc8be9d1bc8cd4822523affb1f6b5bfc350681ef3e2
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/haberman/haberman.data
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/haberman-survival/haberman-survival.data.orig
-  uci/house-votes-84.data:
-    sha256: c87c14110a5ba91d4a1e313ec7392824458152bf071fa5f5452340488337936e
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/voting-records/house-votes-84.data
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/congressional-voting-records/congressional-voting-records.data.orig
-  uci/sat.trn:
-    sha256: e896dc88a960fa2404160fc4c3cb3dc53fcf4afd80ba920bf2d261bd42d12613
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.trn
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/statlog-project-landsat-satellite/statlog-project-landsat-satellite.data.orig
-  uci/sat.tst:
-    sha256: 4b9167b8a92baafafed7c8809aef86d0683a5e685c19d98d119fa6974f0f2479
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.tst
-      - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/sat.tst
-  uci/spambase.data:
-    sha256: ebec58cfca94ea61c77df632314acae15bad410f4769d38b1a66cb41050e3431
-    # UCI's own copy has other line ends, and so another checksum.
-    urls:
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/spambase/spambase.data.orig
-  uci/magic04.data:
-    sha256: e9314b7ebd4b4b59a3b3d65f7316663963777b16a46786877651dbbaa640b36a
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/magic/magic04.data
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/magic-gamma-telescope/magic-gamma-telescope.data.orig
-  uci/letter-recognition.data:
-    sha256: 2b89f3602cf768d3c8355267d2f13f2417809e101fc2b5ceee10db19a60de6e2
-    urls:
-      - https://archive.ics.uci.edu/ml/machine-learning-databases/letter-recognition/letter-recognition.data
-      - https://raw.githubusercontent.com/JackDunnNZ/UCIData.jl/9f22016b515c0619a3d7e92f72862daf5cb91848/datafiles/classification/letter-recognition/letter-recognition.data.orig
-  wipo-d/train-D.npy:
-    sha256: eee105cfe6b91e04e3d964061a4cc2f04df2f53c1fadec063f9d902e467ab0b9
-    urls:
-      - https://raw.githubusercontent.com/ermlickw/AIT690/21c14920c555c079c9b80e8b5b140ea597ec0afd/PatentPredictionProject/train-D.npy
-  wipo-d/test-D.npy:
-    sha256: 57e4a0a7a293cd13402b80a9d7dd2ad21cbec7f1e580d5fb3a495479b72d692d
-    urls:
-      - https://raw.githubusercontent.com/ermlickw/AIT690/21c14920c555c079c9b80e8b5b140ea597ec0afd/PatentPredictionProject/test-D.npy
-  wipo-d/trainDirectory.txt:
-    sha256: 750d487a33646bf28f609d0bf6fcfeee03e2d01fa59d1a93bd8010fb441b0421
-    urls:
-      - https://raw.githubusercontent.com/lo2aayy/patent-classification/39c6d1a1675caa5e195b53ad16918cc0198a9a96/resources/trainDirectory.txt
-  wipo-d/testDirectory.txt:
-    sha256: 5bc11b84e1714cee6b8e3b4893128de6150b01920096bb8fc47066d305f5c635
-    urls:
-      - https://raw.githubusercontent.com/lo2aayy/patent-classification/39c6d1a1675caa5e195b53ad16918cc0198a9a96/resources/testDirectory.txt
-  dmoz/cat_hier.txt:
-    sha256: 3b20862d08730f5a5a3a03b166d6e30e702cd8c2ccdaef30f7e52dd84d7632ef
-    urls:
-      - https://raw.githubusercontent.com/krispingal/hier_txt_classifier/dc116fa87fcc8d2d08b70434ac1e617e308165b6/dry-run_lshtc_dataset/cat_hier.txt
-  dmoz/train.txt:
-    sha256: ee6a46c92ea2c6de5f7b43d9ea4c5b1fc7cf0f482663b900f2a8bbba84b6f359
-    urls:
-      - https://raw.githubusercontent.com/krispingal/hier_txt_classifier/dc116fa87fcc8d2d08b70434ac1e617e308165b6/dry-run_lshtc_dataset/Task2_Train:RDFData_Test:CrawlData/train.txt
-  dmoz/validation.txt:
-    sha256: 59da862fca05901698ca5813d9fef59fa022b3180be297c672ddf156ec48deaf
-    urls:
-      - https://raw.githubusercontent.com/krispingal/hier_txt_classifier/dc116fa87fcc8d2d08b70434ac1e617e308165b6/dry-run_lshtc_dataset/Task2_Train:RDFData_Test:CrawlData/validation.txt
-  osha/severeinjury.csv.zip:
-    sha256: 901a2a3f70e4639a453e00cbbb90941acc348d38fd31c8182a5c6f56d4cda857
-    urls:
-      - https://raw.githubusercontent.com/Roberttheachiever/SeverlyInjuriedWorkers/2f93eeabdc536997475ae278111a9741a8e04c1e/severeinjury.csv.zip

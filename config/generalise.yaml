@@ -76,7 +76,7 @@ methods:
     params: {<<: *rbf, variances: class, widths: class}
   1rest-any:
     role: 1rest
-    make: coverleaf.bench.one_against_rest.OneAgainstRest
+    make: coverleaf.bench.peers.one_against_rest.OneAgainstRest
     params: {settings: *rbf}
   kernel-logistic-letter:
     role: kernel-logistic
@@ -87,7 +87,7 @@ methods:
   svm-letter:
     role: svm
     title: SVM
-    make: coverleaf.bench.peers.TunedSVM
+    make: coverleaf.bench.peers.svm.TunedSVM
     params: {costs: [3, 30], widths: [2, 6, 18]}
   F1-bag: &bag
     role: F1
@@ -106,7 +106,7 @@ methods:
     role: linear-svc
     title: LinearSVC
     peer: true
-    make: coverleaf.bench.text_peers.TunedPeer
+    make: coverleaf.bench.peers.text.TunedPeer
     params: {peer: linear-svc}
     inputs: [words]
     notes:
@@ -116,7 +116,7 @@ methods:
 
 datasets:
   balance-3: &panel
-    reader: coverleaf.datasets.uci.read_panel
+    reader: coverleaf.bench.data.uci.read_panel
     scale: standard
     files: [panel/balance.data]
     options: {target: 1, classes: own}
@@ -187,14 +187,14 @@ datasets:
     split: {train: 1000}
     credit: Its donors to UCI (CC BY 4.0), named at archive.ics.uci.edu/ml/datasets/Yeast
   letter-26:
-    reader: coverleaf.datasets.uci.read_uci
+    reader: coverleaf.bench.data.uci.read_uci
     scale: standard
     files: [uci/letter-recognition.data]
     options: {name: letter}
     split: {keep: 1000}
     credit: D. Slate (UCI, CC BY 4.0)
   spambase-700:
-    <<: &sample {reader: coverleaf.datasets.uci.read_uci, scale: standard, split: {train: 700}}
+    <<: &sample {reader: coverleaf.bench.data.uci.read_uci, scale: standard, split: {train: 700}}
     role: spambase
     files: [uci/spambase.data]
     options: {name: spambase}
@@ -273,14 +273,14 @@ datasets:
     <<: *corpus
     role: kldb
     title: German job titles, coded to KldB 2010
-    reader: coverleaf.datasets.corpora.read_kldb
+    reader: coverleaf.bench.data.corpora.read_kldb
     files: [codes/kldb-titles.xlsx]
     language: german
     credit: List of job titles of January 2019, Germany's Federal Employment Agency (no stated licence)
   dmoz-paper:
     role: dmoz
     title: Web pages, in the Open Directory
-    reader: coverleaf.datasets.corpora.read_dmoz
+    reader: coverleaf.bench.data.corpora.read_dmoz
     files: [dmoz/cat_hier.txt, dmoz/train.txt, dmoz/validation.txt]
     split: {distinct: true, keep: 1500, keep_test: 1500}
     credit: Open Directory pages, classified by its editors; set by the LSHTC organisers (2009)
@@ -288,7 +288,7 @@ datasets:
     <<: *corpus
     role: clinc150
     title: Requests to an assistant, in ten domains
-    reader: coverleaf.datasets.corpora.read_intents
+    reader: coverleaf.bench.data.corpora.read_intents
     files:
       [intents/CLINC150/train_10/seq.in, intents/CLINC150/train_10/label,
        intents/CLINC150/test/seq.in, intents/CLINC150/test/label,
@@ -298,7 +298,7 @@ datasets:
     <<: *corpus
     role: hwu64
     title: Requests to a home robot
-    reader: coverleaf.datasets.corpora.read_intents
+    reader: coverleaf.bench.data.corpora.read_intents
     files:
       [intents/HWU64/train_10/seq.in, intents/HWU64/train_10/label,
        intents/HWU64/test/seq.in, intents/HWU64/test/label]

@@ -84,15 +84,15 @@ experiments:
     methods: [H1]
 
 methods:
-  svm-2-jobs: {title: "SVM, two jobs", make: coverleaf.bench.peers.TunedSVM, jobs: 2}
+  svm-2-jobs: {title: "SVM, two jobs", make: coverleaf.bench.peers.svm.TunedSVM, jobs: 2}
   svm-satimage-2-jobs:
     title: SVM, two jobs
-    make: coverleaf.bench.peers.TunedSVM
+    make: coverleaf.bench.peers.svm.TunedSVM
     params: {costs: [1, 3, 10, 30, 100], widths: [1, 2, 4, 8, 16, 32]}
     jobs: 2
   svm-letter-2-jobs:
     title: SVM, two jobs
-    make: coverleaf.bench.peers.TunedSVM
+    make: coverleaf.bench.peers.svm.TunedSVM
     params: {costs: [3, 30], widths: [2, 6, 18]}
     jobs: 2
   linear-svc-2-jobs:

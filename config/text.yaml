@@ -113,7 +113,7 @@ methods:
 
   linear-svc-all: &svc
     title: LinearSVC, with every input
-    make: &tuned coverleaf.bench.text_peers.TunedPeer
+    make: &tuned coverleaf.bench.peers.text.TunedPeer
     params: {peer: linear-svc}
     notes:
       - &fair The grid of C grows until the choice is not at its edge. Labels come from the C of best
@@ -149,7 +149,7 @@ methods:
     absent: &no-torch torch is not installed. Install Coverleaf with its encoders extra to add that row.
   fine-tuned:
     title: The encoder, fine-tuned with a softmax head
-    make: coverleaf.bench.raw_text_peers.FineTunedPeer
+    make: coverleaf.bench.peers.raw_text.FineTunedPeer
     raw: text
     tune: true
     needs: sentence_transformers
@@ -159,14 +159,14 @@ methods:
         first fold, and it then learns that fold's rows too.
   fasttext:
     title: fastText
-    make: coverleaf.bench.raw_text_peers.FastTextPeer
+    make: coverleaf.bench.peers.raw_text.FastTextPeer
     raw: text
     needs: fasttext
     absent: fastText is not installed. Install Coverleaf with its fasttext extra to add that row.
     notes: [&first-fold Its settings and its temperature are chosen on the first fold.]
   kernel-ridge: &ridge
     title: Kernel ridge regression, on words and frozen meaning
-    make: coverleaf.bench.ridge_peer.KernelRidgePeer
+    make: coverleaf.bench.peers.ridge.KernelRidgePeer
     notes: [*first-fold]
   kernel-ridge-0: {<<: *ridge, title: kernel-ridge-0, rows: 0, notes: []}
   kernel-ridge-200: {<<: *ridge, title: kernel-ridge-200, rows: 200, notes: []}
@@ -180,7 +180,7 @@ methods:
     grid: {C: [3, 10, 30, 300, 3000], fit_intercept: [true, false]}
     notes: ["It is tuned for accuracy. Another C may give it a better log loss."]
   hiclass:
-    make: coverleaf.bench.text_peers.HiclassPeer
+    make: coverleaf.bench.peers.text.HiclassPeer
     grid: {C: [3, 10, 30, 300, 3000]}
     needs: hiclass
     absent: *no-hiclass
@@ -262,7 +262,7 @@ datasets:
   osha-part: {<<: *osha, role: osha, split: {<<: *part, train: 9858}}
   receipts-part: {<<: *receipts, role: receipts, embeddings: true, split: *part}
   us-soc-part:
-    <<: [&cut {reader: coverleaf.datasets.corpora.read_branches, embeddings: true, split: *part}, *us-soc]
+    <<: [&cut {reader: coverleaf.bench.data.corpora.read_branches, embeddings: true, split: *part}, *us-soc]
     role: us-soc
     options: {branches: [11-0000, 13-0000, 15-0000, 17-0000, 19-0000, 21-0000, 23-0000, 25-0000]}
   uk-sic-part: {<<: [*cut, *uk-sic], role: uk-sic, options: {branches: [A, B, C]}}
@@ -282,14 +282,14 @@ datasets:
     notes: [Reports of 2015 train and later ones test. Every method reads the narrative alone.]
   kldb:
     title: German job titles, coded to KldB 2010
-    reader: coverleaf.datasets.corpora.read_kldb
+    reader: coverleaf.bench.data.corpora.read_kldb
     files: [codes/kldb-titles.xlsx]
     language: german
     embeddings: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     split: {distinct: true, keep: 4000, keep_test: 2000}
     credit: List of job titles of January 2019, Germany's Federal Employment Agency (no stated licence)
   banking77:
-    <<: &intents {reader: coverleaf.datasets.corpora.read_intents, embeddings: true}
+    <<: &intents {reader: coverleaf.bench.data.corpora.read_intents, embeddings: true}
     title: Requests to a bank
     files:
       [intents/BANKING77/train_10/seq.in, intents/BANKING77/train_10/label,
@@ -314,93 +314,3 @@ datasets:
     options: {separator: _}
     published: HWU64
     credit: HWU64, Liu et al. (2019) (CC BY 4.0)
-
-downloads:
-  codes/uk-sic-index.xlsx:
-    sha256: dcd36353d6e359550f88f9070557a974e8a020998fbf75b55b02d38e49912eac
-    urls:
-      - https://raw.githubusercontent.com/ONSdigital/sic-classification-utils/65e068dab062ddf8eda14e1cfa679c80f28cf60a/src/industrial_classification_utils/data/sic_index/uksic2007indexeswithaddendumdecember2022.xlsx
-  codes/uk-sic-book.xlsx:
-    sha256: f5090c89938b1f24f7b1498530bc99f520abf4198a3af3f3655814c094cc0944
-    urls:
-      - https://raw.githubusercontent.com/ONSdigital/sic-classification-utils/65e068dab062ddf8eda14e1cfa679c80f28cf60a/src/industrial_classification_utils/data/sic_index/publisheduksicsummaryofstructureworksheet.xlsx
-  codes/us-soc-titles.xlsx:
-    sha256: 921554e04f33438755c2e524fd23fbcf340512efbd9dac57ef490ba0f72d1dd8
-    urls:
-      - https://raw.githubusercontent.com/danfromstl/SOC_2026_classExpansion/6a939baf635c2ad38eb05e45e5f47a061d57fcb0/sourceDocs/soc_2018_direct_match_title_file.xlsx
-  codes/us-soc-book.xlsx:
-    sha256: ade08af40923266f3a854842e888ca3e93c15b26a147c20a2b12a61f4c4f4077
-    urls:
-      - https://raw.githubusercontent.com/zapplecat/vinlander/11761830842305cdedbba7dfd50ae1afb55fa2d8/data/soc_structure_2018.xlsx
-  codes/receipts.csv:
-    sha256: 6cbc293754ec4948bf01ffed48c03e096f7dd854faafec627ee0106ee03163c5
-    urls:
-      - https://raw.githubusercontent.com/InseeFrLab/codif-coicop-bdf/f4003be1e95ade3fbb4b4f578a500eb7c7952806/coicop-bdf-classifier/data/annotated/tickets_application.csv
-  codes/receipts-book.csv:
-    sha256: fb52b022f4bf9b37580c91d23b8f76d5dd52cfc1319587c76b43eceb872fdd29
-    urls:
-      - https://raw.githubusercontent.com/InseeFrLab/codif-coicop-bdf/f4003be1e95ade3fbb4b4f578a500eb7c7952806/coicop-bdf-classifier/data/coicop_et_codes_techniques.csv
-  codes/cbo.csv:
-    sha256: 65ad95ccde9682309c51704fd4176dcef6f7fc8ad61a198fee3b9b0bad3bbfd4
-    urls:
-      - https://raw.githubusercontent.com/datasets-br/cbo/92c3bbbf1dbb201530b7058b24f755303a437757/data/lista.csv
-  codes/oiics-book.xlsx:
-    sha256: 96fc28f7138ad8d7e6699569f8d7f04c80b64270034d02a7341884667b8e19b6
-    urls:
-      - https://raw.githubusercontent.com/NevinGinson/hse-osha-injury-analytics/78b2ff64adff26413809c16aeed2450372930cd0/data/oiics_201_code_list.xlsx
-  codes/kldb-titles.xlsx:
-    sha256: efe64ca8028d886ce55a3e75add250d8b3bfbe0db57b0e21b6b7fd3fcb9b0bcf
-    urls:
-      - https://raw.githubusercontent.com/occupationMeasurement/occupationMeasurement/41b67fca0081445d351f8d4f19fb2c635f860eeb/data-raw/Gesamtberufsliste_der_BA_Januar_2019.xlsx
-  intents/BANKING77/train_10/seq.in:
-    sha256: 3b9f7eebee78ed65ccb37fbc94f1be381f59860c83a2f855c59836d2fdcc73b4
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77/train_10/seq.in
-  intents/BANKING77/train_10/label:
-    sha256: bbd4fc38a7bf95940f3d010453a7d3ed22641b0c211d76752f84c92421885b01
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77/train_10/label
-  intents/BANKING77/test/seq.in:
-    sha256: 0fee79ac6587b8842e7c6a2aeef90f336e91a1b4556524b6a43e4fcfdd9d49d4
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77/test/seq.in
-  intents/BANKING77/test/label:
-    sha256: 70ae5f494bf8ad54d9315333bf8bc69ebb52fd8604bb7a3c0cbd0487d8695c18
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77/test/label
-  intents/CLINC150/train_10/seq.in:
-    sha256: f03385d063e5139723aeb94cc1014409d87aecd19bab46a301d025c2e012fa9d
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC150/train_10/seq.in
-  intents/CLINC150/train_10/label:
-    sha256: 5e35540a477d0d255dbc7a99b352ca276fb6cc2e52b21b3f5c26f9cec8d0d647
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC150/train_10/label
-  intents/CLINC150/test/seq.in:
-    sha256: aa1ce72b5dd7e3ac7b60d35dc0e59ce481f80c1714733ba4d792c54d0b2d88d1
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC150/test/seq.in
-  intents/CLINC150/test/label:
-    sha256: 23305bdd8312f289c70290db66ae8c51d19b6b8d2cc4130a744c4cc97cda06a6
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC150/test/label
-  intents/HWU64/train_10/seq.in:
-    sha256: 285193d07bb7fc7e26346924a55a991c581ad6445c2762b4beaf5ecd35df612a
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/train_10/seq.in
-  intents/HWU64/train_10/label:
-    sha256: c40a013fa9b98df59c4a58e069cc543d003e89e2426633ab6e964f84f3773454
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/train_10/label
-  intents/HWU64/test/seq.in:
-    sha256: c0129df86114872dd58ac48448fd5559ed6679895b1938f469cf360f7c85ba79
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/test/seq.in
-  intents/HWU64/test/label:
-    sha256: aec9b5c05528709ec48202dddd7ee1789536a5562866d91feef102d5d9476815
-    urls:
-      - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/test/label
-  intents/domains.json:
-    sha256: b947b579d3b8e74b06f93b01083d8efaff2888b43a3e362533bd88a6e1211b3a
-    urls:
-      - https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/domains.json

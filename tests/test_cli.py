@@ -7,7 +7,7 @@ import numba
 import pytest
 from threadpoolctl import threadpool_info
 
-from coverleaf.bench import launch
+from coverleaf.bench.workflow import launch
 from coverleaf.cli import main
 from coverleaf.commands import predict
 

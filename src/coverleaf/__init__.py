@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from coverleaf.books import read_code_book
     from coverleaf.covering import (
         PacBayesSCM,
         PacBayesSCMCV,
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
         SetCoveringMachine,
         SetCoveringMachineCV,
     )
-    from coverleaf.datasets.tables.books import read_code_book
     from coverleaf.features.meaning import TextEmbeddings
     from coverleaf.features.words import TextFeatures
     from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel, RBFKernel
@@ -55,7 +55,7 @@ _HOMES = {
     "TunedTextClassifier": "pipeline.tuned_classifier",
     "certify_threshold": "pipeline.thresholds",
     "load": "model.saved",
-    "read_code_book": "datasets.tables.books",
+    "read_code_book": "books",
 }
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from coverleaf.commands.arguments import build_parser
+from coverleaf.commands.options import build_parser
 from coverleaf.errors import InputError
 
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -15,6 +16,8 @@ PACKAGE = Path(__file__).resolve().parent
 # The folder with Snakefile, config.yaml, workflow/, data/ and reports/reference/:
 # inside the package in a wheel, the repository's root in a checkout.
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]
+
+MODEL_INDEX = "model.json"  # the entry that tells a saved model from any other zip file
 
 
 @contextmanager
@@ -103,6 +106,13 @@ def check_destination(
         except (OSError, RuntimeError) as why:  # a loop of links is a RuntimeError before 3.13
             cause = getattr(why, "strerror", why)
             raise InputError(f"{flag} {out} cannot be written: {cause}") from why
+
+
+def is_model(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return MODEL_INDEX in archive.namelist()
 
 
 def _is_stream(path: Path) -> bool:

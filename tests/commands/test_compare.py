@@ -3,8 +3,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from coverleaf.bench import launch
-from coverleaf.bench.planning.config import checked, load
+from coverleaf.bench.workflow import launch
+from coverleaf.bench.workflow.planning.config import checked, load
 from coverleaf.commands.compare import ranking
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from coverleaf import load
 
-KEPT = Path(__file__).parent / "models"
+KEPT = Path(__file__).parents[1] / "model/kept"
 
 
 def flat(text):

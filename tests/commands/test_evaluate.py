@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 
 from coverleaf import certify_threshold
-from coverleaf.features.keys import row_keys
 from coverleaf.model import predicting
+from coverleaf.rows.keys import row_keys
 
 
 def scores():
@@ -116,7 +116,7 @@ def test_libsvm_labels_are_numbers(coverleaf):
 
 
 def test_only_its_own_files_are_replaced(coverleaf, stories):
-    model = Path(__file__).parent / "models/v1-hierarchical.model"
+    model = Path(__file__).parents[1] / "model/kept/v1-hierarchical.model"
     Path("e").mkdir()
     Path("e/index.html").write_text("mine")
     assert "another kind" in coverleaf("evaluate", model, stories, "--out", "e").err

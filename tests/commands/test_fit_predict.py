@@ -117,7 +117,7 @@ def test_predicting_twice_replaces_no_column(coverleaf, discs):
     ],
 )
 def test_a_mistake_is_one_line_and_loses_nothing(coverleaf, discs, stories, words, message):
-    Path("m").write_bytes((Path(__file__).parent / "models/v1-scm.model").read_bytes())
+    Path("m").write_bytes((Path(__file__).parents[1] / "model/kept/v1-scm.model").read_bytes())
     before = {path: path.read_bytes() for path in Path().iterdir()}
     result = coverleaf(*words.split())
     assert (result.code, result.err.count("\n")) == (1, 1)

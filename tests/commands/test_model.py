@@ -13,7 +13,7 @@ from coverleaf.errors import InputError
 from coverleaf.model.archive import VERSION, read_archive, write_archive
 from coverleaf.model.saved import Model
 
-KEPT = Path(__file__).parent / "models"
+KEPT = Path(__file__).parents[1] / "model/kept"
 
 
 @pytest.mark.parametrize("path", sorted(KEPT.glob("*.model")), ids=lambda path: path.stem)

@@ -10,7 +10,7 @@ FIT = "fit discs.csv --target kind --method scm"
 
 @pytest.fixture(autouse=True)
 def model(coverleaf, discs, stories):
-    shutil.copy(Path(__file__).parent / "models/v1-scm.model", "m")
+    shutil.copy(Path(__file__).parents[1] / "model/kept/v1-scm.model", "m")
 
 
 @pytest.mark.parametrize(

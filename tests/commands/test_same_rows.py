@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from coverleaf import load
-from coverleaf.bench import launch
+from coverleaf.bench.workflow import launch
 
-KEPT = Path(__file__).parent / "models"
+KEPT = Path(__file__).parents[1] / "model/kept"
 TEXT = "--target", "code", "--text", "story", "--features", "words"
 
 

@@ -4,9 +4,9 @@ import pytest
 from scipy import sparse
 
 from coverleaf import TextFeatures
-from coverleaf.datasets.dataset import Dataset
 from coverleaf.features.words import Spelling
 from coverleaf.model.seen import Seen
+from coverleaf.rows.dataset import Dataset
 
 LETTERS = np.random.default_rng(0).choice(list("abcdéfgiklmnoprstu"), (2000, 7))
 WORDS = ["the", *map("".join, LETTERS[1:])]

@@ -6,7 +6,7 @@ import pytest
 import coverleaf
 from coverleaf.errors import InputError
 
-KEPT = Path(__file__).parents[1] / "commands/models"
+KEPT = Path(__file__).parent / "kept"
 
 
 def kept(name):

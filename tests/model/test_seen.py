@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from coverleaf import TextFeatures
-from coverleaf.datasets.dataset import Dataset
 from coverleaf.model.seen import Seen
+from coverleaf.rows.dataset import Dataset
 
 
 def titles(seed, count, kinds):

@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from coverleaf.bench.running.facts import facts
-from coverleaf.datasets.dataset import Dataset
+from coverleaf.bench.workflow.running.facts import facts
 from coverleaf.pipeline import learner
 from coverleaf.pipeline.features import make_split
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.rows.dataset import Dataset
 
 STATED = {"ranges": {"x": [0, 1]}}
 ROWS = np.arange(60)

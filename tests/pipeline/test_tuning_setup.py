@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from coverleaf import TunedTextClassifier
-from coverleaf.bench.planning import jobs
-from coverleaf.bench.planning.config import load
-from coverleaf.bench.planning.plan import Plan
+from coverleaf.bench.workflow.planning import jobs
+from coverleaf.bench.workflow.planning.config import load
+from coverleaf.bench.workflow.planning.plan import Plan
 from coverleaf.cli import main
 from coverleaf.errors import InputError
 from coverleaf.features.encoders import extras

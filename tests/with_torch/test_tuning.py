@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 
 from coverleaf import Taxonomy, TunedTextClassifier
-from coverleaf.bench.raw_text_peers import FineTunedPeer
+from coverleaf.bench.peers.raw_text import FineTunedPeer
 from coverleaf.errors import InputError
 from coverleaf.features.encoders.tuner import Head
 from coverleaf.files import SHIPPED

@@ -4,8 +4,8 @@ import socket
 import pandas as pd
 import pytest
 
-from coverleaf.bench.planning.config import load
-from coverleaf.bench.planning.plan import Plan
+from coverleaf.bench.workflow.planning.config import load
+from coverleaf.bench.workflow.planning.plan import Plan
 from coverleaf.features.encoders import files
 
 pytest.importorskip("onnxruntime")
@@ -67,7 +67,7 @@ def test_a_node_finds_its_job_and_its_encoder_without_the_network(lab, jobs, mon
 
 
 def test_a_new_revision_runtime_or_weight_embeds_anew(lab, jobs, monkeypatch, tmp_path):
-    from coverleaf.bench import fingerprint
+    from coverleaf.bench.workflow import fingerprint
 
     outputs = [planned(lab, monkeypatch)[1].output]
     monkeypatch.setattr(files, "cached_revision", lambda model: "a" * 40)

@@ -4,11 +4,12 @@ import sys
 
 from snakemake.exceptions import WorkflowError
 
-from coverleaf.bench import fingerprint, paths
-from coverleaf.bench.planning import resources as needs
-from coverleaf.bench.planning.config import with_names_as_typed
-from coverleaf.bench.planning.plan import Plan
-from coverleaf.bench.running.supervise import supervise
+from coverleaf.bench.workflow import fingerprint
+from coverleaf.bench.workflow import paths
+from coverleaf.bench.workflow.planning import resources as needs
+from coverleaf.bench.workflow.planning.config import with_names_as_typed
+from coverleaf.bench.workflow.planning.plan import Plan
+from coverleaf.bench.workflow.running.supervise import supervise
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 
@@ -21,7 +22,7 @@ PYTHON = shlex.quote(sys.executable)
 # Not a rule's parameter, since where a file came from is no reason to fetch it again.
 MIRROR = shlex.quote(config.get("mirror") or "")
 # Snakemake limits the threads of BLAS, but not Numba's.
-STEP = "printf %s {params.spec:q} | NUMBA_NUM_THREADS={threads} {PYTHON} -m coverleaf.bench "
+STEP = "printf %s {params.spec:q} | NUMBA_NUM_THREADS={threads} {PYTHON} -m coverleaf.bench.workflow "
 TO_LOG = " > {log:q} 2>&1"
 # For the rules whose progress or message belongs on the screen as well.
 ALSO_TO_LOG = " 2>&1 | tee {log:q} >&2"

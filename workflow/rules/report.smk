@@ -29,7 +29,9 @@ rule report:
         target=paths.REPORT,
         wider=wider_results,
         code=lambda wildcards: fingerprint.folders(
-            fingerprint.PACKAGE / "report", SHIPPED / "data/published"
+            fingerprint.PACKAGE / "bench/report",
+            fingerprint.PACKAGE / "pages",
+            SHIPPED / "data/published"
         ),
     threads: 1
     resources:
@@ -38,7 +40,7 @@ rule report:
     message:
         "Writing {params.target}/index.html"
     shell:
-        "{PYTHON} -m coverleaf.report {params.source:q} {params.target:q}" + ALSO_TO_LOG
+        "{PYTHON} -m coverleaf.bench.report {params.source:q} {params.target:q}" + ALSO_TO_LOG
 
 
 rule check:

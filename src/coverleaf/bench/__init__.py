@@ -1,1 +1,1 @@
-"""From config to estimator, one job, its record and its scores."""
+"""The benchmark: its workflow, data, peers, studies and report."""

@@ -5,9 +5,9 @@ from argparse import Namespace
 
 import numpy as np
 
-from coverleaf.commands.output import check_table_destination, write_rows
+from coverleaf.books import clean_rows, read_book
 from coverleaf.commands.training import show_field, warn
-from coverleaf.datasets.tables.books import clean_rows, read_book
+from coverleaf.tables.writing import check_table_destination, write_rows
 from coverleaf.taxonomy import Taxonomy
 
 SHOWN = 20  # of the rows that are left out

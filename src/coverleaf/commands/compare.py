@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from coverleaf.bench import launch, paths
-from coverleaf.bench.planning.config import load, require
+from coverleaf.bench.report.run import read_run
+from coverleaf.bench.workflow import launch, paths
+from coverleaf.bench.workflow.planning.config import load, require
 from coverleaf.commands import training
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.repeats import binding_keys, count_repeats
-from coverleaf.datasets.splits import has_fixed_test, make_folds, split_rows
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
 from coverleaf.model.outcomes import FEW_CLASSES
-from coverleaf.report.numbers import rounded_up
-from coverleaf.report.run import read_run
+from coverleaf.pages.numbers import rounded_up
+from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.repeats import binding_keys, count_repeats
+from coverleaf.rows.splits import has_fixed_test, make_folds, split_rows
 
 SUITE = "compare"
 BANNER = "# Written by `coverleaf compare`, which replaces this file on every run.\n"

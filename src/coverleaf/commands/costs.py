@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.tables.cells import some
 from coverleaf.errors import InputError
+from coverleaf.rows.dataset import Dataset
+from coverleaf.tables.cells import some
 
 
 def read_costs(words: list[str], data: Dataset) -> dict[str, float] | None:

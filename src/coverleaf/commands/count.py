@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from PIL import Image, PngImagePlugin
 
-from coverleaf.commands.output import write_rows
 from coverleaf.commands.predict import check_out, open_model
 from coverleaf.commands.training import show_field, some, warn
 from coverleaf.errors import InputError
@@ -17,9 +16,10 @@ from coverleaf.files import atomic, check_destination
 from coverleaf.model.counts import TRAINED, Counts, count_codes
 from coverleaf.model.levels import Level
 from coverleaf.model.sample import DRAW, Named, SampledTable, read_sample
-from coverleaf.report.document import Picture
-from coverleaf.report.figures.canvas import name_rows, picture
-from coverleaf.report.numbers import INTERVAL
+from coverleaf.pages.canvas import name_rows, picture
+from coverleaf.pages.document import Picture
+from coverleaf.pages.numbers import INTERVAL
+from coverleaf.tables.writing import write_rows
 
 CHARTED = 25  # codes
 MARK = "coverleaf count"  # in the chart's file, which may then be replaced

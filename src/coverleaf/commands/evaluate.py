@@ -17,7 +17,7 @@ from coverleaf.model.record import checksum
 from coverleaf.model.rows import read_groups
 from coverleaf.model.sample import Named, read_sample
 from coverleaf.model.saved import Model
-from coverleaf.report.formats import document_files
+from coverleaf.pages.formats import document_files
 
 FORMAT = "coverleaf evaluation"
 

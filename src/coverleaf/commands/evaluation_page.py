@@ -13,9 +13,9 @@ from coverleaf.commands.estimates import majority, recalls
 from coverleaf.model.evaluation import DELTA, Evaluation, share
 from coverleaf.model.outcomes import Outcomes
 from coverleaf.model.saved import Model
-from coverleaf.report.document import Block, Bullets, Cell, Document, Section, table
-from coverleaf.report.figures.canvas import GUIDE, picture
-from coverleaf.report.numbers import INTERVAL, LEVEL, decimals, heading, interval_cell, number
+from coverleaf.pages.canvas import GUIDE, picture
+from coverleaf.pages.document import Block, Bullets, Cell, Document, Section, table
+from coverleaf.pages.numbers import INTERVAL, LEVEL, decimals, heading, interval_cell, number
 
 _TABLES = ("accuracy", "scores", "coding", "levels", "groups", "confused", "unknown", "codes")
 _FIGURES = ("confidence", "levels", "groups")

@@ -4,17 +4,13 @@ import re
 from argparse import Namespace
 from dataclasses import replace
 
-from coverleaf.bench.planning.config import checked, load, require
+from coverleaf.bench.workflow.planning.config import checked, load, require
 from coverleaf.commands import training
 from coverleaf.commands.costs import read_costs
 from coverleaf.commands.estimates import held_out_fields
-from coverleaf.commands.output import check_table_destination, write_rows
 from coverleaf.commands.training import show_field
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.tables.libsvm import is_libsvm
 from coverleaf.errors import InputError
-from coverleaf.files import check_destination
-from coverleaf.model.archive import is_archive
+from coverleaf.files import check_destination, is_model
 from coverleaf.model.compact import COMPACT, without_rows
 from coverleaf.model.record import ModelRecord, column_record, source_files
 from coverleaf.model.saved import ESTIMATORS
@@ -24,11 +20,14 @@ from coverleaf.pipeline.families import family_of
 from coverleaf.pipeline.families.base import Savable
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.reading.libsvm import is_libsvm
+from coverleaf.rows.dataset import Dataset
+from coverleaf.tables.writing import check_table_destination, write_rows
 
 
 def fit(args: Namespace) -> None:
     inputs = [path for path in training.input_files(args) if path]
-    check_destination(args.out, inputs, is_archive)
+    check_destination(args.out, inputs, is_model)
     if args.suspects:
         check_table_destination(args.suspects, inputs, "--suspects")
         if args.suspects.resolve() == args.out.resolve():

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from coverleaf.commands.output import check_table_destination, is_xlsx, write_rows
 from coverleaf.commands.training import warn
-from coverleaf.datasets.tables.answers import added_sets
-from coverleaf.datasets.tables.cells import Cells, read_cells
-from coverleaf.datasets.tables.header import name_key
-from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
 from coverleaf.model.allowed import Allowed
 from coverleaf.model.predicting import Asked, added_columns
 from coverleaf.model.rows import is_libsvm, read_rows
 from coverleaf.model.saved import Model
+from coverleaf.tables.answers import added_sets
+from coverleaf.tables.cells import Cells, read_cells
+from coverleaf.tables.header import name_key
+from coverleaf.tables.source import Format
+from coverleaf.tables.writing import check_table_destination, is_xlsx, write_rows
 
 
 def predict(args: Namespace) -> None:

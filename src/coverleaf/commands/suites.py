@@ -3,8 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
-from coverleaf.bench import launch, paths
-from coverleaf.bench.planning.config import load
+from coverleaf.bench.workflow import launch, paths
+from coverleaf.bench.workflow.planning.config import load
 
 
 def run(args: Namespace) -> int:
@@ -32,7 +32,7 @@ def _parts(suite: str) -> list[str]:
 
 
 def verify(args: Namespace) -> int:
-    from coverleaf.report import reference  # brings in pandas, which `run` does not need
+    from coverleaf.bench.report import reference  # brings in pandas, which `run` does not need
 
     folder = Path(paths.REPORT.format(suite=args.suite))
     differences = reference.verify(args.suite, folder, _parts(args.suite))
@@ -41,7 +41,7 @@ def verify(args: Namespace) -> int:
 
 
 def publish(args: Namespace) -> None:
-    from coverleaf.report import reference
+    from coverleaf.bench.report import reference
 
     parts = _parts(args.suite)
     reference.publish(args.suite, Path(paths.REPORT.format(suite=args.suite)), parts)

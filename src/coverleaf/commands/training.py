@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.tables import cells, load_table
-from coverleaf.datasets.tables.header import name_key
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.encoders.extras import require_torch
 from coverleaf.features.words import RECIPES
+from coverleaf.reading.load import load_table
+from coverleaf.rows.dataset import Dataset
+from coverleaf.tables import cells
+from coverleaf.tables.header import name_key
 
 AS_GIVEN = (
     *("target", "text", "groups", "order", "date_format", "drop", "categorical", "missing"),

@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from coverleaf.datasets.tables.books import match_labels
-from coverleaf.datasets.tables.cells import Cells, frame_cells, read_cells, some
-from coverleaf.datasets.tables.source import Format
+from coverleaf.books import match_labels
 from coverleaf.errors import InputError
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.levels import decided, gains
 from coverleaf.pipeline.families.base import Predictions
+from coverleaf.tables.cells import Cells, frame_cells, read_cells, some
+from coverleaf.tables.source import Format
 from coverleaf.taxonomy import Taxonomy
 
 _LEAST = 1e-30  # probability, so that a code has none only where it is not allowed

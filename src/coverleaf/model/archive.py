@@ -12,11 +12,10 @@ from typing import Any
 import numpy as np
 
 from coverleaf.errors import InputError
-from coverleaf.files import atomic
+from coverleaf.files import MODEL_INDEX, atomic
 
 FORMAT = "coverleaf model"
 VERSION = 3
-INDEX = "model.json"
 
 
 def write_archive(path: Path, state: dict[str, Any]) -> None:
@@ -44,7 +43,7 @@ def write_archive(path: Path, state: dict[str, Any]) -> None:
 
         index = {"format": FORMAT, "version": VERSION, "state": plain(state)}
         index["checksum"] = _checksum(index["state"], archive)
-        add(INDEX, json.dumps(index, allow_nan=False).encode())
+        add(MODEL_INDEX, json.dumps(index, allow_nan=False).encode())
 
 
 def read_archive(path: Path) -> tuple[dict[str, Any], int]:
@@ -57,7 +56,9 @@ def read_archive(path: Path) -> tuple[dict[str, Any], int]:
             raise foreign
     try:
         with zipfile.ZipFile(path) as archive:
-            index = json.loads(archive.read(INDEX)) if INDEX in archive.namelist() else None
+            index = (
+                json.loads(archive.read(MODEL_INDEX)) if MODEL_INDEX in archive.namelist() else None
+            )
             if not isinstance(index, dict) or index.get("format") != FORMAT:
                 raise foreign
             if index["version"] > VERSION:
@@ -76,13 +77,6 @@ def read_archive(path: Path) -> tuple[dict[str, Any], int]:
         *(KeyError, TypeError, ValueError),
     ) as why:
         raise damaged(path, why) from why
-
-
-def is_archive(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return INDEX in archive.namelist()
 
 
 def _checksum(state: Any, archive: zipfile.ZipFile) -> str:

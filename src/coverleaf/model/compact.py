@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
-from coverleaf.features.keys import row_keys
 from coverleaf.features.views import KNOTS, MEANING, WORDS, Knots, Levels, TextViews, side_by_side
 from coverleaf.features.words import RECIPES, TextFeatures, strings
 from coverleaf.model.estimate import Estimate
 from coverleaf.model.saved import Model
 from coverleaf.pipeline.split import Split, View
+from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.keys import row_keys
 
 LEAST_ROWS = 3  # different ones, that must have a term or a level for it to be kept
 COMPACT = (

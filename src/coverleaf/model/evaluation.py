@@ -11,7 +11,6 @@ import pandas as pd
 from coverleaf.covering.copies import why_copied
 from coverleaf.equality import folded
 from coverleaf.errors import InputError
-from coverleaf.features.keys import row_keys
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.levels import Level, tree_depth
 from coverleaf.model.outcomes import Outcomes
@@ -20,6 +19,7 @@ from coverleaf.model.sample import SampledTable
 from coverleaf.pipeline.families.base import Predictions
 from coverleaf.pipeline.scores import LEAST_PROBABILITY
 from coverleaf.pipeline.thresholds import calibration_error, certify_threshold, rows_needed
+from coverleaf.rows.keys import row_keys
 from coverleaf.taxonomy.scores import hierarchical_scores
 
 DELTA = 0.05

@@ -15,9 +15,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.stats import binom
 
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.features.keys import stems_of
-from coverleaf.features.likeness import (
+from coverleaf.features.views import words_of
+from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.keys import stems_of
+from coverleaf.rows.likeness import (
     PARTS,
     grid_steps,
     openings,
@@ -25,7 +26,6 @@ from coverleaf.features.likeness import (
     table_parts,
     text_parts,
 )
-from coverleaf.features.views import words_of
 
 UNLIKELY = 0.01  # the chance below which a count of seen rows is not put down to luck
 MOSTLY = 1 / 4  # of the rows found to be altered, above which the others probably are too

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
 from coverleaf.features.columns import MAX_LEVELS
+from coverleaf.rows.dataset import Dataset
 
 
 @dataclass(frozen=True)

@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.tables import libsvm
-from coverleaf.datasets.tables.answers import added_names
-from coverleaf.datasets.tables.cells import Cells, frame_cells, read_cells, some
-from coverleaf.datasets.tables.doubts import doubt_ranges
-from coverleaf.datasets.tables.load import read_texts
-from coverleaf.datasets.tables.numbers import read_columns
-from coverleaf.datasets.tables.order import date_formats, rank_rows
-from coverleaf.datasets.tables.source import Format
 from coverleaf.errors import InputError
 from coverleaf.features.columns import Category, Number, TableFeatures
 from coverleaf.features.views import Levels, TextViews
 from coverleaf.model.allowed import Allowed
 from coverleaf.model.fitted import FittedPipeline
+from coverleaf.reading import libsvm
+from coverleaf.reading.doubts import doubt_ranges
+from coverleaf.reading.load import read_texts
+from coverleaf.reading.order import date_formats, rank_rows
+from coverleaf.tables.answers import added_names
+from coverleaf.tables.cells import Cells, frame_cells, read_cells, some
+from coverleaf.tables.numbers import read_columns
+from coverleaf.tables.source import Format
 
 MAX_GROUPS = 200
 _ZONE = (

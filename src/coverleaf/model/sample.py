@@ -9,18 +9,19 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
-from coverleaf.datasets.tables import features, trees
-from coverleaf.datasets.tables.answers import added_sets
-from coverleaf.datasets.tables.books import match_labels
-from coverleaf.datasets.tables.cells import Cells, read_cells
-from coverleaf.datasets.tables.header import lines_of
-from coverleaf.datasets.tables.load import labelled, without_totals
-from coverleaf.datasets.tables.numbers import parse_number
-from coverleaf.datasets.tables.source import Format
+from coverleaf.books import match_labels
 from coverleaf.errors import InputError
 from coverleaf.model.allowed import Allowed
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.rows import Rows, is_libsvm, read_rows, table_rows
+from coverleaf.reading import columns as features
+from coverleaf.reading import trees
+from coverleaf.reading.load import labelled, without_totals
+from coverleaf.tables.answers import added_sets
+from coverleaf.tables.cells import Cells, read_cells
+from coverleaf.tables.header import lines_of
+from coverleaf.tables.numbers import parse_number
+from coverleaf.tables.source import Format
 from coverleaf.taxonomy import Taxonomy
 
 PLAINLY = 1e-4  # the most that a true random sample risks being taken for none

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom, chi2
 
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.repeats import count_repeats, look_copied, repeat_by_nature
 from coverleaf.equality import paired, string_keys
-from coverleaf.features.keys import row_keys, stems_of
 from coverleaf.features.views import TextViews, words_of
 from coverleaf.model.near import UNLIKELY, Near, too_many, usual_share
+from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.keys import row_keys, stems_of
+from coverleaf.rows.repeats import count_repeats, look_copied, repeat_by_nature
 
 NEARLY_ALL = 0.9  # of the rows seen, above which their share cannot tell a sample from a copy
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.features.keys import row_keys
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.record import row_texts
+from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.keys import row_keys
 
 SHARE, AT_LEAST = 0.1, 20  # of the rows that are listed as doubted
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
-from coverleaf.datasets.dataset import Dataset
 from coverleaf.errors import InputError
 from coverleaf.features.encoders.files import tunable
 from coverleaf.features.views import TextViews
@@ -24,6 +23,7 @@ from coverleaf.pipeline.families.base import Savable
 from coverleaf.pipeline.features import book_rows, make_split
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
 from coverleaf.pipeline.split import Split
+from coverleaf.rows.dataset import Dataset
 
 FOLDS = 5
 

@@ -8,12 +8,8 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import FunctionTransformer
 
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.repeats import binding_keys, fold_keys
-from coverleaf.datasets.splits import Folds, make_folds
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
-from coverleaf.features.keys import row_keys, spelling_for
 from coverleaf.features.meaning import TextEmbeddings
 from coverleaf.features.recipes import choose_recipe
 from coverleaf.features.views import WORDS, TextViews
@@ -21,6 +17,10 @@ from coverleaf.features.words import TextFeatures, count_features
 from coverleaf.pipeline.guarantee import learned_from
 from coverleaf.pipeline.specs import FeatureSpec
 from coverleaf.pipeline.split import Split, View
+from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.keys import row_keys, spelling_for
+from coverleaf.rows.repeats import binding_keys, fold_keys
+from coverleaf.rows.splits import Folds, make_folds
 
 
 def make_split(

@@ -7,9 +7,9 @@ see what came before its `fit`, so that is judged here. docs/guarantees.md gives
 from dataclasses import dataclass
 from typing import Any
 
-from coverleaf.datasets.dataset import Dataset
 from coverleaf.features.columns import TableFeatures, some_names
 from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.rows.dataset import Dataset
 
 # The compression and PAC-Bayes bounds hold for every machine of balls that these can lead to.
 _PAID_FOR = {"kind", "kinds", "penalty", "penalties", "margin", "margins", "max_balls"}

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from coverleaf.datasets.splits import Folds, make_folds
 from coverleaf.errors import InputError
 from coverleaf.features.views import MEANING, WORDS, side_by_side
 from coverleaf.pipeline.guarantee import Learned
+from coverleaf.rows.splits import Folds, make_folds
 from coverleaf.taxonomy import Taxonomy
 
 

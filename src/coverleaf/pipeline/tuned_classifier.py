@@ -12,8 +12,7 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from coverleaf.datasets.dataset import Dataset
-from coverleaf.datasets.tables.books import CodeBook
+from coverleaf.books import CodeBook
 from coverleaf.errors import InputError
 from coverleaf.features.encoders.files import DEFAULT_TUNABLE, tunable
 from coverleaf.features.views import TextViews
@@ -21,6 +20,7 @@ from coverleaf.features.words import strings
 from coverleaf.pipeline import learner, tuning
 from coverleaf.pipeline.features import make_split
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.rows.dataset import Dataset
 from coverleaf.taxonomy import Taxonomy
 
 _FOLDS = 5

@@ -4,14 +4,14 @@ import pytest
 from scipy import sparse
 
 from coverleaf import KernelLogisticCV, RuleMachineCV
-from coverleaf.bench import fingerprint
-from coverleaf.bench.planning import jobs
-from coverleaf.bench.planning.config import load
-from coverleaf.datasets.dataset import Dataset
+from coverleaf.bench.workflow import fingerprint
+from coverleaf.bench.workflow.planning import jobs
+from coverleaf.bench.workflow.planning.config import load
 from coverleaf.pipeline import learner
 from coverleaf.pipeline.families import adapt, family_of
 from coverleaf.pipeline.features import make_split
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.rows.dataset import Dataset
 
 
 def test_every_spelling_of_a_class_gets_the_same_kernel():

@@ -14,10 +14,10 @@ import pandas as pd
 
 from coverleaf.covering import PacBayesSCMCV, SetCoveringMachineCV
 from coverleaf.covering.rules.rule import SHAPES
-from coverleaf.datasets.dataset import Dataset
 from coverleaf.pipeline import learner
 from coverleaf.pipeline.features import make_split
 from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.rows.dataset import Dataset
 
 Rows = Iterator[tuple[str, str, int, str, float]]
 #: By bound, for each trial: its value or NaN if void, the risk, and whether it failed.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from coverleaf.bench.running.measure import isolated_fit
+from coverleaf.bench.workflow.running.measure import isolated_fit
 from coverleaf.kernel import KernelLogistic
 from coverleaf.pipeline.split import Split
 from coverleaf.taxonomy import Taxonomy

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from coverleaf.bench.running.measure import timed_fit
+from coverleaf.bench.workflow.running.measure import timed_fit
 from coverleaf.kernel import KernelLogistic
 from coverleaf.kernel.operators.base import Storage
 from coverleaf.kernel.operators.rbf import HalfRBF

@@ -8,7 +8,7 @@ from scipy.special import log_softmax
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
-from coverleaf.bench.running.measure import isolated_fit
+from coverleaf.bench.workflow.running.measure import isolated_fit
 from coverleaf.kernel import KernelLogistic
 from coverleaf.pipeline.split import Split
 

@@ -1,0 +1,1 @@
+"""The downloads, and the readers of the public data sets that are no plain tables."""

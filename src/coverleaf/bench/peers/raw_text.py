@@ -1,0 +1,118 @@
+"""The peers that read a text themselves: a fine-tuned transformer, and fastText."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, ClassVar
+
+import numpy as np
+import regex
+
+from coverleaf.bench.peers.one_fold import OneFoldPeer, climb
+from coverleaf.features.encoders.files import DEFAULT_TUNABLE
+from coverleaf.features.meaning import Tuning, tidy
+from coverleaf.features.words import strings
+from coverleaf.pipeline import tuning
+from coverleaf.pipeline.sharpness import AFTER_TUNING
+
+
+class FineTunedPeer(OneFoldPeer):
+    """An encoder with every layer tuned under a softmax head that knows no tree.
+
+    The head starts at the classes' means, which is far stronger on few rows than a random one.
+    `rate` is AdamW's, at 32 texts a step.
+    """
+
+    def __init__(
+        self,
+        encoder: str = DEFAULT_TUNABLE,
+        rate: float = 1.5e-4,
+        epochs: int | None = None,
+        cv: Any = (),
+        random_state: int = 0,
+    ) -> None:
+        self.encoder = encoder
+        self.rate = rate
+        self.epochs = epochs
+        self.cv = cv
+        self.random_state = random_state
+
+    def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:
+        self.encoder_ = tuning.base_encoder(self.encoder)
+        options = {"fixed": 0, "rate": self.rate, "epochs": self.epochs}
+        tuner = tuning.start_tuner(self.encoder_, X, labels, weights, self.random_state, **options)
+        scores = None
+        if fold is None:
+            tuner.learn(np.arange(len(labels)), 1)
+        else:
+            tuner.learn(fold[0])
+            new = np.setdiff1d(np.arange(len(labels)), fold[0])
+            vectors = tuner.vectors(new)
+            scores = tuner.head.scores(vectors[fold[1]])
+            tuner.learn_the_rest(fold[0], vectors)
+        self.encoder_.tuning_, self.head_ = Tuning(tuner.changed(), tuner.steps), tuner.head
+        return scores
+
+    def _scores(self, X: Any) -> np.ndarray:
+        return self.head_.scores(self.encoder_.transform(X)) / AFTER_TUNING
+
+
+class FastTextPeer(OneFoldPeer):
+    """fastText on lower-case words and their pairs, with its passes and subwords searched.
+
+    It takes no weights, so those count only in its search and temperature.
+    """
+
+    _GRID: ClassVar[dict[str, list]] = {"maxn": [0, 5], "epoch": [12, 25, 50, 100, 200]}
+
+    def __init__(self, cv: Any = (), random_state: int = 0) -> None:
+        self.cv = cv
+        self.random_state = random_state
+
+    def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:
+        lines, found = np.array(_lines(X), dtype=object), {}
+        self.best_params_, self.grid_ = {"maxn": 5, "epoch": 50}, self._GRID
+
+        def merit(**settings: int) -> float:
+            fit, held = fold
+            self._train(lines[fit], labels[fit], settings)
+            scores = found[tuple(settings.values())] = self._scores(lines[held])
+            return weights[held] @ (scores.argmax(axis=1) == labels[held])
+
+        if fold is not None:
+            self.best_params_ = climb(self._GRID, self.best_params_, merit)
+        self._train(lines, labels, self.best_params_)
+        return found.get(tuple(self.best_params_.values()))
+
+    def _train(self, lines: np.ndarray, labels: np.ndarray, settings: dict[str, int]) -> None:
+        import fasttext
+
+        order = np.random.default_rng(self.random_state).permutation(
+            len(lines)
+        )  # it never shuffles
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "rows.txt")
+            path.write_text("".join(f"__label__{labels[i]} {lines[i]}\n" for i in order), "utf-8")
+            self.model_ = fasttext.train_supervised(
+                str(path),
+                **settings,
+                minn=min(3, settings["maxn"]),
+                lr=1.0,
+                wordNgrams=2,
+                bucket=200_000,
+                thread=1,  # more would give another result in each run
+                seed=self.random_state,
+                verbose=0,
+            )
+
+    def _scores(self, X: Any) -> np.ndarray:
+        """Its logits. `predict` floors the probabilities, which a temperature would show."""
+        hidden = np.array([self.model_.get_sentence_vector(line) for line in _lines(X)])
+        known = [int(label.removeprefix("__label__")) for label in self.model_.labels]
+        scores = np.full((len(hidden), len(self.classes_)), -np.inf, dtype=np.float32)
+        scores[:, known] = hidden @ self.model_.get_output_matrix().T
+        return scores
+
+
+def _lines(X: Any) -> list[str]:
+    """Words and signs apart, as fastText's tutorial advises. No word can pass for a label."""
+    return [" ".join(regex.findall(r"[^\W_]+|\S", tidy(text).lower())) for text in strings(X)]

@@ -1,0 +1,148 @@
+"""The order of a report: its findings, one figure and one table, and then the details, folded.
+
+A kind of section (the config's `section`) supplies two functions:
+
+- In `_BODIES`, from one experiment to the blocks of its folded section.
+- In `_OPENINGS`, from all of a run's experiments of that kind to an `Opening`. The first screen
+  shows every kind's findings, and the first figure and the first table in the suite's order.
+  Other kinds' figures and tables go to the folded section "More findings".
+
+A section finds its rivals by `Experiment.peers`, so that a user's method can be one. A method
+that joined an experiment is also ranked among its methods here, whatever the section shows.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.sections import (
+    claims,
+    closing,
+    covering,
+    curve,
+    generic,
+    guarantees,
+    kernel,
+    panel,
+    simulation,
+    speed,
+    text,
+    text_findings,
+    wider,
+)
+from coverleaf.bench.report.tables import introduce
+from coverleaf.bench.report.verdicts.answers import answers
+from coverleaf.bench.report.verdicts.ranking import guests, ranking
+from coverleaf.pages.document import Block, Document, Opening, Picture, Section, Table
+
+_BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
+    "covering": covering.covering,
+    "wider": wider.wider,
+    "guarantees": guarantees.guarantees,
+    "panel": panel.panel,
+    "satimage": kernel.satimage,
+    "hierarchy": kernel.hierarchy,
+    "text": text.text,
+    "curve": curve.curve,
+    "simulation": simulation.simulation,
+    "speed": speed.speed,
+    "limits": speed.limits,
+    "scaling": speed.scaling,
+    "generic": generic.generic,
+}
+
+
+_OPENINGS: dict[str, Callable[[list[Experiment]], Opening]] = {
+    "generic": generic.opening,
+    "guarantees": guarantees.opening,
+    "panel": panel.opening,
+    "simulation": simulation.opening,
+    "speed": speed.opening,
+    "text": text_findings.opening,
+}
+_PAPERS = (
+    "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set Covering "
+    "Machine” (NIPS 2005), and Seeger, “Cross-Validation Optimization for Large Scale Structured "
+    "Classification Kernel Methods” (NIPS 2006; in full, JMLR 2008). SCM classifies by a few "
+    "balls, and SCM-PB also seeks a margin. Seeger's mc-sep learns a kernel for each class in one "
+    "model, and 1rest fits each class against the rest. On text, F1 and F2 are flat, and H1 and H2 "
+    "hierarchical."
+)
+
+
+def _openings(experiments: list[Experiment]) -> list[Opening]:
+    kinds = [kind for kind in dict.fromkeys(e.section for e in experiments) if kind in _OPENINGS]
+    return [_OPENINGS[kind]([e for e in experiments if e.section == kind]) for kind in kinds]
+
+
+def _first_screen(openings: list[Opening], stem: str) -> list[Section]:
+    figures = [block for opening in openings for block in opening.figure]
+    tables = [block for opening in openings for block in opening.table]
+    findings = [block for opening in openings for block in opening.findings]
+    return [
+        Section("findings", "Findings", [*findings, *figures[:1], *tables[:1]], stem=stem),
+        Section("more", "More findings", [*figures[1:], *tables[1:]], folded=True),
+    ]
+
+
+def _body(experiment: Experiment) -> Section:
+    blocks = _BODIES[experiment.section](experiment)
+    order = ranking(experiment) if experiment.guests and experiment.section != "generic" else []
+    # A section's opening words come before the key to its names.
+    words = 1 if blocks and isinstance(blocks[0], str) else 0
+    blocks[words:words] = [*introduce(experiment), *order]
+    return Section(experiment.name, experiment.title, blocks)
+
+
+def _with_file_names(sections: list[Section]) -> list[Section]:
+    """Give sections, tables and figures names that are safe and distinct as anchors and files."""
+    taken: set[tuple[type, str]] = set()
+
+    def unique(item: Section | Table | Picture, *words: str) -> str:
+        stem = "-".join(re.findall("[a-z0-9]+", " ".join(words).lower()))[:80] or "section"
+        names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+        name = next(name for name in names if (type(item), name) not in taken)
+        taken.add((type(item), name))
+        return name
+
+    named = []
+    for section in sections:
+        name = unique(section, section.name)
+        blocks = [
+            replace(b, name=unique(b, section.stem or name, b.name))
+            if isinstance(b, Table | Picture)
+            else b
+            for b in section.blocks
+        ]
+        named.append(replace(section, name=name, blocks=blocks))
+    return named
+
+
+def compose(
+    run: dict[str, Any], experiments: list[Experiment], beside: Sequence[Experiment] = ()
+) -> Document:
+    """`beside` holds other suites' experiments, as `answers` takes them."""
+    experiments = [experiment for experiment in experiments if experiment.pairs]
+    found = answers(experiments, beside)
+    from_papers = any(answer.home or answer.preview for answer in found)
+    openings = [claims.opening(found)] if found else []
+    openings += [*_openings(experiments), *(Opening(guests(e)) for e in experiments)]
+    is_plain = all(experiment.section == "generic" for experiment in experiments)
+    first = _first_screen(openings, "claims" if found else "ranking" if is_plain else "")
+    notes = "Differences from the papers" if from_papers else "Notes on the data and protocol"
+    folded = [
+        Section("claims", "How each claim was tested", claims.details(found, run["suite"])),
+        Section("targets", "Targets", speed.targets(experiments)),
+        Section("gaps", closing.GAPS, closing.gaps(run, experiments)),
+        *map(_body, experiments),
+        Section("edges", "Parameters at the edge of their grid", closing.edges(experiments)),
+        Section("differences", notes, closing.notes(run)),
+        Section("provenance", "Provenance", closing.provenance(run)),
+    ]
+    sections = [*first, *(replace(section, folded=True) for section in folded)]
+    lead = [_PAPERS] * bool(found) + closing.warnings(run, experiments)
+    named = _with_file_names([section for section in sections if section.blocks])
+    return Document(f"Coverleaf report: {run['suite']}", lead, named)

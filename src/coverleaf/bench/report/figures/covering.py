@@ -1,0 +1,138 @@
+"""Figures of covering machines: size, margin and bounds."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+
+from coverleaf.bench.report import published
+from coverleaf.bench.report.figures.looks import look
+from coverleaf.bench.report.figures.scores import BARS
+from coverleaf.bench.report.intervals import over_units, paired
+from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.tables import machines
+from coverleaf.pages.canvas import GUIDE, PAPER, log_ticks, name_rows, picture
+from coverleaf.pages.document import Block
+from coverleaf.pages.numbers import INTERVAL, counted, heading, mean_and_spread
+
+_MARGIN = "Margin γ, as a share of the mean distance between the classes"
+
+
+def error_against_size(experiment: Experiment) -> list[Block]:
+    def draw(axes: Axes, dataset: str) -> None:
+        axes.set_xscale("log")
+        for size in ("support_vectors", "balls"):
+            for method in experiment.having(size, dataset):
+                style, at = look(experiment, method), experiment.mean(dataset, method, size)
+                error, spread = mean_and_spread(
+                    experiment.values(dataset, method, "error").values()
+                )
+                axes.errorbar(max(at, 1), error, spread, **style).lines[0].set_gid(method)
+                if x := published.figure(experiment, dataset, method, size):
+                    y = published.figure(experiment, dataset, method, "error") or np.nan
+                    axes.plot(x, y, color=style["color"], **PAPER)
+        log_ticks(axes.xaxis)
+
+    caption = (
+        "Test error against model size. Further left is sparser, lower is more accurate. Hollow "
+        f"diamonds are the paper's single split, in the method's colour. {BARS}"
+    )
+    datasets = [d for d in experiment.datasets if experiment.having("balls", d)]
+    x = "Balls or support vectors (mean, at least 1)"
+    return picture("error-size", caption, datasets, draw, x=x, y=heading("error"), height=2.0)
+
+
+def _margins(experiment: Experiment, metric: str) -> list[str]:
+    """The margins at which `metric` was recorded, from the narrowest up."""
+    found = {name.split("@")[1] for name in experiment.metrics if name.startswith(f"{metric}@")}
+    return sorted(found, key=float)
+
+
+def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Block]:
+    """`metric` of the best machine at each margin, less that at the narrowest on the same split."""
+    margins = _margins(experiment, metric)
+    names = [f"{metric}@{margin}" for margin in margins]
+
+    def draw(axes: Axes, dataset: str) -> None:
+        axes.axhline(0, **GUIDE)
+        for shift, method in enumerate(experiment.having(names[0], dataset)):
+            gaps = [paired(experiment, dataset, (method, n), (method, names[0])) for n in names]
+            means = [over_units(gap.values()) for gap in gaps]
+            places, style = np.arange(len(means)) + 0.12 * shift, look(experiment, method)
+            values, halves = [mean.value for mean in means], [mean.half for mean in means]
+            bars = axes.errorbar(places, values, halves, markersize=3.5, elinewidth=0.6, **style)
+            bars.lines[0].set_gid(method)
+        axes.set_xticks(range(len(margins)), margins, fontsize=7)
+
+    datasets = [d for d in experiment.datasets if names and experiment.having(names[0], d)]
+    caption += (
+        ". Each point is the best machine at that margin, less the best at margin 0 on the same "
+        f"split, with its {INTERVAL}. Under the line, the margin helps."
+    )
+    y = f"{heading(metric)}, less that at margin 0"
+    return picture(f"margin-{metric}", caption, datasets, draw, x=_MARGIN, y=y, height=1.8)
+
+
+def bound_surface(experiment: Experiment) -> list[Block]:
+    """Theorem 2's bound over margin and size. Where it is only nominal, the panel says so."""
+    panels = {}
+    for name, remark in (("gibbs", ""), ("nominal_gibbs", " (no guarantee)")):
+        metrics = [metric for metric in experiment.metrics if metric.startswith(f"{name}@")]
+        for dataset in experiment.datasets if metrics else ():
+            for method in experiment.having(metrics[0], dataset)[:1]:
+                panels[dataset + remark] = dataset, method, name
+
+    def draw(axes: Axes, panel: str) -> None:
+        dataset, method, name = panels[panel]
+        margins = _margins(experiment, name)
+        sizes = sorted(
+            {int(m.split("@")[2]) for m in experiment.metrics if m.startswith(f"{name}@")}
+        )
+        grid = [
+            [experiment.mean(dataset, method, f"{name}@{m}@{s}") for m in margins] for s in sizes
+        ]
+        axes.plot(grid[0], gid="no ball", **GUIDE)
+        colors = colormaps["viridis"](np.linspace(0.85, 0, len(sizes) - 1))
+        for size, bounds, color in zip(sizes[1:], grid[1:], colors, strict=True):
+            axes.plot(bounds, ".-", color=color, gid=counted(size, "ball"))
+        if (least := np.nanmin(grid)) < np.nanmin(grid[0]):
+            place = np.nanargmin(grid) % len(margins)
+            axes.plot(place, least, "*", color="#D55E00", markersize=10)
+        names = ["gap" if float(margin) == 0 else margin for margin in margins]
+        axes.set_xticks(range(len(margins)), names, fontsize=7, rotation=90)
+
+    caption = (
+        "Theorem 2's bound on the Gibbs classifier over margin and size, as a mean over splits. "
+        "“Gap” takes the best gap between training rows, however wide. The claim is that the least "
+        "bound (the star) lies inside the grid. Where no line dips under the dashed one, the bound "
+        "says nothing."
+    )
+    y = "Bound on the Gibbs risk (%)"
+    return picture("bound-surface", caption, list(panels), draw, x=_MARGIN, y=y, height=2.0)
+
+
+def bound_beside_error(experiment: Experiment) -> list[Block]:
+    """Only valid bounds are drawn; a data set without any says so in its title."""
+    methods = machines(experiment)
+    datasets = [d for d, method in experiment.scores if method in methods]
+    panels = {d if experiment.having("bound", d) else f"{d} (no guarantee)": d for d in datasets}
+
+    def draw(axes: Axes, panel: str) -> None:
+        dataset = panels[panel]
+        for metric, marker in {"error": "o", "bound": "<", "bound_paper": "x"}.items():
+            for method in (m for m in experiment.having(metric, dataset) if m in methods):
+                mean, spread = mean_and_spread(experiment.values(dataset, method, metric).values())
+                colour, row = look(experiment, method)["color"], methods.index(method)
+                axes.errorbar(mean, row, xerr=spread, color=colour, marker=marker)
+                axes.plot([], [], marker, color="black", gid=heading(metric))
+        for method in experiment.having("majority_error", dataset)[:1]:
+            majority = experiment.mean(dataset, method, "majority_error")
+            axes.axvline(majority, gid="majority-class error", **GUIDE)
+        axes.set_xlim(0, 105)
+        name_rows(axes, methods)
+
+    caption = (
+        "Risk bounds beside test error. A bound says something where it lies left of the dashed "
+        f"line, the error of always giving the commonest class. {BARS}"
+    )
+    x, height = "Error or bound (%)", 0.7 + 0.22 * len(methods)
+    return picture("bounds", caption, list(panels), draw, x=x, height=height)

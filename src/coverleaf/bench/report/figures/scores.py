@@ -1,0 +1,107 @@
+"""Figures of any method's scores and confidence."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from coverleaf.bench.report import published
+from coverleaf.bench.report.figures.looks import look
+from coverleaf.bench.report.intervals import over_units, paired
+from coverleaf.bench.report.run import Experiment, reject_curve
+from coverleaf.pages.canvas import GUIDE, MOST_LINES, PAPER, name_rows, picture
+from coverleaf.pages.document import Block
+from coverleaf.pages.numbers import INTERVAL, heading, mean_and_spread
+
+BARS = "Bars are one standard deviation over repeats, where there are several."
+
+
+def dots(
+    experiment: Experiment, name: str, caption: str, metrics: list[str], *, base: str = ""
+) -> list[Block]:
+    """A row for each method, in a panel for each data set and metric.
+
+    With a `base` method, the rows show paired differences from it.
+    """
+    wanted = [(d, m) for d in experiment.datasets for m in metrics if experiment.having(m, d)]
+    panels = {d if len(metrics) == 1 else f"{d}: {heading(m)}": (d, m) for d, m in wanted}
+    methods = [method for method in experiment.methods if method != base]
+
+    def draw(axes: Axes, panel: str) -> None:
+        dataset, metric = panels[panel]
+        for row, method in enumerate(methods):
+            if gaps := paired(experiment, dataset, (method, metric), (base, metric)):
+                gap = over_units(gaps.values())
+                axes.errorbar(gap.value, row, xerr=gap.half, **look(experiment, method))
+                axes.axvline(0, **GUIDE)
+            elif not base:
+                mean, spread = mean_and_spread(experiment.values(dataset, method, metric).values())
+                axes.errorbar(mean, row, xerr=spread, **look(experiment, method))
+            theirs = published.figure(experiment, dataset, method, metric)
+            if theirs is not None and experiment.section == "satimage":
+                axes.plot(theirs, row, color="black", gid="published", **PAPER)
+        name_rows(axes, methods)
+
+    x = f"Difference from {base}" if base else heading(metrics[0]) if len(metrics) == 1 else ""
+    caption += f" Bars are {INTERVAL}s over repeats." if base else f" {BARS}"
+    shown = list(panels) if methods and base in ("", *experiment.methods) else []
+    return picture(name, caption, shown, draw, x=x, height=0.6 + 0.24 * len(methods))
+
+
+def _confident(
+    experiment: Experiment, lines: int, *, probability: bool
+) -> tuple[dict[str, dict[str, pd.DataFrame]], str]:
+    """The test rows of up to `lines` methods that give a confidence, by data set and method.
+
+    Those that joined come first, then the first method and two peers. A remark names the rest.
+    """
+    found: dict[str, dict[str, pd.DataFrame]] = {}
+    for dataset, method in filter(experiment.test_rows.__contains__, experiment.pairs):
+        rows = experiment.test_rows[dataset, method]
+        varies = rows.confidence.nunique() > 1 and rows.confidence.notna().all()
+        if varies and (rows.is_probability.all() or not probability):
+            found.setdefault(dataset, {})[method] = rows
+    able = [m for m in experiment.methods if any(m in own for own in found.values())]
+    peers = [method for method in able if method in experiment.peers]
+    order = dict.fromkeys([*experiment.guests, *able[:1], *peers[:2], *able])
+    rest = [method for method in order if method in able][lines:]
+    shown = {d: {m: rows for m, rows in own.items() if m not in rest} for d, own in found.items()}
+    return shown, f" Left out, to keep it legible: {', '.join(rest)}." * bool(rest)
+
+
+def error_reject(experiment: Experiment, most: float) -> list[Block]:
+    """The error on the rows kept, as up to the share `most` of them is rejected."""
+    tested, rest = _confident(experiment, MOST_LINES, probability=False)
+    shares = np.linspace(0, most, 41)
+
+    def draw(axes: Axes, dataset: str) -> None:
+        for method, rows in tested[dataset].items():
+            curves = pd.DataFrame(reject_curve(own, shares) for _, own in rows.groupby("repeat"))
+            style, mean, spread = look(experiment, method), curves.mean(), curves.std()
+            axes.plot(100 * shares, mean, markevery=8, markersize=4, gid=method, **style)
+            band = {"color": style["color"], "alpha": 0.12, "linewidth": 0}
+            axes.fill_between(100 * shares, mean - spread, mean + spread, **band)
+
+    caption = (
+        "Error against the share of test rows rejected, least confident first. The faster a curve "
+        "falls, the better the method knows when it is wrong. " + BARS.replace("Bars", "Bands")
+    )
+    x, y = "Rows rejected (%)", "Error on the rows kept (%)"
+    return picture("error-reject", caption + rest, list(tested), draw, x=x, y=y, height=2.8)
+
+
+def calibration(experiment: Experiment) -> list[Block]:
+    tested, rest = _confident(experiment, MOST_LINES - 1, probability=True)
+
+    def draw(axes: Axes, dataset: str) -> None:
+        axes.plot([0, 100], [0, 100], gid="perfect calibration", **GUIDE)
+        for method, rows in tested[dataset].items():
+            tenth = (rows.confidence.rank(method="first") - 1) * 10 // len(rows)
+            said, right = 100 * rows.groupby(tenth)[["confidence", "correct"]].mean().to_numpy().T
+            axes.plot(said, right, markersize=3, gid=method, **look(experiment, method))
+
+    caption = (
+        "Calibration of the methods that give probabilities. Each point is a tenth of the test "
+        "rows, by confidence. Under the diagonal, a method is surer than it should be."
+    )
+    x, y = "Probability given to the prediction (%)", "Predictions that are right (%)"
+    return picture("calibration", caption + rest, list(tested), draw, x=x, y=y, height=2.8)

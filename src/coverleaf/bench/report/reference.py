@@ -1,0 +1,137 @@
+"""The committed reference reports: make one, and check a rerun against one."""
+
+import math
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from coverleaf import files
+from coverleaf.bench.report.run import Experiment, load_experiments, read_run
+from coverleaf.errors import InputError
+
+# Cost depends on the machine. Chosen parameters and counts of work can jump where a criterion is
+# flat while the scores stay, and `errors` repeats `error`.
+_NOT_COMPARED = re.compile(
+    r".*(seconds|memory|gflops).*|errors|products|evaluations|converged"
+    r"|C|width|variance|margin|penalty|disjunction|temperature|rank|max_features|maxn|edge_.*"
+)
+_RATES = r"(\w+_)?(error|accuracy|bound)([_@].*)?|prec|pacc(_argmax)?|mean_risk"
+# (metrics, absolute, relative): the first match holds, and the larger allowance of its two.
+# docs/reports.md sets each beside the noise that was measured.
+_TOLERANCES = [
+    ("train_rows|test_rows|trials|size|delta", 0.0, 0.0),
+    (r"(coded|hindsight)_\d+", 5.0, 0.0),
+    ("(coded|certified)_.*", 2.0, 0.0),
+    (_RATES, 0.5, 0.0),
+    ("taxo(_argmax)?|log_loss", 0.005, 0.02),
+    ("balls(@.*)?|conditions|support_vectors|failures", 1.0, 0.05),
+    ("trade_off|beats_empty|least_inside|fitted_margin", 0.02, 0.1),
+    (".*", 1e-9, 0.01),
+]
+
+
+def reference_of(suite: str) -> Path:
+    return files.SHIPPED / "reports" / "reference" / suite
+
+
+def _finished_run(suite: str, folder: Path) -> dict[str, Any]:
+    if not (folder / "run.json").exists():
+        raise InputError(f"{folder} holds no report: run `coverleaf run {suite}` first")
+    run = read_run(folder)
+    if run["suite"] != suite:
+        raise InputError(f"{folder} is a report of the suite {run['suite']}, not of {suite}")
+    return run
+
+
+def _rows_behind(metric: str, scores: dict[str, dict[int, float]]) -> float:
+    """The rows that a rate counts, in all repeats. An accuracy may be that of a part."""
+    tested, part = scores.get("test_rows", {}), metric.removesuffix("_accuracy")
+    if part != metric and part in scores:  # the part is a share of the test rows
+        return sum(tested.get(repeat, 0) * share / 100 for repeat, share in scores[part].items())
+    return sum(scores.get(f"{part}_rows", tested).values())
+
+
+def _compare(metric: str, theirs: dict[int, float], ours: dict[int, float], rows: float) -> str:
+    """How a metric differs from the reference, or nothing."""
+    if missing := sorted(theirs.keys() - ours.keys()):
+        return f"{metric} is missing for repeats {', '.join(map(str, missing))}"
+    expected, found = (sum(side[r] for r in theirs) / len(theirs) for side in (theirs, ours))
+    absolute, relative = next(t for pattern, *t in _TOLERANCES if re.fullmatch(pattern, metric))
+    if rows and re.fullmatch(_RATES, metric):  # Another CPU's rounding may turn one near tie.
+        absolute = max(absolute, 100 / rows)
+    allowed = max(absolute, relative * abs(expected)) if math.isfinite(expected) else 0
+    if found == expected or abs(found - expected) <= allowed * (1 + 1e-9):
+        return ""
+    return f"{metric} is {found:.6g}, the reference {expected:.6g} (tolerance {allowed:.3g})"
+
+
+def _differences(theirs: Experiment, ours: Experiment) -> Iterator[str]:
+    # A parameter that a config's grid tunes is recorded under its own name.
+    grids = [method.get("grid", {}) for method in theirs.run["config"].get("methods", {}).values()]
+    chosen = {name.split("__")[-1] for grid in grids for name in grid}
+    for pair, scores in theirs.scores.items():
+        if pair in ours.scores:
+            found = [
+                _compare(m, scores[m], ours.values(*pair, m), _rows_behind(m, scores))
+                for m in scores
+                if not (_NOT_COMPARED.fullmatch(m) or m in chosen or f"edge_{m}" in scores)
+            ]
+        else:
+            reasons = [text for name, text in ours.run.get("absent", {}).items() if name in pair]
+            is_asked = pair in ours.pairs or not ours.run.get("only")
+            found = [". ".join(["no results", *reasons])] if is_asked else []
+        yield from (f"{theirs.name}: {' / '.join(pair)}: {text}" for text in found if text)
+
+
+def verify(suite: str, folder: Path, parts: Sequence[str] = ()) -> list[str]:
+    """How the report in `folder` differs from the suite's reference, or from those of its `parts`.
+
+    What the rerun adds is ignored. After a run with `only`, just its own cells are compared.
+    """
+    run, homes = _finished_run(suite, folder), [reference_of(name) for name in parts or [suite]]
+    for home in (home for home in homes if not (home / "run.json").exists()):
+        known = ", ".join(sorted(path.parent.name for path in home.parent.glob("*/run.json")))
+        raise InputError(f"the suite {home.name} has no reference; these do: {known or 'none'}")
+    ours = {experiment.name: experiment for experiment in load_experiments(folder)}
+    found: list[str] = []
+    compared = False
+    # The section `limits` measures the machine.
+    for theirs in (e for home in homes for e in load_experiments(home) if e.section != "limits"):
+        if own := ours.get(theirs.name):
+            found += _differences(theirs, own)
+            compared |= bool(theirs.scores.keys() & own.pairs)
+        elif not run.get("only"):
+            found.append(f"{theirs.name}: no results")
+        found += [
+            f"{name}: {file} has another checksum than the reference's"
+            for name in theirs.datasets
+            for file, checksum in run["datasets"].get(name, {}).get("checksums", {}).items()
+            if theirs.about(name).get("checksums", {}).get(file, checksum) != checksum
+        ]
+    nothing = [] if compared else ["nothing in this run can be compared with the reference"]
+    return list(dict.fromkeys(found)) or nothing
+
+
+def publish(suite: str, folder: Path, parts: Sequence[str] = ()) -> None:
+    """Make the report in `folder` the suite's reference, or those beside it their `parts`'."""
+    if files.SHIPPED.is_relative_to(files.PACKAGE):
+        raise InputError("publish works in a checkout of Coverleaf, not in an installed package")
+    sources = {part: folder.with_name(part) for part in parts} or {suite: folder}
+    for name, source in sources.items():
+        run = _finished_run(name, source)
+        if only := run.get("only"):
+            raise InputError(f"{source} is a partial run, of {only}: run the whole suite first")
+        failed = [f"{c['dataset']}/{c['method']}" for c in run["cells"] if c["status"] == "failed"]
+        if failed:
+            raise InputError(f"{source} has failed cells: {', '.join(dict.fromkeys(failed))}")
+    for name, source in sources.items():
+        home = reference_of(name)
+        home.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
+            new = shutil.copytree(source, Path(scratch, "new"), ignore=shutil.ignore_patterns(".*"))
+            if home.exists():
+                home.rename(Path(scratch, "old"))
+            new.rename(home)

@@ -1,0 +1,46 @@
+"""Any methods on any data, with whichever scores they have."""
+
+from coverleaf.bench.report.figures.scores import calibration, dots, error_reject
+from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.sections.guarantees import bounds
+from coverleaf.bench.report.sections.kernel import TREE_KEY, TREE_SCORES, coding
+from coverleaf.bench.report.tables import SPREAD, scores
+from coverleaf.bench.report.verdicts.ranking import across_datasets, ranking, winner
+from coverleaf.pages.document import Block, Bullets, Listing, Opening
+
+_METRICS = [
+    "error", "majority_error", "log_loss", "calibration_error", "conditions", "balls",
+    "support_vectors", "fit_seconds", "peak_memory_mb",
+]  # fmt: skip
+
+
+def opening(experiments: list[Experiment]) -> Opening:
+    caption = "{}: test error by method. Left is better."
+    return Opening(
+        [Bullets(items, e.title) for e in experiments if (items := winner(e))],
+        [b for e in experiments for b in dots(e, "errors", caption.format(e.title), ["error"])],
+        [block for experiment in experiments for block in ranking(experiment)],
+    )
+
+
+def generic(experiment: Experiment) -> list[Block]:
+    caption = (
+        f"Scores on the test rows; lower is better throughout. {SPREAD} The majority-class error "
+        "is that of always giving the commonest class. Time includes all learning or tuning."
+    )
+    blocks = scores(experiment, "scores", caption, _METRICS)
+    firsts = {(c["dataset"], c["method"]): c for c in reversed(experiment.cells) if c.get("rule")}
+    blocks += [
+        Listing(f"The rule that {method} found on the first split of {dataset}", cell["rule"])
+        for (dataset, method), cell in reversed(firsts.items())
+    ]
+    tree = scores(experiment, "taxonomy", f"The taxonomy's scores. {SPREAD}", TREE_SCORES)
+    return [
+        *blocks,
+        *([*TREE_KEY, *tree] if "taxo" in experiment.metrics else []),
+        *error_reject(experiment, 0.75),
+        *calibration(experiment),
+        *coding(experiment),
+        *bounds(experiment),
+        *across_datasets(experiment),
+    ]

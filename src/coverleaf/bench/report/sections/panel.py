@@ -1,0 +1,158 @@
+"""Readable models over many tables: error beside size, what a bound is worth, and time."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from coverleaf.bench.report import gaps
+from coverleaf.bench.report.intervals import over_units
+from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.tables import SPREAD, score, side_by_side
+from coverleaf.pages.canvas import GUIDE, name_rows, picture
+from coverleaf.pages.document import Block, Bullets, Listing, Opening, Row, table
+from coverleaf.pages.numbers import INTERVAL, counted, heading, number, rounded_up
+
+OURS, BY_BOUND, HELD_OUT = "rules", "rules-bound", "rules-holdout"
+_SIZES = ("conditions", "balls", "support_vectors")
+_SMALL = 10  # conditions
+_DEVELOPED_ON = "panel"  # the experiment
+
+
+def _means(experiment: Experiment, metric: str) -> pd.DataFrame:
+    """Data sets by methods, over the repeats that all methods share."""
+
+    def row(dataset: str) -> dict[str, float]:
+        own = {m: experiment.values(dataset, m, metric) for m in experiment.having(metric, dataset)}
+        return pd.DataFrame(own).dropna().mean().to_dict()
+
+    rows = [row(dataset) for dataset in experiment.datasets]
+    return pd.DataFrame(rows, experiment.datasets, experiment.methods, dtype=float)
+
+
+def _overview(experiment: Experiment) -> pd.DataFrame:
+    """Means of the methods that ran on every table, from the least error up."""
+    size = pd.concat(_means(experiment, metric) for metric in _SIZES).groupby(level=0).first()
+    columns = {m: _means(experiment, m).mean(skipna=False) for m in ("error", "fit_cpu_seconds")}
+    means = pd.DataFrame(columns | {"size": size.mean()})
+    return means.dropna(subset="error").sort_values("error", kind="stable")
+
+
+def _rivals(experiment: Experiment) -> tuple[list[str], list[str]]:
+    """The peers that stayed small on every table, and the others, from the least error up."""
+    ranked = list(_overview(experiment).index)
+    # Older results mark no method as a peer.
+    peers = experiment.peers or [m for m in ranked if m not in (OURS, BY_BOUND, HELD_OUT)]
+    rivals = [method for method in ranked if method in peers and OURS in ranked]
+    is_small = (_means(experiment, "conditions") <= _SMALL).all()
+    return [m for m in rivals if is_small[m]], [m for m in rivals if not is_small[m]]
+
+
+def _bounds(experiment: Experiment) -> pd.DataFrame:
+    """The tables on which both ways to a bound hold, with the majority class's error."""
+    bounds = _means(experiment, "bound").reindex(columns=[BY_BOUND, HELD_OUT])
+    return bounds.assign(majority=_means(experiment, "majority_error").mean(axis=1)).dropna()
+
+
+def _findings(experiment: Experiment) -> list[str]:
+    means, bounds, (small, large) = _overview(experiment), _bounds(experiment), _rivals(experiment)
+
+    def standing(method: str) -> str:
+        error, size = means.error[method], means["size"][method]
+        return f"errs {error:.1f}%" + (f" at a size of {size:.1f}" if size >= 0 else "")
+
+    found = []
+    if OURS in means.index:
+        found.append(f"Over {counted(len(experiment.datasets), 'table')}, {OURS} {standing(OURS)}.")
+        if experiment.name == _DEVELOPED_ON:
+            found[0] += " It was developed on these tables, so a lead here may not carry over."
+    for kind, rivals in ((f"peer of up to {_SMALL} conditions", small), ("other peer", large)):
+        for best in rivals[:1]:
+            own = gaps.errors(experiment, best, OURS)
+            found.append(
+                f"The best {kind}, {best}, {standing(best)}. Its error less that of {OURS} is "
+                f"{gaps.in_words(own)}.{gaps.without_two(own) if rivals is small else ''}"
+            )
+    if len(bounds):
+        useful = bounds.lt(bounds.majority, axis=0).sum()
+        mean = {method: rounded_up(bounds[method].mean(), 1) for method in (BY_BOUND, HELD_OUT)}
+        found.append(
+            f"A rule chosen by its bound has a mean bound of {mean[BY_BOUND]}%, and "
+            f"one with a plain hold-out {mean[HELD_OUT]}%. The difference is "
+            f"{gaps.in_words(bounds[BY_BOUND] - bounds[HELD_OUT])}. They are under the majority "
+            f"class's error on {useful[BY_BOUND]} and {useful[HELD_OUT]} of the "
+            f"{counted(len(bounds), 'table')} where both hold."
+        )
+    return found
+
+
+def _figure(experiment: Experiment) -> list[Block]:
+    rivals = _rivals(experiment)[0][:5]
+
+    def draw(axes: Axes, _: str) -> None:
+        axes.axvline(0, **GUIDE)
+        for row, method in enumerate(rivals):
+            own = gaps.errors(experiment, method, OURS)
+            axes.plot(own, [row + 0.15] * len(own), "o", color="#555555", alpha=0.35, gid="a table")
+            mean = over_units(own.to_numpy())
+            bar = axes.errorbar(mean.value, row - 0.15, xerr=mean.half, fmt="s", color="#0072B2")
+            bar.lines[0].set_gid(f"mean, with its {INTERVAL}")
+            axes.plot(own.median(), row + 0.15, "|", color="#D55E00", ms=13, mew=2, gid="median")
+        name_rows(axes, rivals)
+
+    caption = (
+        f"{experiment.title}: each small peer's test error less that of {OURS}, table by table. "
+        f"Right of the dashed line, {OURS} errs less."
+    )
+    x, height = f"Test error above {OURS} (points)", 0.7 + 0.42 * len(rivals)
+    return picture("gaps", caption, [""] * bool(rivals), draw, x=x, height=height)
+
+
+def _table(experiment: Experiment) -> list[Block]:
+    records: list[Row] = []
+    for method, own in _overview(experiment).iterrows():
+        record: Row = {"Method": str(method), heading("error"): number(own.error, 2)}
+        record |= {"Size": number(own["size"], 1), "CPU time (s)": number(own.fit_cpu_seconds, 2)}
+        records.append(record | gaps.cells(experiment, str(method), OURS))
+    caption = (
+        f"{experiment.title}: means over the tables. A size counts conditions, splits, weights "
+        "that are not 0, or support vectors. Time includes all tuning, on one thread. Intervals "
+        "and medians are over tables."
+    )
+    return table(f"{experiment.name}-overview", caption, records, grouped=True)
+
+
+def opening(experiments: list[Experiment]) -> Opening:
+    return Opening(
+        [Bullets(items, e.title) for e in experiments if (items := _findings(e))],
+        _figure(experiments[0]),
+        [block for experiment in experiments for block in _table(experiment)],
+    )
+
+
+def panel(experiment: Experiment) -> list[Block]:
+    bounds: list[Row] = [
+        {"Data set": d, "Majority class": score(experiment, d, BY_BOUND, "majority_error")}
+        | {
+            f"{method}: {metric}": score(experiment, d, method, metric)
+            for method in (BY_BOUND, HELD_OUT, OURS)
+            for metric in ("bound", "error")
+        }
+        for d in _bounds(experiment).index
+    ]
+    about_bounds = (
+        "Bounds at δ = 0.05 on the raw table, beside test error, all in percent. A bound says "
+        f"something where it is under the majority class's error. {SPREAD}"
+    )
+    sizes = "Mean number of conditions."
+    firsts = {c["dataset"]: c for c in reversed(experiment.cells) if c["method"] == OURS}
+    return [
+        "Rules against the small models that an analyst would use instead, all held to ten "
+        "conditions, and against models of any size. All are tuned on the same folds.",
+        *side_by_side(experiment, "errors", "Mean test error (%).", "error", spread=False),
+        *side_by_side(experiment, "sizes", sizes, "conditions", spread=False),
+        *table("bounds", about_bounds, bounds, grouped=True),
+        *(
+            Listing(f"The rule on the first split of {dataset}", cell["rule"])
+            for dataset, cell in reversed(firsts.items())
+            if cell.get("rule")
+        ),
+    ]

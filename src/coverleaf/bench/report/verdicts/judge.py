@@ -1,0 +1,128 @@
+"""Does a claim replicate, and does it generalise?"""
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+from statistics import fmean
+
+from coverleaf.bench.report import published
+from coverleaf.bench.report.intervals import Estimate, Side, average, over_units, paired
+from coverleaf.bench.report.row_noise import row_variance
+from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, Claim
+from coverleaf.bench.report.verdicts.finding import Finding
+from coverleaf.pages.numbers import counted
+
+
+def in_the_paper(claim: Claim, key: str) -> float:
+    """The claim's contrast on the paper's figures for one data set: NaN if it prints none."""
+    a, *b = (published.printed(key, *side) or math.nan for side in (claim.first, *claim.second))
+    return math.nan if not b else math.log(a / b[0]) if claim.ratio else a - b[0]
+
+
+def says_nothing(experiment: Experiment, claim: Claim) -> list[str]:
+    """The data sets on which most fits lack what the claim takes as `given`."""
+    return [
+        d for d in experiment.datasets if experiment.mean(d, claim.first[0], claim.given) <= 0.5
+    ]
+
+
+def _sample(
+    experiment: Experiment, dataset: str, claim: Claim
+) -> tuple[dict[int, float], Side | None]:
+    """The claim's contrast by repeat, and the strongest rival, against which it is taken."""
+    if not claim.second:
+        return experiment.values(dataset, *claim.first), None
+    runs = [(paired(experiment, dataset, claim.first, s, claim.ratio), s) for s in claim.second]
+    runs = [(gaps, rival) for gaps, rival in runs if gaps]
+    hardest = max if claim.above == -math.inf else min
+    return hardest(runs, key=lambda run: fmean(run[0].values())) if runs else ({}, None)
+
+
+def by_dataset(experiment: Experiment, claim: Claim, rows: bool = False) -> dict[str, Finding]:
+    """The claim on each data set that has both of its sides. `rows` adds the second interval."""
+    found = {}
+    left_out = [*claim.without, *says_nothing(experiment, claim)]
+    for dataset in (d for d in experiment.datasets if d not in left_out):
+        sample, rival = _sample(experiment, dataset, claim)
+        if not sample:
+            continue
+        scale = 1.0
+        if claim.relative:
+            first = experiment.values(dataset, *claim.first)
+            middle = fmean(first[repeat] - gap / 2 for repeat, gap in sample.items())
+            scale = 100 / middle if middle else 0.0
+        estimate = over_units([scale * gap for gap in sample.values()])
+        paper = in_the_paper(claim, experiment.about(dataset).get("published") or "")
+        noise = row_variance(experiment, dataset, claim.first, rival) if rows and rival else None
+        half = Estimate(0, (noise,)).half if noise else None
+        found[dataset] = Finding(claim, dataset, estimate, len(sample), paper, half)
+    return found
+
+
+def _gaps(experiments: list[Experiment], claim: Claim, datasets: Collection[str]) -> list[str]:
+    """What is amiss with the claim's methods, so that none drops out in silence."""
+    ran = {method for experiment in experiments for method in experiment.methods}
+    return [f"{method} was not run" for method in claim.methods if method not in ran] + [
+        f"{method} {trouble} on {dataset}"
+        for experiment in experiments
+        for dataset in datasets
+        for method in claim.methods
+        if (trouble := experiment.trouble(dataset, method))
+    ]
+
+
+def _untested(experiments: list[Experiment], claim: Claim, gaps: list[str]) -> Finding:
+    is_silent = any(says_nothing(experiment, claim) for experiment in experiments)
+    why = "the bound says nothing" if is_silent else f"the results lack {claim.first[1]}"
+    return Finding(claim, "; ".join(gaps) or why)
+
+
+def _mean(claim: Claim, found: list[Finding]) -> Finding:
+    halves = [f.row_noise for f in found if f.row_noise is not None]
+    return Finding(
+        claim,
+        f"mean of {counted(len(found), 'data set')}",
+        average([f.estimate for f in found]),
+        min(f.units for f in found),
+        fmean(f.paper for f in found),
+        math.hypot(*halves) / len(found) if len(halves) == len(found) else None,
+    )
+
+
+def replicate(experiment: Experiment, claim: Claim) -> Finding:
+    """On the paper's data sets, which are taken as given: the unit of chance is the repeat."""
+    claim = replace(claim, relative=False)
+    # A data set that a user adds does not move the verdict on the paper's own.
+    datasets = published.papers_datasets(experiment) or experiment.datasets
+    datasets = [dataset for dataset in datasets if dataset not in claim.without]
+    found = [f for d, f in by_dataset(experiment, claim, rows=True).items() if d in datasets]
+    gaps = _gaps([experiment], claim, datasets)
+    is_short = len(found) < len(datasets) and all(f.verdict != FAILS for f in found)
+    if not found or (claim.each and is_short):
+        return _untested([experiment], claim, gaps)
+    if len(datasets) == 1:
+        whole = found[0]
+    elif claim.each:
+        order = [HOLDS, UNDECIDED, FAILS]
+        whole = max(found, key=lambda f: (order.index(f.verdict), f.estimate.value))
+        whole = replace(whole, where=f"{whole.where}, the least favourable of {len(found)}")
+    else:
+        whole = _mean(claim, found)
+    remarks = [whole.where, counted(whole.units, "repeat"), whole.remedy("repeat")]
+    remarks += [*(published.stand_in(experiment, f.where) for f in found), *gaps]
+    return replace(whole, where="; ".join(filter(None, dict.fromkeys(remarks))))
+
+
+def generalise(experiments: list[Experiment], claim: Claim) -> Finding:
+    """On data sets that the paper did not use: the unit of chance is the data set."""
+    claim = replace(claim, each=False)
+    datasets = [d for e in experiments for d in e.datasets if not e.about(d).get("published")]
+    found = {d: f for e in experiments for d, f in by_dataset(e, claim).items() if d in datasets}
+    gaps = _gaps(experiments, claim, dict.fromkeys(datasets))
+    if not found:
+        return _untested(experiments, claim, gaps)
+    whole = Finding(claim, "", over_units([f.estimate.value for f in found.values()]), len(found))
+    met = sum(claim.is_met(f.figures[0]) for f in found.values())
+    remarks = [f"met on {met} of {counted(len(found), 'data set')}", whole.remedy("data set")]
+    return replace(whole, where="; ".join(filter(None, [*remarks, *gaps])))

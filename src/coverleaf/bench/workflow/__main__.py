@@ -1,0 +1,112 @@
+"""The workflow's steps: `python -m coverleaf.bench.workflow STEP`, with a spec as JSON on stdin.
+
+Each step imports what it needs when it runs, since a job should not pay for the others' libraries.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from coverleaf.bench.workflow import paths
+from coverleaf.bench.workflow.specs import Download, EmbedJob, Encoder, GatherJob, PrepareJob
+from coverleaf.errors import InputError
+from coverleaf.files import atomic
+
+
+def _download(spec: str, mirror: str = "") -> None:
+    from coverleaf.bench.data.download import fetch
+
+    file, failure = Download.from_json(spec), ""
+    target = Path(paths.DOWNLOAD.format(name=file.name))
+    try:
+        fetch(
+            file.name, file.urls, file.sha256, target, Path(mirror).expanduser() if mirror else None
+        )
+    except InputError as error:
+        print(failure := str(error), file=sys.stderr)
+    with atomic(Path(paths.FETCHED.format(name=file.name))) as scratch:
+        scratch.write_text(failure, encoding="utf-8")
+
+
+def _encoder(spec: str) -> None:
+    from coverleaf.bench.workflow.running.embed import fetch_encoder
+
+    fetch_encoder(Encoder.from_json(spec))
+
+
+def _embed(spec: str) -> None:
+    from coverleaf.bench.workflow.running.embed import embed
+
+    embed(EmbedJob.from_json(spec))
+
+
+def _prepare(spec: str) -> None:
+    from coverleaf.bench.workflow.running.prepare import prepare
+
+    prepare(PrepareJob.from_json(spec))
+
+
+def _compile(spec: str, output: str) -> None:
+    from coverleaf.bench.workflow.running.cache import use_cache
+
+    Path(output).mkdir(parents=True, exist_ok=True)
+    use_cache(output)
+    from coverleaf.bench.workflow.running.warmup import warm_up
+
+    start = time.perf_counter()
+    warm_up(json.loads(spec))
+    Path(output, "seconds").write_text(f"{time.perf_counter() - start:.1f}")
+
+
+def _gather(spec: str) -> None:
+    from coverleaf.bench.workflow.running.gather import gather
+
+    job = GatherJob.from_json(spec)
+    gather(job, Path(paths.GATHERED.format(suite=job.suite)))
+
+
+def _check(spec: str) -> None:
+    """Fail if a job failed, and set its files aside so that the next run tries it again."""
+    from coverleaf.bench.workflow.record import FAILURES, Record
+
+    job, faults = GatherJob.from_json(spec), {}
+    found = {prepared: paths.read_description(prepared) for prepared in job.prepared}
+    for cell in {cell.record: cell for cell in job.cells}.values():
+        record = Record.read(Path(cell.record), arrays=False)
+        if record.status in FAILURES:
+            Path(cell.record).replace(Path(cell.record).with_suffix(".failed"))
+            if "failure" in found.get(cell.prepared or "", {}):
+                faults[cell.dataset] = f"{cell.dataset}: {record.message}"
+            else:
+                faults[cell.record] = (
+                    f"{cell.dataset}/{cell.method} {record.status}. {record.message} "
+                    f"See {paths.record_log(cell.record)}."
+                )
+    for prepared, description in found.items():
+        if "failure" in description:
+            Path(prepared).unlink()
+            if description["embedded"]:
+                Path(description["embedded"]).unlink(missing_ok=True)
+    if faults:
+        raise InputError("\n".join(["The report is written, but has gaps:", *faults.values()]))
+    Path(paths.CHECKED.format(suite=job.suite)).touch()
+
+
+_STEPS: dict[str, Any] = {
+    "download": _download,
+    "encoder": _encoder,
+    "embed": _embed,
+    "prepare": _prepare,
+    "compile": _compile,
+    "gather": _gather,
+    "check": _check,
+}
+
+if __name__ == "__main__":
+    step, *arguments = sys.argv[1:]
+    try:
+        _STEPS[step](sys.stdin.read(), *arguments)
+    except InputError as error:
+        sys.exit(str(error))

@@ -1,0 +1,114 @@
+"""Start the shipped workflow in any folder."""
+
+import json
+import os
+import subprocess
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from platformdirs import user_cache_path
+
+from coverleaf.bench.workflow import paths
+from coverleaf.bench.workflow.planning.config import load
+from coverleaf.bench.workflow.planning.plan import Plan
+from coverleaf.errors import InputError
+from coverleaf.files import SHIPPED
+
+OWN_CONFIG = "coverleaf.yaml"
+_HELD: dict[Path, int] = {}  # the locks of this process
+
+
+def run(
+    suite: str | None,
+    *,
+    mirror: str | Path | None = None,
+    only: str | None = None,
+    configfiles: Sequence[str | Path] = (),
+    cores: str | int = "all",
+    profile: str | None = None,
+    directory: str | Path | None = None,
+    extra: Sequence[str] = (),
+) -> int:
+    """Run a suite in `directory` and return Snakemake's exit code.
+
+    With no `configfiles`, the folder's coverleaf.yaml is used if there is one.
+    """
+    suite = suite or "quick"
+    folder = Path(directory or ".").resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    files = [Path(file).resolve() for file in configfiles] or list(folder.glob(OWN_CONFIG))
+    overrides = {"only": only} if only else {}
+    if mirror:
+        if not Path(mirror).is_dir():
+            raise InputError(f"The mirror {mirror} is not a folder.")
+        overrides["mirror"] = str(Path(mirror).resolve())
+    with chdir(folder):
+        Plan(load(files) | overrides).gather(suite)  # a mistake is one line here, a page later
+
+    command = [sys.executable, "-m", "snakemake", suite, "--snakefile", str(SHIPPED / "Snakefile")]
+    # Left to look for this, Snakemake takes anything called `default` in the folder.
+    command += ["--workflow-profile", str(SHIPPED / "profiles/default")]
+    if files:
+        command += ["--configfile", *map(str, files)]
+    if overrides:
+        command += ["--config", *(f"{key}={json.dumps(v)}" for key, v in overrides.items())]
+    if profile:
+        shipped = SHIPPED / "profiles" / profile
+        command += ["--profile", str(shipped) if shipped.is_dir() else profile]
+    with hold(folder) as lock:
+        # Snakemake inherits the lock, which then lasts as long as either process does.
+        command += ["--cores", str(cores), *extra]
+        return subprocess.run(
+            command, cwd=folder, env=_environment(folder), pass_fds=[lock]
+        ).returncode
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """Snakemake must write to the user's cache. With no such home, the run's folder stands in."""
+    own = dict(os.environ)
+    try:
+        with TemporaryFile(dir=user_cache_path("snakemake", ensure_exists=True)):
+            return own
+    except OSError:
+        hub = user_cache_path("huggingface")  # an image may hold its encoders, read-only
+        kept = {"HF_HOME": str(hub)} if os.access(hub, os.R_OK) else {}
+        return kept | own | {"XDG_CACHE_HOME": str(folder / ".snakemake/cache")}
+
+
+@contextmanager
+def hold(folder: Path) -> Iterator[int]:
+    """Keep other runs out of a folder. The system drops the lock of a run that is killed."""
+    import fcntl  # which, like the workflow, needs Unix
+
+    path = folder.resolve() / paths.LOCK
+    if path in _HELD:
+        yield _HELD[path]
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                f"Another run is working in {folder}. Wait for it, or use another folder."
+            ) from None
+        except OSError as why:  # some clusters' file systems have no locks
+            warnings.warn(f"Cannot lock {folder} against a second run: {why}", stacklevel=1)
+        _HELD[path] = file.fileno()
+        try:
+            yield file.fileno()
+        finally:
+            del _HELD[path]
+
+
+def init(path: str | Path = OWN_CONFIG) -> None:
+    """Write a config to edit."""
+    try:
+        with Path(path).open("xb") as file:
+            file.write((SHIPPED / "workflow/template.yaml").read_bytes())
+    except FileExistsError:
+        raise InputError(f"{path} exists already. Move it away to start afresh.") from None

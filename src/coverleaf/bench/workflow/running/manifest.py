@@ -1,0 +1,91 @@
+"""run.json: what a suite ran, on which data, and how each job ended."""
+
+from pathlib import Path
+from typing import Any
+
+from coverleaf.bench.workflow import paths, provenance
+from coverleaf.bench.workflow.record import Record
+from coverleaf.bench.workflow.specs import GatherJob
+
+FORMAT = 1
+
+
+def manifest(job: GatherJob) -> dict[str, Any]:
+    """Data sets and methods appear under their roles."""
+    config = job.config
+    experiments = {
+        name: {
+            "title": entry.get("title", name),
+            "section": entry.get("section", "generic"),
+            "repeats": entry.get("repeats", 1),
+            "datasets": [],
+            "methods": [],
+            "notes": entry.get("notes", []),
+            "comparisons": entry.get("comparisons", []),
+        }
+        for name, entry in config["experiments"].items()
+    }
+    datasets: dict[str, Any] = {}
+    methods, cells = {}, []
+    for cell in job.cells:
+        record = Record.read(Path(cell.record), arrays=False)
+        data, method = (
+            config["datasets"].get(cell.dataset, {}),
+            config["methods"][cell.method],
+        )
+        pair = data.get("role", cell.dataset), method.get("role", cell.method)
+        methods[pair[1]] = {"title": method.get("title", pair[1]), "notes": method.get("notes", [])}
+        if cell.prepared and "failure" not in (found := paths.read_description(cell.prepared)):
+            datasets[pair[0]] = _dataset(pair[0], data, found, datasets.get(pair[0], {}))
+
+        for names in [row[:2] for row in study_rows(record, cell.dataset, pair[0])] or [pair]:
+            for part, name in zip(("datasets", "methods"), names, strict=True):
+                if name not in experiments[cell.experiment][part]:
+                    experiments[cell.experiment][part].append(name)
+        cells.append(
+            {
+                "experiment": cell.experiment,
+                "dataset": pair[0],
+                "method": pair[1],
+                "repeats": cell.repeats,
+                "status": record.status,
+                "message": record.message,
+                "commit": record.origin["commit"],
+                "void": next(filter(None, (run.get("void") for run in record.runs)), None),
+                "rule": record.runs[0].get("rule") if record.runs else None,
+            }
+        )
+
+    # On a cluster, the machine that fitted is not the one that gathers.
+    origin = record.origin | {"commit": provenance.commit()}
+    seconds = [float((Path(folder) / "seconds").read_text()) for folder in job.compiled]
+    return {
+        "format": FORMAT,
+        "suite": job.suite,
+        "only": job.only,
+        "provenance": origin | {"compile_seconds": sum(seconds)},
+        "config": config,
+        "experiments": experiments,
+        "datasets": datasets,
+        "absent": job.absent,
+        "methods": methods,
+        "cells": cells,
+    }
+
+
+def study_rows(record: Record, dataset: str, role: str) -> list[tuple[Any, ...]]:
+    """A study names its own data sets and methods; the data set it was given takes its role."""
+    return [(role if name == dataset else name, *rest) for name, *rest in record.rows]
+
+
+def _dataset(name: str, entry: dict, found: dict, so_far: dict) -> dict[str, Any]:
+    recipes = sorted({*found["recipes"], *(so_far.get("recipe") or "").split(", ")} - {""})
+    same = ("rows", "features", "classes", "nodes", "kind", "fixed_test", "checksums")
+    return {key: found[key] for key in same} | {
+        "title": entry.get("title", name),
+        "published": entry.get("published"),
+        "credit": entry.get("credit", ""),
+        "void": entry.get("void") or found["void"],
+        "recipe": ", ".join(recipes) or None,
+        "notes": [*entry.get("notes", []), *found["notes"]],
+    }

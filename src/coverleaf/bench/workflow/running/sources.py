@@ -1,0 +1,35 @@
+"""Fetch and read a data set. A failure is passed on as a message, to become a gap in the report."""
+
+import traceback
+from pathlib import Path
+
+from coverleaf.bench.workflow import paths
+from coverleaf.bench.workflow.fingerprint import checksum
+from coverleaf.bench.workflow.specs import DataSpec, Encoder
+from coverleaf.errors import InputError
+from coverleaf.pipeline.names import resolve
+from coverleaf.rows.dataset import Dataset
+
+
+def read(data: DataSpec) -> Dataset:
+    for name in data.downloads:
+        receipt, file = Path(paths.FETCHED.format(name=name)), paths.DOWNLOAD.format(name=name)
+        if receipt.exists() and (failure := receipt.read_text(encoding="utf-8")):
+            raise InputError(failure)
+        if checksum(Path(file)) != data.checksums[name]:
+            raise InputError(f"{file} has changed since its download. Delete it and run again.")
+    return resolve(data.reader)(*map(Path, data.files), **data.options)
+
+
+def check_fetched(encoder: Encoder) -> None:
+    receipt = Path(encoder.receipt)
+    if receipt.exists() and (failure := receipt.read_text(encoding="utf-8")):
+        raise InputError(failure)
+
+
+def logged(error: Exception) -> str:
+    """Print the traceback for the job's log, and return one line for the report."""
+    traceback.print_exception(error)
+    if isinstance(error, InputError):
+        return " ".join(str(error).split())
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:400]}"

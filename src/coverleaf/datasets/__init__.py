@@ -1,1 +1,0 @@
-"""Downloads, readers, features and splits. Nothing here knows a learner."""

@@ -1,0 +1,1 @@
+"""Documents and figures, for the reports and for `evaluate` alike."""

@@ -1,0 +1,59 @@
+"""Rows that equal one another, and whether they must be kept together."""
+
+import numpy as np
+import pandas as pd
+
+from coverleaf.equality import paired, string_keys
+from coverleaf.features.words import Spelling
+from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.keys import row_keys
+
+FEWEST = 5  # different rows that fill the usual folds
+FEW, OFTEN = 20, 10  # possible rows, or else rows for each possible one, that make repeats natural
+
+
+def count_repeats(keys: np.ndarray) -> int:
+    """How many rows equal an earlier one."""
+    return len(keys) - len(np.unique(keys))
+
+
+def look_copied(keys: np.ndarray) -> bool:
+    """Whether every row occurs a multiple of so many times, as when a whole table is repeated."""
+    return bool(np.gcd.reduce(np.unique(keys, return_counts=True)[1]) > 1)
+
+
+def repeat_by_nature(data: Dataset, keys: np.ndarray) -> bool:
+    """Whether so few rows are possible that any sample repeats them, as with a few categories.
+
+    A model can only learn such rows by having seen them, so it is no use holding them out whole.
+    Shuffling each column apart shows how many are possible, since it undoes any copying.
+    """
+    different = len(np.unique(keys))
+    if different == len(keys):
+        return False
+    if different < FEWEST:
+        return True
+    if data.kind != "table" or (different > FEW and look_copied(keys)):
+        return False
+    rng = np.random.default_rng(0)
+    shuffled = pd.DataFrame({name: rng.permutation(own) for name, own in data.X.items()})
+    possible = len(np.unique(row_keys(shuffled)))
+    return possible <= min(len(keys) / 2, max(len(keys) / OFTEN, FEW))
+
+
+def binding_keys(data: Dataset, spelling: Spelling | None = None) -> np.ndarray | None:
+    """The keys by which equal rows stay on one side of a split. None if they repeat by nature."""
+    keys = row_keys(data.X, data.extra, data.extra_texts, spelling)
+    return None if repeat_by_nature(data, keys) else keys
+
+
+def fold_keys(keys: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """These keys, but a placeholder such as "various" has one for each of its labels.
+
+    A placeholder is a row of which no label has half. Held out whole, it would never show the
+    learner that equal rows can disagree, and the learner would trust each row too far. Its copies
+    still share a key, so none vouches for another.
+    """
+    labelled = pd.Series(paired(keys, string_keys(map(str, y))))
+    commonest = labelled.groupby(labelled).transform("size").groupby(keys).transform("max")
+    return np.where(2 * commonest < labelled.groupby(keys).transform("size"), labelled, keys)

@@ -1,0 +1,215 @@
+"""A table as named columns of text, before anything is taken for a number or a gap."""
+
+from __future__ import annotations
+
+import difflib
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+from pathlib import Path
+
+import pandas as pd
+
+from coverleaf.errors import InputError
+from coverleaf.tables import workbook
+from coverleaf.tables.arff import arff_rows
+from coverleaf.tables.delimited import doubt_quotes, split_rows
+from coverleaf.tables.header import Row, filled, find_header, lines_of, name_key, tidy
+from coverleaf.tables.limits import check_limit
+from coverleaf.tables.source import Format, plain_suffix, read_text
+
+UNSUPPORTED = (".xlsb", ".numbers", ".parquet", ".json", ".jsonl")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """`frame` holds strings. Its index is the line of each row, and its columns are positions."""
+
+    file: str
+    names: list[str]
+    frame: pd.DataFrame
+    form: Format  # with the separator that was found
+    notes: tuple[str, ...]
+    typed: frozenset[str] = frozenset()  # columns that came as numbers, whose mark is the point
+
+    def find(self, name: str) -> str:
+        """The file's spelling of a column's name."""
+        alike = self._spellings.get(name_key(name), [])
+        found = [own for own in alike if own == name] or alike
+        if len(found) > 1:
+            raise InputError(f"{self.file} has {len(found)} columns called {name!r}; rename one")
+        if not found:
+            raise InputError(f"{self.file} has no column {name!r}; {self._hint(name)}")
+        return found[0]
+
+    def has(self, name: str) -> bool:
+        return name_key(name) in self._spellings
+
+    def with_empty(self, name: str) -> Cells:
+        """With an empty column of this name, if it has none."""
+        return self if self.has(name) else self.with_column(name, "")
+
+    def with_column(self, name: str, cells: pd.Series | str) -> Cells:
+        frame = self.frame.copy()
+        frame[len(self.names)] = cells
+        return replace(self, names=[*self.names, name], frame=frame)
+
+    def column(self, name: str) -> pd.Series:
+        """A column's cells without stray spaces, and empty where `missing` says so."""
+        own = self.find(name)
+        cells = map(tidy, self.frame[self.names.index(own)].tolist())
+        missing = set(self.form.missing)
+        values = ["" if cell in missing else cell for cell in cells]
+        return pd.Series(values, index=self.frame.index, name=own, dtype=object)
+
+    def without(self, unwanted: pd.Series, why: str) -> Cells:
+        """Leave rows out, and say so."""
+        if not unwanted.any():
+            return self
+        note = f"Left out {lines_of(self.frame.index[unwanted], self.file)}: {why}."
+        return replace(self, frame=self.frame[~unwanted], notes=(*self.notes, note))
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for name in filter(None, self.names):
+            spellings.setdefault(name_key(name), []).append(name)
+        return spellings
+
+    def _hint(self, name: str) -> str:
+        if nearest := difflib.get_close_matches(name_key(name), self._spellings, n=1):
+            return f"did you mean {self._spellings[nearest[0]][0]!r}?"
+        shown = ", ".join(repr(own[:40]) for own in self.names[:12])
+        more = ", ..." if len(self.names) > 12 else ""
+        return f"it has {shown}{more} (if that is no header, give --header or --separator)"
+
+
+def read_cells(path: Path, wanted: Sequence[str], form: Format) -> Cells:
+    """Read a table that should have the columns `wanted`, which help to find its header."""
+    rows, form, notes = _read_rows(path, wanted, form)
+    if form.header == 0:
+        names = [str(place + 1) for place in range(max(len(cells) for _, cells in rows))]
+    else:
+        start = find_header(rows, wanted, form.header)
+        if start:
+            notes.append(f"Took line {rows[start][0]} of {path.name} as the header.")
+        names = [" ".join(tidy(name).split()) for name in rows[start][1]]
+        rows = rows[start + 1 :]
+    while len(names) > 1 and not names[-1]:
+        names.pop()
+    if len(names) > 1:
+        rows = [row for row in rows if row[1] != [""]]
+    check_limit("columns", len(names), path.name)
+    frame = pd.DataFrame(
+        [(cells + [""] * len(names))[: len(names)] for _, cells in rows],
+        index=[line for line, _ in rows],
+        columns=range(len(names)),
+        dtype=object,
+    )
+    if form.separator and (short := [line for line, cells in rows if len(cells) < len(names)]):
+        notes.append(f"Too few cells in {lines_of(short, path.name)}; the last count as empty.")
+    table = Cells(path.name, names, frame, form, tuple(notes))
+    # An unknown column explains more than the ragged rows that a wrong header leads to.
+    for name in wanted:
+        table.find(name)
+    _refuse_long_rows(rows, len(names), path.name)
+    table = table.without(_survey_header(table), "the rest of a survey's header")
+    table = table.without(_repeats_header(table), "the header again")
+    if table.frame.empty:
+        raise InputError(f"{path.name} has a header but no rows")
+    return table
+
+
+def _read_rows(
+    path: Path, wanted: Sequence[str], form: Format
+) -> tuple[list[Row], Format, list[str]]:
+    """The rows that are not empty, the format with the separator that was found, and notes."""
+    suffix, separator = path.suffix.lower(), None
+    if suffix in UNSUPPORTED:
+        raise InputError(f"{path.name}: {suffix} files are not read; save it as .csv or .xlsx")
+    if workbook.is_workbook(path):
+        rows, notes = workbook.workbook_rows(path, wanted, form)
+    elif plain_suffix(path) == ".arff":
+        rows, notes = arff_rows(read_text(path, form.encoding), path.name)
+        form = replace(form, decimal=".")
+    else:
+        rows, separator = split_rows(read_text(path, form.encoding), path.name, wanted, form)
+        notes = doubt_quotes(rows, separator, path.name)
+    if not any(filled(cells) for _, cells in rows):
+        raise InputError(f"{path.name} is empty")
+    return rows, replace(form, separator=separator), notes
+
+
+def read_sheets(path: Path, sheet: str | None, encoding: str) -> dict[str, list[Row]]:
+    """The rows of a code book's sheets, by title. A text file is one sheet with no title."""
+    if workbook.is_workbook(path):
+        return workbook.sheet_rows(path, sheet)
+    if sheet is not None:
+        raise InputError(f"--book-sheet applies to a workbook, which {path.name} is not")
+    rows, form, notes = _read_rows(path, (), Format(encoding))
+    # In a plain list of codes or paths, commas belong to the titles.
+    if form.separator == "," and len({len(cells) for _, cells in rows}) > 1:
+        lines, _, doubts = _read_rows(path, (), Format(encoding, "\t"))
+        text = "\n".join(cells[0] for _, cells in lines)
+        in_words = sum(" " in cells[0] for _, cells in rows) > 0.8 * len(rows)
+        if in_words and text.count(", ") > 0.8 * text.count(","):
+            rows, notes = lines, doubts
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return {"": rows}
+
+
+def frame_cells(frame: pd.DataFrame, missing: Sequence[str] = ()) -> Cells:
+    """A data frame as the cells that a file of it would hold. Its rows count from 1."""
+    names = [" ".join(tidy(str(name)).split()) for name in frame.columns]
+    columns = [column.astype(object).where(column.notna(), None) for _, column in frame.items()]
+    cells = pd.DataFrame(
+        {place: list(map(_spelt, column)) for place, column in enumerate(columns)},
+        index=range(1, len(frame) + 1),
+        dtype=object,
+    )
+    is_number = map(pd.api.types.is_numeric_dtype, frame.infer_objects().dtypes)
+    typed = frozenset(compress(names, is_number))
+    return Cells("the data frame", names, cells, Format(missing=tuple(missing)), (), typed)
+
+
+def _spelt(value: object) -> str:
+    # pandas reads True, TRUE and true alike; it writes the first.
+    return str(value) if isinstance(value, bool) else workbook.typed(value)
+
+
+def some(items: Iterable[str], limit: int = 5) -> str:
+    items = list(items)
+    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
+    return ", ".join(items[:limit]) + more
+
+
+def _refuse_long_rows(rows: list[Row], width: int, file: str) -> None:
+    usual = max(width, Counter(len(cells) for _, cells in rows).most_common(1)[0][0]) if rows else 0
+    for line, cells in rows:
+        if filled(cells[width:]):
+            cure = "name every column" if len(cells) <= usual else "quote cells with a separator"
+            raise InputError(
+                f"{file}, line {line}: {len(cells)} cells under a header of {width}; {cure}, "
+                "or give --header or --separator"
+            )
+
+
+def _survey_header(table: Cells) -> pd.Series:
+    """Qualtrics puts each question's words under its name, and then a row of ids in JSON."""
+    are_ids = table.frame[0].iloc[:2].str.match(r"\{[\"']ImportId[\"']:").tolist()
+    count = are_ids.index(True) + 1 if any(are_ids) else 0
+    return pd.Series(range(len(table.frame)), index=table.frame.index) < count
+
+
+def _repeats_header(table: Cells) -> pd.Series:
+    """Files that were joined end to end repeat their header."""
+    same = pd.Series(len(table.names) > 1 and table.form.header != 0, index=table.frame.index)
+    for place, name in enumerate(table.names):
+        if not same.any():
+            break
+        same &= table.frame[place].map(tidy) == name
+    return same

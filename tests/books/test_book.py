@@ -1,5 +1,8 @@
 """Sheets, descriptions, and a book together with a table."""
 
+import copy
+import pickle
+
 import pytest
 
 from coverleaf import read_code_book
@@ -150,3 +153,12 @@ def test_a_summary_does_not_stand_in_for_a_refused_sheet(workbook, save):
     path = workbook({"Final codes": [HEADER, JOBS[2], JOBS[3], JOBS[5]], "All": whole})
     with pytest.raises(InputError, match=r"sheet 'All'.*--book-sheet"):
         load_table(save("t,c\na,11\nb,21\n"), target="c", text="t", code_book=path)
+
+
+def test_the_tree_of_a_book_keeps_the_book_when_it_is_copied(save):
+    tree = read_code_book(
+        save("code,title,includes\n1,Land,\n11,Farmer,Grows wheat\n12,Forester,\n")
+    )
+    for twin in (copy.deepcopy(tree), pickle.loads(pickle.dumps(tree))):
+        assert twin == tree == twin.book.taxonomy
+        assert twin.book.texts == {"11": ("Grows wheat",)}

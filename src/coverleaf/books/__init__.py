@@ -1,6 +1,6 @@
 """Code books as their publishers save them: the tree, the names and every class."""
 
-from coverleaf.books.book import read_book, read_code_book
+from coverleaf.books.book import BookTaxonomy, read_book, read_code_book
 from coverleaf.books.clean import clean_rows
 from coverleaf.books.labels import Matching, match_labels
 from coverleaf.books.pairs import read_pairs
@@ -8,6 +8,7 @@ from coverleaf.books.prefixes import listed_tree, prefix_tree
 from coverleaf.books.reading import CodeBook
 
 __all__ = [
+    "BookTaxonomy",
     "CodeBook",
     "Matching",
     "clean_rows",

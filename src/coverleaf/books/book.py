@@ -20,13 +20,26 @@ ADVICE = (
 )
 
 
+class BookTaxonomy(Taxonomy):
+    """A book's tree that keeps the `book`, so that a learner can read its titles and texts."""
+
+    __slots__ = ("book",)
+
+    def __init__(self, book: CodeBook) -> None:
+        super().__init__(book.taxonomy._paths, book.taxonomy._names)
+        self.book = book
+
+    def __reduce__(self) -> tuple[type, tuple[CodeBook]]:
+        return BookTaxonomy, (self.book,)
+
+
 def read_code_book(
     path: str | Path,
     sheet: str | None = None,
     columns: Sequence[str] | None = None,
     *,
     encoding: str = "utf-8",
-) -> Taxonomy:
+) -> BookTaxonomy:
     """The tree of a code book, with its names. Its labels are the book's leaves.
 
     `sheet` and `columns` settle what the file leaves open. `columns` are headers or numbers from
@@ -36,7 +49,7 @@ def read_code_book(
     book = read_book(Path(path), sheet, columns, encoding)
     for doubt in book.doubts:
         warnings.warn(doubt, stacklevel=2)
-    return book.taxonomy
+    return BookTaxonomy(book)
 
 
 def read_book(

@@ -5,7 +5,6 @@ import csv
 import gzip
 import io
 import lzma
-import math
 import mimetypes
 import re
 import sys
@@ -21,7 +20,7 @@ from openpyxl.utils import get_column_letter
 
 from coverleaf.errors import InputError
 from coverleaf.files import atomic, check_destination, is_model
-from coverleaf.tables.numbers import parse_number
+from coverleaf.formulas import guarded
 
 CELL_LIMIT = 32_767  # characters in a workbook's cell
 SHEET_LIMIT = 1_048_576  # rows
@@ -81,10 +80,10 @@ def write_rows(
     if path and is_xlsx(path):
         _write_workbook(rows, path, sheet, entry)
         return []
-    formulas = set() if verbatim else {cell for row in rows for cell in row if _is_formula(cell)}
+    formulas = set() if verbatim else {c for row in rows for c in row if guarded(str(c)) != str(c)}
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",")
-    writer.writerows([f"'{cell}" if cell in formulas else cell for cell in row] for row in rows)
+    writer.writerows([guarded(cell) if cell in formulas else cell for cell in row] for row in rows)
     if path:
         with atomic(path) as scratch:
             scratch.write_bytes(PACKERS.get(path.suffix.lower(), bytes)(text.getvalue().encode()))
@@ -97,13 +96,6 @@ def write_rows(
         f"Cells such as {min(formulas)[:30]!r} got a leading ', or a spreadsheet would take them "
         "for formulas. --verbatim, or an .xlsx output, keeps them as they are."
     ]
-
-
-def _is_formula(cell: Any) -> bool:
-    if not isinstance(cell, str) or not cell.lstrip().startswith(("=", "+", "-", "@")):
-        return False
-    is_number = any(not math.isnan(parse_number(cell.strip(), mark)) for mark in ".,")
-    return not is_number and bool(cell.strip(" =+-@"))
 
 
 def _write_workbook(

@@ -1,6 +1,5 @@
 """The `coverleaf` command. Only the chosen subcommand is imported, so that --help is quick."""
 
-import io
 import os
 import sys
 import warnings
@@ -19,10 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     extra: list[str] = []
     if "--" in words and words[0] in ("run", "compare"):
         words, extra = words[: words.index("--")], words[words.index("--") + 1 :]
-    _buffer_stdout()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # for terminals that lack a character
+    _reopen_stdout()
     args = build_parser().parse_args(words)
     args.words, args.extra = words, extra
     module, function = args.action.split(":")
@@ -57,12 +53,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail("interrupted", 130)
 
 
-def _buffer_stdout() -> None:
-    """With PYTHONUNBUFFERED, what does not fit on a disk is lost with no error. A buffer raises."""
-    own = sys.__stdout__
-    if own is not None and sys.stdout is own and isinstance(own.buffer, io.RawIOBase):
-        buffer = io.BufferedWriter(io.FileIO(own.fileno(), "w", closefd=False))
-        sys.stdout = io.TextIOWrapper(buffer, own.encoding, line_buffering=True)
+def _reopen_stdout() -> None:
+    """With a buffer, without which a full disk raises no error, and with escapes such as \\xe9
+    for the characters that a terminal lacks. A stream that a caller has put there stays.
+    """
+    if sys.stdout is sys.__stdout__:
+        sys.stdout = open(  # noqa: SIM115
+            sys.stdout.fileno(), "w", 1, sys.stdout.encoding, "backslashreplace", closefd=False
+        )
 
 
 def _drop_stdout() -> None:

@@ -1,4 +1,4 @@
-"""Numba's `njit`, with a cache wherever one can be written."""
+"""Numba's `njit`, with a message for an install in which no cache can be written."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,13 +6,14 @@ from typing import Any
 import numba
 
 
-def njit(cache: bool = False, **options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """As `numba.njit(...)`, which raises if it is to cache and finds no folder to write into."""
-
+def njit(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     def decorate(function: Callable[..., Any]) -> Any:
         try:
-            return numba.njit(cache=cache, **options)(function)
-        except RuntimeError:  # a read-only install with no home: each process compiles for itself
             return numba.njit(**options)(function)
+        except RuntimeError as why:
+            raise PermissionError(
+                "there is no folder in which to keep compiled code; set NUMBA_CACHE_DIR to one "
+                "that can be written, such as /tmp/numba"
+            ) from why
 
     return decorate

@@ -30,6 +30,7 @@ ANY_FILE = {
     "empty rows": lambda s: s.replace("0110\n", "0110\n\n  \n,,\n") + ",,\n",
     "header's case": lambda s: s.replace("kind", " KIND ").replace("story", "Story"),
     "stray spaces": lambda s: s.replace(",0110", " , 0110\xa0").replace(",110", ",110 "),
+    "spaces after quotes": lambda s: s.replace("kind", '"kind" ').replace('fall"', 'fall"  '),
     "trailing separator": lambda s: s.replace("110\n", "110,\n").replace("kind", "kind,"),
     "repeated header": lambda s: s + s.splitlines()[0],
     "separate accents": lambda s: s.replace("é", "e\u0301"),
@@ -77,7 +78,7 @@ def test_text_sample(save, form):
     assert (data.X.tolist(), data.y.tolist()) == (STORIES, LABELS)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_another_encoding_is_refused_until_it_is_named(save, encoding):
     path = save(TEXT.encode(encoding))
     with pytest.raises(InputError, match="--encoding"):
@@ -85,8 +86,8 @@ def test_another_encoding_is_refused_until_it_is_named(save, encoding):
     assert load_table(path, target="kind", text="story", encoding=encoding).X.tolist() == STORIES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_byte_order_mark_settles_the_encoding(save, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+def test_the_first_bytes_settle_the_encoding(save, encoding):
     data = load_table(save(TEXT.encode(encoding)), target="kind", text="story", encoding="cp1252")
     assert data.X.tolist() == STORIES
 

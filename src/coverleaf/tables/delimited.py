@@ -35,12 +35,13 @@ def split_rows(text: str, name: str, wanted: Sequence[str], form: Format) -> tup
     separator = form.separator or max(SEPARATORS, key=fit)
     if separator == "\t":
         return _tabbed(text, name), separator
-    try:
-        return list(_rows(text, name, separator)), separator
-    except QuoteError:
-        # Spaces after a closing quote are the one harmless way to break the quoting rules.
-        text = re.sub(rf'"[ \t]+(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
-        return list(_rows(text, name, separator)), separator
+    return list(_rows(_unpadded(text, separator), name, separator)), separator
+
+
+def _unpadded(text: str, separator: str) -> str:
+    """Without the spaces after quoted cells, which `csv` skips only before them."""
+    quoted_cell = rf'(?<![^{re.escape(separator)}\r\n])( *"(?:[^"]++|"")*+")[ \t]*'
+    return re.sub(quoted_cell, r"\1", text) if re.search(r'"[ \t]', text) else text
 
 
 def doubt_quotes(rows: list[Row], separator: str, name: str) -> list[str]:

@@ -1,8 +1,8 @@
 """A file's bytes and text, and the options that say how it was saved."""
 
 import bz2
-import codecs
 import gzip
+import json
 import lzma
 import zipfile
 import zlib
@@ -15,7 +15,6 @@ from coverleaf.errors import InputError
 from coverleaf.tables.limits import LIMITS, check_limit
 
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
 @dataclass(frozen=True)
@@ -61,10 +60,12 @@ def plain_suffix(path: Path) -> str:
 
 
 def read_text(path: Path, encoding: str) -> str:
+    """The file's text. `encoding` is for a file whose first bytes do not say that it is Unicode."""
     content = read_bytes(path)
-    encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), encoding)
+    if (declared := json.detect_encoding(content)) != "utf-8":
+        encoding = declared
     try:
-        text = content.decode(encoding).removeprefix("\ufeff")
+        return content.decode(encoding).replace("\0", "")  # fixed-width exports pad cells with it
     except LookupError as why:
         raise InputError(f"--encoding {encoding} is not a known encoding") from why
     except UnicodeError as why:
@@ -72,9 +73,6 @@ def read_text(path: Path, encoding: str) -> str:
             f"{path.name} is not {encoding} text ({why}); give --encoding, such as cp1252 for "
             "a CSV from Windows"
         ) from why
-    if "\0" in text[:8]:
-        raise InputError(f"{path.name} is not {encoding} text; for UTF-16, give --encoding")
-    return text.replace("\0", "")  # fixed-width exports pad their cells with it
 
 
 def _member(path: Path) -> Any:

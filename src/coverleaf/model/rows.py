@@ -43,7 +43,8 @@ class Rows:
         return self.X.shape[0]
 
     def __getitem__(self, some: slice | np.ndarray) -> Rows:
-        extra, allowed = (None if own is None else own[some] for own in (self.extra, self.allowed))
+        extra = None if self.extra is None else self.extra[some]
+        allowed = None if self.allowed is None else self.allowed[some]
         return Rows(self.X[some], extra, allowed=allowed)
 
     def classes(self, model: FittedPipeline) -> np.ndarray:
@@ -53,7 +54,9 @@ class Rows:
     def encoded(self, features: Any) -> Any:
         if features is None:
             return self.X
-        return features.transform(self.X, *([] if self.extra is None else [self.extra]))
+        if self.extra is None:
+            return features.transform(self.X)
+        return features.transform(self.X, self.extra)
 
 
 def read_rows(
@@ -122,11 +125,10 @@ def _known_levels(model: FittedPipeline) -> dict[str, list[str] | None]:
     coded: dict[str, list[str]] = {}
     if isinstance(model.features, TextViews):
         codings = model.features.codings_.items()
-        coded = {name: own.levels for name, own in codings if isinstance(own, Levels)}
+        coded = {name: coding.levels for name, coding in codings if isinstance(coding, Levels)}
     elif isinstance(model.features, TableFeatures):
-        coded = {
-            own.name: own.levels for own in model.features.columns_ if isinstance(own, Category)
-        }
+        columns = model.features.columns_
+        coded = {column.name: column.levels for column in columns if isinstance(column, Category)}
     return {name: levels or coded.get(name) for name, levels in model.record.columns.items()}
 
 

@@ -16,12 +16,13 @@ def added_sets(names: Sequence[str]) -> list[dict[str, str]]:
 
     A later run's columns end in _2, _3 and so on.
     """
-    own, sets = {name_key(name): name for name in names}, []
-    for key in own:
-        if (run := re.fullmatch(r"prediction( \d+|)", key)) and f"confidence{run[1]}" in own:
-            found = (re.fullmatch(rf"({_ADDED}){run[1]}", other) for other in own)
-            sets.append((int(run[1] or 1), {each[1]: own[each[0]] for each in found if each}))
-    return [columns for _, columns in sorted(sets, key=lambda pair: pair[0])]
+    spellings = {name_key(name): name for name in names}
+    sets = {}
+    for key in spellings:
+        if (run := re.fullmatch(r"prediction( \d+|)", key)) and f"confidence{run[1]}" in spellings:
+            matches = (re.fullmatch(rf"({_ADDED}){run[1]}", other) for other in spellings)
+            sets[int(run[1] or 1)] = {match[1]: spellings[match[0]] for match in matches if match}
+    return [sets[number] for number in sorted(sets)]
 
 
 def added_names(names: Sequence[str]) -> list[str]:

@@ -33,7 +33,8 @@ def arff_rows(text: str, name: str) -> tuple[list[Row], list[str]]:
             check_limit("rows", len(used), name)
             used.append(number)
             line, weight = _plain_row(line)
-            weighted += [number] if weight != "1" else []
+            if weight != "1":
+                weighted.append(number)
         elif attribute := _ATTRIBUTE.match(line):
             kind = attribute[2]
             is_number.append(kind.lower() in _NUMBERS)
@@ -45,14 +46,14 @@ def arff_rows(text: str, name: str) -> tuple[list[Row], list[str]]:
             used.append(number)
         lines.append(line or "%")  # so that the library's messages count the file's own lines
     try:
-        found = arff.loads("\n".join(lines))
+        parsed = arff.loads("\n".join(lines))
     except (arff.ArffException, ValueError, IndexError) as why:
         # The library formats its message with %, and fails if the row has one.
         cause = f"a row does not fit the attributes, at line {getattr(why, 'line', '?')}."
         is_row = isinstance(why, arff.BadDataFormat | arff.BadNominalValue)
         raise InputError(f"{name} is not valid ARFF: {cause if is_row else why}") from why
-    rows = [(used[0], [attribute for attribute, _ in found["attributes"]])]
-    for number, row in zip(used[1:], found["data"], strict=True):
+    rows = [(used[0], [attribute for attribute, _ in parsed["attributes"]])]
+    for number, row in zip(used[1:], parsed["data"], strict=True):
         where = f"{name}, line {number}"
         cells = zip(row, is_number, strict=True)
         rows.append((number, [_number(c, where) if c and n else c or "" for c, n in cells]))

@@ -38,12 +38,12 @@ class Cells:
     def find(self, name: str) -> str:
         """The file's spelling of a column's name."""
         alike = self._spellings.get(name_key(name), [])
-        found = [own for own in alike if own == name] or alike
-        if len(found) > 1:
-            raise InputError(f"{self.file} has {len(found)} columns called {name!r}; rename one")
-        if not found:
+        meant = [spelling for spelling in alike if spelling == name] or alike
+        if len(meant) > 1:
+            raise InputError(f"{self.file} has {len(meant)} columns called {name!r}; rename one")
+        if not meant:
             raise InputError(f"{self.file} has no column {name!r}; {self._hint(name)}")
-        return found[0]
+        return meant[0]
 
     def has(self, name: str) -> bool:
         return name_key(name) in self._spellings
@@ -59,11 +59,11 @@ class Cells:
 
     def column(self, name: str) -> pd.Series:
         """A column's cells without stray spaces, and empty where `missing` says so."""
-        own = self.find(name)
-        cells = map(tidy, self.frame[self.names.index(own)].tolist())
+        spelling = self.find(name)
+        cells = map(tidy, self.frame[self.names.index(spelling)].tolist())
         missing = set(self.form.missing)
         values = ["" if cell in missing else cell for cell in cells]
-        return pd.Series(values, index=self.frame.index, name=own, dtype=object)
+        return pd.Series(values, index=self.frame.index, name=spelling, dtype=object)
 
     def without(self, unwanted: pd.Series, why: str) -> Cells:
         """Leave rows out, and say so."""
@@ -82,7 +82,7 @@ class Cells:
     def _hint(self, name: str) -> str:
         if nearest := difflib.get_close_matches(name_key(name), self._spellings, n=1):
             return f"did you mean {self._spellings[nearest[0]][0]!r}?"
-        shown = ", ".join(repr(own[:40]) for own in self.names[:12])
+        shown = ", ".join(repr(column[:40]) for column in self.names[:12])
         more = ", ..." if len(self.names) > 12 else ""
         return f"it has {shown}{more} (if that is no header, give --header or --separator)"
 

@@ -19,7 +19,8 @@ NUMBER_GAPS = frozenset(map(str.casefold, GAPS)) | {"none", "n.a.", "-", "--", "
 MOSTLY = 0.8  # a column with this share of numbers is numeric, and its other cells are mistakes
 LARGEST = 1e100  # the squares of larger numbers, and sums of them, would overflow
 
-Record = Mapping[str, Mapping[str, Any]]  # each column's "decimal" mark, "low" and "high"
+KnownNumbers = Mapping[str, Mapping[str, Any]]  # each column's "decimal" mark, "low" and "high"
+Record = KnownNumbers
 
 _PLAIN = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")  # nearly every cell, so it goes first
 _CODE = re.compile(r"0\d+")
@@ -92,7 +93,7 @@ class Readings:
 
 
 def read_columns(
-    table: Cells, numeric: Mapping[str, bool | None], record: Record | None = None
+    table: Cells, numeric: Mapping[str, bool | None], record: KnownNumbers | None = None
 ) -> pd.DataFrame:
     """Read each named column as numbers (True), as categories (False) or as it looks (None).
 
@@ -102,7 +103,7 @@ def read_columns(
 
 
 def read_marked(
-    table: Cells, numeric: Mapping[str, bool | None], record: Record, cure: str = ""
+    table: Cells, numeric: Mapping[str, bool | None], record: KnownNumbers, cure: str = ""
 ) -> tuple[pd.DataFrame, dict[str, str | None]]:
     """The columns, and each numeric one's decimal mark if anything said which it is."""
     numbers = {}

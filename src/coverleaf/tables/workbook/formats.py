@@ -43,7 +43,8 @@ def dated(days: float, number_format: str, epoch: datetime.datetime) -> Any:
 
 def clock(span: datetime.timedelta) -> str:
     minutes, seconds = divmod(round(abs(span.total_seconds())), 60)
-    return f"{'-' * (span.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+    sign = "-" if span.days < 0 else ""
+    return f"{sign}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
 
 
 @cache
@@ -78,4 +79,5 @@ def _through(mask: str, value: float) -> str:
     shown = ""
     for text in reversed(texts[1:]):
         digits, shown = digits[:-1], digits[-1:] + text + shown
-    return "-" * (value < 0) + first + digits + texts[0] + shown + point + fraction
+    sign = "-" if value < 0 else ""
+    return sign + first + digits + texts[0] + shown + point + fraction

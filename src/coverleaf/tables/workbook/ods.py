@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from coverleaf.tables.limits import check_limit
 from coverleaf.tables.workbook.formats import clock
-from coverleaf.tables.workbook.sheet import EMPTY, UNCOMPUTED, Cell, Lines, Merge, Sheet
+from coverleaf.tables.workbook.sheet import EMPTY, UNCOMPUTED, Lines, Merge, StoredCell, Worksheet
 
 OFFICE, STYLE, TABLE, TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -26,13 +26,13 @@ _UNITS = {"D": "days", "H": "hours", "M": "minutes", "S": "seconds"}
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.\s'’]\d{2,3})*[,.\s'’]\d{3}")
 
 
-def ods_sheets(content: bytes) -> dict[str, Sheet]:
+def ods_sheets(content: bytes) -> dict[str, Worksheet]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         root = fromstring(archive.read("content.xml"))
     hiding = f".//{STYLE}table-properties[@{TABLE}display='false']/.."
     hidden = {style.get(f"{STYLE}name") for style in root.iterfind(hiding)}
     return {
-        sheet.get(f"{TABLE}name", ""): Sheet(
+        sheet.get(f"{TABLE}name", ""): Worksheet(
             sheet.get(f"{TABLE}style-name") not in hidden, partial(_lines, sheet)
         )
         for sheet in root.iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table")
@@ -42,7 +42,7 @@ def ods_sheets(content: bytes) -> dict[str, Sheet]:
 def _lines(sheet: Element, merges: list[Merge]) -> Lines:
     line = 1
     for row in _rows(sheet):
-        cells: list[Cell] = []
+        cells: list[StoredCell] = []
         column = 1
         for node in (node for node in row if node.tag in _CELLS):
             repeats = _count(node, "columns-repeated")
@@ -70,7 +70,7 @@ def _count(node: Element, what: str) -> int:
     return int(node.get(f"{TABLE}number-{what}", 1))
 
 
-def _read(cell: Element) -> Cell:
+def _read(cell: Element) -> StoredCell:
     shown = "\n".join(map(_text, cell.iterfind(f"{TEXT}p")))
     if (number := cell.get(f"{OFFICE}value")) and shown not in ("TRUE", "FALSE"):
         is_plain = cell.get(f"{OFFICE}value-type") == "float"

@@ -17,7 +17,7 @@ from coverleaf.tables.limits import check_limit
 from coverleaf.tables.source import Format, read_bytes
 from coverleaf.tables.workbook.formats import typed
 from coverleaf.tables.workbook.ods import ods_sheets
-from coverleaf.tables.workbook.sheet import UNCOMPUTED, Lines, Merge, Sheet
+from coverleaf.tables.workbook.sheet import UNCOMPUTED, Lines, Merge, Worksheet
 from coverleaf.tables.workbook.xls import xls_sheets
 from coverleaf.tables.workbook.xlsx import xlsx_sheets
 
@@ -33,11 +33,12 @@ def workbook_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list
     decimal = form.decimal or "."
     merges: list[Merge] = []
     with _opened(path, form.sheet) as sheets:
-        found = {}
+        named_columns = {}
         for title, sheet in sheets.items():
             head = islice(_rows(sheet.lines([]), path.name, decimal), HEAD)
-            found[title] = fitness(list(head), wanted, form.header)[0]
-        best = [title for title, count in found.items() if count == max(found.values())]
+            named_columns[title] = fitness(list(head), wanted, form.header)[0]
+        most = max(named_columns.values())
+        best = [title for title, count in named_columns.items() if count == most]
         if len(best) != 1:
             raise InputError(f"{path.name} has the sheets {best}; choose one with --sheet")
         rows = _all_rows(sheets[best[0]].lines(merges), path.name, decimal)
@@ -52,14 +53,14 @@ def sheet_rows(path: Path, sheet: str | None) -> dict[str, list[Row]]:
     Of merged cells only the first has the value, as when a parent is written once.
     """
     with _opened(path, sheet) as sheets:
-        found = {title: _all_rows(each.lines([]), path.name, ".") for title, each in sheets.items()}
-    if not any(found.values()):
+        by_title = {title: _all_rows(sheets[title].lines([]), path.name, ".") for title in sheets}
+    if not any(by_title.values()):
         raise InputError(f"{path.name} is empty")
-    return {title: rows for title, rows in found.items() if rows}
+    return {title: rows for title, rows in by_title.items() if rows}
 
 
 @contextmanager
-def _opened(path: Path, sheet: str | None) -> Iterator[dict[str, Sheet]]:
+def _opened(path: Path, sheet: str | None) -> Iterator[dict[str, Worksheet]]:
     """The named sheet, or else the visible ones."""
     if not (content := read_bytes(path)):
         raise InputError(f"{path.name} is empty")
@@ -77,7 +78,7 @@ def _opened(path: Path, sheet: str | None) -> Iterator[dict[str, Sheet]]:
         raise InputError(f"cannot read {path} as an {suffix[1:]} workbook: {why}") from why
 
 
-def _chosen(sheets: dict[str, Sheet], name: str | None, file: str) -> dict[str, Sheet]:
+def _chosen(sheets: dict[str, Worksheet], name: str | None, file: str) -> dict[str, Worksheet]:
     if not sheets:
         raise InputError(f"{file} has no sheet of cells")
     if name is not None:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-Cell = tuple[Any, str]  # a value, and its number format
-Lines = Iterator[tuple[int, list[Cell]]]
+StoredCell = tuple[Any, str]  # a value, and its number format
+Lines = Iterator[tuple[int, list[StoredCell]]]
 
-EMPTY: Cell = (None, "")
+EMPTY: StoredCell = (None, "")
 # A formula that no spreadsheet has computed. It would read as an empty cell, though it is no gap.
-UNCOMPUTED: Cell = ("=", "uncomputed")
+UNCOMPUTED: StoredCell = ("=", "uncomputed")
 
 
 class Merge(NamedTuple):
@@ -22,7 +22,7 @@ class Merge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     """`lines` goes through the sheet, and adds the merged cells that it meets to a list."""
 
     is_visible: bool

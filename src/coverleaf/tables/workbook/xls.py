@@ -8,14 +8,14 @@ import xlrd
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from coverleaf.tables.workbook.formats import dated
-from coverleaf.tables.workbook.sheet import Cell, Lines, Merge, Sheet
+from coverleaf.tables.workbook.sheet import Lines, Merge, StoredCell, Worksheet
 
 
-def xls_sheets(content: bytes) -> dict[str, Sheet]:
+def xls_sheets(content: bytes) -> dict[str, Worksheet]:
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=io.StringIO())
     epoch = MAC_EPOCH if book.datemode else WINDOWS_EPOCH
 
-    def read(cell: Any) -> Cell:
+    def read(cell: Any) -> StoredCell:
         number_format = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
         if cell.ctype == xlrd.XL_CELL_DATE:
             return dated(cell.value, number_format, epoch), ""
@@ -28,4 +28,4 @@ def xls_sheets(content: bytes) -> dict[str, Sheet]:
             merges.append(Merge(left + 1, top + 1, right, bottom))
         return enumerate((list(map(read, row)) for row in sheet.get_rows()), start=1)
 
-    return {s.name: Sheet(not s.visibility, partial(lines, s)) for s in book.sheets()}
+    return {s.name: Worksheet(not s.visibility, partial(lines, s)) for s in book.sheets()}

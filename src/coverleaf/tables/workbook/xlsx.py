@@ -20,7 +20,7 @@ from openpyxl.xml import constants
 
 from coverleaf.tables.limits import check_limit
 from coverleaf.tables.workbook.formats import dated
-from coverleaf.tables.workbook.sheet import EMPTY, UNCOMPUTED, Cell, Lines, Merge, Sheet
+from coverleaf.tables.workbook.sheet import EMPTY, UNCOMPUTED, Lines, Merge, StoredCell, Worksheet
 
 # "Strict Open XML" is the same format under other namespaces.
 _STRICT = {
@@ -31,7 +31,7 @@ _STRICT = {
 _ASIAN_DATES = dict.fromkeys([*range(27, 37), *range(50, 59)], "yyyy-mm-dd")
 
 
-def xlsx_sheets(content: bytes) -> dict[str, Sheet]:
+def xlsx_sheets(content: bytes) -> dict[str, Worksheet]:
     book = ExcelReader(_transitional(content), read_only=True, keep_links=False)
     book.read_manifest()
     book.read_workbook()
@@ -41,7 +41,7 @@ def xlsx_sheets(content: bytes) -> dict[str, Sheet]:
     formats = _number_formats(_part(book, constants.STYLES_TYPE, constants.ARC_STYLE))
     dates = set(filter(is_date_format, formats.values()))
 
-    def read(cell: dict[str, Any]) -> Cell:
+    def read(cell: dict[str, Any]) -> StoredCell:
         value, number_format = cell["value"], formats.get(cell["style_id"], "")
         if cell["data_type"] == "f":
             return UNCOMPUTED
@@ -62,7 +62,7 @@ def xlsx_sheets(content: bytes) -> dict[str, Sheet]:
             merges += [Merge(*merged.bounds) for merged in parser.merged_cells.mergeCell]
 
     return {
-        sheet.name: Sheet(sheet.state == "visible", partial(lines, link.target))
+        sheet.name: Worksheet(sheet.state == "visible", partial(lines, link.target))
         for sheet, link in book.parser.find_sheets()
         if link.Type.endswith("/worksheet")
     }
@@ -103,8 +103,8 @@ def _part(book: ExcelReader, content_type: str, usual_name: str) -> ElementTree.
 def _number_formats(styles: ElementTree.Element) -> dict[int, str]:
     """By the number of a cell's style."""
     known = _ASIAN_DATES | BUILTIN_FORMATS
-    for own in styles.iterfind("{*}numFmts/{*}numFmt"):
-        known[int(own.attrib["numFmtId"])] = own.attrib["formatCode"]
+    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
+        known[int(custom.attrib["numFmtId"])] = custom.attrib["formatCode"]
     used = (int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf"))
     return {place: known.get(number, "") for place, number in enumerate(used)}
 

@@ -1,3 +1,6 @@
+import re
+import shutil
+import subprocess
 import threading
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -82,3 +85,33 @@ def workbook(tmp_path):
         return tmp_path / "book.xlsx"
 
     return write
+
+
+@pytest.fixture
+def overflows(tmp_path):
+    """Compiles LaTeX tables on the article class's page, and names those that stick out."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not on the PATH")
+
+    def compiled(tables, points=10):
+        body = "\n".join(
+            f"\\typeout{{TABLE {name}}}\n{text}\\clearpage" for name, text in tables.items()
+        )
+        start = rf"\documentclass[{points}pt]{{article}}\usepackage{{booktabs}}\begin{{document}}"
+        (tmp_path / "all.tex").write_text(f"{start}\n{body}\n\\end{{document}}", "utf-8")
+        command = [
+            "pdflatex",
+            "-interaction=nonstopmode",
+            "-halt-on-error",
+            "-draftmode",
+            "all.tex",
+        ]
+        done = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, errors="replace", timeout=120
+        )
+        assert done.returncode == 0, done.stdout[-1500:]
+        logs = re.split("^TABLE ", done.stdout, flags=re.MULTILINE)[1:]
+        assert len(logs) == len(tables)
+        return [log.split()[0] for log in logs if "Overfull" in log]
+
+    return compiled

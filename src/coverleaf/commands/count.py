@@ -1,13 +1,11 @@
 """`count`: each code's total in a table, with its interval, as a table and a chart."""
 
-import io
 import math
 from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from PIL import Image, PngImagePlugin
 
 from coverleaf.commands.predict import check_out, open_model
 from coverleaf.commands.training import show_field, some, warn
@@ -16,9 +14,8 @@ from coverleaf.files import atomic, check_destination
 from coverleaf.model.counts import TRAINED, Counts, count_codes
 from coverleaf.model.levels import Level
 from coverleaf.model.sample import DRAW, Named, SampledTable, read_sample
-from coverleaf.pages.canvas import name_rows, picture
-from coverleaf.pages.document import Picture
-from coverleaf.pages.numbers import INTERVAL
+from coverleaf.pages.canvas import SKY, name_rows, render
+from coverleaf.pages.numbers import INTERVAL, code_and_name
 from coverleaf.tables.writing import write_rows
 
 CHARTED = 25  # codes
@@ -32,7 +29,7 @@ def count(args: Namespace) -> None:
     chart = _chart_path(args.out)
     if chart:
         check_destination(
-            chart, [args.model, args.table], lambda own: MARK.encode() in own.read_bytes()
+            chart, [args.model, args.table], lambda path: MARK.encode() in path.read_bytes()
         )
     named = Named(args.target, args.weight, args.chance)
     sample = read_sample(model, args.table, form, named, allowed, whole=True)
@@ -49,7 +46,7 @@ def count(args: Namespace) -> None:
         with atomic(chart) as scratch:
             _save_chart(counts, f"Sum of {args.weight}" if args.weight else "Rows", scratch)
 
-    weighted = f", which weigh {sample.weight.sum():,.10g}" * bool(args.weight)
+    weighted = f", which weigh {sample.weight.sum():,.10g}" if args.weight else ""
     show_field(
         "Rows", f"{len(sample.rows):,} of {args.table.name}{weighted}, for the model {model.id}"
     )
@@ -88,7 +85,7 @@ def _checked(sample: SampledTable, target: str) -> str:
 def _largest(counts: Counts, digits: int) -> str:
     def told(code: str, *values: float) -> str:
         estimate, low, high = (f"{value:,.{digits}f}" for value in values)
-        return f"{code}: {estimate}" + f" ({low} to {high})" * counts.is_corrected
+        return f"{code}: {estimate}" + (f" ({low} to {high})" if counts.is_corrected else "")
 
     largest = counts.table.nlargest(3, "estimate")[["code", "estimate", "low", "high"]]
     return some(told(*row) for row in largest.to_numpy().tolist())
@@ -107,13 +104,11 @@ def _cut(counts: Counts, digits: int) -> str:
 
 def _save_chart(counts: Counts, unit: str, path: Path) -> None:
     shown = counts.table.nlargest(CHARTED, "estimate")
-    names = [" ".join(dict.fromkeys(pair)) for pair in zip(shown.code, shown.name, strict=True)]
+    names = [code_and_name(*pair) for pair in zip(shown.code, shown.name, strict=True)]
 
     def draw(axes: Axes, _: str) -> None:
         places = np.arange(len(shown))
-        axes.barh(
-            places, shown.estimate, 0.7, color="#56B4E9" if counts.is_corrected else "#999999"
-        )
+        axes.barh(places, shown.estimate, 0.7, color=SKY if counts.is_corrected else "#999999")
         axes.hlines(places, shown.low, shown.high, color="black", linewidth=1)
         name_rows(axes, [name if len(name) < 66 else f"{name[:64]}…" for name in names])
         axes.grid(axis="y", visible=False)
@@ -122,8 +117,5 @@ def _save_chart(counts: Counts, unit: str, path: Path) -> None:
 
     which = "Counts" if len(shown) == len(counts.table) else f"The {CHARTED} largest counts"
     title = f"{which}, with {INTERVAL}s" if counts.is_corrected else f"{which}, uncorrected"
-    (drawn,) = picture("counts", "", [title], draw, height=0.3 * len(shown) + 0.3)
-    assert isinstance(drawn, Picture)
-    notes = PngImagePlugin.PngInfo()
-    notes.add_text("Software", MARK)
-    Image.open(io.BytesIO(drawn.png)).save(path, "PNG", pnginfo=notes)
+    figure = render("counts", "", [title], draw, height=0.3 * len(shown) + 0.3, software=MARK)
+    path.write_bytes(figure.png)

@@ -13,9 +13,9 @@ from coverleaf.commands.estimates import majority, recalls
 from coverleaf.model.evaluation import DELTA, Evaluation, share
 from coverleaf.model.outcomes import Outcomes
 from coverleaf.model.saved import Model
-from coverleaf.pages.canvas import GUIDE, picture
-from coverleaf.pages.document import Block, Bullets, Cell, Document, Section, table
-from coverleaf.pages.numbers import INTERVAL, LEVEL, decimals, heading, interval_cell, number
+from coverleaf.pages.canvas import BLUE, COLOURS, GUIDE, ORANGE, picture
+from coverleaf.pages.document import Block, Bullets, Document, Section, TableCell, TableRow, table
+from coverleaf.pages.numbers import INTERVAL, LEVEL, code_and_name, interval_cell, number
 
 _TABLES = ("accuracy", "scores", "coding", "levels", "groups", "confused", "unknown", "codes")
 _FIGURES = ("confidence", "levels", "groups")
@@ -25,17 +25,22 @@ FILES = (
     *(f"figures/{name}.{ending}" for name in _FIGURES for ending in ("png", "pdf")),
 )
 PAIRS = 20
-_BLUE, _ORANGE = "#0072B2", "#D55E00"
-_UPPER = "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#999933"
-_MEANINGS = {
-    "majority_error": "of always giving the commonest label of these rows",
-    "calibration_error": "the mean gap between confidence and accuracy",
-    "log_loss": "the mean of −log of the right code's probability",
-    "prec": "the mean of 1 / the right code's rank",
-    "taxo": "half the steps through the tree to the right code, from the code that minimises them",
-    "pacc": "how often the most probable parent is right",
-}
-Record = dict[str, Cell | str]
+# Each further score's heading, decimals and meaning.
+_SCORES = {
+    "majority_error": (
+        "Majority-class error (%)", 1, "of always giving the commonest label of these rows"
+    ),
+    "calibration_error": (
+        "Calibration error (%)", 1, "the mean gap between confidence and accuracy"
+    ),
+    "log_loss": ("Log loss", 3, "the mean of −log of the right code's probability"),
+    "prec": ("Prec (%)", 1, "the mean of 1 / the right code's rank"),
+    "taxo": (
+        "Taxo loss", 3,
+        "half the steps through the tree to the right code, from the code that minimises them",
+    ),
+    "pacc": ("Parent acc. (%)", 1, "how often the most probable parent is right"),
+}  # fmt: skip
 
 
 def interval(flags: pd.Series, rows: pd.DataFrame) -> tuple[float, float]:
@@ -54,21 +59,22 @@ def interval(flags: pd.Series, rows: pd.DataFrame) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def summary(model: Model, found: Evaluation, file: str) -> dict[str, str]:
-    rows, depth = found.rows, found.level.depth
+def summary(model: Model, evaluation: Evaluation, file: str) -> dict[str, str]:
+    rows, depth = evaluation.rows, evaluation.level.depth
     low, high = interval(rows.right, rows)
-    answers = [f"at level {depth}"] * bool(depth)
-    answers += [f"within the codes that {found.allowed} allows"] * bool(found.allowed)
-    by_level = [f"{share(rows[level], rows):.1%}" for level in [*found.levels, "right"]]
+    answers = [f"at level {depth}"] if depth else []
+    if evaluation.allowed:
+        answers.append(f"within the codes that {evaluation.allowed} allows")
+    by_level = [f"{share(rows[level], rows):.1%}" for level in [*evaluation.levels, "right"]]
     return {
         "Rows": f"{len(rows):,} of {file}, for the model {model.id}",
         "Answers": ", ".join(answers),
         "Weights": _weights(rows),
         "Accuracy": f"{share(rows.right, rows):.1%} ({INTERVAL}: {low:.1%} to {high:.1%}), "
-        f"against {majority(found.outcomes)}",
-        "Recall": recalls(found.outcomes.recalls),
-        "By level": ", ".join(by_level) * bool(found.levels),
-        "Threshold": _guarantee(found) if found.accuracy else "",
+        f"against {majority(evaluation.outcomes)}",
+        "Recall": recalls(evaluation.outcomes.recalls),
+        "By level": ", ".join(by_level) if evaluation.levels else "",
+        "Threshold": _guarantee(evaluation) if evaluation.accuracy else "",
     }
 
 
@@ -81,75 +87,83 @@ def _weights(rows: pd.DataFrame) -> str:
     )
 
 
-def _guarantee(found: Evaluation) -> str:
-    rows, aim = found.checked, f"{100 * (found.accuracy or 0):.12g}%"
-    if found.fresh.empty:
+def _guarantee(evaluation: Evaluation) -> str:
+    rows, aim = evaluation.checked, f"{100 * (evaluation.accuracy or 0):.12g}%"
+    if evaluation.fresh.empty:
         return "none, since the model has seen every one of these rows."
-    if found.copied:
-        return f"none: {found.copied}."
-    drawn = "" if found.rows.even.all() else " evenly drawn"
-    if found.rows_needed:
+    if evaluation.copied:
+        return f"none: {evaluation.copied}."
+    drawn = "" if evaluation.rows.even.all() else " evenly drawn"
+    if evaluation.rows_needed:
         return (
             f"none: {len(rows):,}{drawn} checked rows are too few to show {aim}. About "
-            f"{found.rows_needed:,} would do, if they are like these."
+            f"{evaluation.rows_needed:,} would do, if they are like these."
         )
-    if found.threshold == np.inf:
-        least = math.ceil(math.log(DELTA, found.accuracy or 0)) + 1
-        few = f" Even with no mistake, it takes {least:,} checked rows." * (len(rows) < least)
+    if evaluation.threshold == np.inf:
+        least = math.ceil(math.log(DELTA, evaluation.accuracy or 0)) + 1
+        few = (
+            f" Even with no mistake, it takes {least:,} checked rows." if len(rows) < least else ""
+        )
         return f"none: no confidence gives clearly more than {aim} on these rows.{few}"
-    coded = rows[rows.confidence >= found.threshold]
-    unseen = " and are not among the training rows" if found.leaked else ""
+    coded = rows[rows.confidence >= evaluation.threshold]
+    unseen = " and are not among the training rows" if evaluation.leaked else ""
     checked = Outcomes(*(rows[name].to_numpy() for name in ("label", "right", "confidence")))
-    missed = checked.missed_at(found.threshold)
+    missed = checked.missed_at(evaluation.threshold)
     caveat = f" That is over all classes: {missed}." if missed else ""
-    options = ["--level", str(found.level.depth)] * bool(found.level.depth)
-    options += ["--allowed", str(found.allowed)] * bool(found.allowed)
-    command = shlex.join(["predict", *options, "--threshold", str(found.threshold)])
-    only = " It holds only under that restriction." * bool(found.allowed)
+    options = ["--level", str(evaluation.level.depth)] if evaluation.level.depth else []
+    only = ""
+    if evaluation.allowed:
+        options += ["--allowed", str(evaluation.allowed)]
+        only = " It holds only under that restriction."
+    command = shlex.join(["predict", *options, "--threshold", str(evaluation.threshold)])
     return (
-        f"{found.threshold}. With {1 - DELTA:.0%} confidence, at least {aim} of new rows at or "
-        f"above it are right, if they are drawn like these{unseen}. Here it codes {len(coded):,} "
-        f"of {len(rows):,}{drawn} rows ({len(coded) / len(rows):.1%}), and "
+        f"{evaluation.threshold}. With {1 - DELTA:.0%} confidence, at least {aim} of new rows at "
+        f"or above it are right, if they are drawn like these{unseen}. Here it codes "
+        f"{len(coded):,} of {len(rows):,}{drawn} rows ({len(coded) / len(rows):.1%}), and "
         f"{coded.right.mean():.1%} of them are right.{caveat} Apply it with `{command}`.{only}"
     )
 
 
-def compose(model: Model, found: Evaluation, file: str, groups: pd.Series | None) -> Document:
+def compose(model: Model, evaluation: Evaluation, file: str, groups: pd.Series | None) -> Document:
     sections = [
-        Section("warnings", "Warnings", [Bullets(found.notes)] if found.notes else []),
-        Section("accuracy", "Accuracy", _accuracy(found)),
-        Section("confidence", "Confidence", _confidence(found)),
-        Section("levels", "Each level", _levels(found)),
-        *([] if groups is None else [Section("groups", f"By {groups.name}", _by(found, groups))]),
-        Section("mistakes", "Mistakes", _mistakes(found)),
-        Section("codes", "Each code", _codes(found)),
+        Section("warnings", "Warnings", [Bullets(evaluation.notes)] if evaluation.notes else []),
+        Section("accuracy", "Accuracy", _accuracy(evaluation)),
+        Section("confidence", "Confidence", _confidence(evaluation)),
+        Section("levels", "Each level", _levels(evaluation)),
+        *(
+            []
+            if groups is None
+            else [Section("groups", f"By {groups.name}", _by(evaluation, groups))]
+        ),
+        Section("mistakes", "Mistakes", _mistakes(evaluation)),
+        Section("codes", "Each code", _codes(evaluation)),
     ]
-    lead = [f"{name}: {text}" for name, text in summary(model, found, file).items() if text]
+    lead = [f"{name}: {text}" for name, text in summary(model, evaluation, file).items() if text]
     return Document(f"Evaluation on {file}", lead, [each for each in sections if each.blocks])
 
 
-def _right(right: pd.Series, rows: pd.DataFrame) -> Record:
+def _right(right: pd.Series, rows: pd.DataFrame) -> TableRow:
     if right.empty:
         return {}
     low, high = 100 * np.array(interval(right, rows))
     return {"Right (%)": _percent(right, rows), INTERVAL: interval_cell(low, high, 1, signed=False)}
 
 
-def _percent(flags: pd.Series, rows: pd.DataFrame) -> Cell | str:
+def _percent(flags: pd.Series, rows: pd.DataFrame) -> TableCell | str:
     return number(100 * share(flags, rows), 1)
 
 
-def _accuracy(found: Evaluation) -> list[Block]:
-    own = f"Level {found.level.depth}" if found.level.depth else "The code"
-    depths = {**{level: level for level in found.levels}, own: "right"}
-    rows = found.rows
+def _accuracy(evaluation: Evaluation) -> list[Block]:
+    deepest = f"Level {evaluation.level.depth}" if evaluation.level.depth else "The code"
+    depths = {**{level: level for level in evaluation.levels}, deepest: "right"}
+    rows = evaluation.rows
     levels = [{"Down to": name} | _right(rows[column], rows) for name, column in depths.items()]
-    scores: list[Record] = [
-        {"Score": heading(name), "Value": number(found.scores[name], decimals(name)), "What": what}
-        for name, what in _MEANINGS.items()
-        if name in found.scores
+    scores: list[TableRow] = [
+        {"Score": heading, "Value": number(evaluation.scores[name], places), "What": what}
+        for name, (heading, places, what) in _SCORES.items()
+        if name in evaluation.scores
     ]
-    upper = ", or lies under the right node of a level above" * bool(found.levels)
+    upper = ", or lies under the right node of a level above" if evaluation.levels else ""
     caption = f"The share of rows whose prediction is right{upper}."
     return table("accuracy", caption, levels) + table(
         "scores",
@@ -160,38 +174,44 @@ def _accuracy(found: Evaluation) -> list[Block]:
     )
 
 
-def _curve(found: Evaluation) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
+def _curve(evaluation: Evaluation) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
     """The rows, and by each confidence the percent that reach it and that are right among those.
 
     Rows of equal confidence are coded together.
     """
-    rows = found.fresh if len(found.fresh) else found.rows
+    rows = evaluation.fresh if len(evaluation.fresh) else evaluation.rows
     sums = pd.DataFrame({"all": rows.weight, "right": rows.weight * rows.right})
     above = sums.groupby(rows.confidence).sum()[::-1].cumsum()
     return rows, 100 * above["all"] / rows.weight.sum(), 100 * above["right"] / above["all"]
 
 
-def _confidence(found: Evaluation) -> list[Block]:
-    rows, coded, right = _curve(found)
+def _draw_curve(axes: Axes, evaluation: Evaluation, colour: str, key: str) -> None:
+    """Accuracy against the share of rows coded, with the aim and the threshold, if any."""
+    _, coded, right = _curve(evaluation)
+    axes.plot(coded, right, color=colour, marker="o" if len(coded) < 30 else "", gid=key)
+    if evaluation.accuracy:
+        axes.axhline(100 * evaluation.accuracy, gid="the aim", **GUIDE)
+    if (at := evaluation.threshold) < np.inf:
+        axes.plot(coded[at], right[at], "s", color=ORANGE, gid="a certified threshold", zorder=3)
+    axes.set(xlim=(0, 102), xlabel="Rows coded (%)", ylabel="Right among them (%)")
+
+
+def _confidence(evaluation: Evaluation) -> list[Block]:
+    rows, coded, _ = _curve(evaluation)
 
     def draw(axes: Axes, panel: str) -> None:
         if panel == "Calibration":
             tenths = rows.groupby(rows.confidence.rank(pct=True) * 9.999 // 1)
             said = np.array([100 * share(part.confidence, rows) for _, part in tenths])
             axes.plot([0, 100], [0, 100], **GUIDE)
-            _with_bars(axes, said, [part.right for _, part in tenths], rows, _BLUE, "")
+            _with_bars(axes, said, [part.right for _, part in tenths], rows, BLUE, "")
             axes.set(xlabel="Confidence (%)", ylabel="Right (%)")
             return
-        axes.plot(coded, right, color=_BLUE, marker="o" * (len(coded) < 30))
-        if found.accuracy:
-            axes.axhline(100 * found.accuracy, gid="the aim", **GUIDE)
-        if (at := found.threshold) < np.inf:
-            axes.plot(coded[at], right[at], "s", color=_ORANGE, gid="the certified threshold")
-        axes.set(xlim=(0, 102), xlabel="Rows coded (%)", ylabel="Right among them (%)")
+        _draw_curve(axes, evaluation, BLUE, "")
 
     steps = coded.index[np.searchsorted(coded, np.arange(10, 101, 10) - 1e-9)].unique()
     records = [
-        {"Confidence from": Cell(str(step), {"": step}), "Coded (%)": number(coded[step], 1)}
+        {"Confidence from": TableCell(str(step), {"": step}), "Coded (%)": number(coded[step], 1)}
         | _right(rows.right[rows.confidence >= step], rows)
         for step in steps
     ]
@@ -205,38 +225,33 @@ def _confidence(found: Evaluation) -> list[Block]:
     return picture("confidence", caption, panels, draw, height=2.8) + table("coding", note, records)
 
 
-def _levels(found: Evaluation) -> list[Block]:
-    if not found.above:
+def _levels(evaluation: Evaluation) -> list[Block]:
+    if not evaluation.above:
         return []
-    each = {f"Level {depth}": own for depth, own in enumerate([*found.above, found], start=1)}
-    colours = [*islice(cycle(_UPPER), len(found.above)), _BLUE]
+    levels = {
+        f"Level {depth}": at_level
+        for depth, at_level in enumerate([*evaluation.above, evaluation], start=1)
+    }
+    colours = [*islice(cycle(COLOURS[2:]), len(evaluation.above)), BLUE]
 
     def draw(axes: Axes, _: str) -> None:
-        for (name, own), colour in zip(each.items(), colours, strict=True):
-            _, coded, right = _curve(own)
-            axes.plot(coded, right, color=colour, marker="o" * (len(coded) < 30), gid=name)
-            if (at := own.threshold) < np.inf:
-                axes.plot(
-                    coded[at], right[at], "s", color=_ORANGE, gid="a certified threshold", zorder=3
-                )
-        if found.accuracy:
-            axes.axhline(100 * found.accuracy, gid="the aim", **GUIDE)
-        axes.set(xlim=(0, 102), xlabel="Rows coded (%)", ylabel="Right among them (%)")
+        for (name, at_level), colour in zip(levels.items(), colours, strict=True):
+            _draw_curve(axes, at_level, colour, name)
 
     records = []
-    for name, own in each.items():
-        record: Record = {"Answers at": name, **_right(own.rows.right, own.rows)}
-        if found.accuracy and len(own.checked):
-            at = own.threshold
-            record["Threshold"] = Cell(str(at), {"": at}) if at < np.inf else "none"
-            record["Coded (%)"] = number(100 * (own.checked.confidence >= at).mean(), 1)
+    for name, at_level in levels.items():
+        record: TableRow = {"Answers at": name, **_right(at_level.rows.right, at_level.rows)}
+        if evaluation.accuracy and len(at_level.checked):
+            at = at_level.threshold
+            record["Threshold"] = TableCell(str(at), {"": at}) if at < np.inf else "none"
+            record["Coded (%)"] = number(100 * (at_level.checked.confidence >= at).mean(), 1)
         records.append(record)
     caption = "Accuracy against the share of rows coded, if the model answers at each level."
     note = (
         "The answers of predict --level: the most probable node at that depth, which need not lie "
         "above the most probable code."
     )
-    if found.accuracy:
+    if evaluation.accuracy:
         note += f" Each threshold has its own {DELTA:.0%} risk, so choose the level beforehand."
     return picture("levels", caption, [""], draw, height=2.8) + table("levels", note, records)
 
@@ -250,20 +265,22 @@ def _with_bars(
     axes.plot(x, shares, "o-", color=colour, markersize=3, gid=key)
 
 
-def _by(found: Evaluation, groups: pd.Series) -> list[Block]:
-    parts = dict(iter(found.rows.groupby(groups.array, observed=True)))
-    coded = {name: rows.confidence >= found.threshold for name, rows in parts.items()}
+def _by(evaluation: Evaluation, groups: pd.Series) -> list[Block]:
+    parts = dict(iter(evaluation.rows.groupby(groups.array, observed=True)))
+    coded = {name: rows.confidence >= evaluation.threshold for name, rows in parts.items()}
     among = [parts[name].right[flags] for name, flags in coded.items()]
-    certified, records = found.threshold < np.inf, []
+    certified, records = evaluation.threshold < np.inf, []
     for (name, rows), right in zip(parts.items(), among, strict=True):
-        record: Record = {
+        record: TableRow = {
             "Group": str(name),
             "Rows": number(len(rows), 0),
             **_right(rows.right, rows),
         }
-        record |= {f"{level} (%)": _percent(rows[level], rows) for level in found.levels}
+        record |= {f"{level} (%)": _percent(rows[level], rows) for level in evaluation.levels}
         record["Mean confidence (%)"] = _percent(rows.confidence, rows)
-        record["Unknown labels (%)"] = "" if found.rows.known.all() else _percent(~rows.known, rows)
+        record["Unknown labels (%)"] = (
+            "" if evaluation.rows.known.all() else _percent(~rows.known, rows)
+        )
         if certified:
             record["Coded (%)"] = _percent(coded[name], rows)
             record["Right among them (%)"] = _percent(right, rows)
@@ -272,11 +289,11 @@ def _by(found: Evaluation, groups: pd.Series) -> list[Block]:
     def draw(axes: Axes, _: str) -> None:
         places = np.arange(len(parts))
         _with_bars(
-            axes, places, [rows.right for rows in parts.values()], found.rows, _BLUE, "all rows"
+            axes, places, [rows.right for rows in parts.values()], evaluation.rows, BLUE, "all rows"
         )
-        if certified and found.accuracy:
-            _with_bars(axes, places, among, found.rows, _ORANGE, "at or above the threshold")
-            axes.axhline(100 * found.accuracy, gid="the aim", **GUIDE)
+        if certified and evaluation.accuracy:
+            _with_bars(axes, places, among, evaluation.rows, ORANGE, "at or above the threshold")
+            axes.axhline(100 * evaluation.accuracy, gid="the aim", **GUIDE)
         step, names = len(parts) // 30 + 1, [str(name)[:20] for name in parts]
         slant: dict = {"rotation": 40, "ha": "right"} if len(parts) > 5 else {}
         axes.set_xticks(places[::step], names[::step], **slant)
@@ -288,19 +305,19 @@ def _by(found: Evaluation, groups: pd.Series) -> list[Block]:
     return drawn + table("groups", note, records)
 
 
-def _mistakes(found: Evaluation) -> list[Block]:
-    rows = found.rows
+def _mistakes(evaluation: Evaluation) -> list[Block]:
+    rows = evaluation.rows
 
     def named(label: str) -> str:
-        return " ".join(dict.fromkeys([label, *found.level.names([label])])).strip()
+        return code_and_name(label, *evaluation.level.names([label]))
 
     wrong = rows[rows.known & ~rows.right].groupby(["label", "prediction"])
     pairs = wrong.size()[wrong.weight.sum().nlargest(PAIRS).index]
-    confused: list[Record] = [
+    confused: list[TableRow] = [
         {"Rows": number(count, 0), "Right code": named(label), "Predicted": named(prediction)}
         for (label, prediction), count in pairs.items()
     ]
-    unknown: list[Record] = [
+    unknown: list[TableRow] = [
         {"Label": label, "Rows": number(count, 0)}
         for label, count in rows.label[~rows.known].value_counts().items()
     ]
@@ -309,15 +326,15 @@ def _mistakes(found: Evaluation) -> list[Block]:
     )
 
 
-def _codes(found: Evaluation) -> list[Block]:
-    rows = found.rows
+def _codes(evaluation: Evaluation) -> list[Block]:
+    rows = evaluation.rows
     sides = [rows.label[rows.known | rows.right], rows.prediction, rows.label[rows.right]]
     counts = pd.concat([side.value_counts() for side in sides[:2]], axis=1, ignore_index=True)
     labelled, predicted, right = (rows.weight.groupby(side).sum() for side in sides)
     precision, recall = (
-        100 * right.reindex(own.index).fillna(0) / own for own in (predicted, labelled)
+        100 * right.reindex(total.index).fillna(0) / total for total in (predicted, labelled)
     )
-    records: list[Record] = [
+    records: list[TableRow] = [
         {
             "Code": code,
             "Rows": number(count, 0),
@@ -327,7 +344,7 @@ def _codes(found: Evaluation) -> list[Block]:
             "Name": name,
         }
         for (code, count, times), name in zip(
-            counts.fillna(0).itertuples(), found.level.names(counts.index), strict=True
+            counts.fillna(0).itertuples(), evaluation.level.names(counts.index), strict=True
         )
     ]
     caption = (

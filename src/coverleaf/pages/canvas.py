@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from coverleaf.pages.document import Block, Picture
 
@@ -36,8 +36,12 @@ _STYLE: Any = {
     "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
 }
 
-MOST_LINES = 5  # that a reader can follow in one panel
-PAPER: dict[str, Any] = {"marker": "D", "linestyle": "", "markerfacecolor": "none", "zorder": 3}
+# Okabe and Ito's colours, then Tol's: both sets are safe for colour-blind readers.
+COLOURS = (
+    "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#E69F00",
+    "#332288", "#999933", "#882255", "#555555", "#44AA99", "#AA4499",
+)  # fmt: skip
+ORANGE, BLUE, GREEN, _, SKY = COLOURS[:5]
 GUIDE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8}
 
 
@@ -60,6 +64,13 @@ def name_rows(axes: Axes, names: Sequence[str]) -> None:
 
 
 def picture(
+    name: str, caption: str, panels: Sequence[Any], *args: Any, **layout: Any
+) -> list[Block]:
+    """What `render` gives, as blocks of a section: none if there are no panels."""
+    return [render(name, caption, panels, *args, **layout)] if panels else []
+
+
+def render(
     name: str,
     caption: str,
     panels: Sequence[str],
@@ -69,10 +80,13 @@ def picture(
     y: str = "",
     height: float = 2.3,
     width: float = 8.0,
-) -> list[Block]:
-    """A figure with one panel for each of `panels`, drawn by `draw`; no block if there are none."""
-    if not panels:
-        return []
+    software: str = "",
+) -> Picture:
+    """A figure with one panel for each of `panels`, which `draw` fills.
+
+    A line that has a `gid` is in the legend under that text. `x` and `y` label all the panels,
+    `height` is that of one row of them, in inches, and `software` is noted in the PNG file.
+    """
     rows = math.ceil(len(panels) / 4)
     columns = math.ceil(len(panels) / rows)
     with matplotlib.rc_context():
@@ -96,16 +110,19 @@ def picture(
             figure.supxlabel(x)
         if y:
             figure.supylabel(y)
-        return [Picture(name, caption, *_encode(figure))]
+        return Picture(name, caption, *_encode(figure, software))
 
 
-def _encode(figure: Figure) -> tuple[bytes, bytes]:
+def _encode(figure: Figure, software: str) -> tuple[bytes, bytes]:
     png, pdf = io.BytesIO(), io.BytesIO()
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     image = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
+    notes = PngImagePlugin.PngInfo()
+    if software:
+        notes.add_text("Software", software)
     # A palette makes the file a third of the size, and the page carries every figure.
-    image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(png, "PNG")
+    image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(png, "PNG", pnginfo=notes)
     figure.set_layout_engine(None)
     undated = dict.fromkeys(["CreationDate", "Creator", "Producer"])
     figure.savefig(pdf, format="pdf", metadata=undated)

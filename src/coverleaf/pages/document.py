@@ -1,4 +1,4 @@
-"""What a report is made of. Every string here is plain text, which each format escapes."""
+"""What a page is made of. Every string here is plain text, which each format escapes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Cell:
+class TableCell:
     """A table cell.
 
     `parts` holds what the CSV gives in place of `text`, by the suffix of its column's name,
@@ -18,13 +18,11 @@ class Cell:
     tone: str = ""
 
 
-Row = dict[str, Cell | str]
-_TONES = dict.fromkeys(["holds", "yes", "met"], "good")
-_TONES |= dict.fromkeys(["does not hold", "no", "missed"], "bad")
+TableRow = dict[str, TableCell | str]  # by the heading of each column
 
 
-def toned(verdict: str) -> Cell:
-    return Cell(verdict, tone=_TONES.get(verdict, "unsure"))
+def as_cell(content: TableCell | str) -> TableCell:
+    return content if isinstance(content, TableCell) else TableCell(content)
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Table:
     name: str
     caption: str
     header: list[str]
-    rows: list[list[Cell]]
+    rows: list[list[TableCell]]
     cards: bool = False
     grouped: bool = False
     in_full: "Table | None" = None
@@ -56,13 +54,13 @@ class Table:
         """For each column, whether it holds numbers."""
         return [any(cell.parts for cell in cells) for cells in zip(*self.rows, strict=True)]
 
-    def shown_rows(self) -> list[list[Cell]]:
+    def shown_rows(self) -> list[list[TableCell]]:
         """The rows as a reader sees them: a group of rows is named once, at its top."""
-        if self.cards or self.header[0] not in ("Data set", "Claim", "Section"):
+        if self.cards or self.numeric[0]:
             return self.rows
         above = [None, *(row[0] for row in self.rows)]
         return [
-            [Cell("") if row[0] == first else row[0], *row[1:]]
+            [TableCell("") if row[0] == first else row[0], *row[1:]]
             for row, first in zip(self.rows, above, strict=False)
         ]
 
@@ -93,31 +91,13 @@ Block = str | Table | Picture | Bullets | Listing
 
 
 @dataclass(frozen=True)
-class Opening:
-    """What a kind of section offers for a report's first screen, of under 1500 words in all.
-
-    `findings` are a few sentences, as paragraphs or Bullets. `figure` and `table` are what
-    `picture` and `table` return: one block, or none. The section's body does not repeat them.
-    """
-
-    findings: Sequence[Block] = ()
-    figure: Sequence[Block] = ()
-    table: Sequence[Block] = ()
-
-
-@dataclass(frozen=True)
 class Section:
-    """`name` is the section's anchor, and starts the names of its files.
-
-    Of a `folded` section a page shows only the title, until it is clicked. With a `stem`, that
-    starts the names of its files.
-    """
+    """`name` is its anchor. A `folded` section shows only its title, until that is clicked."""
 
     name: str
     title: str
     blocks: list[Block]
     folded: bool = False
-    stem: str = ""
 
 
 @dataclass(frozen=True)
@@ -133,11 +113,10 @@ class Document:
 
 
 def table(
-    name: str, caption: str, records: Sequence[Mapping[str, Cell | str]], **style: Any
+    name: str, caption: str, records: Sequence[Mapping[str, TableCell | str]], **style: Any
 ) -> list[Block]:
     """A table from one dict a row, without its empty columns; no block at all if it has no rows."""
     columns = dict.fromkeys(key for record in records for key in record)
     header = [key for key in columns if any(record.get(key) for record in records)]
-    cells = [[record.get(key, "") for key in header] for record in records]
-    rows = [[cell if isinstance(cell, Cell) else Cell(cell) for cell in row] for row in cells]
+    rows = [[as_cell(record.get(key, "")) for key in header] for record in records]
     return [Table(name, caption, header, rows, **style)] if rows else []

@@ -169,4 +169,4 @@ def new_gathered(tmp_path_factory):
 @pytest.fixture
 def unrendered(monkeypatch):
     """Figures are drawn but not turned into bytes, which is what takes their time."""
-    monkeypatch.setattr(canvas, "_encode", lambda figure: (b"", b""))
+    monkeypatch.setattr(canvas, "_encode", lambda *_: (b"", b""))

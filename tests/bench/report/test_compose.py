@@ -153,7 +153,7 @@ def test_a_users_method_joins_any_section(gathered, section):
 def test_the_first_screen_is_short_and_no_panel_has_over_five_lines(gathered, monkeypatch):
     most = []
 
-    def count(figure):
+    def count(figure, _):
         for axes in figure.axes:
             curves = [line for line in axes.lines if len(set(line.get_xdata())) > 2]
             most.append(len(curves))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from coverleaf.bench.report.intervals import Estimate, average, difference, over_units
+from coverleaf.bench.report.intervals import SampleMean, average, difference, over_units
 from coverleaf.bench.report.run import REJECTED, reject_curve
 
 
@@ -36,7 +36,7 @@ def test_the_mean_of_two_data_sets_has_welchs_interval():
     welch = stats.ttest_ind(a, -b, equal_var=False).confidence_interval()
     mean = average([over_units(a, 0), over_units(b, 0)])
     assert mean.interval == pytest.approx((welch.low / 2, welch.high / 2))
-    assert np.isnan(average([over_units(a, 0), Estimate(1)]).interval).all()
+    assert np.isnan(average([over_units(a, 0), SampleMean(1)]).interval).all()
 
 
 def slow_reject_error(correct, confidence):

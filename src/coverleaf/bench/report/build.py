@@ -23,8 +23,8 @@ def _beside(suite: str, out: Path, experiments: list[Experiment]) -> list[Experi
     else:
         folders = [out.resolve().with_name(name) for name in wider if name != out.resolve().name]
         folders = [folder for folder in folders if (folder / "index.html").exists()]
-    found = [experiment for folder in folders for experiment in load_experiments(folder)]
-    return [experiment for experiment in found if not experiment.run.get("only")]
+    others = [experiment for folder in folders for experiment in load_experiments(folder)]
+    return [experiment for experiment in others if not experiment.run.get("only")]
 
 
 def build(gathered: Path, out: Path) -> None:

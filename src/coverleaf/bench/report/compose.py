@@ -19,6 +19,7 @@ from typing import Any
 
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.sections import (
+    Opening,
     claims,
     closing,
     covering,
@@ -36,7 +37,7 @@ from coverleaf.bench.report.sections import (
 from coverleaf.bench.report.tables import introduce
 from coverleaf.bench.report.verdicts.answers import answers
 from coverleaf.bench.report.verdicts.ranking import guests, ranking
-from coverleaf.pages.document import Block, Document, Opening, Picture, Section, Table
+from coverleaf.pages.document import Block, Document, Picture, Section, Table
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "covering": covering.covering,
@@ -78,12 +79,12 @@ def _openings(experiments: list[Experiment]) -> list[Opening]:
     return [_OPENINGS[kind]([e for e in experiments if e.section == kind]) for kind in kinds]
 
 
-def _first_screen(openings: list[Opening], stem: str) -> list[Section]:
+def _first_screen(openings: list[Opening]) -> list[Section]:
     figures = [block for opening in openings for block in opening.figure]
     tables = [block for opening in openings for block in opening.table]
     findings = [block for opening in openings for block in opening.findings]
     return [
-        Section("findings", "Findings", [*findings, *figures[:1], *tables[:1]], stem=stem),
+        Section("findings", "Findings", [*findings, *figures[:1], *tables[:1]]),
         Section("more", "More findings", [*figures[1:], *tables[1:]], folded=True),
     ]
 
@@ -97,8 +98,11 @@ def _body(experiment: Experiment) -> Section:
     return Section(experiment.name, experiment.title, blocks)
 
 
-def _with_file_names(sections: list[Section]) -> list[Section]:
-    """Give sections, tables and figures names that are safe and distinct as anchors and files."""
+def _with_file_names(sections: list[Section], first_stem: str) -> list[Section]:
+    """Give sections, tables and figures names that are safe and distinct as anchors and files.
+
+    A file's name starts with that of its section, or on the first screen with `first_stem`.
+    """
     taken: set[tuple[type, str]] = set()
 
     def unique(item: Section | Table | Picture, *words: str) -> str:
@@ -111,10 +115,9 @@ def _with_file_names(sections: list[Section]) -> list[Section]:
     named = []
     for section in sections:
         name = unique(section, section.name)
+        stem = name if section.folded else first_stem
         blocks = [
-            replace(b, name=unique(b, section.stem or name, b.name))
-            if isinstance(b, Table | Picture)
-            else b
+            replace(b, name=unique(b, stem, b.name)) if isinstance(b, Table | Picture) else b
             for b in section.blocks
         ]
         named.append(replace(section, name=name, blocks=blocks))
@@ -126,15 +129,15 @@ def compose(
 ) -> Document:
     """`beside` holds other suites' experiments, as `answers` takes them."""
     experiments = [experiment for experiment in experiments if experiment.pairs]
-    found = answers(experiments, beside)
-    from_papers = any(answer.home or answer.preview for answer in found)
-    openings = [claims.opening(found)] if found else []
+    claim_answers = answers(experiments, beside)
+    from_papers = any(answer.home or answer.preview for answer in claim_answers)
+    openings = [claims.opening(claim_answers)] if claim_answers else []
     openings += [*_openings(experiments), *(Opening(guests(e)) for e in experiments)]
     is_plain = all(experiment.section == "generic" for experiment in experiments)
-    first = _first_screen(openings, "claims" if found else "ranking" if is_plain else "")
+    first_stem = "claims" if claim_answers else "ranking" if is_plain else "findings"
     notes = "Differences from the papers" if from_papers else "Notes on the data and protocol"
     folded = [
-        Section("claims", "How each claim was tested", claims.details(found, run["suite"])),
+        Section("claims", "How each claim was tested", claims.details(claim_answers, run["suite"])),
         Section("targets", "Targets", speed.targets(experiments)),
         Section("gaps", closing.GAPS, closing.gaps(run, experiments)),
         *map(_body, experiments),
@@ -142,7 +145,7 @@ def compose(
         Section("differences", notes, closing.notes(run)),
         Section("provenance", "Provenance", closing.provenance(run)),
     ]
-    sections = [*first, *(replace(section, folded=True) for section in folded)]
-    lead = [_PAPERS] * bool(found) + closing.warnings(run, experiments)
-    named = _with_file_names([section for section in sections if section.blocks])
+    sections = [*_first_screen(openings), *(replace(section, folded=True) for section in folded)]
+    lead = ([_PAPERS] if claim_answers else []) + closing.warnings(run, experiments)
+    named = _with_file_names([section for section in sections if section.blocks], first_stem)
     return Document(f"Coverleaf report: {run['suite']}", lead, named)

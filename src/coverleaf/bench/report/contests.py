@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from coverleaf.bench.report.intervals import Estimate, average, difference, over_units
+from coverleaf.bench.report.intervals import SampleMean, average, difference, over_units
 from coverleaf.bench.report.run import Experiment
 
 # For each kind of input: our models, of which the first that ran is taken, and the peers.
@@ -32,19 +32,19 @@ class Contest:
     ours: pd.DataFrame
     theirs: pd.DataFrame
     best: dict[str, str]
-    gains: dict[str, Estimate]
+    gains: dict[str, SampleMean]
 
     @property
     def rival(self) -> str:
         return " or ".join(dict.fromkeys(self.best.values()))
 
     @property
-    def gain(self) -> Estimate:
+    def gain(self) -> SampleMean:
         """The mean gain on these data sets."""
         return average(list(self.gains.values()))
 
     @property
-    def gain_elsewhere(self) -> Estimate:
+    def gain_elsewhere(self) -> SampleMean:
         """The same mean, with an interval for other data sets of their kind."""
         return over_units([gain.value for gain in self.gains.values()])
 
@@ -89,7 +89,7 @@ def _reads(entry: dict) -> str:
 
 
 def contests(experiment: Experiment) -> list[Contest]:
-    found = []
+    every = []
     for kind, (ours, peers) in _KINDS.items():
         rivals = [
             method
@@ -97,7 +97,7 @@ def contests(experiment: Experiment) -> list[Contest]:
             if method in peers
             or (method in experiment.peers and _reads(experiment.entry(method)) == kind)
         ]
-        own = [method for method in ours if method in experiment.methods]
-        if own and (held := contest(experiment, kind, own[0], rivals)):
-            found.append(held)
-    return found
+        models = [method for method in ours if method in experiment.methods]
+        if models and (held := contest(experiment, kind, models[0], rivals)):
+            every.append(held)
+    return every

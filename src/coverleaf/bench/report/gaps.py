@@ -5,7 +5,7 @@ import pandas as pd
 from coverleaf.bench.report.intervals import over_units
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.verdicts.ranking import mean_gaps
-from coverleaf.pages.document import Row
+from coverleaf.pages.document import TableRow
 from coverleaf.pages.numbers import INTERVAL, interval_cell, number, written
 
 
@@ -36,7 +36,7 @@ def without_two(gaps: pd.Series) -> str:
     )
 
 
-def cells(experiment: Experiment, method: str, base: str) -> Row:
+def cells(experiment: Experiment, method: str, base: str) -> TableRow:
     """The columns of a grouped table that set a method's error against the base's."""
     gaps = errors(experiment, method, base)
     if method == base or gaps.empty:

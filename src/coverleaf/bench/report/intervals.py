@@ -14,7 +14,7 @@ Side = tuple[str, str]  # (method, metric)
 
 
 @dataclass(frozen=True)
-class Estimate:
+class SampleMean:
     """A value with the independent parts of its variance, each as (variance, degrees of freedom).
 
     With no parts the variance is unknown, and so is the interval.
@@ -38,25 +38,25 @@ class Estimate:
         return self.value - self.half, self.value + self.half
 
 
-def average(estimates: Sequence[Estimate]) -> Estimate:
+def average(estimates: Sequence[SampleMean]) -> SampleMean:
     """The mean over data sets, which are taken as given and independent."""
     count = len(estimates)
     value = sum(estimate.value for estimate in estimates) / count
     if not all(estimate.parts for estimate in estimates):
-        return Estimate(value)
-    return Estimate(value, tuple((v / count**2, df) for e in estimates for v, df in e.parts))
+        return SampleMean(value)
+    return SampleMean(value, tuple((v / count**2, df) for e in estimates for v, df in e.parts))
 
 
-def over_units(values: Collection[float], test_per_train: float = 0) -> Estimate:
+def over_units(values: Collection[float], test_per_train: float = 0) -> SampleMean:
     """The mean of independent values, one a repeat or one a data set, with its plain t interval.
 
     `test_per_train` widens it for splits that overlap, after Nadeau and Bengio (2003).
     """
     sample = np.fromiter(values, float)
     if len(sample) < 2 or not np.isfinite([*sample, test_per_train]).all():
-        return Estimate(float(sample.mean()) if len(sample) else math.nan)
+        return SampleMean(float(sample.mean()) if len(sample) else math.nan)
     variance = (1 / len(sample) + test_per_train) * sample.var(ddof=1)
-    return Estimate(float(sample.mean()), ((float(variance), len(sample) - 1),))
+    return SampleMean(float(sample.mean()), ((float(variance), len(sample) - 1),))
 
 
 def paired(
@@ -70,7 +70,9 @@ def paired(
     return {r: math.log(a[r] / b[r]) if log else a[r] - b[r] for r in repeats}
 
 
-def difference(experiment: Experiment, dataset: str, first: Side, second: Side) -> Estimate | None:
+def difference(
+    experiment: Experiment, dataset: str, first: Side, second: Side
+) -> SampleMean | None:
     """The mean of `paired`, with an interval for a new sample of rows from the same source."""
     by_repeat = paired(experiment, dataset, first, second)
     if not by_repeat:
@@ -81,7 +83,7 @@ def difference(experiment: Experiment, dataset: str, first: Side, second: Side) 
     between = over_units(by_repeat.values())
     a, b = (experiment.test_rows.get((dataset, method)) for method, _ in (first, second))
     if first[1] not in ("error", "accuracy") or a is None or b is None:
-        return Estimate(between.value)
+        return SampleMean(between.value)
     both = a[a.repeat.isin(by_repeat)].merge(b, on=["repeat", "row"], suffixes=("_a", "_b"))
     rows = over_units(100 * (both.correct_a - both.correct_b).groupby(both.row).mean())
-    return Estimate(between.value, (*rows.parts, *between.parts) if rows.parts else ())
+    return SampleMean(between.value, (*rows.parts, *between.parts) if rows.parts else ())

@@ -40,9 +40,9 @@ def _figures() -> dict[tuple[str, str], dict[str, float]]:
     for row in table("scm_uci").to_dict("records"):
         for method, metrics in _UCI_METRICS.items():
             column = method.replace("-", "_")
-            found = {metric: row.get(f"{column}_{metric.lower()}", math.nan) for metric in metrics}
-            found["error"] = 100 * found["errors"] / row["test"]
-            figures[row["dataset"], method] = found
+            scores = {metric: row.get(f"{column}_{metric.lower()}", math.nan) for metric in metrics}
+            scores["error"] = 100 * scores["errors"] / row["test"]
+            figures[row["dataset"], method] = scores
         figures[row["dataset"], "scm"] |= {"train_rows": row["train"], "test_rows": row["test"]}
     for row in table("satimage").itertuples():
         method = "svm" if row.method.startswith("svm-best") else row.method
@@ -64,8 +64,8 @@ def figure(experiment: Experiment, dataset: str, method: str, metric: str) -> fl
 def results(experiment: Experiment, dataset: str, method: str) -> dict[str, tuple[float, int]]:
     """Each result that we can read in the paper, with the number of runs that it is a mean of."""
     runs = 1 if method == "svm" else {"satimage": 10, "hierarchy": 3}.get(experiment.section, 1)
-    found = {m: figure(experiment, dataset, method, m) for m in _RESULTS[experiment.section]}
-    return {m: (value, runs) for m, value in found.items() if value and not math.isnan(value)}
+    figures = {m: figure(experiment, dataset, method, m) for m in _RESULTS[experiment.section]}
+    return {m: (value, runs) for m, value in figures.items() if value and not math.isnan(value)}
 
 
 def papers_datasets(experiment: Experiment) -> list[str]:

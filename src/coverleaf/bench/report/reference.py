@@ -58,14 +58,14 @@ def _compare(metric: str, theirs: dict[int, float], ours: dict[int, float], rows
     """How a metric differs from the reference, or nothing."""
     if missing := sorted(theirs.keys() - ours.keys()):
         return f"{metric} is missing for repeats {', '.join(map(str, missing))}"
-    expected, found = (sum(side[r] for r in theirs) / len(theirs) for side in (theirs, ours))
+    expected, measured = (sum(side[r] for r in theirs) / len(theirs) for side in (theirs, ours))
     absolute, relative = next(t for pattern, *t in _TOLERANCES if re.fullmatch(pattern, metric))
     if rows and re.fullmatch(_RATES, metric):  # Another CPU's rounding may turn one near tie.
         absolute = max(absolute, 100 / rows)
     allowed = max(absolute, relative * abs(expected)) if math.isfinite(expected) else 0
-    if found == expected or abs(found - expected) <= allowed * (1 + 1e-9):
+    if measured == expected or abs(measured - expected) <= allowed * (1 + 1e-9):
         return ""
-    return f"{metric} is {found:.6g}, the reference {expected:.6g} (tolerance {allowed:.3g})"
+    return f"{metric} is {measured:.6g}, the reference {expected:.6g} (tolerance {allowed:.3g})"
 
 
 def _differences(theirs: Experiment, ours: Experiment) -> Iterator[str]:
@@ -74,7 +74,7 @@ def _differences(theirs: Experiment, ours: Experiment) -> Iterator[str]:
     chosen = {name.split("__")[-1] for grid in grids for name in grid}
     for pair, scores in theirs.scores.items():
         if pair in ours.scores:
-            found = [
+            differences = [
                 _compare(m, scores[m], ours.values(*pair, m), _rows_behind(m, scores))
                 for m in scores
                 if not (_NOT_COMPARED.fullmatch(m) or m in chosen or f"edge_{m}" in scores)
@@ -82,8 +82,8 @@ def _differences(theirs: Experiment, ours: Experiment) -> Iterator[str]:
         else:
             reasons = [text for name, text in ours.run.get("absent", {}).items() if name in pair]
             is_asked = pair in ours.pairs or not ours.run.get("only")
-            found = [". ".join(["no results", *reasons])] if is_asked else []
-        yield from (f"{theirs.name}: {' / '.join(pair)}: {text}" for text in found if text)
+            differences = [". ".join(["no results", *reasons])] if is_asked else []
+        yield from (f"{theirs.name}: {' / '.join(pair)}: {text}" for text in differences if text)
 
 
 def verify(suite: str, folder: Path, parts: Sequence[str] = ()) -> list[str]:
@@ -96,23 +96,23 @@ def verify(suite: str, folder: Path, parts: Sequence[str] = ()) -> list[str]:
         known = ", ".join(sorted(path.parent.name for path in home.parent.glob("*/run.json")))
         raise InputError(f"the suite {home.name} has no reference; these do: {known or 'none'}")
     ours = {experiment.name: experiment for experiment in load_experiments(folder)}
-    found: list[str] = []
+    differences: list[str] = []
     compared = False
     # The section `limits` measures the machine.
     for theirs in (e for home in homes for e in load_experiments(home) if e.section != "limits"):
-        if own := ours.get(theirs.name):
-            found += _differences(theirs, own)
-            compared |= bool(theirs.scores.keys() & own.pairs)
+        if rerun := ours.get(theirs.name):
+            differences += _differences(theirs, rerun)
+            compared |= bool(theirs.scores.keys() & rerun.pairs)
         elif not run.get("only"):
-            found.append(f"{theirs.name}: no results")
-        found += [
+            differences.append(f"{theirs.name}: no results")
+        differences += [
             f"{name}: {file} has another checksum than the reference's"
             for name in theirs.datasets
             for file, checksum in run["datasets"].get(name, {}).get("checksums", {}).items()
             if theirs.about(name).get("checksums", {}).get(file, checksum) != checksum
         ]
     nothing = [] if compared else ["nothing in this run can be compared with the reference"]
-    return list(dict.fromkeys(found)) or nothing
+    return list(dict.fromkeys(differences)) or nothing
 
 
 def publish(suite: str, folder: Path, parts: Sequence[str] = ()) -> None:

@@ -49,9 +49,9 @@ def _resampled(both: pd.DataFrame) -> float:
     chances = np.full(len(rows), 1 / len(rows))
     counts = np.random.default_rng(0).multinomial(len(rows), chances, _RESAMPLES)
     gaps = [
-        _kept_error(counts[:, place[own.index]], own.value_a, own.confidence_a)
-        - _kept_error(counts[:, place[own.index]], own.value_b, own.confidence_b)
-        for _, own in both.groupby("repeat")
+        _kept_error(counts[:, place[part.index]], part.value_a, part.confidence_a)
+        - _kept_error(counts[:, place[part.index]], part.value_b, part.confidence_b)
+        for _, part in both.groupby("repeat")
     ]
     return float(np.mean(gaps, axis=0).var(ddof=1))
 
@@ -62,5 +62,5 @@ def _kept_error(counts: np.ndarray, error: pd.Series, confidence: pd.Series) -> 
     drawn = counts[:, order].cumsum(axis=1)
     errors = (counts * error.to_numpy())[:, order].cumsum(axis=1)
     kept = np.maximum(1, np.outer(drawn[:, -1], 1 - REJECTED))
-    wrong = [np.interp(*own) for own in zip(kept, drawn, errors, strict=True)]
+    wrong = [np.interp(*sample) for sample in zip(kept, drawn, errors, strict=True)]
     return (wrong / kept).mean(axis=1)

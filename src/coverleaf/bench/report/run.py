@@ -67,10 +67,10 @@ class Experiment:
         self.section: str = self.spec.get("section", "generic")
         self.cells = [cell for cell in run["cells"] if cell["experiment"] == name]
         failed = [(c["dataset"], c["method"]) for c in self.cells if c["status"] != "done"]
-        found = dict.fromkeys([*scores, *failed])
-        self.datasets = _ordered([dataset for dataset, _ in found], self.spec["datasets"])
-        self.methods = _ordered([method for _, method in found], self.spec["methods"])
-        self.pairs = [pair for pair in product(self.datasets, self.methods) if pair in found]
+        attempted = dict.fromkeys([*scores, *failed])
+        self.datasets = _ordered([dataset for dataset, _ in attempted], self.spec["datasets"])
+        self.methods = _ordered([method for _, method in attempted], self.spec["methods"])
+        self.pairs = [pair for pair in product(self.datasets, self.methods) if pair in attempted]
         self.metrics = list(dict.fromkeys(metric for cell in scores.values() for metric in cell))
 
     def about(self, dataset: str) -> dict[str, Any]:
@@ -113,11 +113,11 @@ class Experiment:
     def trouble(self, dataset: str, method: str) -> str:
         """What went wrong with a cell ("failed", "not converged", ...), or nothing."""
         jobs = [c for c in self.cells if (c["dataset"], c["method"]) == (dataset, method)]
-        found = {job["status"] for job in jobs} - {"done"}
+        statuses = {job["status"] for job in jobs} - {"done"}
         if 0 in self.values(dataset, method, "converged").values():
-            found.add("not converged")
+            statuses.add("not converged")
         partly = "partly " if (dataset, method) in self.scores else ""
-        return ", ".join(s if s == "not converged" else partly + s for s in sorted(found))
+        return ", ".join(s if s == "not converged" else partly + s for s in sorted(statuses))
 
     def label(self, dataset: str, method: str) -> str:
         """A method's name, marked with its trouble."""

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from coverleaf.bench.report import published
 from coverleaf.bench.report.intervals import Side
+from coverleaf.bench.report.metrics import decimals, heading, summary
 from coverleaf.bench.report.run import Experiment
-from coverleaf.pages.document import Block, Bullets, Cell, Row, table
-from coverleaf.pages.numbers import counted, decimals, heading, number, rounded_up, summary, written
+from coverleaf.pages.document import Block, Bullets, TableCell, TableRow, as_cell, table
+from coverleaf.pages.numbers import counted, number, rounded_up, written
 
 SPREAD = "Means over repeats; ± is the standard deviation."
 
 
 def introduce(experiment: Experiment) -> list[Block]:
     """Say what the short names of the data sets and methods stand for."""
-    records: list[Row] = []
+    records: list[TableRow] = []
     for dataset in filter(experiment.about, experiment.datasets):
         about = experiment.about(dataset)
         methods = experiment.having("test_rows", dataset)
@@ -39,26 +40,26 @@ def introduce(experiment: Experiment) -> list[Block]:
     return [*table("data", "The data.", records), *key]
 
 
-def score(experiment: Experiment, dataset: str, method: str, metric: str) -> Cell | str:
+def score(experiment: Experiment, dataset: str, method: str, metric: str) -> TableCell | str:
     """A metric's cell. A bound whose guarantee is void is never written as a bound."""
     if (mean := experiment.mean(dataset, method, f"nominal_{metric}")) >= 0:
         text = f"none (nominal {written(rounded_up(mean, 1), 1)})"
-        return Cell(text, {" nominal, no guarantee": mean})
+        return TableCell(text, {" nominal, no guarantee": mean})
     return summary(experiment.values(dataset, method, metric).values(), metric)
 
 
-def _printed(key: str, method: str, metric: str) -> Cell | str:
+def _printed(key: str, method: str, metric: str) -> TableCell | str:
     value, spread = (published.printed(key, method, m) for m in (metric, f"{metric}_spread"))
     if value is None:
         return ""
     if math.isnan(value):
-        return Cell("n/a", {" note": "not available"})
+        return TableCell("n/a", {" note": "not available"})
     if spread is None or math.isnan(spread):
-        return number(value, 2) if "taxo" in metric else Cell(f"{value:g}", {"": value})
-    return Cell(f"{value:.2f} ± {spread:.2f}", {"": value, " spread": spread})
+        return number(value, 2) if "taxo" in metric else TableCell(f"{value:g}", {"": value})
+    return TableCell(f"{value:.2f} ± {spread:.2f}", {"": value, " spread": spread})
 
 
-def _ours(experiment: Experiment, dataset: str, method: str, metric: str) -> Cell | str:
+def _ours(experiment: Experiment, dataset: str, method: str, metric: str) -> TableCell | str:
     """A mean as short as a paper prints it; a width w is given as σ² = 1/w."""
     values = experiment.values(dataset, method, metric).values()
     if metric in ("C", "margin", "width", "error"):
@@ -111,14 +112,16 @@ def side_by_side(
     """One metric, with a row for each data set and a column for each method."""
     records = []
     for dataset in experiment.datasets:
-        record: Row = {"Data set": dataset}
+        record: TableRow = {"Data set": dataset}
         for method in experiment.methods:
             cell = score(experiment, dataset, method, metric)
             if not spread:
                 cell = number(experiment.mean(dataset, method, metric), 1)
             if trouble := experiment.trouble(dataset, method):
-                found = cell if isinstance(cell, Cell) else Cell("")
-                cell = Cell(f"{found.text} ({trouble})".strip(), found.parts | {" note": trouble})
+                cell = as_cell(cell)
+                cell = TableCell(
+                    f"{cell.text} ({trouble})".strip(), cell.parts | {" note": trouble}
+                )
             record[method] = cell
         records.append(record)
     return table(name, caption, records)
@@ -126,8 +129,8 @@ def side_by_side(
 
 def machines(experiment: Experiment) -> list[str]:
     """The methods that have a bound, valid or not."""
-    found = {*experiment.having("bound"), *experiment.having("nominal_bound")}
-    return [method for method in experiment.methods if method in found]
+    bounded = {*experiment.having("bound"), *experiment.having("nominal_bound")}
+    return [method for method in experiment.methods if method in bounded]
 
 
 def void_guarantees(experiment: Experiment) -> list[Block]:

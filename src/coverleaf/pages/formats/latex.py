@@ -6,7 +6,7 @@ Text is wrapped first. What is still too wide or too long goes on in a further t
 import re
 from itertools import groupby
 
-from coverleaf.pages.document import Cell, Table
+from coverleaf.pages.document import Table, TableCell
 
 _SIGNS = {sign: sign for sign in "<>|"} | {
     "−": "-", "±": r"\pm", "×": r"\times", "÷": r"\div", "≤": r"\leq", "≥": r"\geq",
@@ -37,14 +37,14 @@ def _width(text: str) -> float:
     return sum(next((w for signs, w in _WIDTHS.items() if c in signs), 0.8) for c in text)
 
 
-def _pieces(cell: Cell) -> list[str]:
+def _pieces(cell: TableCell) -> list[str]:
     """What may not be broken: a word with its space, or all of a number."""
     if any(not isinstance(part, str) for part in cell.parts.values()) and len(cell.text) < 20:
         return [cell.text]
     return re.findall(rf"\S{{1,{_LONGEST_WORD}}} ?", " ".join(cell.text.split()))
 
 
-def _lines(cell: Cell, width: float) -> int:
+def _lines(cell: TableCell, width: float) -> int:
     lines, used = 1, 0.0
     for piece in _pieces(cell):
         if used and used + _width(piece.rstrip()) > width:
@@ -53,7 +53,7 @@ def _lines(cell: Cell, width: float) -> int:
     return lines
 
 
-def _box(cell: Cell, width: float, *, right: bool, anchor: str) -> str:
+def _box(cell: TableCell, width: float, *, right: bool, anchor: str) -> str:
     if _width(cell.text) <= width + 1e-9:
         return _escape(cell.text)
     text = "".join(p if p.endswith(" ") else f"{p}\N{ZERO WIDTH SPACE}" for p in _pieces(cell))
@@ -61,7 +61,7 @@ def _box(cell: Cell, width: float, *, right: bool, anchor: str) -> str:
     return rf"\parbox[{anchor}]{{{width:.2f}em}}{{{side}\strut {_escape(text[:-1])}\strut}}"
 
 
-def _panels(table: Table, columns: list[list[Cell]]) -> list[dict[int, float]]:
+def _panels(table: Table, columns: list[list[TableCell]]) -> list[dict[int, float]]:
     """The width of each column of each tabular. The columns that name a row are in all."""
     least = [
         max([0, *(_width(p.rstrip()) for c in cells for p in _pieces(c))]) for cells in columns
@@ -78,7 +78,7 @@ def _panels(table: Table, columns: list[list[Cell]]) -> list[dict[int, float]]:
         if sum(least[i] + _GAP for i in panels[-1] + added) - _GAP > _PAGE_WIDTH:
             panels.append(keys)
         panels[-1] = panels[-1] + added
-    found = []
+    layouts = []
     for panel in (panel for panel in panels if panel != keys or len(panels) == 1):
         widths = {i: least[i] for i in panel}
         # Spare room goes to the cells first, then to the headings.
@@ -87,14 +87,14 @@ def _panels(table: Table, columns: list[list[Cell]]) -> list[dict[int, float]]:
             lack = {i: max(wanted[i] - widths[i], 0) for i in panel}
             share = min(1, max(spare, 0) / (sum(lack.values()) or 1))
             widths = {i: widths[i] + share * lack[i] for i in panel}
-        found.append(widths)
-    return found
+        layouts.append(widths)
+    return layouts
 
 
-def _tabulars(table: Table, titles: list[Cell], widths: dict[int, float]) -> list[str]:
+def _tabulars(table: Table, titles: list[TableCell], widths: dict[int, float]) -> list[str]:
     numeric = table.numeric
 
-    def line(row: list[Cell], anchor: str = "t") -> str:
+    def line(row: list[TableCell], anchor: str = "t") -> str:
         boxes = (_box(row[i], w, right=numeric[i], anchor=anchor) for i, w in widths.items())
         return " & ".join(boxes) + r" \\"
 
@@ -123,7 +123,7 @@ def _tabulars(table: Table, titles: list[Cell], widths: dict[int, float]) -> lis
 
 def to_latex(table: Table) -> str:
     """Tabulars in the style of booktabs, to \\input; the caption comes as a comment."""
-    titles = [Cell(title) for title in table.titles]
+    titles = [TableCell(title) for title in table.titles]
     columns = [list(cells) for cells in zip(titles, *table.rows, strict=True)]
     parts = [
         part for widths in _panels(table, columns) for part in _tabulars(table, titles, widths)

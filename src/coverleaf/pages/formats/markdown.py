@@ -6,12 +6,12 @@ import re
 from coverleaf.pages.document import (
     Block,
     Bullets,
-    Cell,
     Document,
     Listing,
     Picture,
     Section,
     Table,
+    TableCell,
 )
 
 # What opens markup anywhere, an emoji's code, and what opens a list or a rule at a line's start.
@@ -23,7 +23,7 @@ def escape(text: str) -> str:
     return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: TableCell) -> str:
     text = escape(cell.text)
     if cell.parts or cell.tone:
         text = text.replace(" ", "\N{NO-BREAK SPACE}")

@@ -5,12 +5,13 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
+from coverleaf.bench.report.figures.looks import PAPER
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.verdicts.answers import Answer, stand_ins
 from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS
 from coverleaf.bench.report.verdicts.finding import Finding
-from coverleaf.pages.canvas import PAPER, picture
-from coverleaf.pages.document import Block, Cell
+from coverleaf.pages.canvas import picture
+from coverleaf.pages.document import Block, TableCell
 from coverleaf.pages.numbers import INTERVAL, written
 
 _MARKS = {HOLDS: ("#00694A", "o"), FAILS: ("#C24E00", "X")}
@@ -23,10 +24,10 @@ def _row(axes: Axes, row: int, finding: Finding) -> None:
     """Claims differ in their units, so each has a scale of its own, centred on its margin."""
     color, marker = _MARKS.get(finding.verdict, (_GREY, "s"))
     wider = finding.on_new_rows or finding
-    verdict = finding.verdict + "*" * (wider.verdict != finding.verdict)
+    verdict = finding.verdict if wider.verdict == finding.verdict else f"{finding.verdict}*"
     axes.text(1.95, row, verdict, color=color, va="center", weight="bold")
     estimate, claim = finding.cells()["Our estimate"], finding.claim
-    if not isinstance(estimate, Cell):
+    if not isinstance(estimate, TableCell):
         return
     limits = [limit for limit in (claim.above, claim.below) if math.isfinite(limit)]
     points = np.array([*finding.figures, *wider.figures[1:3], *limits])
@@ -60,7 +61,7 @@ def _labels(answer: Answer) -> list[str]:
     for claim in (test.claim for test in answer.tests):
         whole = ": ".join(filter(None, [claim.text, claim.part]))
         label = f"… {claim.part}" if claim.text == above else whole
-        labels.append(label + " (our reading)" * claim.reading)
+        labels.append(f"{label} (our reading)" if claim.reading else label)
         above = claim.text
     return labels
 
@@ -76,20 +77,22 @@ def _columns(answers: list[Answer]) -> dict[str, Column]:
             _data(answer.home, "the paper's data"),
             *(test.replicates for test in answer.tests),
         ]
-        far += [f"{count} {answer.topic.data}" * bool(count)]
+        far += [f"{count} {answer.topic.data}" if count else ""]
         far += [test.generalises for test in answer.tests]
     columns = {"Replicates?": near, "Generalises?": far}
     if any(answer.preview for answer in answers):
         columns = {"This preview, on samples": preview, "The reference: replicates?": near}
     return {
-        title: own for title, own in columns.items() if any(getattr(f, "units", 0) for f in own)
+        title: column
+        for title, column in columns.items()
+        if any(getattr(f, "units", 0) for f in column)
     }
 
 
 def all_claims(answers: list[Answer]) -> list[Block]:
     """A row for each claim, and a panel for each question."""
     labels, columns = [label for a in answers for label in _labels(a)], _columns(answers)
-    has_rows = any(getattr(f, "on_new_rows", None) for own in columns.values() for f in own)
+    has_rows = any(getattr(f, "on_new_rows", None) for column in columns.values() for f in column)
 
     def draw(axes: Axes, title: str) -> None:
         is_first = title == next(iter(columns))
@@ -114,8 +117,10 @@ def all_claims(answers: list[Answer]) -> list[Block]:
     caption = (
         "Every claim. Each row has its own scale, centred on the margin that is printed to its "
         "left; ratios are on a log scale. “How each claim was tested” gives the units."
-        + " A verdict with * is undecided once the noise of the test rows is counted." * has_rows
-        + f" Other data come from {sources}." * ("Generalises?" in columns)
     )
+    if has_rows:
+        caption += " A verdict with * is undecided once the noise of the test rows is counted."
+    if "Generalises?" in columns:
+        caption += f" Other data come from {sources}."
     height, width = 0.3 + 0.21 * len(labels), 3.9 + 3.1 * len(columns)
     return picture("all", caption, list(columns), draw, height=height, width=width)

@@ -5,14 +5,15 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from coverleaf.bench.report import published
-from coverleaf.bench.report.figures.looks import look
+from coverleaf.bench.report.figures.looks import PAPER, look
 from coverleaf.bench.report.figures.scores import BARS
 from coverleaf.bench.report.intervals import over_units, paired
+from coverleaf.bench.report.metrics import heading, mean_and_spread
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.tables import machines
-from coverleaf.pages.canvas import GUIDE, PAPER, log_ticks, name_rows, picture
+from coverleaf.pages.canvas import GUIDE, ORANGE, log_ticks, name_rows, picture
 from coverleaf.pages.document import Block
-from coverleaf.pages.numbers import INTERVAL, counted, heading, mean_and_spread
+from coverleaf.pages.numbers import INTERVAL, counted
 
 _MARGIN = "Margin γ, as a share of the mean distance between the classes"
 
@@ -43,8 +44,8 @@ def error_against_size(experiment: Experiment) -> list[Block]:
 
 def _margins(experiment: Experiment, metric: str) -> list[str]:
     """The margins at which `metric` was recorded, from the narrowest up."""
-    found = {name.split("@")[1] for name in experiment.metrics if name.startswith(f"{metric}@")}
-    return sorted(found, key=float)
+    margins = {name.split("@")[1] for name in experiment.metrics if name.startswith(f"{metric}@")}
+    return sorted(margins, key=float)
 
 
 def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Block]:
@@ -96,7 +97,7 @@ def bound_surface(experiment: Experiment) -> list[Block]:
             axes.plot(bounds, ".-", color=color, gid=counted(size, "ball"))
         if (least := np.nanmin(grid)) < np.nanmin(grid[0]):
             place = np.nanargmin(grid) % len(margins)
-            axes.plot(place, least, "*", color="#D55E00", markersize=10)
+            axes.plot(place, least, "*", color=ORANGE, markersize=10)
         names = ["gap" if float(margin) == 0 else margin for margin in margins]
         axes.set_xticks(range(len(margins)), names, fontsize=7, rotation=90)
 

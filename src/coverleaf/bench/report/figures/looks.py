@@ -3,13 +3,11 @@
 from typing import Any
 
 from coverleaf.bench.report.run import Experiment
+from coverleaf.pages.canvas import COLOURS
 
-# Okabe and Ito's colours, then Tol's. Methods that meet in a figure differ in marker too.
-_LOOKS = [
-    ("#D55E00", "s"), ("#0072B2", "o"), ("#009E73", "^"), ("#CC79A7", "v"), ("#56B4E9", "P"),
-    ("#E69F00", "X"), ("#332288", "*"), ("#999933", "<"), ("#882255", ">"), ("#555555", "p"),
-    ("#44AA99", "h"), ("#AA4499", "8"),
-]  # fmt: skip
+# How a published value is marked apart from ours.
+PAPER: dict[str, Any] = {"marker": "D", "linestyle": "", "markerfacecolor": "none", "zorder": 3}
+_LOOKS = list(zip(COLOURS, "so^vPX*<>ph8", strict=True))
 _FAMILIES = [
     "svm scm scm-pb scm-pb-fixed scm-bound scm-pb-bound scm-tight scm-holdout scm-plus boosting "
     "scm-pb-surface",

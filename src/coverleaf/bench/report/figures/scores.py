@@ -5,13 +5,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from coverleaf.bench.report import published
-from coverleaf.bench.report.figures.looks import look
+from coverleaf.bench.report.figures.looks import PAPER, look
 from coverleaf.bench.report.intervals import over_units, paired
+from coverleaf.bench.report.metrics import heading, mean_and_spread
 from coverleaf.bench.report.run import Experiment, reject_curve
-from coverleaf.pages.canvas import GUIDE, MOST_LINES, PAPER, name_rows, picture
+from coverleaf.pages.canvas import GUIDE, name_rows, picture
 from coverleaf.pages.document import Block
-from coverleaf.pages.numbers import INTERVAL, heading, mean_and_spread
+from coverleaf.pages.numbers import INTERVAL
 
+MOST_LINES = 5  # that a reader can follow in one panel
 BARS = "Bars are one standard deviation over repeats, where there are several."
 
 
@@ -54,18 +56,21 @@ def _confident(
 
     Those that joined come first, then the first method and two peers. A remark names the rest.
     """
-    found: dict[str, dict[str, pd.DataFrame]] = {}
+    tested: dict[str, dict[str, pd.DataFrame]] = {}
     for dataset, method in filter(experiment.test_rows.__contains__, experiment.pairs):
         rows = experiment.test_rows[dataset, method]
         varies = rows.confidence.nunique() > 1 and rows.confidence.notna().all()
         if varies and (rows.is_probability.all() or not probability):
-            found.setdefault(dataset, {})[method] = rows
-    able = [m for m in experiment.methods if any(m in own for own in found.values())]
+            tested.setdefault(dataset, {})[method] = rows
+    able = [m for m in experiment.methods if any(m in by_method for by_method in tested.values())]
     peers = [method for method in able if method in experiment.peers]
     order = dict.fromkeys([*experiment.guests, *able[:1], *peers[:2], *able])
     rest = [method for method in order if method in able][lines:]
-    shown = {d: {m: rows for m, rows in own.items() if m not in rest} for d, own in found.items()}
-    return shown, f" Left out, to keep it legible: {', '.join(rest)}." * bool(rest)
+    shown = {
+        d: {m: rows for m, rows in by_method.items() if m not in rest}
+        for d, by_method in tested.items()
+    }
+    return shown, f" Left out, to keep it legible: {', '.join(rest)}." if rest else ""
 
 
 def error_reject(experiment: Experiment, most: float) -> list[Block]:
@@ -75,7 +80,7 @@ def error_reject(experiment: Experiment, most: float) -> list[Block]:
 
     def draw(axes: Axes, dataset: str) -> None:
         for method, rows in tested[dataset].items():
-            curves = pd.DataFrame(reject_curve(own, shares) for _, own in rows.groupby("repeat"))
+            curves = pd.DataFrame(reject_curve(part, shares) for _, part in rows.groupby("repeat"))
             style, mean, spread = look(experiment, method), curves.mean(), curves.std()
             axes.plot(100 * shares, mean, markevery=8, markersize=4, gid=method, **style)
             band = {"color": style["color"], "alpha": 0.12, "linewidth": 0}

@@ -1,11 +1,12 @@
 """The answer that opens a report on the papers, and the tables behind it."""
 
 from coverleaf.bench.report.figures.claims import all_claims
+from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.verdicts.answers import PREVIEW, REFERENCE, Answer, Test
 from coverleaf.bench.report.verdicts.claims import UNDECIDED
-from coverleaf.bench.report.verdicts.finding import Finding
+from coverleaf.bench.report.verdicts.finding import Finding, toned
 from coverleaf.bench.report.verdicts.sentences import sentences
-from coverleaf.pages.document import Block, Cell, Opening, Row, Table, table, toned
+from coverleaf.pages.document import Block, Table, TableRow, as_cell, table
 from coverleaf.pages.numbers import INTERVAL
 
 _ROWS = "With test rows"
@@ -41,10 +42,12 @@ def _asked(tests: list[Test]) -> dict[str, list[Finding | None]]:
         _ROWS: [test.replicates and test.replicates.on_new_rows for test in tests],
         "Reference: generalises" if is_preview else "Generalises": [t.generalises for t in tests],
     }
-    return {title: own for title, own in columns.items() if any(f and f.units for f in own)}
+    return {
+        title: column for title, column in columns.items() if any(f and f.units for f in column)
+    }
 
 
-def _in_full(answer: Answer, test: Test) -> Row:
+def _in_full(answer: Answer, test: Test) -> TableRow:
     """Empty columns stay, so that a program finds the same ones in every report."""
     claim = test.claim
     near = test.preview or test.replicates or Finding(claim, f"the suite {REFERENCE} answers")
@@ -76,16 +79,16 @@ def _verdicts(answers: list[Answer]) -> list[Block]:
     tests = [test for answer in answers for test in answer.tests]
     columns, records = _asked(tests), []
     for index, test in enumerate(tests):
-        record: Row = {"Claim": test.claim.title, "Place": test.claim.place}
+        record: TableRow = {"Claim": test.claim.title, "Place": test.claim.place}
         for title, findings in columns.items():
-            record[title] = toned(own.verdict) if (own := findings[index]) else ""
+            record[title] = toned(finding.verdict) if (finding := findings[index]) else ""
         far = test.generalises
         is_open = far and far.verdict == UNDECIDED and not test.preview
         records.append(
             record | {"Why undecided on other data": far.where if far and is_open else ""}
         )
     whole = [_in_full(answer, test) for answer in answers for test in answer.tests]
-    cells = [[c if isinstance(c, Cell) else Cell(c) for c in row.values()] for row in whole]
+    cells = [list(map(as_cell, row.values())) for row in whole]
     caption = (
         "The verdict on every claim, with its place in the paper; for 2006, in its long form. “Our "
         "reading” marks a test that goes beyond the paper's words."
@@ -96,18 +99,21 @@ def _verdicts(answers: list[Answer]) -> list[Block]:
 
 def opening(answers: list[Answer]) -> Opening:
     tests = [test for answer in answers for test in answer.tests]
-    key = _REPLICATES * any(test.replicates for test in tests) + _BOTH * (_ROWS in _asked(tests))
-    key += _GENERALISES * any(test.generalises for test in tests)
+    key = _REPLICATES if any(test.replicates for test in tests) else ""
+    if _ROWS in _asked(tests):
+        key += _BOTH
+    if any(test.generalises for test in tests):
+        key += _GENERALISES
     if suites := dict.fromkeys(a.topic.suite for a in answers if not (a.wider or a.preview)):
         runs = " and ".join(f"“coverleaf run {suite}”" for suite in suites)
         key += f" To see what generalises, run this suite again after {runs}."
-    preview = _PREVIEW * any(answer.preview for answer in answers)
+    preview = _PREVIEW if any(answer.preview for answer in answers) else ""
     words: list[Block] = [preview, *sentences(answers), key.strip()]
     return Opening([block for block in words if block], all_claims(answers), _verdicts(answers))
 
 
-def _record(finding: Finding) -> Row:
-    record: Row = {"Claim": finding.claim.title, "Holds when": finding.claim.condition}
+def _record(finding: Finding) -> TableRow:
+    record: TableRow = {"Claim": finding.claim.title, "Holds when": finding.claim.condition}
     cells, wider = finding.cells(), finding.on_new_rows
     paper = {"In the paper": cells.pop("In the paper"), "Tested on": finding.where}
     return record | cells | {_ROWS: wider.cells()[INTERVAL] if wider else ""} | paper
@@ -116,8 +122,8 @@ def _record(finding: Finding) -> Row:
 def details(answers: list[Answer], suite: str) -> list[Block]:
     """The estimates of this `suite`'s own experiments. Another suite's are in its own report."""
     near = [t.preview or t.replicates for a in answers for t in a.tests]
-    own = [a for a in answers if any(e.run["suite"] == suite for e in a.wider)]
-    far = [test.generalises for answer in own for test in answer.tests]
+    answered_here = [a for a in answers if any(e.run["suite"] == suite for e in a.wider)]
+    far = [test.generalises for answer in answered_here for test in answer.tests]
     tables = [
         ("replicates", "Does it replicate, on the paper's data or its stand-in?", near),
         ("generalises", "Does it generalise to other data?", far),

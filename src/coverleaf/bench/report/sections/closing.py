@@ -6,15 +6,15 @@ from typing import Any
 import yaml
 
 from coverleaf.bench.report.run import Experiment
-from coverleaf.pages.document import Block, Bullets, Cell, Listing, Row, table
+from coverleaf.pages.document import Block, Bullets, Listing, TableCell, TableRow, table
 from coverleaf.pages.numbers import counted, written
 
 GAPS = "Missing and unconverged results"
 
 
-def _troubles(experiments: list[Experiment]) -> list[Row]:
+def _troubles(experiments: list[Experiment]) -> list[TableRow]:
     """A row for each data set that could not be read, and each job that did not end well."""
-    rows: dict[tuple[str, ...], Row] = {}
+    rows: dict[tuple[str, ...], TableRow] = {}
     for e, job in [(x, job) for x in experiments for job in x.cells if job["status"] != "done"]:
         dataset, method, status = job["dataset"], job["method"], job["status"]
         flags = e.values(dataset, method, "converged")
@@ -24,7 +24,7 @@ def _troubles(experiments: list[Experiment]) -> list[Row]:
             span = f"{repeats[0]} to {repeats[-1]}"
         if _is_unread(e.run, job):
             cell, status, span = f"{e.name}: {dataset}", "no data", ""
-        rows[cell, span] = {"Cell": cell, "Status": Cell(status, tone="bad"), "Repeats": span}
+        rows[cell, span] = {"Cell": cell, "Status": TableCell(status, tone="bad"), "Repeats": span}
         rows[cell, span]["Message"] = job.get("message") or ""
     return list(rows.values())
 
@@ -35,13 +35,13 @@ def _is_unread(run: dict[str, Any], job: dict[str, Any]) -> bool:
 
 def warnings(run: dict[str, Any], experiments: list[Experiment]) -> list[str]:
     """What belongs above all results."""
-    found = [f"This is a partial run, of {run['only']} only."] if run.get("only") else []
+    sentences = [f"This is a partial run, of {run['only']} only."] if run.get("only") else []
     if unread := dict.fromkeys(job["dataset"] for job in run["cells"] if _is_unread(run, job)):
-        found.append(f"Missing, since they could not be fetched or read: {', '.join(unread)}.")
+        sentences.append(f"Missing, since they could not be fetched or read: {', '.join(unread)}.")
     if troubles := _troubles(experiments):
         jobs = counted(len(troubles), "job")
-        found.append(f"{jobs} failed, timed out or did not converge: see “{GAPS}”.")
-    return found
+        sentences.append(f"{jobs} failed, timed out or did not converge: see “{GAPS}”.")
+    return sentences
 
 
 def _grouped(title: str, notes: list[tuple[str, str]]) -> list[Block]:
@@ -70,7 +70,8 @@ def edges(experiments: list[Experiment]) -> list[Block]:
             flags = {d: e.values(d, method, metric).values() for d in e.datasets}
             where = [f"{d} ({sum(f):.0f} of {len(f)})" for d, f in flags.items() if any(f)]
             record = {"Method": f"{e.name}: {method}", "Parameter": metric.removeprefix("edge_")}
-            records += [record | {"Fits at the edge": ", ".join(where)}] if where else []
+            if where:
+                records.append(record | {"Fits at the edge": ", ".join(where)})
     caption = (
         "Fits in which a tuned parameter was the smallest or the largest value of its grid. Where "
         "that is most of them, a wider grid might serve the method better."
@@ -85,8 +86,8 @@ def notes(run: dict[str, Any]) -> list[Block]:
         ("experiments", "Protocol:"),
         ("methods", "Methods:"),
     ):
-        found = [(name, note) for name, spec in run[key].items() for note in spec.get("notes", [])]
-        blocks += _grouped(title, found)
+        named = [(name, note) for name, spec in run[key].items() for note in spec.get("notes", [])]
+        blocks += _grouped(title, named)
     return blocks
 
 

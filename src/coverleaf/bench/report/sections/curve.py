@@ -5,11 +5,11 @@ import re
 from matplotlib.axes import Axes
 
 from coverleaf.bench.report.figures.looks import look
+from coverleaf.bench.report.metrics import heading
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.tables import SPREAD, scores
 from coverleaf.pages.canvas import picture
 from coverleaf.pages.document import Block
-from coverleaf.pages.numbers import heading
 
 
 def curve(experiment: Experiment) -> list[Block]:

@@ -2,11 +2,12 @@
 
 from coverleaf.bench.report.figures.scores import calibration, dots, error_reject
 from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.sections.guarantees import bounds
 from coverleaf.bench.report.sections.kernel import TREE_KEY, TREE_SCORES, coding
 from coverleaf.bench.report.tables import SPREAD, scores
 from coverleaf.bench.report.verdicts.ranking import across_datasets, ranking, winner
-from coverleaf.pages.document import Block, Bullets, Listing, Opening
+from coverleaf.pages.document import Block, Bullets, Listing
 
 _METRICS = [
     "error", "majority_error", "log_loss", "calibration_error", "conditions", "balls",

@@ -5,18 +5,20 @@ from matplotlib.axes import Axes
 
 from coverleaf.bench.report import gaps
 from coverleaf.bench.report.figures.covering import bound_beside_error
+from coverleaf.bench.report.metrics import heading
 from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.tables import SPREAD, machines, scores, void_guarantees
-from coverleaf.pages.canvas import name_rows, picture
-from coverleaf.pages.document import Block, Bullets, Opening, Row, table
-from coverleaf.pages.numbers import counted, heading, number, rounded_up
+from coverleaf.pages.canvas import BLUE, GREEN, ORANGE, name_rows, picture
+from coverleaf.pages.document import Block, Bullets, TableRow, table
+from coverleaf.pages.numbers import counted, number, rounded_up
 
 HELD_OUT = "scm-holdout"
 
 
 def bounds(experiment: Experiment) -> list[Block]:
-    found = {metric.removeprefix("nominal_") for metric in experiment.metrics}
-    names = sorted(name for name in found if name.partition("_")[0] == "bound")
+    measured = {metric.removeprefix("nominal_") for metric in experiment.metrics}
+    names = sorted(name for name in measured if name.partition("_")[0] == "bound")
     if not names:
         return []
     caption = f"Risk bounds beside test error. {SPREAD}"
@@ -59,32 +61,36 @@ def _best_peer(experiment: Experiment) -> str:
 
 
 def _findings(experiment: Experiment) -> list[str]:
-    found, valid = [], _valid(experiment)
+    sentences, valid = [], _valid(experiment)
     tight, peer = _tightest(experiment), _best_peer(experiment)
     if tight:
         majority = _means(experiment, "majority_error").mean(axis=1)[valid.index]
         papers = _means(experiment, "bound_paper").min(axis=1)[valid.index].mean(skipna=False)
         useful = f"{(valid[tight] < majority).sum()} of the {counted(len(valid), 'table')}"
-        found.append(
+        sentences.append(
             f"Leaving a plain hold-out aside, {tight} has the least bound: "
             f"{rounded_up(valid[tight].mean(), 1)}% on average, and under the majority class's "
             f"error on {useful} where it holds."
         )
         if papers >= 0:
-            found[-1] += f" The paper's bound, at its lowest, averages {rounded_up(papers, 1)}%."
+            sentences[-1] += (
+                f" The paper's bound, at its lowest, averages {rounded_up(papers, 1)}%."
+            )
     if tight and HELD_OUT in valid:
         gap = gaps.in_words(valid[tight] - valid[HELD_OUT])
-        found.append(f"The bound of {tight} less that of a plain hold-out ({HELD_OUT}) is {gap}.")
+        sentences.append(
+            f"The bound of {tight} less that of a plain hold-out ({HELD_OUT}) is {gap}."
+        )
     costs = {m: gaps.errors(experiment, m, peer) for m in machines(experiment) if m != peer}
-    if costs := {m: own for m, own in costs.items() if len(own) == len(experiment.datasets)}:
+    if costs := {m: cost for m, cost in costs.items() if len(cost) == len(experiment.datasets)}:
         best = min(costs, key=lambda method: costs[method].mean())
-        found.append(
+        sentences.append(
             f"The most accurate machine is {best}. Its test error less that of {peer}, the best "
             f"peer, is {gaps.in_words(costs[best])}."
         )
         if tight != best and tight in costs:
-            found[-1] += f" For {tight} it is {gaps.in_words(costs[tight])}."
-    return found
+            sentences[-1] += f" For {tight} it is {gaps.in_words(costs[tight])}."
+    return sentences
 
 
 def _figure(experiments: list[Experiment]) -> list[Block]:
@@ -95,10 +101,10 @@ def _figure(experiments: list[Experiment]) -> list[Block]:
         for metric in ("error", "bound", "bound_paper", "majority_error")
     )
     marks = {
-        f"{tight} error": (error[tight], "o", "#0072B2"),
-        f"{tight} bound": (bound[tight], "<", "#0072B2"),
-        "hold-out bound": (bound.get(HELD_OUT), "x", "#D55E00"),
-        "paper's bound": (paper.min(axis=1), "+", "#009E73"),
+        f"{tight} error": (error[tight], "o", BLUE),
+        f"{tight} bound": (bound[tight], "<", BLUE),
+        "hold-out bound": (bound.get(HELD_OUT), "x", ORANGE),
+        "paper's bound": (paper.min(axis=1), "+", GREEN),
         "majority error": (majority.mean(axis=1), "|", "black"),
     }
 
@@ -121,7 +127,7 @@ def _figure(experiments: list[Experiment]) -> list[Block]:
 def _table(experiment: Experiment) -> list[Block]:
     means, peer = _valid(experiment).mean().reindex(experiment.methods), _best_peer(experiment)
     errors = _means(experiment, "error").dropna(axis=1).mean().sort_values(kind="stable")
-    records: list[Row] = [
+    records: list[TableRow] = [
         {"Method": str(method), "Bound (%)": number(rounded_up(means[method], 1), 1)}
         | {heading("error"): number(error, 2)}
         | gaps.cells(experiment, str(method), peer)

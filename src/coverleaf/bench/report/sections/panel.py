@@ -5,11 +5,13 @@ from matplotlib.axes import Axes
 
 from coverleaf.bench.report import gaps
 from coverleaf.bench.report.intervals import over_units
+from coverleaf.bench.report.metrics import heading
 from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.tables import SPREAD, score, side_by_side
-from coverleaf.pages.canvas import GUIDE, name_rows, picture
-from coverleaf.pages.document import Block, Bullets, Listing, Opening, Row, table
-from coverleaf.pages.numbers import INTERVAL, counted, heading, number, rounded_up
+from coverleaf.pages.canvas import BLUE, GUIDE, ORANGE, name_rows, picture
+from coverleaf.pages.document import Block, Bullets, Listing, TableRow, table
+from coverleaf.pages.numbers import INTERVAL, counted, number, rounded_up
 
 OURS, BY_BOUND, HELD_OUT = "rules", "rules-bound", "rules-holdout"
 _SIZES = ("conditions", "balls", "support_vectors")
@@ -21,8 +23,10 @@ def _means(experiment: Experiment, metric: str) -> pd.DataFrame:
     """Data sets by methods, over the repeats that all methods share."""
 
     def row(dataset: str) -> dict[str, float]:
-        own = {m: experiment.values(dataset, m, metric) for m in experiment.having(metric, dataset)}
-        return pd.DataFrame(own).dropna().mean().to_dict()
+        by_method = {
+            m: experiment.values(dataset, m, metric) for m in experiment.having(metric, dataset)
+        }
+        return pd.DataFrame(by_method).dropna().mean().to_dict()
 
     rows = [row(dataset) for dataset in experiment.datasets]
     return pd.DataFrame(rows, experiment.datasets, experiment.methods, dtype=float)
@@ -59,29 +63,31 @@ def _findings(experiment: Experiment) -> list[str]:
         error, size = means.error[method], means["size"][method]
         return f"errs {error:.1f}%" + (f" at a size of {size:.1f}" if size >= 0 else "")
 
-    found = []
+    sentences = []
     if OURS in means.index:
-        found.append(f"Over {counted(len(experiment.datasets), 'table')}, {OURS} {standing(OURS)}.")
+        sentences.append(
+            f"Over {counted(len(experiment.datasets), 'table')}, {OURS} {standing(OURS)}."
+        )
         if experiment.name == _DEVELOPED_ON:
-            found[0] += " It was developed on these tables, so a lead here may not carry over."
+            sentences[0] += " It was developed on these tables, so a lead here may not carry over."
     for kind, rivals in ((f"peer of up to {_SMALL} conditions", small), ("other peer", large)):
         for best in rivals[:1]:
-            own = gaps.errors(experiment, best, OURS)
-            found.append(
+            excess = gaps.errors(experiment, best, OURS)
+            sentences.append(
                 f"The best {kind}, {best}, {standing(best)}. Its error less that of {OURS} is "
-                f"{gaps.in_words(own)}.{gaps.without_two(own) if rivals is small else ''}"
+                f"{gaps.in_words(excess)}.{gaps.without_two(excess) if rivals is small else ''}"
             )
     if len(bounds):
         useful = bounds.lt(bounds.majority, axis=0).sum()
         mean = {method: rounded_up(bounds[method].mean(), 1) for method in (BY_BOUND, HELD_OUT)}
-        found.append(
+        sentences.append(
             f"A rule chosen by its bound has a mean bound of {mean[BY_BOUND]}%, and "
             f"one with a plain hold-out {mean[HELD_OUT]}%. The difference is "
             f"{gaps.in_words(bounds[BY_BOUND] - bounds[HELD_OUT])}. They are under the majority "
             f"class's error on {useful[BY_BOUND]} and {useful[HELD_OUT]} of the "
             f"{counted(len(bounds), 'table')} where both hold."
         )
-    return found
+    return sentences
 
 
 def _figure(experiment: Experiment) -> list[Block]:
@@ -90,12 +96,14 @@ def _figure(experiment: Experiment) -> list[Block]:
     def draw(axes: Axes, _: str) -> None:
         axes.axvline(0, **GUIDE)
         for row, method in enumerate(rivals):
-            own = gaps.errors(experiment, method, OURS)
-            axes.plot(own, [row + 0.15] * len(own), "o", color="#555555", alpha=0.35, gid="a table")
-            mean = over_units(own.to_numpy())
-            bar = axes.errorbar(mean.value, row - 0.15, xerr=mean.half, fmt="s", color="#0072B2")
+            excess = gaps.errors(experiment, method, OURS)
+            axes.plot(
+                excess, [row + 0.15] * len(excess), "o", color="#555555", alpha=0.35, gid="a table"
+            )
+            mean = over_units(excess.to_numpy())
+            bar = axes.errorbar(mean.value, row - 0.15, xerr=mean.half, fmt="s", color=BLUE)
             bar.lines[0].set_gid(f"mean, with its {INTERVAL}")
-            axes.plot(own.median(), row + 0.15, "|", color="#D55E00", ms=13, mew=2, gid="median")
+            axes.plot(excess.median(), row + 0.15, "|", color=ORANGE, ms=13, mew=2, gid="median")
         name_rows(axes, rivals)
 
     caption = (
@@ -103,14 +111,17 @@ def _figure(experiment: Experiment) -> list[Block]:
         f"Right of the dashed line, {OURS} errs less."
     )
     x, height = f"Test error above {OURS} (points)", 0.7 + 0.42 * len(rivals)
-    return picture("gaps", caption, [""] * bool(rivals), draw, x=x, height=height)
+    return picture("gaps", caption, [""] if rivals else [], draw, x=x, height=height)
 
 
 def _table(experiment: Experiment) -> list[Block]:
-    records: list[Row] = []
-    for method, own in _overview(experiment).iterrows():
-        record: Row = {"Method": str(method), heading("error"): number(own.error, 2)}
-        record |= {"Size": number(own["size"], 1), "CPU time (s)": number(own.fit_cpu_seconds, 2)}
+    records: list[TableRow] = []
+    for method, means in _overview(experiment).iterrows():
+        record: TableRow = {"Method": str(method), heading("error"): number(means.error, 2)}
+        record |= {
+            "Size": number(means["size"], 1),
+            "CPU time (s)": number(means.fit_cpu_seconds, 2),
+        }
         records.append(record | gaps.cells(experiment, str(method), OURS))
     caption = (
         f"{experiment.title}: means over the tables. A size counts conditions, splits, weights "
@@ -129,7 +140,7 @@ def opening(experiments: list[Experiment]) -> Opening:
 
 
 def panel(experiment: Experiment) -> list[Block]:
-    bounds: list[Row] = [
+    bounds: list[TableRow] = [
         {"Data set": d, "Majority class": score(experiment, d, BY_BOUND, "majority_error")}
         | {
             f"{method}: {metric}": score(experiment, d, method, metric)

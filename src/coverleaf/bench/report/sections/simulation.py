@@ -2,10 +2,12 @@
 
 from scipy.stats import binomtest
 
+from coverleaf.bench.report.metrics import heading
 from coverleaf.bench.report.run import Experiment, Pair
+from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.tables import score
-from coverleaf.pages.document import Block, Bullets, Opening, table
-from coverleaf.pages.numbers import INTERVAL, LEVEL, counted, heading, number
+from coverleaf.pages.document import Block, Bullets, table
+from coverleaf.pages.numbers import INTERVAL, LEVEL, counted, number
 
 
 def _cases(experiment: Experiment) -> tuple[list[Pair], list[Pair]]:
@@ -16,7 +18,7 @@ def _cases(experiment: Experiment) -> tuple[list[Pair], list[Pair]]:
 
 
 def _findings(experiment: Experiment) -> list[str]:
-    (given, void), found, tests = _cases(experiment), [], {}
+    (given, void), sentences, tests = _cases(experiment), [], {}
     for pair in given:
         failures, trials = (round(experiment.mean(*pair, n)) for n in ("failures", "trials"))
         tests[pair] = binomtest(failures, trials, experiment.mean(*pair, "delta"), "greater")
@@ -26,18 +28,18 @@ def _findings(experiment: Experiment) -> list[str]:
         low, high = binomtest(worst.k, worst.n).proportion_ci(LEVEL)
         # The worst of many valid bounds looks bad by chance, so Bonferroni's correction applies.
         is_false = worst.pvalue * len(tests) < 1 - LEVEL
-        found.append(
+        sentences.append(
             f"Of {counted(len(tests), 'simulated case')}, the most suspect is {pair[1]} on "
             f"“{pair[0]}”. Its bound failed in {worst.k} of {worst.n} trials ({INTERVAL} "
             f"{low:.1%} to {high:.1%}), and may fail in {experiment.mean(*pair, 'delta'):.0%}. "
             + ("That is more than chance explains." if is_false else "Chance can explain that.")
         )
     if void:
-        found.append(
+        sentences.append(
             f"In {counted(len(void), 'other case')}, the bound's conditions were not met, and it "
             "was withheld in every trial."
         )
-    return found
+    return sentences
 
 
 def opening(experiments: list[Experiment]) -> Opening:
@@ -58,8 +60,8 @@ def simulation(experiment: Experiment) -> list[Block]:
     withheld = []
     for name in dict.fromkeys(distribution for distribution, _ in void):
         is_partly = any(distribution == name for distribution, _ in given)
-        own = ", ".join(method for distribution, method in void if distribution == name)
-        withheld.append(f"{name}: {own if is_partly else 'all machines'}")
+        machines = ", ".join(method for distribution, method in void if distribution == name)
+        withheld.append(f"{name}: {machines if is_partly else 'all machines'}")
     return [
         "Each trial draws a fresh training set from a distribution whose true risk can be "
         "computed, fits a machine, and asks whether its true risk exceeds its bound. A valid bound "

@@ -5,16 +5,19 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
+from coverleaf.bench.report.metrics import decimals, heading
 from coverleaf.bench.report.run import Experiment, Pair
+from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.tables import SPREAD, scores
-from coverleaf.pages.canvas import GUIDE, log_ticks, name_rows, picture
-from coverleaf.pages.document import Block, Bullets, Opening, Row, table, toned
-from coverleaf.pages.numbers import decimals, heading, listed, number, written
+from coverleaf.bench.report.verdicts.finding import toned
+from coverleaf.pages.canvas import BLUE, GUIDE, log_ticks, name_rows, picture
+from coverleaf.pages.document import Block, Bullets, TableRow, table
+from coverleaf.pages.numbers import listed, number, written
 
 _GROWING = {"fit_seconds": "Time", "products": "Products", "peak_memory_mb": "Memory"}
 
 
-def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> tuple[float, Row]:
+def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> tuple[float, TableRow]:
     """The fastest peer's time over ours, NaN if one is missing, and its row of the table."""
 
     def fastest(dataset: str) -> str:
@@ -41,7 +44,7 @@ def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> tuple[floa
     }
 
 
-def _races(experiments: list[Experiment]) -> list[tuple[float, Row, float | None]]:
+def _races(experiments: list[Experiment]) -> list[tuple[float, TableRow, float | None]]:
     """Each comparison of the config, on each data set or pooled, with its target if it has one."""
     return [
         (*_race(e, spec, datasets), spec.get("target"))
@@ -80,7 +83,7 @@ def opening(experiments: list[Experiment]) -> Opening:
         axes.set_xscale("log")
         axes.axvline(1, gid="as fast as the peer", **GUIDE)
         for row, ratio in enumerate(races.values()):
-            axes.plot([ratio, 1], [row, row], "o-", markevery=[0], color="#0072B2")
+            axes.plot([ratio, 1], [row, row], "o-", markevery=[0], color=BLUE)
             axes.annotate(written(ratio), (ratio, row - 0.2), ha="center")
         log_ticks(axes.xaxis)
         name_rows(axes, list(races))
@@ -93,11 +96,14 @@ def opening(experiments: list[Experiment]) -> Opening:
 
 def targets(experiments: list[Experiment]) -> list[Block]:
     """The comparisons to which a config gives a `target`."""
-    records: list[Row] = []
+    records: list[TableRow] = []
     for ratio, race, goal in _races(experiments):
         if goal is not None:
             word = "met" if ratio >= goal - 1e-9 else "missed" if ratio >= 0 else "not measured"
-            row: Row = {"Target": f"{race['Work']}: the peer's time ÷ ours", "Outcome": toned(word)}
+            row: TableRow = {
+                "Target": f"{race['Work']}: the peer's time ÷ ours",
+                "Outcome": toned(word),
+            }
             records += [row | {"Measured": race["Ratio"], "Goal": number(goal), "On": race["On"]}]
     caption = "The config's targets. An outcome compares means, so read a narrow one as a tie."
     return table("outcomes", caption, records, cards=True)
@@ -122,11 +128,11 @@ def limits(experiment: Experiment) -> list[Block]:
 
 def _curves(experiment: Experiment, metric: str) -> dict[Pair, np.ndarray]:
     """The sizes and values of each curve that has two sizes or more, by size."""
-    found = {}
+    curves = {}
     for pair in experiment.pairs:
         sizes, values = (experiment.values(*pair, m) for m in ("size", metric))
-        found[pair] = sorted((sizes[i], v) for i, v in values.items() if sizes.get(i) and v > 0)
-    return {pair: np.array(points).T for pair, points in found.items() if len(dict(points)) > 1}
+        curves[pair] = sorted((sizes[i], v) for i, v in values.items() if sizes.get(i) and v > 0)
+    return {pair: np.array(points).T for pair, points in curves.items() if len(dict(points)) > 1}
 
 
 def _growth(experiment: Experiment, metric: str) -> list[Block]:
@@ -135,7 +141,7 @@ def _growth(experiment: Experiment, metric: str) -> list[Block]:
     def draw(axes: Axes, panel: str) -> None:
         sizes, values = curves[panel]
         axes.set(xscale="log", yscale="log", xlabel=panel.rpartition(", by ")[2].capitalize())
-        axes.plot(sizes, values, "o-", color="#0072B2", gid="measured")
+        axes.plot(sizes, values, "o-", color=BLUE, gid="measured")
         axes.plot(sizes, values[-1] * sizes / sizes[-1], gid="linear growth", **GUIDE)
         log_ticks(axes.xaxis)
         log_ticks(axes.yaxis)
@@ -145,7 +151,7 @@ def _growth(experiment: Experiment, metric: str) -> list[Block]:
 
 
 def scaling(experiment: Experiment) -> list[Block]:
-    names: dict[Pair, Row] = {
+    names: dict[Pair, TableRow] = {
         pair: {"Curve": pair[0], "Growing": experiment.label(*pair)} for pair in experiment.pairs
     }
     points = [
@@ -154,7 +160,7 @@ def scaling(experiment: Experiment) -> list[Block]:
         for pair, cell in experiment.scores.items()
         for point in cell.get("size", {})
     ]
-    slopes: dict[Pair, Row] = {}
+    slopes: dict[Pair, TableRow] = {}
     for metric, title in _GROWING.items():
         for pair, curve in _curves(experiment, metric).items():
             exponent = np.polyfit(np.log(curve[0]), np.log(curve[1]), 1)[0]

@@ -6,11 +6,12 @@ from scipy.stats import binomtest
 from coverleaf.bench.report import published
 from coverleaf.bench.report.contests import contests, means
 from coverleaf.bench.report.figures.scores import calibration, error_reject
+from coverleaf.bench.report.metrics import decimals, heading
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.sections.kernel import TREE_KEY, TREE_SCORES, coding
 from coverleaf.bench.report.tables import SPREAD, scores
-from coverleaf.pages.document import Block, Row, table
-from coverleaf.pages.numbers import INTERVAL, LEVEL, decimals, heading, interval_cell, number
+from coverleaf.pages.document import Block, TableRow, table
+from coverleaf.pages.numbers import INTERVAL, LEVEL, interval_cell, number
 
 _PARTS = {
     "Words": "H1",
@@ -47,7 +48,7 @@ def text(experiment: Experiment) -> list[Block]:
 
 def _against(experiment: Experiment) -> list[Block]:
     every = contests(experiment)
-    records: list[Row] = [
+    records: list[TableRow] = [
         {
             "Data set": dataset,
             "Ours": held.method,
@@ -83,7 +84,7 @@ def beside_published(experiment: Experiment) -> tuple[pd.DataFrame, pd.DataFrame
 
 def _beside_published(experiment: Experiment) -> list[Block]:
     theirs, ours = beside_published(experiment)
-    records: list[Row] = [
+    records: list[TableRow] = [
         {"Method": name}
         | {key: number(value, 1) for key, value in row.items()}
         | {"Mean": number(row.mean(skipna=False), 1)}
@@ -101,7 +102,7 @@ def _parts(experiment: Experiment) -> list[Block]:
     steps = {step: means(experiment, method) for step, method in _PARTS.items()}
     whole = pd.concat(steps, axis=1).swaplevel(axis=1)[["accuracy", "taxo"]].dropna()
     rows = [*whole.iterrows(), *([("Mean", whole.mean())] if len(whole) > 1 else [])]
-    records: list[Row] = [
+    records: list[TableRow] = [
         {"Data set": dataset}
         | {f"{heading(m)}: {step}": number(v, decimals(m)) for (m, step), v in row.items()}
         for dataset, row in rows
@@ -116,7 +117,7 @@ def _parts(experiment: Experiment) -> list[Block]:
 
 def _estimates(experiment: Experiment) -> list[Block]:
     ours = [held.method for held in contests(experiment)]
-    records: list[Row] = []
+    records: list[TableRow] = []
     for dataset, method in experiment.pairs:
         names = "held_out_rows", "held_out_accuracy", "accuracy"
         rows, claim, truth = (experiment.mean(dataset, method, name) for name in names)

@@ -3,19 +3,13 @@
 from matplotlib.axes import Axes
 
 from coverleaf.bench.report.contests import Contest, contest, contests
+from coverleaf.bench.report.metrics import decimals
 from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.sections.text import beside_published
-from coverleaf.pages.canvas import log_ticks, picture
-from coverleaf.pages.document import Block, Bullets, Opening, Row, table
-from coverleaf.pages.numbers import (
-    INTERVAL,
-    counted,
-    decimals,
-    interval_cell,
-    listed,
-    number,
-    written,
-)
+from coverleaf.pages.canvas import BLUE, ORANGE, log_ticks, picture
+from coverleaf.pages.document import Block, Bullets, TableRow, table
+from coverleaf.pages.numbers import INTERVAL, counted, interval_cell, listed, number, written
 
 _COLUMNS = {
     "accuracy": "Accuracy (%)",
@@ -28,7 +22,7 @@ _TIME = "Time includes embedding the training rows only where the encoder is tun
 
 
 def opening(experiments: list[Experiment]) -> Opening:
-    held = {e.title: found for e in experiments if (found := contests(e))}
+    held = {e.title: every for e in experiments if (every := contests(e))}
     findings = [Bullets(said, e.title) for e in experiments if (said := _sentences(e))]
     return Opening(findings, _accuracy_by_time(held), _table(held))
 
@@ -57,30 +51,32 @@ def _sentence(held: Contest) -> str:
     if theirs > 0 and ours >= 0:
         change = f"{abs(1 - ours / theirs):.1%} {'lower' if ours < theirs else 'higher'}"
         said += f", with a taxo loss {change}"
-    behind = [dataset for dataset, own in held.gains.items() if own.value < 0]
+    behind = [dataset for dataset, lead in held.gains.items() if lead.value < 0]
     return said + (f". It is less accurate on {listed(behind)}." if behind and count > 1 else ".")
 
 
 def _published(experiment: Experiment) -> list[str]:
     theirs, ours = (side.mean(axis=1, skipna=False) for side in beside_published(experiment))
-    own = [method for method in ("tuned", "hierarchical") if ours.get(method, -1) >= 0]
-    if not own or theirs.dropna().empty:
+    models = [method for method in ("tuned", "hierarchical") if ours.get(method, -1) >= 0]
+    if not models or theirs.dropna().empty:
         return []
     each = [f"{name} {written(mean, 1)}%" for name, mean in theirs.dropna().sort_values().items()]
-    return [f"Published: {own[0]} averages {written(ours[own[0]], 1)}%, beside {listed(each)}."]
+    return [
+        f"Published: {models[0]} averages {written(ours[models[0]], 1)}%, beside {listed(each)}."
+    ]
 
 
 def _table(held: dict[str, list[Contest]]) -> list[Block]:
     records = []
     for title, every in held.items():
-        for own in every:
-            record: Row = {"Section": title, "Reads": own.kind, "Best peer": own.rival}
+        for match in every:
+            record: TableRow = {"Section": title, "Reads": match.kind, "Best peer": match.rival}
             for metric, name in _COLUMNS.items():
-                for side, frame in (("ours", own.ours), ("peer", own.theirs)):
+                for side, frame in (("ours", match.ours), ("peer", match.theirs)):
                     mean = frame[metric].mean(skipna=False)
                     record[f"{name}: {side}"] = number(mean, decimals(metric))
                 if metric == "accuracy":
-                    record[f"{name}: gain"] = interval_cell(*own.gain.interval, 1)
+                    record[f"{name}: gain"] = interval_cell(*match.gain.interval, 1)
             records.append(record)
     caption = (
         "Means over each section's data sets. A peer's score is the best of those that read the "
@@ -92,26 +88,22 @@ def _table(held: dict[str, list[Contest]]) -> list[Block]:
 
 
 def _accuracy_by_time(held: dict[str, list[Contest]]) -> list[Block]:
-    timed = {
-        title: own
-        for title, every in held.items()
-        if (
-            own := [
-                c for c in every if (c.ours.fit_cpu_seconds * c.theirs.fit_cpu_seconds).min() > 0
-            ]
-        )
-    }
+    timed: dict[str, list[Contest]] = {}
+    for title, every in held.items():
+        for match in every:
+            if (match.ours.fit_cpu_seconds * match.theirs.fit_cpu_seconds).min() > 0:
+                timed.setdefault(title, []).append(match)
 
     def draw(axes: Axes, title: str) -> None:
         axes.set_xscale("log")
-        for own in timed[title]:
-            times, scores = ([own.ours[m].mean(), own.theirs[m].mean()] for m in _AXES)
+        for match in timed[title]:
+            times, scores = ([match.ours[m].mean(), match.theirs[m].mean()] for m in _AXES)
             axes.plot(times, scores, color="#999999", linewidth=0.8)
-            axes.plot(times[0], scores[0], "o", color="#0072B2", gid="ours")
-            axes.plot(times[1], scores[1], "s", color="#D55E00", gid="the best peer")
+            axes.plot(times[0], scores[0], "o", color=BLUE, gid="ours")
+            axes.plot(times[1], scores[1], "s", color=ORANGE, gid="the best peer")
             top = int(scores[1] > scores[0])
             point = times[top], scores[top]
-            axes.annotate(own.kind, point, (0, 6), textcoords="offset points", ha="center")
+            axes.annotate(match.kind, point, (0, 6), textcoords="offset points", ha="center")
         axes.margins(x=0.25, y=0.15)
         log_ticks(axes.xaxis)
 

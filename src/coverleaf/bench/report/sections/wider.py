@@ -4,23 +4,26 @@ from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.tables import SPREAD, side_by_side
 from coverleaf.bench.report.verdicts.claims import topics
 from coverleaf.bench.report.verdicts.judge import by_dataset
-from coverleaf.pages.document import Block, Row, table
+from coverleaf.pages.document import Block, TableRow, table
 
 
-def _estimates(experiment: Experiment) -> list[Row]:
+def _estimates(experiment: Experiment) -> list[TableRow]:
     """Claims by data sets, with the longer of the two lists down the side."""
     claims = [c for t in topics() if experiment.name in t.wider for c in t.claims if not c.without]
-    found = {
-        claim.title + " (%)" * claim.relative: {
+    estimates = {
+        f"{claim.title} (%)" if claim.relative else claim.title: {
             dataset: finding.cells()["Our estimate"]
             for dataset, finding in by_dataset(experiment, claim).items()
         }
         for claim in claims
     }
     if len(claims) > len(experiment.datasets):
-        return [{"Claim": title, **cells} for title, cells in found.items()]
+        return [{"Claim": title, **cells} for title, cells in estimates.items()]
     return [
-        {"Data set": dataset, **{title: cells.get(dataset, "") for title, cells in found.items()}}
+        {
+            "Data set": dataset,
+            **{title: cells.get(dataset, "") for title, cells in estimates.items()},
+        }
         for dataset in experiment.datasets
         if claims
     ]
@@ -31,9 +34,9 @@ def wider(experiment: Experiment) -> list[Block]:
         "Each claim's estimate on each data set, in the units of “How each claim was tested”. A "
         "verdict on other data is about their mean."
     )
+    taxo = side_by_side(experiment, "taxo", f"Taxo loss. {SPREAD}", "taxo")
     return [
         *table("claims", caption, _estimates(experiment)),
         *side_by_side(experiment, "errors", f"Test error (%). {SPREAD}", "error"),
-        *side_by_side(experiment, "taxo", f"Taxo loss. {SPREAD}", "taxo")
-        * ("taxo" in experiment.metrics),
+        *(taxo if "taxo" in experiment.metrics else []),
     ]

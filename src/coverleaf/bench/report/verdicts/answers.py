@@ -50,9 +50,9 @@ def _home(topic: Topic, experiments: Sequence[Experiment]) -> Experiment | None:
     return max(homes, key=lambda e: len(published.papers_datasets(e)), default=None)
 
 
-def _answer(topic: Topic, own: list[Experiment], beside: Sequence[Experiment]) -> Answer:
-    preview, home = None, _home(topic, own)
-    wider = [e for e in own if e.name in topic.wider]
+def _answer(topic: Topic, experiments: list[Experiment], beside: Sequence[Experiment]) -> Answer:
+    preview, home = None, _home(topic, experiments)
+    wider = [e for e in experiments if e.name in topic.wider]
     wider = wider or [e for e in beside if e.name in topic.wider and home]
     if home and home.run["suite"] == PREVIEW:
         preview, home = home, _home(topic, beside)
@@ -70,6 +70,6 @@ def _answer(topic: Topic, own: list[Experiment], beside: Sequence[Experiment]) -
     return Answer(topic, preview, home, wider, asked)
 
 
-def answers(own: list[Experiment], beside: Sequence[Experiment]) -> list[Answer]:
+def answers(experiments: list[Experiment], beside: Sequence[Experiment]) -> list[Answer]:
     """`beside` holds other suites' experiments: those on wider data, and a preview's reference."""
-    return [answer for topic in topics() if (answer := _answer(topic, own, beside)).tests]
+    return [answer for topic in topics() if (answer := _answer(topic, experiments, beside)).tests]

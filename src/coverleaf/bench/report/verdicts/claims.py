@@ -48,7 +48,8 @@ class Claim:
 
     @property
     def title(self) -> str:
-        return f"{self.text}{' (our reading)' * self.reading}{': ' * bool(self.part)}{self.part}"
+        text = f"{self.text} (our reading)" if self.reading else self.text
+        return f"{text}: {self.part}" if self.part else text
 
     @property
     def quoted(self) -> str:
@@ -60,8 +61,8 @@ class Claim:
             limit = f"within ±{self.below:g}"
         else:
             limit = f"below {self.below:g}" if self.above == -math.inf else f"above {self.above:g}"
-        scale = " as a percentage of their mean," * self.relative
-        return f"{self.contrast}{scale} is {limit}{' on each data set' * self.each}"
+        scale = " as a percentage of their mean," if self.relative else ""
+        return f"{self.contrast}{scale} is {limit}{' on each data set' if self.each else ''}"
 
 
 @dataclass(frozen=True)

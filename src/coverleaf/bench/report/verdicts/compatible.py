@@ -8,13 +8,15 @@ from statistics import fmean
 import numpy as np
 
 from coverleaf.bench.report import published
-from coverleaf.bench.report.intervals import Estimate, over_units
+from coverleaf.bench.report.intervals import SampleMean, over_units
+from coverleaf.bench.report.metrics import heading
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.verdicts.claims import topics
+from coverleaf.bench.report.verdicts.finding import toned
 from coverleaf.bench.report.verdicts.judge import by_dataset
 from coverleaf.bench.report.verdicts.ranking import mean_gaps
-from coverleaf.pages.document import Block, Cell, Row, table, toned
-from coverleaf.pages.numbers import LEVEL, counted, heading, interval_cell, listed, number, written
+from coverleaf.pages.document import Block, TableCell, TableRow, table
+from coverleaf.pages.numbers import LEVEL, counted, interval_cell, listed, number, written
 
 
 def usual_range(values: Collection[float], averaged: int) -> tuple[float, float]:
@@ -25,12 +27,12 @@ def usual_range(values: Collection[float], averaged: int) -> tuple[float, float]
         return tuple(np.quantile(runs, [tail, 1 - tail], method="weibull"))
     mean = over_units(runs)
     wider = tuple((v * (1 + len(runs) / averaged), df) for v, df in mean.parts)
-    return tuple(np.maximum(Estimate(mean.value, wider).interval, 0))
+    return tuple(np.maximum(SampleMean(mean.value, wider).interval, 0))
 
 
-def compatibility(experiment: Experiment) -> list[Row]:
+def compatibility(experiment: Experiment) -> list[TableRow]:
     """A record for each published result of the experiment's data sets and methods."""
-    records: list[Row] = []
+    records: list[TableRow] = []
     for dataset, method in experiment.pairs:
         for metric, (theirs, averaged) in published.results(experiment, dataset, method).items():
             values = experiment.values(dataset, method, metric).values()
@@ -41,7 +43,7 @@ def compatibility(experiment: Experiment) -> list[Row]:
             places = 1 if experiment.section == "covering" else 2
             records.append(
                 {"Data set": dataset, "Method": method, "Result": heading(metric)}
-                | {"Paper": Cell(f"{theirs:g}", {"": theirs})}
+                | {"Paper": TableCell(f"{theirs:g}", {"": theirs})}
                 | {"Our mean": number(experiment.mean(dataset, method, metric), places)}
                 | {"Our range": interval_cell(low, high, places, signed=False)}
                 | {"Compatible": toned(inside)}

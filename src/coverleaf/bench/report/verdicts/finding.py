@@ -5,13 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coverleaf.bench.report.intervals import Estimate
-from coverleaf.bench.report.verdicts.claims import UNDECIDED, UNTESTED, Claim
-from coverleaf.pages.document import Row, toned
+from coverleaf.bench.report.intervals import SampleMean
+from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED, Claim
+from coverleaf.pages.document import TableCell, TableRow
 from coverleaf.pages.numbers import INTERVAL, interval_cell, number
 
 _MOST_UNITS = 10_000
-_UNKNOWN = Estimate(math.nan)
+_UNKNOWN = SampleMean(math.nan)
+_TONES = dict.fromkeys([HOLDS, "yes", "met"], "good")
+_TONES |= dict.fromkeys([FAILS, "no", "missed"], "bad")
+
+
+def toned(verdict: str) -> TableCell:
+    return TableCell(verdict, tone=_TONES.get(verdict, "unsure"))
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,7 @@ class Finding:
 
     claim: Claim
     where: str
-    estimate: Estimate = _UNKNOWN
+    estimate: SampleMean = _UNKNOWN
     units: int = 0
     paper: float = math.nan
     row_noise: float | None = None
@@ -42,8 +48,8 @@ class Finding:
         if self.with_rows and self.row_noise:
             # Pooling the degrees of freedom could narrow the interval of a few repeats.
             half = math.hypot(half, self.row_noise)
-        found = [value, value - half, value + half, self.paper]
-        return [math.exp(min(value, 700)) if self.claim.ratio else value for value in found]
+        figures = [value, value - half, value + half, self.paper]
+        return [math.exp(min(value, 700)) if self.claim.ratio else value for value in figures]
 
     @property
     def verdict(self) -> str:
@@ -62,7 +68,7 @@ class Finding:
                 return f"about {count:,.0f} {unit}s would settle it"
         return f"even {_MOST_UNITS:,} {unit}s would not settle it"
 
-    def cells(self) -> Row:
+    def cells(self) -> TableRow:
         value, low, high, paper = self.figures
         is_small = self.claim.first[1] == "taxo" and not self.claim.relative
         places = None if self.claim.ratio else 3 if is_small else 2

@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from coverleaf.bench.report import published
-from coverleaf.bench.report.intervals import Estimate, Side, average, over_units, paired
+from coverleaf.bench.report.intervals import SampleMean, Side, average, over_units, paired
 from coverleaf.bench.report.row_noise import row_variance
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, Claim
@@ -41,7 +41,7 @@ def _sample(
 
 def by_dataset(experiment: Experiment, claim: Claim, rows: bool = False) -> dict[str, Finding]:
     """The claim on each data set that has both of its sides. `rows` adds the second interval."""
-    found = {}
+    findings = {}
     left_out = [*claim.without, *says_nothing(experiment, claim)]
     for dataset in (d for d in experiment.datasets if d not in left_out):
         sample, rival = _sample(experiment, dataset, claim)
@@ -55,9 +55,9 @@ def by_dataset(experiment: Experiment, claim: Claim, rows: bool = False) -> dict
         estimate = over_units([scale * gap for gap in sample.values()])
         paper = in_the_paper(claim, experiment.about(dataset).get("published") or "")
         noise = row_variance(experiment, dataset, claim.first, rival) if rows and rival else None
-        half = Estimate(0, (noise,)).half if noise else None
-        found[dataset] = Finding(claim, dataset, estimate, len(sample), paper, half)
-    return found
+        half = SampleMean(0, (noise,)).half if noise else None
+        findings[dataset] = Finding(claim, dataset, estimate, len(sample), paper, half)
+    return findings
 
 
 def _gaps(experiments: list[Experiment], claim: Claim, datasets: Collection[str]) -> list[str]:
@@ -78,15 +78,15 @@ def _untested(experiments: list[Experiment], claim: Claim, gaps: list[str]) -> F
     return Finding(claim, "; ".join(gaps) or why)
 
 
-def _mean(claim: Claim, found: list[Finding]) -> Finding:
-    halves = [f.row_noise for f in found if f.row_noise is not None]
+def _mean(claim: Claim, findings: list[Finding]) -> Finding:
+    halves = [f.row_noise for f in findings if f.row_noise is not None]
     return Finding(
         claim,
-        f"mean of {counted(len(found), 'data set')}",
-        average([f.estimate for f in found]),
-        min(f.units for f in found),
-        fmean(f.paper for f in found),
-        math.hypot(*halves) / len(found) if len(halves) == len(found) else None,
+        f"mean of {counted(len(findings), 'data set')}",
+        average([f.estimate for f in findings]),
+        min(f.units for f in findings),
+        fmean(f.paper for f in findings),
+        math.hypot(*halves) / len(findings) if len(halves) == len(findings) else None,
     )
 
 
@@ -96,21 +96,21 @@ def replicate(experiment: Experiment, claim: Claim) -> Finding:
     # A data set that a user adds does not move the verdict on the paper's own.
     datasets = published.papers_datasets(experiment) or experiment.datasets
     datasets = [dataset for dataset in datasets if dataset not in claim.without]
-    found = [f for d, f in by_dataset(experiment, claim, rows=True).items() if d in datasets]
+    findings = [f for d, f in by_dataset(experiment, claim, rows=True).items() if d in datasets]
     gaps = _gaps([experiment], claim, datasets)
-    is_short = len(found) < len(datasets) and all(f.verdict != FAILS for f in found)
-    if not found or (claim.each and is_short):
+    is_short = len(findings) < len(datasets) and all(f.verdict != FAILS for f in findings)
+    if not findings or (claim.each and is_short):
         return _untested([experiment], claim, gaps)
     if len(datasets) == 1:
-        whole = found[0]
+        whole = findings[0]
     elif claim.each:
         order = [HOLDS, UNDECIDED, FAILS]
-        whole = max(found, key=lambda f: (order.index(f.verdict), f.estimate.value))
-        whole = replace(whole, where=f"{whole.where}, the least favourable of {len(found)}")
+        whole = max(findings, key=lambda f: (order.index(f.verdict), f.estimate.value))
+        whole = replace(whole, where=f"{whole.where}, the least favourable of {len(findings)}")
     else:
-        whole = _mean(claim, found)
+        whole = _mean(claim, findings)
     remarks = [whole.where, counted(whole.units, "repeat"), whole.remedy("repeat")]
-    remarks += [*(published.stand_in(experiment, f.where) for f in found), *gaps]
+    remarks += [*(published.stand_in(experiment, f.where) for f in findings), *gaps]
     return replace(whole, where="; ".join(filter(None, dict.fromkeys(remarks))))
 
 
@@ -118,11 +118,13 @@ def generalise(experiments: list[Experiment], claim: Claim) -> Finding:
     """On data sets that the paper did not use: the unit of chance is the data set."""
     claim = replace(claim, each=False)
     datasets = [d for e in experiments for d in e.datasets if not e.about(d).get("published")]
-    found = {d: f for e in experiments for d, f in by_dataset(e, claim).items() if d in datasets}
+    findings = {d: f for e in experiments for d, f in by_dataset(e, claim).items() if d in datasets}
     gaps = _gaps(experiments, claim, dict.fromkeys(datasets))
-    if not found:
+    if not findings:
         return _untested(experiments, claim, gaps)
-    whole = Finding(claim, "", over_units([f.estimate.value for f in found.values()]), len(found))
-    met = sum(claim.is_met(f.figures[0]) for f in found.values())
-    remarks = [f"met on {met} of {counted(len(found), 'data set')}", whole.remedy("data set")]
+    whole = Finding(
+        claim, "", over_units([f.estimate.value for f in findings.values()]), len(findings)
+    )
+    met = sum(claim.is_met(f.figures[0]) for f in findings.values())
+    remarks = [f"met on {met} of {counted(len(findings), 'data set')}", whole.remedy("data set")]
     return replace(whole, where="; ".join(filter(None, [*remarks, *gaps])))

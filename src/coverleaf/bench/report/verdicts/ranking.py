@@ -4,14 +4,15 @@ from itertools import combinations
 
 import pandas as pd
 
-from coverleaf.bench.report.intervals import Estimate, difference, over_units, paired
+from coverleaf.bench.report.intervals import SampleMean, difference, over_units, paired
+from coverleaf.bench.report.metrics import heading
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.tables import score
-from coverleaf.pages.document import Block, Bullets, Row, table
-from coverleaf.pages.numbers import INTERVAL, heading, interval_cell, number, written
+from coverleaf.pages.document import Block, Bullets, TableRow, table
+from coverleaf.pages.numbers import INTERVAL, interval_cell, number, written
 
 
-def _reading(gap: Estimate, title: str, first: str, second: str) -> Row:
+def _reading(gap: SampleMean, title: str, first: str, second: str) -> TableRow:
     low, high = gap.interval
     says = f"{second} errs less" if low > 0 else f"{first} errs less" if high < 0 else "cannot tell"
     value = number(gap.value, 2, signed=True)
@@ -32,7 +33,7 @@ def ranking(experiment: Experiment) -> list[Block]:
     for dataset, ranks in _errors(experiment).rank(axis=1, method="min").iterrows():
         order = ranks.sort_values(kind="stable").index
         for method in (m for m in order if (dataset, m) in experiment.pairs):
-            record: Row = {"Data set": dataset, "Rank": number(ranks[method], 0)}
+            record: TableRow = {"Data set": dataset, "Rank": number(ranks[method], 0)}
             record["Method"] = experiment.label(dataset, method)
             record[heading("error")] = score(experiment, dataset, method, "error")
             for size in ("conditions", "balls"):
@@ -71,12 +72,16 @@ def across_datasets(experiment: Experiment) -> list[Block]:
 def mean_gaps(experiment: Experiment, first: str, second: str) -> dict[str, float]:
     """The first method's error less the second's, on each data set's shared repeats."""
     sides = (first, "error"), (second, "error")
-    found = {dataset: paired(experiment, dataset, *sides) for dataset in experiment.datasets}
-    return {dataset: sum(gaps.values()) / len(gaps) for dataset, gaps in found.items() if gaps}
+    by_dataset = {dataset: paired(experiment, dataset, *sides) for dataset in experiment.datasets}
+    return {dataset: sum(gaps.values()) / len(gaps) for dataset, gaps in by_dataset.items() if gaps}
 
 
 def _against_the_best(experiment: Experiment, method: str, rivals: list[str]) -> list[str]:
-    gaps = {rival: own for rival in rivals if (own := mean_gaps(experiment, method, rival))}
+    gaps = {
+        rival: gaps_to_rival
+        for rival in rivals
+        if (gaps_to_rival := mean_gaps(experiment, method, rival))
+    }
     if not gaps:
         return []
     best = max(gaps, key=lambda rival: over_units(gaps[rival].values()).value)
@@ -105,8 +110,10 @@ def winner(experiment: Experiment) -> list[str]:
 def guests(experiment: Experiment) -> list[Block]:
     """A sentence on each method that joined the experiment, against the best of its own methods."""
     hosts = [method for method in experiment.methods if method not in experiment.guests]
-    found = [s for guest in experiment.guests for s in _against_the_best(experiment, guest, hosts)]
-    return [Bullets(found, f"Added to “{experiment.title}”")] if found else []
+    sentences = [
+        s for guest in experiment.guests for s in _against_the_best(experiment, guest, hosts)
+    ]
+    return [Bullets(sentences, f"Added to “{experiment.title}”")] if sentences else []
 
 
 def _paired(experiment: Experiment, errors: pd.DataFrame) -> list[Block]:

@@ -33,10 +33,11 @@ def silent_bounds(experiments: list[Experiment], claims: list[Claim]) -> list[st
             for e in experiments
             if (names := judge.says_nothing(e, claim))
         ]
-        said += [
-            f"On {', and on '.join(places)}, the bound says nothing: in most fits no machine's "
-            "beats the empty one's. These are left out of the test of the trade-off."
-        ] * bool(places)
+        if places:
+            said.append(
+                f"On {', and on '.join(places)}, the bound says nothing: in most fits no machine's "
+                "beats the empty one's. These are left out of the test of the trade-off."
+            )
     return said
 
 
@@ -49,9 +50,8 @@ def size_at_least_bound(experiments: list[Experiment], claims: list[Claim]) -> l
         for dataset in (judge.by_dataset(e, claim) if claim.given else ())
     ]
     size = fmean(sizes or [math.nan])
-    return [f"Where it says something, the bound is least at {size:.1f} balls on average."] * (
-        size > 0
-    )
+    said = f"Where it says something, the bound is least at {size:.1f} balls on average."
+    return [said] if size > 0 else []
 
 
 def papers_misses(findings: list[Finding]) -> list[str]:
@@ -65,7 +65,7 @@ def papers_misses(findings: list[Finding]) -> list[str]:
         values = [judge.in_the_paper(claim, section) for section in sections]
         values = [math.exp(v) if claim.ratio else v for v in values if not math.isnan(v)]
         met = f" (it passes on {sum(map(claim.is_met, values))} of {len(values)} sections)"
-        said.append(claim.quoted + met * bool(values))
+        said.append(claim.quoted + met if values else claim.quoted)
     return [f"On these data the paper's own figure fails {listed(said)}."] if said else []
 
 

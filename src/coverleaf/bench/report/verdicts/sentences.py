@@ -7,8 +7,8 @@ from coverleaf.bench.report.verdicts import remarks
 from coverleaf.bench.report.verdicts.answers import Answer, Test, stand_ins
 from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED
 from coverleaf.bench.report.verdicts.compatible import compatibility, why_scm_trails
-from coverleaf.bench.report.verdicts.finding import Finding
-from coverleaf.pages.document import Bullets, toned
+from coverleaf.bench.report.verdicts.finding import Finding, toned
+from coverleaf.pages.document import Bullets
 from coverleaf.pages.numbers import listed
 
 _COUNTED = {HOLDS: "passed", FAILS: "failed", UNDECIDED: "undecided", UNTESTED: "not tested"}
@@ -34,13 +34,14 @@ def _headline(tests: list[Test]) -> list[str]:
         findings = {near or "on its data": test.replicates, "on other data": test.generalises}
         verdicts = [f"{f.verdict} {where}" for where, f in findings.items() if f and f.units]
         verdicts = [f"is {v}" if v.startswith(UNDECIDED) else v for v in verdicts]
-        said += [f"{test.claim.quoted} {' and '.join(verdicts)}."] * bool(verdicts)
+        if verdicts:
+            said.append(f"{test.claim.quoted} {' and '.join(verdicts)}.")
     return [f"From the abstract: {' '.join(said)}"] if said else []
 
 
 def _preview(tests: list[Test]) -> list[str]:
-    own = [test.preview for test in tests if test.preview]
-    said = _tally("This preview, on samples", own)
+    previews = [test.preview for test in tests if test.preview]
+    said = _tally("This preview, on samples", previews)
     contrary = [
         test.claim.quoted
         for test in tests
@@ -57,11 +58,11 @@ def _preview(tests: list[Test]) -> list[str]:
 
 def _on_the_papers_data(answers: list[Answer]) -> list[str]:
     homes = [(a.home, [t.replicates for t in a.tests if t.replicates]) for a in answers if a.home]
-    findings = [finding for _, own in homes for finding in own]
+    findings = [finding for _, at_home in homes for finding in at_home]
     data = "its data or a stand-in" if any(stand_ins(home) for home, _ in homes) else "its data"
     is_reference = any(answer.preview for answer in answers)
     said = _tally(f"The reference run, on {data}" if is_reference else f"On {data}", findings)
-    if undone := [each for home, own in homes for each in remarks.row_noise(home, own)]:
+    if undone := [each for home, at_home in homes for each in remarks.row_noise(home, at_home)]:
         said.append(f"With the noise of the test rows, these are undecided: {'; '.join(undone)}.")
     return said
 
@@ -95,9 +96,11 @@ def _on_paper(paper: str, answers: list[Answer]) -> Bullets:
     unlike = {d: how for a in answers if a.home for d, how in stand_ins(a.home).items()}
     limits += [f"{d} is not the paper's input ({how})." for d, how in unlike.items()]
     limits += remarks.row_solver(experiments)
-    return Bullets(items + [f"Limits: {' '.join(limits)}"] * bool(limits), paper)
+    if limits:
+        items.append(f"Limits: {' '.join(limits)}")
+    return Bullets(items, paper)
 
 
 def sentences(answers: list[Answer]) -> list[Bullets]:
     papers = groupby(answers, lambda answer: answer.topic.paper)
-    return [_on_paper(paper, list(own)) for paper, own in papers]
+    return [_on_paper(paper, list(on_paper)) for paper, on_paper in papers]

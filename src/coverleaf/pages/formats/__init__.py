@@ -9,15 +9,15 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from coverleaf.formulas import guarded
 from coverleaf.pages.document import Document, Picture, Table
 from coverleaf.pages.formats.latex import to_latex
 
 
 def _field(value: float | str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
-    if not isinstance(value, str):
-        return f"{value:.8g}" if isinstance(value, float) else str(value)
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    if isinstance(value, str):
+        return guarded(value)
+    return f"{value:.8g}" if isinstance(value, float) else str(value)
 
 
 def as_csv(lines: Iterable[Iterable[float | str]]) -> str:

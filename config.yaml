@@ -293,24 +293,26 @@ datasets:
     options: {section: B, rows: 10794}
     split: {train: 9794}
     credit: *wipo-credit
-  osha: &osha
+  osha-words:
+    role: osha
     reader: coverleaf.bench.data.corpora.read_osha
     files: [osha/severeinjury.csv.zip]
+    features: words
     credit: Severe injury reports, coded by staff of the US Occupational Safety and Health
       Administration (public domain)
-  osha-words: {<<: *osha, role: osha, features: words}
   dmoz:
     reader: coverleaf.bench.data.corpora.read_dmoz
     files: [dmoz/cat_hier.txt, dmoz/train.txt, dmoz/validation.txt]
     credit: Open Directory pages, classified by its editors; set by the LSHTC organisers (2009)
-  soc: &soc
+  soc-words: &soc
+    role: soc
     path: examples:soc.csv
     target: code
     text: title
     taxonomy: prefixes
     names: {file: examples:soc-names.csv}
+    features: words
     credit: SOC 2010 coding index, Office for National Statistics (Open Government Licence)
-  soc-words: {<<: *soc, role: soc, features: words}
 
   breastw-example:
     {role: breastw, path: examples:breastw.csv, target: diagnosis, split: {train: 343},
@@ -341,10 +343,9 @@ datasets:
       - *start
   soc-example:
     <<: *soc
-    role: soc
     features: paper
     split: {keep: 2000}
     notes:
       - Job titles stand in for the paper's patents, which cannot be shipped. We train on a subsample
         of 2000 of each split's training rows.
-  soc-tiny: {<<: *soc, role: soc, features: words, split: {keep: 300}}
+  soc-tiny: {<<: *soc, split: {keep: 300}}

@@ -58,11 +58,6 @@ experiments:
         training and the test rows.
       - dmoz, clinc150 and hwu64 keep their published training and test rows, so that their five
         repeats differ only in the folds.
-  letter:
-    title: Letter recognition
-    datasets: [letter]
-    methods: [kernel-logistic-letter, svm-letter]
-    folds: 3
 
 methods:
   # The paper's models, from the default width: its own start suits satimage's units alone.
@@ -78,17 +73,6 @@ methods:
     role: 1rest
     make: coverleaf.bench.peers.one_against_rest.OneAgainstRest
     params: {settings: *rbf}
-  kernel-logistic-letter:
-    role: kernel-logistic
-    title: Kernel logistic
-    make: coverleaf.KernelLogisticCV
-    params: {max_cv_rows: 8000, tol: 0.001}
-    notes: [The kernel is learned on 8000 of the training rows. The last fit uses them all.]
-  svm-letter:
-    role: svm
-    title: SVM
-    make: coverleaf.bench.peers.svm.TunedSVM
-    params: {costs: [3, 30], widths: [2, 6, 18]}
   F1-bag: &bag
     role: F1
     make: coverleaf.KernelLogisticCV

@@ -90,6 +90,12 @@ methods:
     make: coverleaf.bench.peers.svm.TunedSVM
     params: {costs: [1, 3, 10, 30, 100], widths: [1, 2, 4, 8, 16, 32]}
     jobs: 2
+  kernel-logistic-letter:
+    role: kernel-logistic
+    title: Kernel logistic
+    make: coverleaf.KernelLogisticCV
+    params: {max_cv_rows: 8000, tol: 0.001}
+    notes: [The kernel is learned on 8000 of the training rows. The last fit uses them all.]
   svm-letter-2-jobs:
     title: SVM, two jobs
     make: coverleaf.bench.peers.svm.TunedSVM

@@ -2,14 +2,15 @@
 
 suites:
   text: [text, intents, text-columns, text-curve]
-  text-whole: [text-whole, words]
 
 experiments:
   text: &text
     title: Coding text into a taxonomy
     section: text
     datasets: [soc-whole, us-soc-whole, uk-sic-sample, osha-text, kldb]
-    methods: [tuned, fine-tuned, hierarchical, kernel-ridge, hierarchical-words, linear-svc-titles]
+    methods:
+      [tuned, fine-tuned, hierarchical, kernel-ridge, hierarchical-words, linear-svc-titles,
+       hiclass-titles]
     # Seeds under 200 served to build the methods.
     first_seed: 200
     folds_used: 1
@@ -49,94 +50,35 @@ experiments:
        kernel-ridge, kernel-ridge-600, kernel-ridge-200, kernel-ridge-0]
     notes: [*one-fold]
 
-  # These have no reference run.
-  text-whole:
-    title: Coding whole corpora
-    section: text
-    datasets: [soc-whole, us-soc-whole, uk-sic-whole, osha-whole, receipts-whole, cbo-whole]
-    methods:
-      [hierarchical, H1-titles, H1-meaning, H1-words, linear-svc-all, logistic-all,
-       linear-svc-words, logistic-words, hiclass-words]
-    first_seed: 100
-    folds: 3
-    coding: true
-    notes:
-      - *distinct
-      - The encoder is the default one, which is English, for the French and Portuguese corpora too.
-  words:
-    title: Coding without embeddings or a code book
-    section: text
-    datasets: [osha, dmoz, soc, wipo-d]
-    methods: [F1, H1, H1-plus, linear-svc-words, logistic-words, hiclass-words]
-    folds: 3
-    coding: true
-  text-claims:
-    title: The paper's models on the words of parts of six corpora
-    section: hierarchy
-    datasets: [soc-part, us-soc-part, uk-sic-part, osha-part, receipts-part, cbo-part]
-    methods: [F1-words, H1-words, H2-words, H1-v1-words]
-    first_seed: 100
-    folds: 3
-    coding: true
-
 methods:
-  H1-plus: &plus
-    title: H1 with our additions
-    make: coverleaf.KernelLogisticCV
-    params:
-      {kernel: linear, intercept_variance: 0.01, variances: level, calibrate: true, variance: auto,
-       max_variance: 300, min_gain: 0.2, held_out_rows: 3000, tol: 0.001}
-  H1-meaning: {<<: *plus, title: "hierarchical, on words and meaning", inputs: [words, meaning]}
-  H1-titles:
-    {<<: *plus, title: "hierarchical, on words, meaning and titles", inputs: [words, meaning, titles]}
-  hierarchical-words: {<<: *plus, title: "hierarchical, on words", inputs: &lexical [words, titles]}
+  hierarchical-words:
+    <<: &plus
+      make: coverleaf.KernelLogisticCV
+      params:
+        {kernel: linear, intercept_variance: 0.01, variances: level, calibrate: true, variance: auto,
+         max_variance: 300, min_gain: 0.2, held_out_rows: 3000, tol: 0.001}
+    title: hierarchical, on words
+    inputs: &lexical [words, titles]
   hierarchical-0: {<<: *plus, title: hierarchical-0, rows: 0}
   hierarchical-200: {<<: *plus, title: hierarchical-200, rows: 200}
   hierarchical-600: {<<: *plus, title: hierarchical-600, rows: 600}
 
-  H1-words: &H1
-    role: H1
-    title: The paper's hierarchical model, on words
-    make: coverleaf.KernelLogisticCV
-    params: {<<: &linear {kernel: linear, variance: 5, intercept_variance: 0.01}, variances: level}
-    inputs: [words]
-  H1-200: {<<: *H1, role: H1-200, title: H1-200, rows: 200}
-  H1-600: {<<: *H1, role: H1-600, title: H1-600, rows: 600}
-  F1-words: {<<: *H1, role: F1, title: F1, params: {<<: *linear, structure: flat}}
-  H2-words: {<<: *H1, role: H2, title: H2, params: {<<: *linear, variances: subtree}}
-  H1-v1-words:
-    <<: *H1
-    role: H1-v1
-    title: H1 at v = 1
-    make: coverleaf.KernelLogistic
-    params: {<<: *linear, variance: 1}
-
-  linear-svc-all: &svc
-    title: LinearSVC, with every input
+  linear-svc-titles:
+    role: linear-svc
+    title: LinearSVC, on words
     make: &tuned coverleaf.bench.peers.text.TunedPeer
     params: {peer: linear-svc}
+    inputs: *lexical
     notes:
       - &fair The grid of C grows until the choice is not at its edge. Labels come from the C of best
         held-out accuracy. Probabilities come from the C of least held-out log loss, under a
         temperature fitted on the same folds, as ours is.
-  linear-svc-all-0: {<<: *svc, title: linear-svc-all-0, rows: 0, notes: []}
-  linear-svc-all-200: {<<: *svc, title: linear-svc-all-200, rows: 200, notes: []}
-  linear-svc-all-600: {<<: *svc, title: linear-svc-all-600, rows: 600, notes: []}
-  linear-svc-words: {<<: *svc, role: linear-svc, title: "LinearSVC, on words", inputs: [words]}
-  linear-svc-titles: {<<: *svc, role: linear-svc, title: "LinearSVC, on words", inputs: *lexical}
-  logistic-all: &logistic
-    title: LogisticRegression, with every input
-    make: *tuned
-    params: {peer: logistic}
-    notes: [*fair]
-  logistic-words:
-    {<<: *logistic, role: logistic, title: "LogisticRegression, on words", inputs: [words]}
-  hiclass-words:
+  hiclass-titles:
     role: hiclass
     title: hiclass, on words
     make: *tuned
     params: {peer: hiclass}
-    inputs: [words]
+    inputs: *lexical
     notes: [*fair]
     needs: hiclass
     absent: &no-hiclass hiclass is not installed. Install Coverleaf with its peers extra to add that row.
@@ -186,48 +128,7 @@ methods:
     absent: *no-hiclass
 
 datasets:
-  uk-sic: &uk-sic
-    title: Business activities, coded to UK SIC 2007
-    path: codes/uk-sic-index.xlsx
-    sheet: Alphabetical Index
-    header: 3
-    target: UK SIC 2007
-    text: Activity
-    code_book: codes/uk-sic-book.xlsx
-    book_sheet: reworked structure
-    split: {distinct: true}
-    credit: SIC 2007 index and structure, Office for National Statistics (Open Government Licence)
-  uk-sic-words: {<<: *uk-sic, role: uk-sic, features: words}
-  us-soc: &us-soc
-    title: Job titles, coded to US SOC 2018
-    path: codes/us-soc-titles.xlsx
-    target: 2018 SOC Code
-    text: 2018 SOC Direct Match Title
-    code_book: codes/us-soc-book.xlsx
-    split: {distinct: true}
-    credit: SOC 2018 direct match titles and structure, US Bureau of Labor Statistics (public domain)
-  receipts: &receipts
-    title: Lines of French till receipts, coded to COICOP
-    path: codes/receipts.csv
-    target: Code coicop
-    text: product
-    with: [shop_maj, Montant de la dépense]
-    missing: [ILLISIBLE, 0.240KG X 17.45 à 4.19/KG]
-    code_book: codes/receipts-book.csv
-    language: french
-    split: {distinct: true}
-    credit: Receipts coded at Insee, from its repository codif-coicop-bdf (MIT licence)
-  cbo: &cbo
-    title: Brazilian job titles, coded to CBO
-    path: codes/cbo.csv
-    target: codigo
-    text: termo
-    taxonomy: prefixes
-    language: portuguese
-    split: {distinct: true}
-    credit: Classificação Brasileira de Ocupações, Brazil's labour ministry (public domain)
-
-  soc-whole: &soc
+  soc-whole:
     role: soc
     title: UK job titles, coded to SOC 2010
     path: examples:soc.csv
@@ -237,48 +138,58 @@ datasets:
     embeddings: true
     split: {distinct: true}
     credit: SOC 2010 coding index, Office for National Statistics (Open Government Licence)
-  osha-whole: &osha
+  us-soc-whole:
+    role: us-soc
+    title: Job titles, coded to US SOC 2018
+    path: codes/us-soc-titles.xlsx
+    target: 2018 SOC Code
+    text: 2018 SOC Direct Match Title
+    code_book: codes/us-soc-book.xlsx
+    embeddings: true
+    split: {distinct: true}
+    credit: SOC 2018 direct match titles and structure, US Bureau of Labor Statistics (public domain)
+  uk-sic-sample:
+    <<: &uk-sic
+      role: uk-sic
+      title: Business activities, coded to UK SIC 2007
+      path: codes/uk-sic-index.xlsx
+      sheet: Alphabetical Index
+      header: 3
+      target: UK SIC 2007
+      text: Activity
+      code_book: codes/uk-sic-book.xlsx
+      book_sheet: reworked structure
+      credit: SIC 2007 index and structure, Office for National Statistics (Open Government Licence)
+    embeddings: true
+    split: {distinct: true, keep: 10000, keep_test: 3000}
+  uk-sic-words: {<<: *uk-sic, features: words, split: {distinct: true}}
+  receipts-whole:
+    role: receipts
+    title: Lines of French till receipts, coded to COICOP
+    path: codes/receipts.csv
+    target: Code coicop
+    text: product
+    with: [shop_maj, Montant de la dépense]
+    missing: [ILLISIBLE, 0.240KG X 17.45 à 4.19/KG]
+    code_book: codes/receipts-book.csv
+    language: french
+    embeddings: true
+    split: {distinct: true}
+    credit: Receipts coded at Insee, from its repository codif-coicop-bdf (MIT licence)
+  osha-text:
+    role: osha
     title: Reports of severe injuries, coded to OIICS events
     path: osha/severeinjury.csv.zip
     encoding: cp1252
     target: Event
     text: Final Narrative
-    with: [Primary NAICS]
-    categorical: [Primary NAICS]
     order: EventDate
     code_book: codes/oiics-book.xlsx
     book_sheet: Event
     embeddings: true
-    split: {distinct: true, train: 9858}
+    split: {distinct: true, train: 9858, keep: 3000, keep_test: 2000}
     credit: Severe injury reports, coded by staff of the US Occupational Safety and Health
       Administration; OIICS 2.01, Bureau of Labor Statistics (both public domain)
-    notes: [Reports of 2015 train and later ones test. The other column is the employer's industry.]
-  us-soc-whole: {<<: *us-soc, role: us-soc, embeddings: true}
-  uk-sic-whole: {<<: *uk-sic, embeddings: true}
-  receipts-whole: {<<: *receipts, role: receipts, embeddings: true}
-  cbo-whole: {<<: *cbo, embeddings: true}
-
-  soc-part: {<<: *soc, role: soc, split: &part {distinct: true, keep: 1500, keep_test: 1500}}
-  osha-part: {<<: *osha, role: osha, split: {<<: *part, train: 9858}}
-  receipts-part: {<<: *receipts, role: receipts, embeddings: true, split: *part}
-  us-soc-part:
-    <<: [&cut {reader: coverleaf.bench.data.corpora.read_branches, embeddings: true, split: *part}, *us-soc]
-    role: us-soc
-    options: {branches: [11-0000, 13-0000, 15-0000, 17-0000, 19-0000, 21-0000, 23-0000, 25-0000]}
-  uk-sic-part: {<<: [*cut, *uk-sic], role: uk-sic, options: {branches: [A, B, C]}}
-  cbo-part: {<<: [*cut, *cbo], role: cbo, options: {branches: ["0", "1", "2"]}}
-
-  uk-sic-sample:
-    <<: *uk-sic
-    role: uk-sic
-    embeddings: true
-    split: {distinct: true, keep: 10000, keep_test: 3000}
-  osha-text:
-    <<: *osha
-    role: osha
-    with: []
-    categorical: []
-    split: {distinct: true, train: 9858, keep: 3000, keep_test: 2000}
     notes: [Reports of 2015 train and later ones test. Every method reads the narrative alone.]
   kldb:
     title: German job titles, coded to KldB 2010

@@ -30,14 +30,14 @@ def test_each_way_in_names_the_missing_extra_at_once(monkeypatch, capsys, tmp_pa
 
 def test_a_data_sets_key_tunes_the_methods_that_can_follow():
     config = load()
-    config["datasets"]["soc-part"]["tune"] = True
+    config["datasets"]["soc-whole"]["tune"] = True
     config["methods"]["frozen"] = config["methods"]["hierarchical"] | {"tune": False}
-    methods = "hierarchical", "frozen", "H1-words", "linear-svc-all"
-    assert [m for m in methods if jobs.method_on(config, m, "soc-part").tune] == ["hierarchical"]
-    assert not jobs.method_on(config, "hierarchical", "osha-part").tune
+    methods = "hierarchical", "frozen", "hierarchical-words", "kernel-ridge"
+    assert [m for m in methods if jobs.method_on(config, m, "soc-whole").tune] == ["hierarchical"]
+    assert not jobs.method_on(config, "hierarchical", "osha-text").tune
     config["methods"]["logistic"]["tune"] = True
     with pytest.raises(InputError, match=r"methods\.logistic"):
-        jobs.method_on(config, "logistic", "soc-part")
+        jobs.method_on(config, "logistic", "soc-whole")
 
 
 def test_the_estimator_and_the_commands_share_their_settings():

@@ -1,9 +1,7 @@
-"""Readers for the public corpora that are no plain tables, and for a part of any corpus."""
+"""Readers for the public corpora that are no plain tables."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -11,32 +9,10 @@ import pandas as pd
 from scipy import sparse
 
 from coverleaf.errors import InputError
-from coverleaf.reading.load import load_table
 from coverleaf.rows.dataset import Dataset
 from coverleaf.taxonomy import Taxonomy
 
 FIRST_TEST_YEAR = 2016
-
-
-def read_branches(*files: Path, branches: list[str], **options: Any) -> Dataset:
-    """A table as `load_table` reads it, cut to the rows and codes under some top-level codes."""
-    data = load_table(*files, **options)
-    if (tree := data.taxonomy) is None:
-        raise InputError("`branches` needs a taxonomy or a code book")
-    state, wanted = tree._to_state(), set(map(str, branches))
-    paths = dict(zip(state["labels"], map(tuple, state["paths"]), strict=True))
-    if absent := wanted - {path[0] for path in paths.values()}:
-        raise InputError(f"the tree has no top-level code {min(absent)!r}")
-    kept = {label: path for label, path in paths.items() if path[0] in wanted}
-    rows = np.isin(data.y, list(kept))
-    by_row = ("X", "y", "is_test", "groups", "order", "extra", "weights", "origin")
-    cut = {name: getattr(data, name)[rows] for name in by_row if getattr(data, name) is not None}
-    note = (
-        f"Only the branches {', '.join(sorted(wanted))} are used: {len(kept):,} of "
-        f"{len(paths):,} codes, and {rows.sum():,} of {len(rows):,} rows."
-    )
-    part = Taxonomy.from_paths(kept, {tuple(path): title for path, title in state["names"]})
-    return replace(data, **cut, taxonomy=part, notes=(*data.notes, note))
 
 
 def read_osha(archive: Path) -> Dataset:

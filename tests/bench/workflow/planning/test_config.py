@@ -3,7 +3,7 @@ import inspect
 import pytest
 
 from coverleaf.bench.workflow import launch
-from coverleaf.bench.workflow.planning.config import checked, load
+from coverleaf.bench.workflow.planning.config import checked, experiments_of, load
 from coverleaf.bench.workflow.planning.plan import Plan
 from coverleaf.errors import InputError
 from coverleaf.pipeline.names import resolve
@@ -26,7 +26,7 @@ def merged(tmp_path, text):
         ("datasets: {wine: {path: w.csv, target: y}}", "'wine' is also one of Coverleaf's own"),
         ("experiments: {uci: {methods: [scn]}}", "'scn'. Did you mean 'scm'"),
         ("experiments: {uci: {repeats: 0}}", "uci.repeats"),
-        ("experiments: {uci: {methods: [svm, svm-letter]}}", "one role"),
+        ("experiments: {uci: {methods: [svm, svm-satimage]}}", "one role"),
         ("suites: {mine: [ucl]}", "'ucl'. Did you mean 'uci'"),
         ("suites: {fit: [uci]}", "name of a rule"),
         ("methods: [", "Cannot read"),
@@ -39,8 +39,8 @@ def test_a_mistake_is_named(tmp_path, text, complaint):
 
 
 def test_a_new_entry_is_told_what_it_takes_from_a_shipped_one(tmp_path):
-    with pytest.warns(match="'soc' is also one of.*gets our credit, names, taxonomy"):
-        merged(tmp_path, "datasets: {soc: {path: mine.csv, target: y, text: t}}")
+    with pytest.warns(match="'soc-words' is also one of.*gets our credit, features, names"):
+        merged(tmp_path, "datasets: {soc-words: {path: mine.csv, target: y, text: t}}")
 
 
 def test_exponents_are_numbers_and_a_byte_order_mark_is_nothing(tmp_path):
@@ -53,6 +53,17 @@ def test_each_shipped_method_takes_its_parameters(name):
     method = load()["methods"][name]
     accepted = inspect.signature(resolve(method.get("make") or method["study"])).parameters
     assert {*method.get("params", ()), *method.get("grid", ())} <= set(accepted)
+
+
+def test_every_shipped_entry_is_reached():
+    config = load()
+    in_suites = {name for suite in config["suites"] for name in experiments_of(config, suite)}
+    assert in_suites == set(config["experiments"])
+    used = {"datasets": set(), "methods": {"kernel-logistic", "flat", "logistic", "hiclass"}}
+    for part, names in used.items():  # those four methods are for `fit` and `compare`
+        names.update(*(entry.get(part, ()) for entry in config["experiments"].values()))
+        assert names == set(config[part])
+    assert all(name in str(config["datasets"]) for name in config["downloads"])
 
 
 def test_init_writes_a_working_config_and_overwrites_nothing(tmp_path):

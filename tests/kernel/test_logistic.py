@@ -101,7 +101,7 @@ def test_past_the_memory_budget_the_kernel_has_low_rank_and_says_so():
         ({"variance": -1}, None, "variance must be a positive"),
         ({"variance": [1, 2], "variances": "class"}, None, "or 5 of them"),
         ({"width": "wide"}, None, "width must be a positive"),
-        ({"kernel": "poly"}, None, "'kernel' parameter"),
+        ({"kernel": "poly"}, None, "kernel must be 'rbf' or"),
         ({"memory_mb": 0.001}, None, "memory_mb is too small"),
         ({"taxonomy": "prefixes"}, None, "must be a Taxonomy"),
         ({"taxonomy": Taxonomy.flat("abcd")}, None, "'e'"),

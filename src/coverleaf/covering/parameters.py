@@ -1,20 +1,31 @@
 """The estimators' parameters: checked, read as a grid to search, and stored as plain data."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from math import isfinite
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from coverleaf.covering.balls import METRICS
 from coverleaf.covering.greedy import AT_ROW, MIDDLE, SOFT
+from coverleaf.parameters import (
+    COUNT,
+    FLAG,
+    NONE,
+    NOT_NEGATIVE,
+    POSITIVE,
+    SHARE,
+    WHOLE,
+    check_parameters,
+    instance_of,
+    listed,
+    one_of,
+    one_or_several,
+)
 
 KINDS = ("conjunction", "disjunction")
 Setting = tuple[int, ...]
 FIRST: Setting = (0, 0, 0, 0)
-Check = tuple[Callable[[Any], bool], str]
 _FORMS = {"middle": MIDDLE, "row": AT_ROW}
 
 
@@ -61,82 +72,51 @@ class Grid:
         return replace(self, max_balls=size, **axes)
 
 
-def one_of(*options: str) -> Check:
-    return lambda v: isinstance(v, str) and v in options, " or ".join(map(repr, options))
-
-
-def _number(test: Callable[[Any], bool], wanted: str, kind: type = Real) -> Check:
-    return lambda v: isinstance(v, kind) and isfinite(v) and test(v), wanted  # type: ignore[arg-type]
-
-
-def _either(*checks: Check) -> Check:
-    return lambda v: any(test(v) for test, _ in checks), " or ".join(text for _, text in checks)
-
-
-_NONE: Check = (lambda v: v is None, "None")
-_FLAG: Check = (lambda v: isinstance(v, bool | np.bool_), "True or False")
-_POSITIVE = _number(lambda v: v > 0, "a finite number above 0")
-_COUNT = _number(lambda v: v >= 1, "a whole number from 1 up", Integral)
-_SHARE = _number(lambda v: 0 < v < 1, "a number strictly between 0 and 1")
-CHECKS: dict[str, Check] = {
+CONSTRAINTS = {
     "kind": one_of(*KINDS),
-    "penalty": _POSITIVE,
-    "margin": _number(lambda v: v >= 0, "a finite number from 0 up"),
-    "max_balls": _number(lambda v: v >= 0, "a whole number from 0 up", Integral),
-    "max_conditions": _COUNT,
+    "penalty": POSITIVE,
+    "margin": NOT_NEGATIVE,
+    "max_balls": WHOLE,
     "metric": one_of(*METRICS),
-    "max_features": _either(_COUNT, _NONE),
-    "refine": _FLAG,
-    "smooth": _FLAG,
+    "max_features": COUNT | NONE,
+    "refine": FLAG,
+    "smooth": FLAG,
     "radius": one_of(*_FORMS),
-    "radius_limit": _either(_POSITIVE, _NONE),
+    "radius_limit": POSITIVE | NONE,
     "centres": one_of("one", "both"),
-    "max_centres": _either(_COUNT, one_of("auto"), _NONE),
-    "holdout": _either(_SHARE, _NONE),
-    "class_weight": _either((lambda v: isinstance(v, dict), "a dict"), one_of("balanced"), _NONE),
+    "max_centres": COUNT | one_of("auto") | NONE,
+    "holdout": SHARE | NONE,
+    "class_weight": instance_of(dict, "a dict") | one_of("balanced") | NONE,
     "select_by": one_of("cv", "bound"),
-    "delta": _SHARE,
+    "delta": SHARE,
 }
-# The parameters of the CV forms that take a list, and the plain parameter that each one varies.
-_AXES = {
-    "kinds": "kind",
-    "penalties": "penalty",
-    "margins": "margin",
-    "max_features": "max_features",
+_SEARCH_CONSTRAINTS = CONSTRAINTS | {
+    "kinds": one_or_several(CONSTRAINTS["kind"]),
+    "penalties": one_or_several(POSITIVE),
+    "margins": one_or_several(NOT_NEGATIVE),
+    "max_features": one_or_several(COUNT | NONE),
+    "max_balls": COUNT,
 }
 
 
-def read_values(
-    params: dict[str, Any], checks: dict[str, Check], axes: dict[str, str]
-) -> dict[str, tuple[Any, ...]]:
-    """Each checked parameter's values. One of `axes` may list several, and goes by its new name."""
-    values = {}
-    for name, value in params.items():
-        if (key := axes.get(name, name)) not in checks:
-            continue
-        several = name in axes and isinstance(value, Iterable) and not isinstance(value, str)
-        items = list(value) if several else [value]
-        test, wanted = checks[key]
-        if not items or not all(map(test, items)):
-            listed = ", or a list of such" if name in axes else ""
-            raise ValueError(f"{name} must be {wanted}{listed}; got {value!r}.")
-        values[key] = tuple(item.item() if isinstance(item, np.generic) else item for item in items)
-    return values
-
-
-def read_grid(params: dict[str, Any]) -> Grid:
-    """The grid that the parameters describe; that of a plain estimator has one setting."""
-    selects = "select_by" in params
-    checks = CHECKS | {"max_balls": _COUNT} if selects else CHECKS
-    values = read_values(params, checks, _AXES if selects else {})
-    if params["metric"] == "precomputed" and any(values["max_features"]):
+def read_grid(estimator: Any) -> Grid:
+    """The grid that an estimator's parameters describe; that of a plain one has one setting."""
+    params = estimator.get_params(deep=False)
+    if "select_by" in params:
+        check_parameters(estimator, _SEARCH_CONSTRAINTS)
+        kinds, penalties, margins = params["kinds"], params["penalties"], params.get("margins", 0)
+    else:
+        check_parameters(estimator, CONSTRAINTS)
+        kinds, penalties, margins = params["kind"], params["penalty"], params.get("margin", 0)
+    feature_counts = listed(params["max_features"])
+    if params["metric"] == "precomputed" and any(feature_counts):
         raise ValueError("max_features needs columns, which a precomputed metric does not have.")
     return Grid(
         metric=params["metric"],
-        feature_counts=values["max_features"],
-        kinds=values["kind"],
-        margins=tuple(map(float, values.get("margin", [0]))),
-        penalties=tuple(map(float, values["penalty"])),
+        feature_counts=feature_counts,
+        kinds=listed(kinds),
+        margins=tuple(map(float, listed(margins))),
+        penalties=tuple(map(float, listed(penalties))),
         max_balls=int(params["max_balls"]),
         refine=bool(params.get("refine", True)),
         form=_FORMS[params["radius"]] if "radius" in params else SOFT,

@@ -258,7 +258,7 @@ def _select_by_folds(
 
 def _read(estimator: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Grid, list[str], Auditor]:
     params = estimator.get_params(deep=False)
-    grid = read_grid(params)
+    grid = read_grid(estimator)
     methods = read_bounds(params, grid)
     sample = _read_sample(estimator, grid, X, y, sample_weight)
     subsets = any(count is not None and count < sample.X.shape[1] for count in grid.feature_counts)

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.errors import InputError
+from coverleaf.parameters import check_parameters, one_of
 
 MAX_LEVELS = 100
 SCALES = ("none", "range", "standard")
@@ -76,8 +77,7 @@ class TableFeatures(TransformerMixin, BaseEstimator):
         self.ranges = ranges
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        if self.scale not in SCALES:
-            raise InputError(f"scale is {self.scale!r}, but must be one of {', '.join(SCALES)}")
+        check_parameters(self, {"scale": one_of(*SCALES)}, InputError)
         table = _frame(X)
         ranges = {str(name): stated for name, stated in (self.ranges or {}).items()}
         if unknown := [name for name in ranges if name not in table.columns]:

@@ -29,6 +29,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.errors import InputError
+from coverleaf.parameters import NONE, check_parameters, one_of
 
 # Each recipe's blocks of terms. Blocks are scaled apart, so that they weigh the same.
 RECIPES = {
@@ -38,6 +39,7 @@ RECIPES = {
     "characters": ("characters",),
     "mixed": ("words", "characters"),
 }
+_CONSTRAINTS = {"recipe": one_of(*RECIPES), "language": NONE | one_of(*Stemmer.algorithms())}
 _SIGNED = regex.compile(r"\b\w++(?:\+\+|[+#](?!\w))")
 # Unicode folds Turkish capitals to other letters than their own lower case. Where the language is
 # not known to be Turkish, I may stand for either letter, so the two are taken for one.
@@ -154,11 +156,7 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         return np.array(names, dtype=object)
 
     def _check_params(self) -> None:
-        if self.recipe not in RECIPES:
-            raise InputError(f"Unknown recipe {self.recipe!r}: choose from {', '.join(RECIPES)}.")
-        if self.language is not None and self.language not in Stemmer.algorithms():
-            known = ", ".join(Stemmer.algorithms())
-            raise InputError(f"No stemmer for {self.language!r}: choose None or one of {known}.")
+        check_parameters(self, _CONSTRAINTS, InputError)
 
     def _vectoriser(self, block: str, terms: list[str] | None = None) -> TfidfVectorizer:
         weighted = block != "paper"

@@ -19,7 +19,6 @@ from coverleaf.kernel import inputs, kernels
 from coverleaf.kernel.covariance import Covariance, Parameters, TermRows, plain
 from coverleaf.kernel.describe import describe
 from coverleaf.kernel.fitted import Expansion, ScoreParts
-from coverleaf.kernel.inputs import COUNT, NOT_NEGATIVE, POSITIVE, Rule, one_of
 from coverleaf.kernel.labels import read_labels
 from coverleaf.kernel.prior import build_prior
 from coverleaf.kernel.problem import Problem
@@ -27,6 +26,15 @@ from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.solvers.base import Outcome, Solver
 from coverleaf.kernel.solvers.choose import check_memory, choose
 from coverleaf.kernel.threads import computing
+from coverleaf.parameters import (
+    COUNT,
+    NOT_NEGATIVE,
+    POSITIVE,
+    Constraint,
+    check_parameters,
+    instance_of,
+    one_of,
+)
 from coverleaf.taxonomy import Taxonomy
 
 BATCH = 1 << 23, 20_000  # the most logits, and the most rows, that are predicted at a time
@@ -49,13 +57,9 @@ _FITTED = (
 class KernelClassifier(ClassifierMixin, BaseEstimator):
     """The base of `KernelLogistic` and `KernelLogisticCV`."""
 
-    _rules: ClassVar[dict[str, Rule]] = {
-        "kernel": (
-            "'rbf', 'linear', a LinearKernel, an RBFKernel or a sum of those",
-            lambda x: (
-                isinstance(x, kernels.Kernel) or (isinstance(x, str) and x in ("rbf", "linear"))
-            ),
-        ),
+    _constraints: ClassVar[dict[str, Constraint]] = {
+        "kernel": one_of("rbf", "linear")
+        | instance_of(kernels.Kernel, "a sum of LinearKernel and RBFKernel terms"),
         "variances": one_of("shared", "class", "level", "subtree"),
         "structure": one_of("tree", "flat"),
         "solver": one_of("auto", "rows", "newton"),
@@ -144,7 +148,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         """The checked input, with a kernel that is not yet built, and the parameters as given."""
         if self.__sklearn_is_fitted__():
             del self._expansion  # a fit that fails must not leave half of two models
-        inputs.check_parameters(self, self._rules)
+        check_parameters(self, self._constraints)
         check_random_state(self.random_state)
         if y is None:
             raise ValueError("This classifier requires y to be passed, but the target y is None.")

@@ -14,7 +14,6 @@ from sklearn.model_selection import KFold, check_cv
 from coverleaf.kernel.classifier import KernelClassifier
 from coverleaf.kernel.covariance import Parameters
 from coverleaf.kernel.held_out import summarise
-from coverleaf.kernel.inputs import COUNT, COUNT_OR_NONE, POSITIVE, Rule, one_of
 from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.learning import Learner
 from coverleaf.kernel.problem import Folds, Problem
@@ -22,6 +21,7 @@ from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import LOOSE, Stop
 from coverleaf.kernel.solvers.base import Criterion, Solver
 from coverleaf.kernel.threads import computing
+from coverleaf.parameters import COUNT, FLAG, NONE, POSITIVE, Constraint, one_of
 from coverleaf.taxonomy import Taxonomy
 
 
@@ -143,15 +143,15 @@ class KernelLogisticCV(KernelClassifier):
     n_evaluations_, cv_fold_seconds_, final_fit_seconds_ : what learning and the last fit took
     """
 
-    _rules: ClassVar[dict[str, Rule]] = {
-        **KernelClassifier._rules,
+    _constraints: ClassVar[dict[str, Constraint]] = {
+        **KernelClassifier._constraints,
         "widths": one_of("shared", "class"),
-        "calibrate": one_of(False, True),
+        "calibrate": FLAG,
         "max_variance": POSITIVE,
         "min_gain": POSITIVE,
         "max_evaluations": COUNT,
-        "max_cv_rows": COUNT_OR_NONE,
-        "held_out_rows": COUNT_OR_NONE,
+        "max_cv_rows": COUNT | NONE,
+        "held_out_rows": COUNT | NONE,
     }
 
     def __init__(

@@ -1,8 +1,8 @@
-"""Checks of the estimators' parameters and of the numbers in X."""
+"""Checks of the arrays that a fit is given: X, the rows' weights, variances and widths."""
 
 import warnings
-from collections.abc import Callable, Sequence
-from numbers import Integral, Real
+from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,28 +10,9 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils import check_array
 
-Rule = tuple[str, Callable[[Any], bool]]  # what a parameter must be, and the test of it
-
-POSITIVE: Rule = "a positive number", lambda x: isinstance(x, Real) and 0 < float(x) < np.inf
-NOT_NEGATIVE: Rule = "a number from 0", lambda x: isinstance(x, Real) and 0 <= float(x) < np.inf
-COUNT: Rule = "a whole number from 1", lambda x: isinstance(x, Integral) and int(x) >= 1
-COUNT_OR_NONE: Rule = f"None or {COUNT[0]}", lambda x: x is None or COUNT[1](x)
 HUGE = 1e150  # past this, or below its inverse, squares leave the range of float64
 MAX_ENTRY = 1e12  # of the kernel: past it, rounding swamps the logits even in float64
 MAX_SHARE = 1 - 1e-6  # of the spread in one column, past which the others count for nothing
-
-
-def one_of(*options: Any) -> Rule:
-    wanted = "one of " + ", ".join(map(repr, options))
-    return wanted, lambda x: np.isscalar(x) and x in options
-
-
-def check_parameters(model: Any, rules: dict[str, Rule]) -> None:
-    for name, (wanted, holds) in rules.items():
-        if not holds(value := getattr(model, name)):
-            raise ValueError(
-                f"The {name!r} parameter of {type(model).__name__} must be {wanted}, not {value!r}."
-            )
 
 
 def positive(name: str, value: Any, count: int) -> Array:

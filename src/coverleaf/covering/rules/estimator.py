@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from coverleaf.covering.bounded import BoundedClassifier
 from coverleaf.covering.bounds import Evidence
 from coverleaf.covering.copies import why_copied
-from coverleaf.covering.parameters import CHECKS, one_of, read_values
+from coverleaf.covering.parameters import CONSTRAINTS
 from coverleaf.covering.rules.printing import Printer, quoted, tally
 from coverleaf.covering.rules.proofs import compression, held_out, least_bound
 from coverleaf.covering.rules.rule import CONDITIONS, SHAPES, Rule
@@ -29,8 +29,13 @@ from coverleaf.covering.rules.table import (
 )
 from coverleaf.covering.sample import Sample, check_labels, fold_costs, read_sample
 from coverleaf.equality import folded
+from coverleaf.parameters import COUNT, check_parameters, listed, one_of, one_or_several
 
-_CHECKS = CHECKS | {"shapes": one_of(*SHAPES), "conditions": one_of(*CONDITIONS)}
+_CONSTRAINTS = CONSTRAINTS | {
+    "max_conditions": COUNT,
+    "shapes": one_or_several(one_of(*SHAPES)),
+    "conditions": one_or_several(one_of(*CONDITIONS)),
+}
 #: An easy table needs few rows to find its rule, and leaves more of them to vouch for it.
 _HOLDOUTS = (1 / 2, 2 / 3, 4 / 5)
 Names = Sequence[str] | None
@@ -95,8 +100,7 @@ class RuleMachineCV(BoundedClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Weights steer the search, and bounds count plain errors. `groups` voids the guarantee."""
-        lists = {"shapes": "shapes", "conditions": "conditions"}
-        given = read_values(self.get_params(deep=False), _CHECKS, lists)
+        check_parameters(self, _CONSTRAINTS)
         check_labels(y)
         y, frame = validate_data(self, y=y), read_frame(self, X, reset=True)
         check_consistent_length(frame, y, groups)
@@ -112,7 +116,7 @@ class RuleMachineCV(BoundedClassifier):
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "The least populated class")
                 folds = fold_costs(sample, self.cv, groups, shuffle=True)
-            limits = given["conditions"], given["shapes"], self.max_conditions
+            limits = listed(self.conditions), listed(self.shapes), self.max_conditions
             rankings.append(rank_rules(table, sample, *limits, folds, self.verbose))
 
         ranking, rule, proofs = rankings[0], rankings[0].rules[0], {}

@@ -1,4 +1,4 @@
-"""Model files. Those in models/ were written by `coverleaf fit` and must never be regenerated."""
+"""Model files. Those in model/kept/ were written by a release, and must never be regenerated."""
 
 import csv
 import io

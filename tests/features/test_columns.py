@@ -35,7 +35,7 @@ def test_with_stated_ranges_distances_do_not_depend_on_the_other_training_rows(m
     for rows in (3, 40):
         features = TableFeatures(scale="range", ranges={"x": [0, 10]}).fit(table[:rows])
         assert features.fitted_distances_ is None
-        assert "levels of 'c'" in features.fitted_on_rows_
+        assert features.learned_levels() == ["c"]
         distances.append(cdist(features.transform(table), features.transform(table[:3]), metric))
     np.testing.assert_allclose(*distances)
 
@@ -50,12 +50,12 @@ def test_with_stated_ranges_distances_do_not_depend_on_the_other_training_rows(m
     ],
 )
 def test_whatever_is_learned_from_the_rows_is_named(table, options, reason):
-    assert reason in TableFeatures(**options).fit(table).fitted_on_rows_
+    assert reason in TableFeatures(**options).fit(table).fitted_distances_
 
 
 def test_stated_levels_fix_the_columns():
     features = TableFeatures(ranges={"colour": ["green", "red"]}).fit(TRAIN)
-    assert features.fitted_on_rows_ is None
+    assert (features.fitted_distances_, features.learned_levels()) == (None, [])
     assert features.transform(NEW)[:, 1:].tolist() == [[1, 0, 0], [0, 1, 0]]
 
 
@@ -72,4 +72,4 @@ def test_the_state_survives_json():
     features = TableFeatures(scale="standard").fit(TRAIN)
     twin = TableFeatures._from_state(json.loads(json.dumps(features._to_state())))
     assert (twin.transform(NEW) == features.transform(NEW)).all()
-    assert twin.fitted_on_rows_ == features.fitted_on_rows_
+    assert twin.fitted_distances_ == features.fitted_distances_

@@ -112,7 +112,6 @@ def test_a_missing_extra_is_named(monkeypatch, tmp_path):
 def test_settings_count_in_the_checksum_but_not_in_an_older_models(folder):
     mean = TextEmbeddings(folder).fit()
     rows, old = mean.transform(TEXTS), TextEmbeddings(folder).pin(None, "first")._to_state()
-    del old["way"]
     (folder / "1_Pooling").mkdir()
     (folder / "1_Pooling/config.json").write_text('{"pooling_mode_max_tokens": true}')
     with pytest.raises(InputError, match="not the encoder that this model was fitted with"):
@@ -164,6 +163,7 @@ def test_columns_have_names_for_a_data_frame(fitted):
 FETCH = """
 import coverleaf
 saved = {"model": "some/encoder", "revision": "a" * 40, "checksum": ""}
+saved |= {"way": "best", "tuning": None}
 for encoder in coverleaf.TextEmbeddings(), coverleaf.TextEmbeddings._from_state(saved):
     try:
         encoder.transform(["nurse"])

@@ -108,17 +108,6 @@ def test_vowel_signs_stay_in_their_words(recipe, words):
     assert TextFeatures(recipe).fit(words).get_feature_names_out().tolist() == sorted(words)
 
 
-def test_a_model_of_the_first_release_keeps_its_own_words():
-    state = {"recipe": "words", "language": "english", "terms": [["म", "ल"]], "idf": [[1.0, 1.0]]}
-    old = TextFeatures._from_state(state)
-    unpickled = TextFeatures.__new__(TextFeatures)
-    unpickled.__setstate__({k: v for k, v in old.__getstate__().items() if k != "spelling_"})
-    for features in (old, unpickled, TextFeatures._from_state(old._to_state())):
-        assert_allclose(dense(features, ["माली"]), [[0.5**0.5] * 2])
-    state = {"recipe": "paper", "language": "french", "terms": [["le", "ladder"]], "idf": []}
-    assert dense(TextFeatures._from_state(state), ["le ladders"]).all()
-
-
 def test_language_picks_the_stop_words():
     features = TextFeatures("paper", "french").fit(["Les chevaux et le cheval", "the back"])
     assert features.get_feature_names_out().tolist() == ["back", "cheval", "the"]
@@ -146,11 +135,3 @@ def test_turkish_capitals_fold_to_their_own_lower_case(recipe, language):
 
 def test_turkish_keeps_its_two_letters_apart():
     assert TextFeatures(language="turkish").fit_transform(["KIR KİR"]).shape[1] == 2
-
-
-def test_a_model_of_the_second_release_keeps_its_own_words():
-    spelling = {"stemmer": None, "stop_words": [], "marks": True}
-    state = {"recipe": "words", "language": "turkish", "terms": [["işik", "ışık"]], "idf": [[1, 1]]}
-    old = TextFeatures._from_state(state | {"spelling": spelling})
-    assert dense(old, ["IŞIK", "ışık"]).tolist() == [[1, 0], [0, 1]]
-    assert old.spelling_.analyser("words")("C++") == ["c"]

@@ -137,7 +137,7 @@ class Fitted:
             evidence={method: Evidence(**each) for method, each in state["evidence"].items()},
             bound=state["bound"],
             centres=tuple(state["centres"]),
-            by_class=Evidence(**state["by_class"]) if state.get("by_class") else None,
+            by_class=Evidence(**state["by_class"]) if state["by_class"] else None,
         )
 
 

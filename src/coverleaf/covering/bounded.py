@@ -20,7 +20,7 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
     bound_method_: str
     _proofs: dict[str, Evidence]  # for each bound that applies
     _by_class: Evidence | None  # for the default bound, if it speaks of each class
-    _weighted: bool | None  # whether any row weighed more than another; None if that was not saved
+    _weighted: bool  # whether any row may have weighed more than another
     _PROVISO = " and no earlier step, such as scaling, was fitted on them"
 
     def risk_bound(self, delta: float = 0.05, method: str | None = None) -> float:
@@ -94,9 +94,8 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
         ]
         if misses := self._misses(delta, classes):
             lines.append(f"Separately, with {confidence}, it {misses}.")
-        if self._weighted or self._weighted is None:
-            weights = "the weights" if self._weighted else "any weights"
-            lines.append(f"The bounds ignore {weights}: a weighted error rate may be higher.")
+        if self._weighted:
+            lines.append("The bounds ignore the weights: a weighted error rate may be higher.")
         return "\n".join(lines)
 
     def _misses(self, delta: float, classes: Sequence[str]) -> str:
@@ -112,8 +111,9 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
             )
         pairs = zip(bounds, classes, strict=True)
         shown = [f"{_up(bound)} of {name}" for bound, name in pairs if bound < 1]
-        rest = ", and may miss all of any other class" * (len(shown) < len(bounds))
-        return f"misses at most {', '.join(shown)}{rest}"
+        if len(shown) < len(bounds):
+            shown.append("and may miss all of any other class")
+        return f"misses at most {', '.join(shown)}"
 
     def _names(self, features: Any, classes: Any) -> tuple[list[str], list[str]]:
         if features is None:
@@ -160,7 +160,7 @@ class BoundedClassifier(ClassifierMixin, BaseEstimator):
         if state["best_params"] is not None:
             self.best_params_ = state["best_params"]
         self._restore(state["fitted"])
-        self.void_, self._weighted = state["void"], state.get("weighted")
+        self.void_, self._weighted = state["void"], state["weighted"]
         return self
 
 

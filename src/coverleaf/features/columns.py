@@ -65,9 +65,8 @@ class TableFeatures(TransformerMixin, BaseEstimator):
     with gaps at the middle, or a categorical column's levels. Other numeric columns are scaled
     from the training rows as `scale` says, with gaps at the median.
 
-    After fit, `fitted_on_rows_` says what came from the training rows, and so may void a covering
-    machine's risk bound, or is None. `fitted_distances_` is the part of it that moves distances
-    over all columns, which a list of levels does not.
+    After fit, `fitted_distances_` says what came from the training rows and moves distances over
+    all columns, and so voids a covering machine's risk bound, or is None. Levels do not.
     """
 
     def __init__(
@@ -109,12 +108,6 @@ class TableFeatures(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
         return np.array([name for column in self.columns_ for name in column.names()], dtype=object)
-
-    @property
-    def fitted_on_rows_(self) -> str | None:
-        if self.fitted_distances_ or not (names := self.learned_levels()):
-            return self.fitted_distances_
-        return f"the levels of {some_names(names)} were listed from the training rows"
 
     def learned_fills(self) -> list[str]:
         """The numeric columns whose gaps get a value that was taken from the training rows."""

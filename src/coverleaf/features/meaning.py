@@ -63,7 +63,6 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
     refuses any other encoder. A missing text is read as an empty one.
     """
 
-    _way: Way = "first"  # of an encoder that was pickled before `fit` noted it
     tuning_: Tuning | None = None
 
     def __init__(self, model: str | Path = DEFAULT_MODEL) -> None:
@@ -136,8 +135,8 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
     def _from_state(cls, state: Mapping[str, Any]) -> Self:
         embeddings = cls(state["model"])
         embeddings.revision_, embeddings.checksum_ = state["revision"], state["checksum"]
-        embeddings._way = state.get("way", "first")
-        embeddings.tuning_ = Tuning(**state["tuning"]) if state.get("tuning") else None
+        embeddings._way = state["way"]
+        embeddings.tuning_ = Tuning(**state["tuning"]) if state["tuning"] else None
         return embeddings
 
     def __sklearn_tags__(self) -> Any:

@@ -56,12 +56,9 @@ class Spelling:
 
     stemmer: str | None
     stop_words: list[str]
-    # Vowel signs and other combining marks belong to a word. Models of version 0.1 cut at them.
-    marks: bool = True
-    # "C++", "C#" and "A+" are terms, beside their bare letters. Not so in models of format 2.
-    signs: bool = False
-    # How the dotted and dotless i fold: a key of `_DOTS`.
-    dots: str = "unicode"
+    marks: bool  # whether vowel signs and other combining marks belong to a word
+    signs: bool  # whether "C++", "C#" and "A+" are terms, beside their bare letters
+    dots: str  # how the dotted and dotless i fold: a key of `_DOTS`
 
     def __hash__(self) -> int:
         return hash((self.stemmer, *self.stop_words))
@@ -177,19 +174,8 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         features._check_params()
         features.terms_ = [list(terms) for terms in state["terms"]]
         features.idf_ = [np.asarray(idf, dtype=float) for idf in state["idf"]]
-        saved = state.get("spelling")
-        features.spelling_ = Spelling(**saved) if saved else features._first_spelling()
+        features.spelling_ = Spelling(**state["spelling"])
         return features
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if "terms_" in state and "spelling_" not in state:
-            self.spelling_ = self._first_spelling()
-
-    def _first_spelling(self) -> Spelling:
-        """That of version 0.1, which saved none."""
-        language = "english" if self.recipe == "paper" else self.language
-        return replace(_spelling(self.recipe, language), marks=False, signs=False, dots="unicode")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -205,7 +191,7 @@ def count_features() -> Pipeline:
 
 def _spelling(recipe: str, language: str | None) -> Spelling:
     dots = "turkish" if language == "turkish" else "merged"
-    plain = Spelling(language, [], signs=True, dots=dots)
+    plain = Spelling(language, [], marks=True, signs=True, dots=dots)
     if recipe != "paper":
         return plain
     if language in ("english", "porter"):

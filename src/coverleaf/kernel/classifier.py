@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -49,7 +48,6 @@ _FITTED = (
     "converged_",
     "n_products_",
     "term_shares_",
-    "classes_kept_",
     "endings_",
 )
 
@@ -223,7 +221,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         names = [term.name for term in self.kernel_.terms]
         self.term_shares_ = dict(zip(names, kernel.shares.tolist(), strict=True))
         self.rank_ = None if storage.landmarks is None else len(storage.landmarks)
-        self.solver_, self.classes_kept_ = solver.name, None
+        self.solver_ = solver.name
         self.objective_, self.converged_ = fit.objective, fit.converged
         self.n_iter_, self.n_products_ = fit.steps, len(kernel.seconds)
         self.product_seconds_, self.temperature_ = sum(kernel.seconds), 1.0
@@ -262,13 +260,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         if state["feature_names"] is not None:
             model.feature_names_in_ = np.array(state["feature_names"], dtype=object)
         model._expansion = Expansion.from_state(state["expansion"])
-        fitted = {"endings": [], "classes_kept": None} | state["fitted"]
-        if "learned_kernel" in state:
-            model.kernel_ = kernels.kernel_from_state(state["learned_kernel"])
-        else:  # from before sums of kernels
-            (term,) = kernels.named_terms(model.kernel)
-            model.kernel_ = replace(term, width=fitted["width"]) if term.has_width else term
-            fitted = fitted | {"term_shares": {term.name: 1.0}}
+        model.kernel_ = kernels.kernel_from_state(state["learned_kernel"])
         for name in _FITTED:
-            setattr(model, name, fitted[name.rstrip("_")])
+            setattr(model, name, state["fitted"][name.rstrip("_")])
         return model

@@ -34,10 +34,6 @@ def describe(model: Any) -> str:
         lines.append(f"Temperature: {model.temperature_:.3g}")
     if model.rank_ is not None:
         lines.append(f"The kernel has rank {model.rank_}: the exact one exceeds memory_mb")
-    if model.classes_kept_ is not None:
-        lines.append(
-            f"Each row's coefficients are rounded to {model.classes_kept_} classes, to save memory"
-        )
     ending = "converged" if model.converged_ else "did not converge"
     lines.append(f"Objective {model.objective_:.6g} after {model.n_products_} products: {ending}")
     return "\n".join([*lines, *(f"  {sentence}." for sentence in model.endings_)])

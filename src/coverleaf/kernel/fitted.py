@@ -97,14 +97,13 @@ class Expansion:
     """u(x) = Σ parts + intercept."""
 
     parts: list[Part]
-    coef: Any  # of the training rows; CSR in files whose coefficients were rounded
+    coef: Any  # of the training rows; None if every part has its own
     intercept: Array
-    factor: Any = None  # in those, L, where `coef` is yet to be multiplied by L Lᵀ
 
     def __call__(self, X: Any) -> Array:
         """u at the rows of X, as (rows, classes) in float64."""
         values = (p.weight * p.values(p.select(X), coef) for p, coef in self._with_coef())
-        return self._mix(sum(values)) + self.intercept
+        return sum(values) + self.intercept
 
     def contrast(self, X: Any, chosen: Array, rival: Array, scale: float) -> ScoreParts:
         """scale · (u[chosen] − u[rival]) for each row, in parts."""
@@ -112,12 +111,12 @@ class Expansion:
         for part, coef in self._with_coef():
             own, weight = part.select(X), scale * part.weight
             if not part.is_by_column:
-                u = self._mix(part.values(own, coef))
+                u = part.values(own, coef)
                 terms[part.name] = weight * (u[every, chosen] - u[every, rival])
                 continue
             own = sparse.csr_array(own)
             for words, weights in part.word_weights(own, coef):
-                weights, block = self._mix(weights), own[:, words].tocoo()
+                block = own[:, words].tocoo()
                 lead = weights[block.col, chosen[block.row]] - weights[block.col, rival[block.row]]
                 places = (
                     block.row,
@@ -169,25 +168,14 @@ class Expansion:
         shared = None if self.coef is None else self.coef.astype(np.float64, copy=False)
         return [(part, shared if part.coef is None else part.coef) for part in self.parts]
 
-    def _mix(self, u: Any) -> Array:
-        return u if self.factor is None else (self.factor @ (self.factor.T @ u.T)).T
-
     def to_state(self) -> dict[str, Any]:
         parts = [_each_value(_packed, vars(part)) for part in self.parts]
-        return _each_value(_packed, vars(self)) | {"parts": parts}
+        return {"parts": parts, "coef": self.coef, "intercept": self.intercept}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        state = _each_value(_unpacked, state)
-        if "parts" in state:
-            parts = [Part(**_each_value(_unpacked, part)) for part in state.pop("parts")]
-            return cls(parts=parts, **state)
-        # A model from before sums of kernels. Its centres may be landmarks, and not all its rows.
-        name = "rbf" if len(state["width"]) else "linear"
-        shared = state["coef"] if name == "linear" and state["centres"] is not None else None
-        own = state["coef"] if shared is None else None
-        part = Part(name, None, 1.0, state["width"], state["centres"], state["origin"], own)
-        return cls([part], shared, state["intercept"])
+        parts = [Part(**_each_value(unpacked, part)) for part in state["parts"]]
+        return cls(parts, state["coef"], state["intercept"])
 
 
 def largest(values: Array, k: int) -> tuple[Array, Array]:
@@ -209,7 +197,8 @@ def _packed(value: Any) -> Any:
     return {**arrays, "shape": [int(size) for size in value.shape]}
 
 
-def _unpacked(value: Any) -> Any:
+def unpacked(value: Any) -> Any:
+    """A stored value; a dict of arrays stands for a sparse matrix."""
     if not isinstance(value, dict):
         return value
     arrays = value["data"], value["indices"], value["indptr"]

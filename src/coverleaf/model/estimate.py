@@ -24,7 +24,7 @@ class Estimate:
 
     confidence: np.ndarray
     correct: np.ndarray
-    label: np.ndarray | None = None  # files before version 3 have none
+    label: np.ndarray | None = None
     curve: Curve | None = None
     class_curves: dict[str, Curve] = field(default_factory=dict)
 

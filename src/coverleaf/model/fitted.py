@@ -8,10 +8,8 @@ from coverleaf.errors import InputError
 from coverleaf.features.views import words_of
 from coverleaf.features.words import TextFeatures
 from coverleaf.model.estimate import Estimate
-from coverleaf.model.migration import SeenAsTyped
 from coverleaf.model.outcomes import Outcomes
 from coverleaf.model.record import ModelRecord
-from coverleaf.model.seen import Seen
 from coverleaf.pipeline.families import adapt
 from coverleaf.pipeline.families.base import Savable
 from coverleaf.taxonomy import Taxonomy
@@ -32,7 +30,7 @@ class FittedPipeline:
     estimator: Any
     taxonomy: Taxonomy | None
     held_out: Estimate
-    seen: Seen | SeenAsTyped | None = None
+    seen: Any = None  # a `Seen`, or whatever else has its `check`
     examples: list[str] | None = None  # each training row's label and text, if asked for
     id: str = field(default="", compare=False)  # the start of the file's SHA-256
 
@@ -80,7 +78,10 @@ class FittedPipeline:
 
     def doubts(self) -> list[str]:
         """What anyone who uses this model's answers must be told."""
-        return [UNCALIBRATED] * (not len(self.held_out)) + ([self.failure] if self.failure else [])
+        doubts = [] if len(self.held_out) else [UNCALIBRATED]
+        if self.failure:
+            doubts.append(self.failure)
+        return doubts
 
     def reading(self, text: Sequence[str]) -> Self:
         """This model, taking its text from other columns than in training, if any are named."""

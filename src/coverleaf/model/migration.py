@@ -1,29 +1,48 @@
-"""Model files of earlier versions, brought to the form of the latest."""
+"""Model files of earlier versions, brought to the form of the latest. No other code knows them."""
 
 import hashlib
 from dataclasses import dataclass, fields
+from math import log
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from coverleaf.kernel.fitted import unpacked
+from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.near import too_many, usual_share
 from coverleaf.model.record import ModelRecord
+from coverleaf.model.seen import Seen
 
+State = dict[str, Any]
 _FIRST_RECORD = {
     **{"method": str, "file": str, "rows": int, "kind": str, "width": int, "has_names": bool},
     **{"target": str | None, "text": list, "missing": list},
 }
 
 
-def migrate(state: dict[str, Any], version: int) -> dict[str, Any]:
+def migrate(state: State, version: int) -> State:
+    """The state that a file of this version has, as the latest version would have it."""
     for step in (_from_version_1, _from_version_2)[version - 1 :]:
         state = step(state)
     return state
 
 
-def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
+def restore_seen(state: State) -> Any:
+    return SeenAsTyped(**state) if "digests" in state else Seen.from_state(state)
+
+
+def review(model: FittedPipeline, version: int) -> None:
+    """Make up for the checks that a model of this version never had."""
+    if version == 1:
+        _try_out(model)
+    if isinstance(model.seen, SeenAsTyped):  # its fit did not look for copies
+        model.family.doubt_copies(model.seen.digests)
+
+
+def _from_version_1(state: State) -> State:
     """Add the record of the columns. These files have no checksum, so check what is there."""
     about = state["about"]
     columns = state["features"]["columns"] if about["kind"] == "table" else []
@@ -39,14 +58,21 @@ def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
     return state | {"about": about, "seen": None, "examples": None}
 
 
-def _from_version_2(state: dict[str, Any]) -> dict[str, Any]:
+def _from_version_2(state: State) -> State:
     about, features, held, seen = (state[k] for k in ("about", "features", "held_out", "seen"))
-    record = {each.name: about[each.name] for each in fields(ModelRecord) if each.name in about}
+    record = {"files": [], "version": "", "date": ""}
+    record |= {each.name: about[each.name] for each in fields(ModelRecord) if each.name in about}
     record["converged"] = bool(state["estimator"]["fitted"].get("converged", True))
     kind = "views" if features and "widths" in features else about["kind"]
+    if kind == "text":
+        features = _words(features)
+    elif kind == "views":
+        features = _views(features)
+    lift = _kernel if state["class"].startswith("Kernel") else _covering
     return state | {
         "record": record,
         "features": features and {"kind": kind, "state": features},
+        "estimator": lift(state["estimator"]),
         "held_out": {
             "confidence": held["confidence"],
             "correct": held["correct"],
@@ -54,6 +80,110 @@ def _from_version_2(state: dict[str, Any]) -> dict[str, Any]:
         },
         "seen": None if seen is None else {"digests": seen},
     }
+
+
+def _words(words: State) -> State:
+    """Version 1 cut words at combining marks, and its recipe `paper` was English always."""
+    spelling = {"stemmer": words["language"], "stop_words": [], "marks": False}
+    if words["recipe"] == "paper":
+        spelling |= {"stemmer": "porter", "stop_words": sorted(ENGLISH_STOP_WORDS)}
+    spelling |= {"signs": False, "dots": "unicode"}
+    return words | {"spelling": spelling | words.get("spelling", {})}
+
+
+def _views(views: State) -> State:
+    columns = [
+        [name, kind, _words(coding) if kind == "text" else coding]
+        for name, kind, coding in views["columns"]
+    ]
+    encoder = views["encoder"] and {"way": "first", "tuning": None} | views["encoder"]
+    return views | {"words": _words(views["words"]), "encoder": encoder, "columns": columns}
+
+
+def _kernel(estimator: State) -> State:
+    if "learned_kernel" not in estimator:
+        estimator = _as_sum_of_one_term(estimator)
+    expansion, fitted = estimator["expansion"], {"endings": []} | estimator["fitted"]
+    if expansion.get("factor") is not None:
+        expansion = _multiplied_out(expansion)
+    if kept := fitted.get("classes_kept"):
+        fitted["endings"] = [*fitted["endings"], f"Coefficients are rounded to {kept} classes"]
+    return estimator | {"expansion": expansion, "fitted": fitted}
+
+
+def _as_sum_of_one_term(estimator: State) -> State:
+    """The centres of an RBF kernel may be landmarks, so they are not taken for training rows."""
+    kind, old, fitted = estimator["params"]["kernel"], estimator["expansion"], estimator["fitted"]
+    term = {"kind": kind, "name": kind, "columns": None, "weight": 1.0}
+    if kind == "rbf":
+        term["width"] = fitted["width"]
+    part = {"name": kind, "columns": None, "weight": 1.0}
+    part |= {key: old[key] for key in ("width", "centres", "origin", "coef")}
+    shared = part.pop("coef") if kind == "linear" and old["centres"] is not None else None
+    return estimator | {
+        "learned_kernel": [term],
+        "expansion": {"parts": [part], "coef": shared, "intercept": old["intercept"]},
+        "fitted": fitted | {"term_shares": {kind: 1.0}},
+    }
+
+
+def _multiplied_out(expansion: State) -> State:
+    """Large models kept sparse coefficients, which were yet to be multiplied by L Lᵀ."""
+    factor = unpacked(expansion["factor"])
+
+    def whole(holder: State) -> State:
+        if holder["coef"] is None:
+            return holder
+        coef = unpacked(holder["coef"]).astype(np.float64) @ factor @ factor.T
+        return holder | {"coef": coef.toarray() if sparse.issparse(coef) else coef}
+
+    return whole(expansion) | {"parts": list(map(whole, expansion["parts"]))}
+
+
+def _covering(estimator: State) -> State:
+    """Whether rows had weights was not saved, so they are taken to have had them."""
+    fitted = estimator["fitted"]
+    if "rule" in fitted and "by_class" not in fitted:
+        has_costs = estimator["params"].get("class_weight")
+        costs = None if has_costs else np.ones(len(estimator["classes"]))
+        fitted = _with_gaps_priced(fitted) | {"flags": [], "respelled": [], "costs": costs}
+    return {"weighted": True} | estimator | {"fitted": {"by_class": None} | fitted}
+
+
+def _with_gaps_priced(fitted: State) -> State:
+    """Six tests for gaps, of two columns or with one outcome, had no price in a rule's bound.
+
+    They share the two priors that are unused.
+    """
+    tests = [test for line in fitted["rule"]["lines"] for test in line if test["kind"] == "gap"]
+    odd = sum(len(test["columns"]) > 1 or test["negated"] == test["gaps"] for test in tests)
+    proofs = dict(fitted["evidence"])
+    paid = proofs["compression"]
+    proofs["compression"] = paid | {"cost": paid["cost"] + odd * log(6 / 2)}
+    return fitted | {"evidence": list(proofs.items())}
+
+
+def _try_out(model: FittedPipeline) -> None:
+    """A file of version 1 has no checksum, so check that its parts fit together."""
+    record, family, held = model.record, model.family, model.held_out
+    if not all(isinstance(name, str) for name in model.estimator.classes_):
+        raise ValueError("a name is not text")
+    family.describe(None)
+    blank = pd.DataFrame({name: [np.nan] for name in record.columns}) if record.columns else [""]
+    with np.errstate(all="ignore"):
+        is_sparse = record.kind == "vectors"
+        X = np.zeros((1, record.width)) if is_sparse else model.features.transform(blank)
+        said = family.predict(X)
+    classes = said["classes"]
+    if not np.isfinite(said["scores"]).all() or said["scores"].shape != (1, len(set(classes))):
+        raise ValueError("its scores do not fit its classes")
+    if model.taxonomy is not None:
+        model.taxonomy.leaves(classes)
+    if (held.curve is None) != family.has_probabilities:
+        raise ValueError("its confidence does not fit its estimator")
+    pairs = [[held.confidence, held.correct], *([held.curve] if held.curve else [])]
+    if any(a.shape != b.shape or a.ndim != 1 for a, b in pairs):
+        raise ValueError("its held-out results differ in length")
 
 
 @dataclass(frozen=True)

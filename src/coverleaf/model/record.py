@@ -29,7 +29,7 @@ class SourceFile:
 class ModelRecord:
     """How the training files were read, so that new rows are read alike, and what `show` prints.
 
-    A field that a later version adds has a default, which is true of the files that lack it.
+    A field that a file lacks takes its default.
     """
 
     method: str
@@ -60,9 +60,9 @@ class ModelRecord:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> ModelRecord:
-        files = [SourceFile(**file) for file in state.get("files", [])]
-        given: dict[str, Any] = {"version": "", "date": "", **state, "files": files}
-        return cls(**given)
+        """The inverse of `dataclasses.asdict`."""
+        fields: dict[str, Any] = state | {"files": [SourceFile(**file) for file in state["files"]]}
+        return cls(**fields)
 
 
 def checksum(path: Path) -> str:

@@ -20,11 +20,10 @@ from coverleaf.model.allowed import Allowed
 from coverleaf.model.archive import damaged, read_archive, write_archive
 from coverleaf.model.estimate import Estimate
 from coverleaf.model.fitted import FittedPipeline
-from coverleaf.model.migration import SeenAsTyped, migrate
+from coverleaf.model.migration import migrate, restore_seen, review
 from coverleaf.model.predicting import Asked, added_columns
 from coverleaf.model.record import ModelRecord, checksum
 from coverleaf.model.rows import frame_rows
-from coverleaf.model.seen import Seen
 from coverleaf.taxonomy import Taxonomy
 
 # A file names its classes, and only these names are ever looked up.
@@ -98,14 +97,11 @@ class Model(FittedPipeline):
                 getattr(coverleaf, state["class"])._from_state(state["estimator"]),
                 None if tree is None else Taxonomy._from_state(tree),
                 Estimate(**state["held_out"]),
-                seen and (SeenAsTyped(**seen) if "digests" in seen else Seen.from_state(seen)),
+                seen and restore_seen(seen),
                 state["examples"],
                 checksum(path)[:12],
             )
-            if version == 1:
-                _try_out(model)
-            if isinstance(model.seen, SeenAsTyped):  # its fit did not look for copies
-                model.family.doubt_copies(model.seen.digests)
+            review(model, version)
             return model
         except MemoryError:
             raise
@@ -140,26 +136,3 @@ def _as_frame(model: Model, rows: Any, text: Sequence[str]) -> tuple[pd.DataFram
         columns = ", ".join([*model.record.text, *model.record.columns])
         raise InputError(f"expected a dict or a data frame with named columns: {columns}")
     return pd.DataFrame({"text": rows}), ["text"]
-
-
-def _try_out(model: Model) -> None:
-    """A file of version 1 has no checksum, so check that its parts fit together."""
-    record, family, held = model.record, model.family, model.held_out
-    if not all(isinstance(name, str) for name in model.estimator.classes_):
-        raise ValueError("a name is not text")
-    family.describe(None)
-    blank = pd.DataFrame({name: [np.nan] for name in record.columns}) if record.columns else [""]
-    with np.errstate(all="ignore"):
-        is_sparse = record.kind == "vectors"
-        X = np.zeros((1, record.width)) if is_sparse else model.features.transform(blank)
-        said = family.predict(X)
-    classes = said["classes"]
-    if not np.isfinite(said["scores"]).all() or said["scores"].shape != (1, len(set(classes))):
-        raise ValueError("its scores do not fit its classes")
-    if model.taxonomy is not None:
-        model.taxonomy.leaves(classes)
-    if (held.curve is None) != family.has_probabilities:
-        raise ValueError("its confidence does not fit its estimator")
-    pairs = [[held.confidence, held.correct], *([held.curve] if held.curve else [])]
-    if any(a.shape != b.shape or a.ndim != 1 for a, b in pairs):
-        raise ValueError("its held-out results differ in length")

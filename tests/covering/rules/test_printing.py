@@ -152,26 +152,20 @@ def test_where_gaps_decide_every_test_for_one_is_of_one_column(shape, conditions
         X = X.mask(random.random(X.shape) < 0.2)
         y = np.where((X.a.isna() | X.b.isna()) ^ (random.random(600) < 0.03), "out", "in")
         machine = RuleMachineCV(3, shapes=shape, conditions=conditions).fit(X[:300], y[:300])
-        assert not any(each.is_odd_gap for each in machine._rule.conditions)
+        for test in machine._rule.conditions:
+            assert test.kind != "gap" or (len(test.columns) == 1 and test.negated != test.gaps)
         said = Pencil(machine.rules()).answers(X[300:])
         assert said == list(machine.predict(X[300:]))
         assert np.mean(said != y[300:]) < 0.1
 
 
-def test_a_saved_test_of_two_columns_for_gaps_is_printed_whole_and_paid_for():
+def test_a_saved_test_of_two_columns_for_gaps_is_printed_whole():
     X = pd.DataFrame({"a": [np.nan, 1, 2, 3] * 3, "b": np.arange(12.0)})
-    machine = RuleMachineCV(1, shapes="list", cv=2).fit(X, X.a.isna())
-    state = machine._to_state()
-    del state["weighted"]
-    for name in ("by_class", "costs", "flags", "respelled"):
-        del state["fitted"][name]
-    assert RuleMachineCV._from_state(state).risk_bound() == machine.risk_bound()
+    state = RuleMachineCV(1, shapes="list", cv=2).fit(X, X.a.isna())._to_state()
     state["fitted"]["rule"]["lines"][0][0].update(columns=[0, 1], centre=[0, 0], units=[1, 1])
     saved, new = RuleMachineCV._from_state(state), X.assign(b=[0, np.nan, 1] * 4)
     assert saved.predict(new).tolist() == new.isna().any(axis=1).tolist()
     assert Pencil(saved.rules()).answers(new) == list(map(str, saved.predict(new)))
-    assert saved.risk_bound() > machine.risk_bound()
-    assert RuleMachineCV._from_state(saved._to_state()).risk_bound() == saved.risk_bound()
 
 
 def test_each_line_counts_its_rows_and_errors_and_explains_them(clinic):

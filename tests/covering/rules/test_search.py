@@ -17,6 +17,11 @@ from coverleaf.covering.rules.table import read_table, text_columns
 from coverleaf.covering.sample import read_sample
 
 
+def is_odd_gap(test):
+    """A test for gaps of two columns, or with one outcome: the search leaves these out."""
+    return test.kind == "gap" and (len(test.columns) > 1 or test.negated == test.gaps)
+
+
 @pytest.fixture
 def pooled(clinic):
     def make(classes, kinds=("threshold", "level")):
@@ -28,7 +33,7 @@ def pooled(clinic):
         _, counts, _, variants, *_ = pool.arrays
         sizes = enumerate(zip(counts + 1, variants, strict=True))
         picks = [(a, *p) for a, size in sizes for p in np.ndindex(size)]
-        return table, pool, [pick for pick in picks if not pool._spell(pick).is_odd_gap]
+        return table, pool, [pick for pick in picks if not is_odd_gap(pool._spell(pick))]
 
     return make
 

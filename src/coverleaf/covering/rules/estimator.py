@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from math import log
 from typing import Any, Self
 
 import numpy as np
@@ -227,12 +226,6 @@ class RuleMachineCV(BoundedClassifier):
     def _restore(self, learned: dict[str, Any]) -> None:
         rule = Rule.from_state(learned["rule"])
         proofs = {method: Evidence(**each) for method, each in learned["evidence"]}
-        if "by_class" not in learned:  # the first stored form
-            costs = None if self.class_weight else np.ones(len(self.classes_))
-            learned = learned | {"flags": [], "respelled": [], "costs": costs, "by_class": None}
-            # Six odd tests for gaps were not priced. They share the two priors that are unused.
-            odd, paid = sum(each.is_odd_gap for each in rule.conditions), proofs["compression"]
-            proofs["compression"] = replace(paid, cost=paid.cost + odd * log(6 / 2))
         self._adopt(rule, proofs)
         self._text, self._flags = learned["text"], learned["flags"]
         self._tallies, self._shares = learned["tallies"], learned["shares"]

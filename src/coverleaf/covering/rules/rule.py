@@ -28,11 +28,6 @@ class Condition:
     negated: bool = False
     gaps: bool = False  # whether a row with a gap passes
 
-    @property
-    def is_odd_gap(self) -> bool:
-        """A test for gaps that only saved rules have: of two columns, or with one outcome."""
-        return self.kind == "gap" and (len(self.columns) > 1 or self.negated == self.gaps)
-
     def measure(self, table: Table) -> np.ndarray:
         """What is compared with `value`: the cell, or a ball's squared distance."""
         if not self.centre:

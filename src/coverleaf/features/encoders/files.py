@@ -15,7 +15,7 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_TUNABLE = "sentence-transformers/all-MiniLM-L6-v2"
 
 # "best" is ONNX Runtime where it gives what sentence-transformers would, and else torch.
-# "first" is how models of format 2 ran their encoders, which they keep with their answers.
+# "first" reads only `first_settings`. A saved model keeps its way, and so its answers.
 Way = Literal["best", "torch", "first"]
 
 _ONNX = ("onnx/model.onnx", "model.onnx")

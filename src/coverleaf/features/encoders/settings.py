@@ -103,7 +103,7 @@ def settings(folder: Path) -> Settings:
 
 
 def first_settings(folder: Path) -> Settings:
-    """The few that models of format 2 were fitted with, whatever else the folder says."""
+    """Only the limit of tokens and the choice of two poolings, whatever else the folder says."""
     pooling = read(folder, "1_Pooling/config.json")
     is_first = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
     limit = read(folder, "sentence_bert_config.json").get("max_seq_length") or _USUAL_LIMIT

@@ -7,5 +7,6 @@ def test_a_run_starts_with_no_home_and_beside_a_folder_called_default(tmp_path, 
     monkeypatch.setenv("HOME", str(tmp_path / "file/home"))  # which not even root can make
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     (tmp_path / "default").mkdir()
-    assert launch.run("smoke", directory=tmp_path, extra=["--list-target-rules"]) == 0
+    until = ["--until", "prepare"]
+    assert launch.run("smoke", only="glass/svm", directory=tmp_path, extra=until) == 0
     assert str(SHIPPED / "profiles/default") in capfd.readouterr().err

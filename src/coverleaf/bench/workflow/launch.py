@@ -1,16 +1,12 @@
 """Start the shipped workflow in any folder."""
 
 import json
-import os
 import subprocess
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
-
-from platformdirs import user_cache_path
 
 from coverleaf.bench.workflow import paths
 from coverleaf.bench.workflow.planning.config import load
@@ -62,21 +58,7 @@ def run(
     with hold(folder) as lock:
         # Snakemake inherits the lock, which then lasts as long as either process does.
         command += ["--cores", str(cores), *extra]
-        return subprocess.run(
-            command, cwd=folder, env=_environment(folder), pass_fds=[lock]
-        ).returncode
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    """Snakemake must write to the user's cache. With no such home, the run's folder stands in."""
-    own = dict(os.environ)
-    try:
-        with TemporaryFile(dir=user_cache_path("snakemake", ensure_exists=True)):
-            return own
-    except OSError:
-        hub = user_cache_path("huggingface")  # an image may hold its encoders, read-only
-        kept = {"HF_HOME": str(hub)} if os.access(hub, os.R_OK) else {}
-        return kept | own | {"XDG_CACHE_HOME": str(folder / ".snakemake/cache")}
+        return subprocess.run(command, cwd=folder, pass_fds=[lock]).returncode
 
 
 @contextmanager

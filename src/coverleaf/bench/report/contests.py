@@ -51,10 +51,8 @@ class Contest:
 
 def means(experiment: Experiment, method: str) -> pd.DataFrame:
     """Data sets by metrics."""
-    rows = [
-        [experiment.mean(d, method, metric) for metric in _METRICS] for d in experiment.datasets
-    ]
-    return pd.DataFrame(rows, experiment.datasets, _METRICS)
+    by_metric = {m: [experiment.mean(d, method, m) for d in experiment.datasets] for m in _METRICS}
+    return pd.DataFrame(by_metric, experiment.datasets)
 
 
 def contest(experiment: Experiment, kind: str, method: str, rivals: list[str]) -> Contest | None:

@@ -16,12 +16,10 @@ def errors(experiment: Experiment, method: str, base: str) -> pd.Series:
 
 def in_words(gaps: pd.Series) -> str:
     mean = over_units(gaps.to_numpy())
-    value, low, high, median = (
-        written(figure, 1, signed=True) for figure in (mean.value, *mean.interval, gaps.median())
-    )
+    value, median = (written(figure, 1, signed=True) for figure in (mean.value, gaps.median()))
     if len(gaps) == 1:
         return f"{value} points on {gaps.index[0]}"
-    interval = f"{INTERVAL} {low} to {high}; " if mean.half >= 0 else ""
+    interval = f"{INTERVAL} {mean.span(1)}; " if mean.half >= 0 else ""
     return f"{value} points on average ({interval}median {median})"
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from coverleaf.bench.report.run import Experiment
-from coverleaf.pages.numbers import LEVEL
+from coverleaf.pages.numbers import LEVEL, interval_cell
 
 Side = tuple[str, str]  # (method, metric)
 
@@ -36,6 +36,10 @@ class SampleMean:
     @property
     def interval(self) -> tuple[float, float]:
         return self.value - self.half, self.value + self.half
+
+    def span(self, places: int) -> str:
+        """The interval in words, as in "−1.0 to +2.5"."""
+        return interval_cell(*self.interval, places).text
 
 
 def average(estimates: Sequence[SampleMean]) -> SampleMean:

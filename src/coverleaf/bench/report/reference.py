@@ -24,11 +24,11 @@ _RATES = r"(\w+_)?(error|accuracy|bound)([_@].*)?|prec|pacc(_argmax)?|mean_risk"
 _TOLERANCES = [
     ("train_rows|test_rows|trials|size|delta", 0.0, 0.0),
     (r"(coded|hindsight)_\d+", 5.0, 0.0),
-    ("(coded|certified)_.*", 2.0, 0.0),
+    ("coded_.*", 2.0, 0.0),
     (_RATES, 0.5, 0.0),
     ("taxo(_argmax)?|log_loss", 0.005, 0.02),
     ("balls(@.*)?|conditions|support_vectors|failures", 1.0, 0.05),
-    ("trade_off|beats_empty|least_inside|fitted_margin", 0.02, 0.1),
+    ("beats_empty|least_inside|fitted_margin", 0.02, 0.1),
     (".*", 1e-9, 0.01),
 ]
 

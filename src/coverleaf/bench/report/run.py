@@ -105,6 +105,19 @@ class Experiment:
         values = self.values(dataset, method, metric)
         return sum(values.values()) / len(values) if values else math.nan
 
+    def means(self, metric: str) -> pd.DataFrame:
+        """`mean` for data sets by methods."""
+        means = [[self.mean(d, method, metric) for method in self.methods] for d in self.datasets]
+        return pd.DataFrame(means, self.datasets, self.methods, dtype=float)
+
+    def first_rules(self) -> dict[Pair, str]:
+        """The rule that each method found on a data set's first split, if it gives one."""
+        rules: dict[Pair, str] = {}
+        for cell in self.cells:
+            if cell.get("rule"):
+                rules.setdefault((cell["dataset"], cell["method"]), cell["rule"])
+        return rules
+
     def having(self, metric: str, dataset: str | None = None) -> list[str]:
         """The methods that have a metric, on one data set or on any."""
         datasets = self.datasets if dataset is None else [dataset]
@@ -143,9 +156,8 @@ def load_experiments(folder: Path) -> list[Experiment]:
     results = _read_csv(folder / "results.csv", {"repeat": int, "metric": str, "value": float})
     for line in results.dropna(subset="value").itertuples():
         metric = line.metric
-        if metric.startswith(("bound", "gibbs")) and run["datasets"].get(line.dataset, {}).get(
-            "void"
-        ):
+        is_void = run["datasets"].get(line.dataset, {}).get("void")
+        if is_void and metric.startswith(("bound", "gibbs")):
             metric = f"nominal_{metric}"
         cell = scores[line.experiment].setdefault((line.dataset, line.method), {})
         cell.setdefault(metric, {})[line.repeat] = line.value

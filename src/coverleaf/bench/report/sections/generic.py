@@ -30,10 +30,9 @@ def generic(experiment: Experiment) -> list[Block]:
         "is that of always giving the commonest class. Time includes all learning or tuning."
     )
     blocks = scores(experiment, "scores", caption, _METRICS)
-    firsts = {(c["dataset"], c["method"]): c for c in reversed(experiment.cells) if c.get("rule")}
     blocks += [
-        Listing(f"The rule that {method} found on the first split of {dataset}", cell["rule"])
-        for (dataset, method), cell in reversed(firsts.items())
+        Listing(f"The rule that {method} found on the first split of {dataset}", rule)
+        for (dataset, method), rule in experiment.first_rules().items()
     ]
     tree = scores(experiment, "taxonomy", f"The taxonomy's scores. {SPREAD}", TREE_SCORES)
     return [

@@ -35,16 +35,9 @@ def bounds(experiment: Experiment) -> list[Block]:
     ]
 
 
-def _means(experiment: Experiment, metric: str) -> pd.DataFrame:
-    """Data sets by methods."""
-    datasets, methods = experiment.datasets, experiment.methods
-    means = [[experiment.mean(d, method, metric) for method in methods] for d in datasets]
-    return pd.DataFrame(means, datasets, methods, dtype=float)
-
-
 def _valid(experiment: Experiment) -> pd.DataFrame:
     """The bounds on the data sets that have any, of the methods that have one on them all."""
-    return _means(experiment, "bound").dropna(how="all").dropna(axis=1).dropna(axis=1, how="all")
+    return experiment.means("bound").dropna(how="all").dropna(axis=1).dropna(axis=1, how="all")
 
 
 def _tightest(experiment: Experiment) -> str:
@@ -56,7 +49,7 @@ def _tightest(experiment: Experiment) -> str:
 def _best_peer(experiment: Experiment) -> str:
     # Older results mark no method as a peer.
     peers = experiment.peers or [m for m in experiment.methods if m not in machines(experiment)]
-    errors = _means(experiment, "error")[peers].dropna(axis=1).mean()
+    errors = experiment.means("error")[peers].dropna(axis=1).mean()
     return str(errors.idxmin()) if len(errors) else ""
 
 
@@ -64,8 +57,8 @@ def _findings(experiment: Experiment) -> list[str]:
     sentences, valid = [], _valid(experiment)
     tight, peer = _tightest(experiment), _best_peer(experiment)
     if tight:
-        majority = _means(experiment, "majority_error").mean(axis=1)[valid.index]
-        papers = _means(experiment, "bound_paper").min(axis=1)[valid.index].mean(skipna=False)
+        majority = experiment.means("majority_error").mean(axis=1)[valid.index]
+        papers = experiment.means("bound_paper").min(axis=1)[valid.index].mean(skipna=False)
         useful = f"{(valid[tight] < majority).sum()} of the {counted(len(valid), 'table')}"
         sentences.append(
             f"Leaving a plain hold-out aside, {tight} has the least bound: "
@@ -97,7 +90,7 @@ def _figure(experiments: list[Experiment]) -> list[Block]:
     if not (tight := _tightest(experiments[0])):
         return []
     error, bound, paper, majority = (
-        pd.concat(_means(e, metric).loc[_valid(e).index] for e in experiments)
+        pd.concat(e.means(metric).loc[_valid(e).index] for e in experiments)
         for metric in ("error", "bound", "bound_paper", "majority_error")
     )
     marks = {
@@ -126,7 +119,7 @@ def _figure(experiments: list[Experiment]) -> list[Block]:
 
 def _table(experiment: Experiment) -> list[Block]:
     means, peer = _valid(experiment).mean().reindex(experiment.methods), _best_peer(experiment)
-    errors = _means(experiment, "error").dropna(axis=1).mean().sort_values(kind="stable")
+    errors = experiment.means("error").dropna(axis=1).mean().sort_values(kind="stable")
     records: list[TableRow] = [
         {"Method": str(method), "Bound (%)": number(rounded_up(means[method], 1), 1)}
         | {heading("error"): number(error, 2)}

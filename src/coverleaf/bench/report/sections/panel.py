@@ -154,7 +154,6 @@ def panel(experiment: Experiment) -> list[Block]:
         f"something where it is under the majority class's error. {SPREAD}"
     )
     sizes = "Mean number of conditions."
-    firsts = {c["dataset"]: c for c in reversed(experiment.cells) if c["method"] == OURS}
     return [
         "Rules against the small models that an analyst would use instead, all held to ten "
         "conditions, and against models of any size. All are tuned on the same folds.",
@@ -162,8 +161,8 @@ def panel(experiment: Experiment) -> list[Block]:
         *side_by_side(experiment, "sizes", sizes, "conditions", spread=False),
         *table("bounds", about_bounds, bounds, grouped=True),
         *(
-            Listing(f"The rule on the first split of {dataset}", cell["rule"])
-            for dataset, cell in reversed(firsts.items())
-            if cell.get("rule")
+            Listing(f"The rule on the first split of {dataset}", rule)
+            for (dataset, method), rule in experiment.first_rules().items()
+            if method == OURS
         ),
     ]

@@ -78,8 +78,9 @@ def beside_published(experiment: Experiment) -> tuple[pd.DataFrame, pd.DataFrame
     theirs = published.table("intents").set_index("method")
     keys = {d: experiment.about(d).get("published") for d in experiment.datasets}
     keys = {dataset: key for dataset, key in keys.items() if key in theirs}
-    ours = [[experiment.mean(d, m, "accuracy") for d in keys] for m in experiment.methods]
-    return theirs[list(keys.values())], pd.DataFrame(ours, experiment.methods, list(keys.values()))
+    return theirs[list(keys.values())], experiment.means("accuracy").T[list(keys)].rename(
+        columns=keys
+    )
 
 
 def _beside_published(experiment: Experiment) -> list[Block]:

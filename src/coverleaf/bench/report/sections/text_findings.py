@@ -36,8 +36,7 @@ def _sentences(experiment: Experiment) -> list[str]:
 def _sentence(held: Contest) -> str:
     gain, count = held.gain, len(held.gains)
     ranges = [
-        f"{written(gain.interval[0], 1, signed=True)} to "
-        f"{written(gain.interval[1], 1, signed=True)} {over}"
+        f"{gain.span(1)} {over}"
         for gain, over in ((gain, "over test rows"), (held.gain_elsewhere, "over data sets"))
         if gain.half >= 0
     ]

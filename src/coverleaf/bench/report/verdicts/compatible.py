@@ -79,33 +79,31 @@ def why_scm_trails(experiment: Experiment) -> list[str]:
     def printed(dataset: str, method: str) -> float:
         return published.figure(experiment, dataset, method, "error") or math.nan
 
-    def side(dataset: str, method: str) -> int:
-        """1 if the paper's error lies above the range of ours, −1 if below, 0 if within."""
-        low, high = usual_range(experiment.values(dataset, method, "error").values(), 1)
-        return int(printed(dataset, method) > high + 1e-4) - int(
-            printed(dataset, method) < low - 1e-4
-        )
+    ranges = {
+        (d, method): usual_range(experiment.values(d, method, "error").values(), 1)
+        for d in gaps
+        for method in ("scm", "svm")
+    }
 
     def change(method: str) -> str:
         gap = fmean(experiment.mean(d, method, "error") - printed(d, method) for d in gaps)
         return f"{written(abs(gap), 1)} points {'more' if gap > 0 else 'less'}"
 
     theirs = fmean(printed(d, "scm") - printed(d, "svm") for d in gaps)
-    has_ranges = all(
-        len(experiment.values(d, m, "error")) > 2 for d in gaps for m in ("scm", "svm")
-    )
-    if math.isnan(theirs) or not has_ranges:
+    runs = min(len(experiment.values(*pair, "error")) for pair in ranges)
+    if math.isnan(theirs) or runs < 3:
         return []
-    inside = sum(side(d, "scm") == 0 for d in gaps)
-    ahead = [d for d in gaps if side(d, "svm") > 0]
-    return [
+    slack = 1e-4  # results.csv is rounded
+    inside = sum(
+        ranges[d, "scm"][0] - slack <= printed(d, "scm") <= ranges[d, "scm"][1] + slack
+        for d in gaps
+    )
+    said = (
         f"Why SCM trails the SVM: the gap is {written(fmean(gaps.values()), 1, signed=True)} "
         f"points in our runs and {written(theirs, 1, signed=True)} in the paper. Our SCM errs "
         f"{change('scm')} than the paper's, and our SVM {change('svm')}. The paper's SCM errors "
         f"lie within our runs' range on {inside} of {counted(len(gaps), 'table')}"
-        + (
-            f", while our SVM beats the paper's beyond that range on {listed(ahead)}."
-            if ahead
-            else "."
-        )
-    ]
+    )
+    if ahead := [d for d in gaps if printed(d, "svm") > ranges[d, "svm"][1] + slack]:
+        said += f", while our SVM beats the paper's beyond that range on {listed(ahead)}"
+    return [f"{said}."]

@@ -21,10 +21,7 @@ def _reading(gap: SampleMean, title: str, first: str, second: str) -> TableRow:
 
 def _errors(experiment: Experiment) -> pd.DataFrame:
     """Mean errors, data sets by methods, rounded so that the order of a sum breaks no tie."""
-    means = [
-        [experiment.mean(d, m, "error") for m in experiment.methods] for d in experiment.datasets
-    ]
-    return pd.DataFrame(means, experiment.datasets, experiment.methods, dtype=float).round(9)
+    return experiment.means("error").round(9)
 
 
 def ranking(experiment: Experiment) -> list[Block]:
@@ -88,12 +85,11 @@ def _against_the_best(experiment: Experiment, method: str, rivals: list[str]) ->
     first, *others = gaps[best]
     alone = difference(experiment, first, (method, "error"), (best, "error"))
     gap = alone if alone and not others else over_units(gaps[best].values())
-    low, high = (written(end, 2, signed=True) for end in gap.interval)
     where = f"average over {len(gaps[best])} data sets" if others else first
     return [
         f"The test error of {method} less that of {best}, the best of the other methods, is "
         f"{written(gap.value, 2, signed=True)} points on {where}"
-        + (f" ({INTERVAL} {low} to {high})." if gap.half >= 0 else ".")
+        + (f" ({INTERVAL} {gap.span(2)})." if gap.half >= 0 else ".")
     ]
 
 

@@ -9,7 +9,9 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from coverleaf import certify_threshold
 from coverleaf.model import predicting
-from coverleaf.rows.keys import row_keys
+from coverleaf.rows.keys import row_keys, spelling_for
+
+ENGLISH = spelling_for("words", "english")
 
 
 def scores():
@@ -29,7 +31,7 @@ def test_every_figure_against_the_predictions(coverleaf, fit_text, reports, monk
     monkeypatch.setattr(predicting, "BLOCK", 8 * 170)
     new = reports("new.csv", 700, 1)
     rows, old = (pd.read_csv(name, dtype=str) for name in (new, "old.csv"))
-    is_new = ~np.isin(*(row_keys(own.story.to_numpy()) for own in (rows, old)))
+    is_new = ~np.isin(*(row_keys(own.story.to_numpy(), ENGLISH) for own in (rows, old)))
     rows[is_new][:600].to_csv(new, index=False)
     result = coverleaf("evaluate", "m", new, "--accuracy", 0.8, "--by", "month", "--out", "e")
     found = scores()

@@ -26,7 +26,11 @@ def patients(seed, count=400):
 
 def set_aside(X, kind, features=None):
     """A function from new rows to which of them no guarantee may rest on."""
-    seen = Seen.of(Dataset(X, np.full(X.shape[0], "y"), kind), features, np.array([], object))
+    seen = Seen.of(
+        Dataset(X, np.full(X.shape[0], "y"), kind, spelling=getattr(features, "spelling_", None)),
+        features,
+        np.array([], object),
+    )
 
     def check(new):
         found, is_leaked = seen.check(features, new, None, np.full(new.shape[0], "y"))

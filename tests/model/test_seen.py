@@ -20,7 +20,9 @@ def checker(rows, recipe="words"):
         return rows.text.to_numpy(object), rows.code.to_numpy(str)
 
     features = TextFeatures(recipe).fit(rows.text)
-    seen = Seen.of(Dataset(*arrays(rows), "text"), features, np.array([], object))
+    seen = Seen.of(
+        Dataset(*arrays(rows), "text", spelling=features.spelling_), features, np.array([], object)
+    )
     return lambda new: seen.check(features, arrays(new)[0], None, arrays(new)[1])
 
 

@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 
 from coverleaf.bench.workflow.running.facts import facts
-from coverleaf.pipeline import learner
 from coverleaf.pipeline.features import make_split
-from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.pipeline.fitting import fit
+from coverleaf.pipeline.learner import build
+from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
 
 STATED = {"ranges": {"x": [0, 1]}}
@@ -16,10 +18,10 @@ def fitted(features=STATED, params=None, grid=None, gap=None, **data):
     x = np.where(gap == ROWS, np.nan, ROWS % 10 / 10)
     table = pd.DataFrame({"x": x, "shade": np.resize(["dark", "pale", "odd"], 60)})
     data = Dataset(table, np.where(x > 0.4, "a", "b"), "table", **data)
-    split, _ = make_split(data, FeatureSpec(**features), ROWS[:50], ROWS[50:], 3, 0)
+    split, _ = make_split(data, TableSpec(**features), ROWS[:50], ROWS[50:], 3, 0)
     method = MethodSpec("coverleaf.SetCoveringMachine", params=params or {}, grid=grid)
-    search = learner.build(method, split).fit(split.X_train, split.y_train)
-    return search, learner.finish(search, method, split)
+    result = fit(method, split)
+    return result.search, result.estimator
 
 
 @pytest.mark.parametrize(
@@ -57,8 +59,8 @@ def test_the_bound_that_is_withheld_for_rare_levels_would_be_false():
     rows, false = np.arange(2400), 0
     for seed in range(6):
         data = Dataset(*draw(np.random.default_rng(seed), len(rows)), "table")
-        split, _ = make_split(data, FeatureSpec(**STATED), rows[:400], rows[400:], 3, seed)
-        machine = learner.build(method, split).fit(split.X_train, split.y_train)
+        split, _ = make_split(data, TableSpec(**STATED), rows[:400], rows[400:], 3, seed)
+        machine = build(method, split).fit(split.X_train, split.y_train)
         false += 1 - machine.score(split.X_test, split.y_test) > machine.risk_bound()
-        assert learner.finish(machine, method, split).risk_bounds() == {}
+        assert fit(method, split).estimator.risk_bounds() == {}
     assert false >= 3

@@ -3,10 +3,11 @@ import pytest
 
 from coverleaf.errors import InputError
 from coverleaf.rows.dataset import Dataset
-from coverleaf.rows.keys import row_keys
+from coverleaf.rows.keys import row_keys, spelling_for
 from coverleaf.rows.repeats import fold_keys
 from coverleaf.rows.splits import make_folds, split_rows
 
+ENGLISH = spelling_for("words", "english")
 Y = np.repeat(["a", "b"], [80, 20])
 
 
@@ -54,8 +55,8 @@ TEXTS = np.array([f"{'Job' if n % 2 else ' JOB '} {n % 35}" for n in range(100)]
 
 @pytest.mark.parametrize("groups", [None, np.arange(100) % 14])
 def test_a_distinct_split_has_no_text_on_both_sides(groups):
-    data = Dataset(TEXTS, Y, "text", groups=groups)
-    folds = make_folds(Y, groups, 3, 0, row_keys(TEXTS))
+    data = Dataset(TEXTS, Y, "text", spelling=ENGLISH, groups=groups)
+    folds = make_folds(Y, groups, 3, 0, row_keys(TEXTS, ENGLISH))
     assert sorted(np.concatenate([held for _, held in folds])) == list(range(100))
     for train, test in [split_rows(data, 0, distinct=True), *folds]:
         assert len(train) > len(test) / 2 > 0
@@ -64,7 +65,7 @@ def test_a_distinct_split_has_no_text_on_both_sides(groups):
 
 
 def test_a_fixed_distinct_split_loses_the_repeats_and_keeps_one_test_sample():
-    data = Dataset(TEXTS, Y, "text", is_test=np.arange(100) >= 30)
+    data = Dataset(TEXTS, Y, "text", spelling=ENGLISH, is_test=np.arange(100) >= 30)
     assert split_rows(data, 0, distinct=True)[1].tolist() == [*range(30, 35), *range(65, 70)]
     first, second = (split_rows(data, seed, keep_test=20)[1] for seed in (0, 1))
     assert len(first) == 20
@@ -73,7 +74,7 @@ def test_a_fixed_distinct_split_loses_the_repeats_and_keeps_one_test_sample():
 
 def test_only_a_placeholders_labels_may_part_in_the_folds():
     texts = np.array(["nurse"] * 4 + ["various"] * 5, dtype=object)
-    keys = fold_keys(row_keys(texts), np.array(list("aabcaabcd")))
+    keys = fold_keys(row_keys(texts, ENGLISH), np.array(list("aabcaabcd")))
     assert np.unique(keys[:4]).size == 1
     assert (keys[4] == keys[5], np.unique(keys).size) == (True, 5)
 

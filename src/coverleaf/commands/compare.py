@@ -8,16 +8,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import yaml
+from ruamel.yaml import YAML
 
 from coverleaf.bench.report.run import read_run
 from coverleaf.bench.workflow import launch, paths
-from coverleaf.bench.workflow.planning.config import load, require
 from coverleaf.commands import training
+from coverleaf.config import load, require
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
 from coverleaf.model.outcomes import FEW_CLASSES
 from coverleaf.pages.numbers import rounded_up
+from coverleaf.reading.spec import FLAGS, TableSpec
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.repeats import binding_keys, count_repeats
 from coverleaf.rows.splits import has_fixed_test, make_folds, split_rows
@@ -38,8 +39,8 @@ SHOWN = {
 
 
 def compare(args: Namespace) -> int:
-    data = training.read(args)
-    config = _config(args, data)
+    data, spec = training.read(training.table_spec(args))
+    config = _config(args, data, spec)
     with launch.hold(args.out):
         return _run(args, config, data.y)
 
@@ -48,8 +49,9 @@ def _run(args: Namespace, config: dict[str, Any], labels: np.ndarray) -> int:
     own = args.out / launch.OWN_CONFIG
     if own.exists() and not own.read_bytes().startswith(BANNER.encode()):
         raise InputError(f"{own} is your own config; choose another --out")
-    with atomic(own) as scratch:
-        scratch.write_bytes((BANNER + yaml.safe_dump(config, sort_keys=False)).encode())
+    with atomic(own) as scratch, scratch.open("wb") as file:
+        file.write(BANNER.encode())
+        YAML().dump(config, file)
 
     report = args.out / paths.REPORT.format(suite=SUITE)
     page, results = report / "index.html", report / "results.csv"
@@ -86,7 +88,7 @@ def _first_rule(report: Path) -> list[str]:
     return [f"What {c['method']} found on the first split:\n{c['rule']}" for c in found[:1]]
 
 
-def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
+def _config(args: Namespace, data: Dataset, spec: TableSpec) -> dict[str, Any]:
     known = load(args.configfile)
     methods = list(dict.fromkeys(args.methods)) or _methods_for(data)
     if args.tune:
@@ -97,7 +99,7 @@ def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
     # Test rows that the user chose, or whole groups, are taken as they are.
     keys = None if has_fixed_test(data) or data.groups is not None else binding_keys(data)
     if keys is not None and (repeated := count_repeats(keys)):
-        split["distinct"] = True
+        split["distinct"] = FLAGS.distinct
         training.show_field(
             "Repeats",
             f"{repeated:,} of {len(keys):,} rows equal an earlier one. Equal rows stay on one side "
@@ -114,10 +116,9 @@ def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
     training.show_field("Methods", ", ".join(methods))
 
     name, title = _name(args.tables[0], known["datasets"]), ", ".join(t.name for t in args.tables)
-    files = [str(table.resolve()) for table in args.tables]
-    dataset: dict[str, Any] = {"path": files if files[1:] else files[0], "title": title}
-    dataset |= training.reader_options(args)
-    dataset |= training.feature_options(args, data) | {"split": split}
+    # The run is in another folder.
+    dataset = spec.relocated(lambda file: str(Path(file).absolute())).stated()
+    dataset |= {"title": title, "split": split}
     experiment = {
         "title": f"Methods compared on {title}",
         "section": "generic",
@@ -136,7 +137,7 @@ def _config(args: Namespace, data: Dataset) -> dict[str, Any]:
 
 def _methods_for(data: Dataset) -> list[str]:
     if data.kind != "table":
-        return ["flat", *(["hierarchical"] if training.has_hierarchy(data) else []), "linear-svc"]
+        return ["flat", *(["hierarchical"] if data.has_hierarchy else []), "linear-svc"]
     covering = ["scm", "scm-pb-fixed"] if len(set(data.y)) <= MANY_CLASSES else []
     return ["rules", "cart", *covering, "kernel-logistic", "svm"]
 

@@ -3,12 +3,13 @@
 import re
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
-from coverleaf.bench.workflow.planning.config import checked, load, require
 from coverleaf.commands import training
 from coverleaf.commands.costs import read_costs
 from coverleaf.commands.estimates import held_out_fields
 from coverleaf.commands.training import show_field
+from coverleaf.config import require
 from coverleaf.errors import InputError
 from coverleaf.files import check_destination, is_model
 from coverleaf.model.compact import COMPACT, without_rows
@@ -18,15 +19,17 @@ from coverleaf.model.suspects import find_suspects
 from coverleaf.model.train import train
 from coverleaf.pipeline.families import family_of
 from coverleaf.pipeline.families.base import Savable
+from coverleaf.pipeline.methods import default_method, read_methods
 from coverleaf.pipeline.names import resolve
-from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.reading.libsvm import is_libsvm
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables.writing import check_table_destination, write_rows
 
 
 def fit(args: Namespace) -> None:
-    inputs = [path for path in training.input_files(args) if path]
+    spec = training.table_spec(args)
+    inputs = [*map(Path, spec.path), *spec.book_files, *args.configfile]
     check_destination(args.out, inputs, is_model)
     if args.suspects:
         check_table_destination(args.suspects, inputs, "--suspects")
@@ -34,10 +37,10 @@ def fit(args: Namespace) -> None:
             raise InputError("--suspects and --out name one file")
         if not args.tables:
             raise InputError("--suspects needs a table of coded rows")
-    data = training.read(args)
+    data, spec = training.read(spec)
     costs = read_costs(args.class_weight, data)
     name, method = _method(args, data, costs)
-    features = FeatureSpec.from_config(training.feature_options(args, data))
+    spec = replace(spec, tune=method.tune)
     record = ModelRecord(
         method=name,
         file=", ".join(file.name for file in args.tables or [args.code_book]),
@@ -56,36 +59,36 @@ def fit(args: Namespace) -> None:
         options=args.words[1:],
         **column_record(data),
     )
-    model, held = train(data, features, method, record, args.seed, show_field, args.keep_examples)
+    model, held = train(data, spec, method, record, args.seed, show_field, args.keep_examples)
     (without_rows(model) if args.compact else model).save(args.out)
     for heading, sentence in held_out_fields(model).items():
         show_field(heading, sentence)
     show_field("Saved", str(args.out))
-    show_field("Compact", COMPACT * args.compact)
+    if args.compact:
+        show_field("Compact", COMPACT)
     if args.suspects:
         found = find_suspects(model, data, held)
         training.warn(write_rows([list(found), *found.to_numpy().tolist()], args.suspects, False))
-        judged = f", of the {len(held):,} that were held out," * (len(held) < len(data.y))
+        judged = f", of the {len(held):,} that were held out," if len(held) < len(data.y) else ""
         show_field("Suspects", f"{len(found):,} rows{judged} in {args.suspects}")
     if model.failure:
         raise InputError(model.failure)
     training.warn(model.outcomes.doubts() if model.outcomes else [])
-    if data.kind == "text" and not (features.embeddings or method.tune):
+    if data.kind == "text" and not (spec.embeddings or spec.tune):
         show_field("Hint", "--embeddings adds the texts' meaning, which often helps.")
 
 
 def _method(
     args: Namespace, data: Dataset, costs: dict[str, float] | None
 ) -> tuple[str, MethodSpec]:
-    methods = checked(load(args.configfile))["methods"]
+    methods = read_methods(args.configfile)
     ours = re.compile(rf"coverleaf[\w.]*[.:]({'|'.join(ESTIMATORS)})")
-    savable = [name for name, method in methods.items() if ours.fullmatch(method.get("make", ""))]
-    linear = "hierarchical" if training.has_hierarchy(data) else "flat"
-    name = args.method or ("kernel-logistic" if data.kind == "table" else linear)
+    savable = [name for name, method in methods.items() if ours.fullmatch(method.make or "")]
+    name = args.method or default_method(data)
     if name in methods and name not in savable:
         raise InputError(f"only Coverleaf's own estimators can be saved; {name} is for `compare`")
     require([name], savable, "there is no method")
-    method = MethodSpec.from_config(methods[name])
+    method = methods[name]
     family = family_of(resolve(method.maker))
     assert issubclass(family, Savable)
     if data.kind != "table" and family.needs_table:

@@ -5,7 +5,6 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,95 +12,52 @@ import pandas as pd
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.encoders.extras import require_torch
-from coverleaf.features.words import RECIPES
-from coverleaf.reading.load import load_table
+from coverleaf.reading.load import read_table
+from coverleaf.reading.spec import FLAGS, TableSpec
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables import cells
-from coverleaf.tables.header import name_key
-
-AS_GIVEN = (
-    *("target", "text", "groups", "order", "date_format", "drop", "categorical", "missing"),
-    *("encoding", "separator", "decimal", "sheet", "header"),
-    *("numeric", "weight", "book_sheet", "book_columns"),
-)
 
 
-def read(args: Namespace) -> Dataset:
-    """The rows that the arguments name. What was understood of them is printed."""
-    if args.tune:
-        require_torch()
-    options = reader_options(args)
-    if "with" in options:
-        options["with_columns"] = options.pop("with")
-    data = load_table(*args.tables or [None], **options, row_id=getattr(args, "id", None))
-    describe(data)
-    return data
-
-
-def input_files(args: Namespace) -> list[Path | None]:
-    return [*args.tables, args.code_book, args.parents, args.names_file, *args.configfile]
-
-
-def reader_options(args: Namespace) -> dict[str, Any]:
-    """The keys that tell a config how to read a data set."""
-    options = {name: getattr(args, name, None) for name in AS_GIVEN} | {"with": args.with_columns}
-    if args.code_book:
-        options["code_book"] = str(args.code_book.resolve())
-    if getattr(args, "test", None):
-        options["test"] = str(args.test.resolve())
+def table_spec(args: Namespace) -> TableSpec:
+    """What the flags say of the table. Most have the name of their key in the config."""
+    options = {key: getattr(args, key, None) for key in TableSpec.config_keys()}
+    options |= {"path": args.tables, "ranges": dict(map(_range, args.range)), "names": None}
     if args.prefix_codes:
         options["taxonomy"] = "prefixes"
-    if args.levels:
+    elif args.levels:
         options["taxonomy"] = {"levels": args.levels}
-    if args.parents:
-        options["taxonomy"] = {"parents": str(args.parents.resolve())}
+    elif args.parents:
+        options["taxonomy"] = {"parents": args.parents}
     if args.names:
         options["names"] = {"column": args.names}
-    if args.names_file:
-        options["names"] = {"file": str(args.names_file.resolve())}
-    return {name: value for name, value in options.items() if value not in (None, [])}
-
-
-def feature_options(args: Namespace, data: Dataset) -> dict[str, Any]:
-    """A data set's keys that say how its rows become features."""
-    if data.kind != "table" and (args.scale or args.range):
-        raise InputError("--scale and --range apply to tables, not to text or sparse rows")
-    for_text = {"language": args.language, "embeddings": args.embeddings or args.tune or None}
-    for_text = {name: value for name, value in for_text.items() if value is not None}
-    if data.kind != "text" and (for_text or args.features != "auto"):
-        flag = "tune" if args.tune else next(iter(for_text), "features")
-        raise InputError(f"--{flag} applies to text; name its column with --text")
-    if args.features not in ("auto", *RECIPES):
-        raise InputError(f"--features must be one of auto, {', '.join(RECIPES)}")
-    if isinstance(args.embeddings, str) and Path(args.embeddings).exists():
-        if not Path(args.embeddings).is_dir():
+    elif args.names_file:
+        options["names"] = {"file": args.names_file}
+    if isinstance(args.embeddings, str) and (folder := Path(args.embeddings)).exists():
+        if not folder.is_dir():
             raise InputError(f"--embeddings took {args.embeddings} for its MODEL; put tables first")
-        for_text["embeddings"] = str(Path(args.embeddings).resolve())
-    if args.language:
-        for_text["language"] = args.language.lower()
-    if data.kind != "table":
-        return {"features": args.features, **for_text} if data.kind == "text" else {}
-    ranges = dict(_range(word, data.X.columns) for word in args.range)
-    if "" in ranges:
-        common = ranges.pop("")
-        ranges = {name: list(common) for name in data.X.select_dtypes("number")} | ranges
-    # Columns with a stated range span 0 to 1, so the others should too.
-    options: dict[str, Any] = {
-        "scale": args.scale or ("range" if ranges else "standard"),
-        "ranges": ranges,
-    }
-    TableFeatures(**options).fit(data.X)  # a wrong range is named now, not inside a job
-    return options
+        options["embeddings"] = folder.resolve()
+    return TableSpec.of({key: value for key, value in options.items() if value is not None})
 
 
-def _range(word: str, columns: Iterable[str]) -> tuple[str, list[float]]:
+def _range(word: str) -> tuple[str, list[float]]:
     name, _, interval = word.rpartition("=")
     try:
         low, high = map(float, interval.split(":"))
     except ValueError:
         raise InputError(f"--range {word!r} must look like age=0:120") from None
-    spellings = {name_key(own): own for own in columns} | {own: own for own in columns}
-    return spellings.get(name, spellings.get(name_key(name), name)), [low, high]
+    return name, [low, high]
+
+
+def read(spec: TableSpec) -> tuple[Dataset, TableSpec]:
+    """The rows, and the spec as it applies to them. What was understood of them is printed."""
+    if spec.tune:
+        require_torch()
+    data = read_table(spec)
+    describe(data)
+    spec = spec.for_rows(data, FLAGS)
+    if spec.ranges:
+        TableFeatures(ranges=spec.ranges).fit(data.X)  # a wrong one is named now, not in a job
+    return data, spec
 
 
 def describe(data: Dataset) -> None:
@@ -158,7 +114,3 @@ def some(names: Iterable[str], limit: int = 30) -> str:
 def warn(notes: Iterable[str]) -> None:
     for note in notes:
         print(f"Warning: {note}", file=sys.stderr)
-
-
-def has_hierarchy(data: Dataset) -> bool:
-    return data.taxonomy is not None and bool(data.taxonomy.depth.max() > 1)

@@ -17,7 +17,6 @@ from coverleaf.model.estimate import Estimate
 from coverleaf.model.saved import Model
 from coverleaf.pipeline.split import Split, View
 from coverleaf.rows.dataset import Dataset
-from coverleaf.rows.keys import row_keys
 
 LEAST_ROWS = 3  # different ones, that must have a term or a level for it to be kept
 COMPACT = (
@@ -33,7 +32,7 @@ def drop_rare(split: Split, features: Any, data: Dataset) -> Split:
     """
     assert split.texts is not None
     texts, coded = split.texts[1], len(data.y)
-    once = ~pd.Series(row_keys(data.X, data.extra, data.extra_texts)).duplicated().to_numpy()
+    once = ~pd.Series(data.keys).duplicated().to_numpy()
     words = features.words_ if isinstance(features, TextViews) else features
     _drop_terms(words, data.X[once], public=texts[coded:])
     if not all(words.terms_):

@@ -16,10 +16,10 @@ from coverleaf.model.levels import Level, tree_depth
 from coverleaf.model.outcomes import Outcomes
 from coverleaf.model.predicting import AUDIT, blocks
 from coverleaf.model.sample import SampledTable
+from coverleaf.model.seen import keys_of
 from coverleaf.pipeline.families.base import Predictions
 from coverleaf.pipeline.scores import LEAST_PROBABILITY
 from coverleaf.pipeline.thresholds import calibration_error, certify_threshold, rows_needed
-from coverleaf.rows.keys import row_keys
 from coverleaf.taxonomy.scores import hierarchical_scores
 
 DELTA = 0.05
@@ -101,7 +101,7 @@ def assess(
         "majority_error": 100 * (1 - outcomes.majority[1]),
     }
     notes = [*rows.notes, *_doubts(model, sample, found, leaked), *outcomes.doubts()]
-    if copied := _why_copied(sample):
+    if copied := _why_copied(model, sample):
         notes.append(f"{copied}: they make every interval too narrow.")
     levels = {f"Level {up.depth}": up.codes(labels) == up.codes(found.prediction) for up in upper}
     allowed = None if rows.allowed is None else rows.allowed.file
@@ -158,12 +158,13 @@ def _seen(model: FittedPipeline, sample: SampledTable, even: np.ndarray) -> tupl
     return seen, leaked
 
 
-def _why_copied(sample: SampledTable) -> str | None:
+def _why_copied(model: FittedPipeline, sample: SampledTable) -> str | None:
     """A row and its copy are one check of the model, not two."""
     rows, labels = sample.rows, pd.factorize(sample.labels)[0]
     if isinstance(rows.X, pd.DataFrame):
         return why_copied(folded(rows.X), labels)
-    return why_copied(pd.factorize(row_keys(rows.X, rows.extra))[0], labels, has_columns=False)
+    keys = keys_of(model.features, rows.X, rows.extra)
+    return why_copied(pd.factorize(keys)[0], labels, has_columns=False)
 
 
 def _answers(said: Predictions) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.rows import Rows, is_libsvm, read_rows, table_rows
 from coverleaf.reading import columns as features
 from coverleaf.reading import trees
-from coverleaf.reading.load import labelled, without_totals
+from coverleaf.reading.labels import labelled, without_totals
 from coverleaf.tables.answers import added_sets
 from coverleaf.tables.cells import Cells, read_cells
 from coverleaf.tables.header import lines_of

@@ -34,7 +34,7 @@ class Seen:
 
     @classmethod
     def of(cls, data: Dataset, features: Any, book_texts: np.ndarray) -> Seen:
-        keys = _keys(features, data.X, data.extra)
+        keys = data.keys
         recurs, book = pd.Series(keys).duplicated(keep=False).to_numpy(), keys[:0]
         if (words := words_of(features)) is not None:
             # Had a row been new, the stems that it alone has would have been unknown.
@@ -43,12 +43,12 @@ class Seen:
                 counts.update(dict(zip(stems.names, stems.rows.sum(axis=0), strict=True)))
             shared = {stem for stem, count in counts.items() if count > 1}
             known = None if _known(features) is None else shared
-            as_new = _keys(features, data.X, data.extra, known)
+            as_new = keys_of(features, data.X, data.extra, known)
             recurs = recurs | ((as_new != keys) & np.isin(as_new, keys))
             if len(book_texts):
-                book = np.unique(_keys(features, book_texts, None))
-                recurs = recurs | np.isin(_keys(features, data.X, None, known), book)
-        labelled, by_nature = paired(keys, string_keys(data.y)), repeat_by_nature(data, keys)
+                book = np.unique(keys_of(features, book_texts, None))
+                recurs = recurs | np.isin(keys_of(features, data.X, None, known), book)
+        labelled, by_nature = paired(keys, string_keys(data.y)), repeat_by_nature(data)
         near = Near.of(data, features, book_texts, keys, recurs)
         return cls(keys, labelled, book, int(recurs.sum()), by_nature, near)
 
@@ -71,10 +71,10 @@ class Seen:
         training row about as often as those repeat one another (Good and Turing's estimate).
         """
         known = _known(features)
-        keys = _keys(features, X, extra, known)
+        keys = keys_of(features, X, extra, known)
         seen, in_book = np.isin(keys, self.keys), np.zeros(len(keys), bool)
         if len(self.book):
-            in_book = np.isin(_keys(features, X, None, known), self.book)
+            in_book = np.isin(keys_of(features, X, None, known), self.book)
             seen |= in_book
         if (altered := self.near.altered(features, X, extra, keys, seen)).any():
             return seen | altered, True
@@ -91,14 +91,15 @@ class Seen:
         return seen, bool(are_copies or could_be_part)
 
 
-def _keys(
+def keys_of(
     features: Any, X: Any, extra: pd.DataFrame | None, known: Container[str] | None = None
 ) -> np.ndarray:
+    """Keys of new rows, made as those of the rows that `features` were fitted on."""
     if (words := words_of(features)) is None:
         return row_keys(X)
     kinds = features.kinds_ if isinstance(features, TextViews) else {}
     texts = [name for name, kind in kinds.items() if kind == "text"]
-    return row_keys(X, extra, texts, words.spelling_, known)
+    return row_keys(X, words.spelling_, extra, texts, known)
 
 
 def _known(features: Any) -> set[str] | None:

@@ -6,7 +6,6 @@ import pandas as pd
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.record import row_texts
 from coverleaf.rows.dataset import Dataset
-from coverleaf.rows.keys import row_keys
 
 SHARE, AT_LEAST = 0.1, 20  # of the rows that are listed as doubted
 
@@ -20,9 +19,7 @@ def find_suspects(model: FittedPipeline, data: Dataset, held: pd.DataFrame) -> p
     wrong = rows[rows.suggestion.notna() & (rows.suggestion != rows.label)]
     doubted = _doubt(model, wrong).nlargest(max(AT_LEAST, round(SHARE * len(held)))).index
 
-    spelling = None if model.words is None else model.words.spelling_
-    keys = row_keys(data.X, data.extra, data.extra_texts, spelling)
-    twins = pd.Series(pd.factorize(keys)[0])[rows.row != ""]
+    twins = pd.Series(pd.factorize(data.keys)[0])[rows.row != ""]
     twins = twins[rows.label.groupby(twins).transform("nunique") > 1].sort_values(kind="stable")
     labels = rows.label.groupby(twins).agg(lambda own: ", ".join(sorted(set(own))))
     rows["labels_of_equal_rows"] = twins.map(labels)

@@ -2,35 +2,32 @@
 
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
 from coverleaf.errors import InputError
-from coverleaf.features.encoders.files import tunable
-from coverleaf.features.views import TextViews
 from coverleaf.model.compact import drop_rare
 from coverleaf.model.estimate import Estimate
 from coverleaf.model.record import ModelRecord, row_texts
 from coverleaf.model.saved import Model
 from coverleaf.model.seen import Seen
-from coverleaf.pipeline import learner, tuning
-from coverleaf.pipeline.families import adapt
+from coverleaf.pipeline import tuning
 from coverleaf.pipeline.families.base import Savable
-from coverleaf.pipeline.features import book_rows, make_split
-from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.pipeline.features import book_rows, whole_split
+from coverleaf.pipeline.fitting import Stage, fit
+from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
+from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
-
-FOLDS = 5
 
 
 def train(
     data: Dataset,
-    spec: FeatureSpec,
+    spec: TableSpec,
     method: MethodSpec,
     record: ModelRecord,
     seed: int,
@@ -41,39 +38,38 @@ def train(
 
     `record` says how the rows were read, and names the method. `say` is told of each stage.
     """
-    rows = np.arange(len(data.y))
-    folds = min(FOLDS, len(rows))
-    if method.tune:
-        encoder = tuning.base_encoder(tunable(spec.embeddings))
-        encoder.check_language(spec.language)
-        spec = replace(spec, embeddings=False)
-    split, features = make_split(data, spec, rows, rows[:0], folds, seed, distinct=True)
+    encoder = tuning.encoder_for(spec) if spec.tune else None
+    split, features = whole_split(data, spec, seed)
     if record.compact:
         split = drop_rare(split, features, data)
     say("Recipe", getattr(features, "recipe", ""))
-    try:
-        split = learner.rows_for(method, split)
-        if method.tune:
+
+    @contextmanager
+    def announce(stage: Stage, split: Split) -> Iterator[None]:
+        if stage == "fitting":
+            say("Fitting", f"{record.method}, on {split.X_train.shape[1]:,} features")
+            yield
+        elif encoder is not None:
             say("Encoder", f"{encoder.model}, to be tuned on {len(split.y_train):,} texts")
-            split = tuning.tune(split, encoder)
+            yield
             say("Tuning", str(encoder.tuning_))
-            features = TextViews.around(features, encoder, split.blocks)
-        say("Fitting", f"{record.method}, on {split.X_train.shape[1]:,} features")
-        search = learner.build(method, split)
-        if "verbose" in search.get_params(deep=False):
-            search.set_params(verbose=sys.stderr.isatty())
+
+    try:
         with warnings.catch_warnings():
             # Its advice is for programmers. The record has the fact, and the commands advise.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            learner.fit(search, split)
-        family = adapt(learner.finish(search, method, split), record.costs)
+            verbose = sys.stderr.isatty()
+            fitted = fit(
+                method, split, encoder, costs=record.costs, verbose=verbose, watch=announce
+            )
+        family, split = fitted.family, fitted.split
         estimate, held = _held_out(family, split, bool(method.params.get("class_weight")))
     except (TypeError, ValueError) as why:
         raise InputError(f"{record.method} cannot be fitted to these rows: {why}") from why
 
-    features = features if data.kind in ("table", "text") and not method.raw else None
+    has_features = data.kind in ("table", "text") and not method.raw
+    features = fitted.features(features) if has_features else None
     seen = Seen.of(data, features, book_rows(data)[0])
-    family.doubt_copies(seen.labelled)  # the features may tell apart what the keys do not
     model = Model(
         replace(record, width=split.X_train.shape[1], converged=family.converged),
         features,

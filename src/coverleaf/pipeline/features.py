@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import FunctionTransformer
 
+from coverleaf.equality import paired, string_keys
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.meaning import TextEmbeddings
@@ -15,17 +16,28 @@ from coverleaf.features.recipes import choose_recipe
 from coverleaf.features.views import WORDS, TextViews
 from coverleaf.features.words import TextFeatures, count_features
 from coverleaf.pipeline.guarantee import learned_from
-from coverleaf.pipeline.specs import FeatureSpec
 from coverleaf.pipeline.split import Split, View
+from coverleaf.reading.spec import FLAGS, TableSpec
 from coverleaf.rows.dataset import Dataset
-from coverleaf.rows.keys import row_keys, spelling_for
+from coverleaf.rows.keys import row_keys
 from coverleaf.rows.repeats import binding_keys, fold_keys
 from coverleaf.rows.splits import Folds, make_folds
+
+FOLDS = 5
+
+
+def whole_split(data: Dataset, spec: TableSpec, seed: int) -> tuple[Split, Any]:
+    """`make_split` for a model that is to be used: every row trains, and none is a test row."""
+    if spec.tune:  # the meaning will come from the tuned encoder
+        spec = replace(spec, embeddings=False)
+    rows = np.arange(len(data.y))
+    folds = min(FOLDS, len(rows))
+    return make_split(data, spec, rows, rows[:0], folds, seed, distinct=FLAGS.distinct)
 
 
 def make_split(
     data: Dataset,
-    spec: FeatureSpec,
+    spec: TableSpec,
     train: np.ndarray,
     test: np.ndarray,
     folds: int,
@@ -37,7 +49,7 @@ def make_split(
 
     With `distinct`, no fold is fitted on a row that equals one that it holds out.
     """
-    keys = binding_keys(data, spelling_for(spec.recipe, spec.language)) if distinct else None
+    keys = binding_keys(data) if distinct else None
     keys = None if keys is None else fold_keys(keys[train], data.y[train])
     groups = None if data.groups is None else data.groups[train]
     # With one text for each code, a row that is held out leaves nothing to learn its code from.
@@ -54,16 +66,18 @@ def make_split(
 
     features = count_features() if data.kind == "counts" else FunctionTransformer()
     if data.kind == "table":
-        features = TableFeatures(scale=spec.scale, ranges=spec.ranges)
+        features = TableFeatures(scale=spec.scale or "none", ranges=spec.ranges)
     rows = getattr(data.X, "iloc", data.X)
     X_train = features.fit_transform(rows[train])
     split = replace(
         split,
         X_train=X_train,
         X_test=features.transform(rows[test]) if len(test) else X_train[:0],
-        raw=(rows[train], rows[test]) if data.kind == "table" else None,
         learned=learned_from(data, features, rows[test]),
     )
+    if data.kind == "table":
+        labelled_keys = paired(data.keys[train], string_keys(y[train]))
+        split = replace(split, raw=(rows[train], rows[test]), labelled_keys=labelled_keys)
     return split, features
 
 
@@ -98,7 +112,7 @@ def _encoder(name: str | bool) -> TextEmbeddings:
 
 
 def _with_text(
-    split: Split, data: Dataset, spec: FeatureSpec, embedded: Mapping[str, np.ndarray] | None
+    split: Split, data: Dataset, spec: TableSpec, embedded: Mapping[str, np.ndarray] | None
 ) -> tuple[Split, Any]:
     """Add the book's rows after the coded ones, and then the features of all."""
     encoder = _encoder(spec.embeddings) if spec.embeddings else None
@@ -110,7 +124,7 @@ def _with_text(
     texts, y = np.concatenate([data.X[train], titles]), np.concatenate([split.y_train, labels])
     if not len(texts):
         raise InputError("the code book has no titles or descriptions to learn from")
-    recipe = spec.recipe
+    recipe = spec.features
     if recipe == "auto" and split.folds:
         once = np.ones(len(texts), bool)  # its judge leaves out one row at a time
         if split.keys is not None:
@@ -141,7 +155,7 @@ def _with_text(
         X_train=X_train,
         y_train=y,
         X_test=X_test,
-        folds=_with_book(split, texts, spec),
+        folds=_with_book(split, data, titles),
         weights=weights,
         views=tuple(View(name, block) for name, block in blocks.items()),
         learned=learned_from(data, features, None),
@@ -151,13 +165,15 @@ def _with_text(
     return split, features
 
 
-def _with_book(split: Split, texts: np.ndarray, spec: FeatureSpec) -> Folds:
+def _with_book(split: Split, data: Dataset, titles: np.ndarray) -> Folds:
     """Every fold learns from the book's rows, but not from one that equals a row it holds out."""
-    book = np.arange(len(split.train_rows), len(texts))
+    book = len(split.train_rows) + np.arange(len(titles))
     if split.keys is None or not len(book):
         return [(np.append(fit, book), held) for fit, held in split.folds]
-    spelling = spelling_for(spec.recipe, spec.language)
-    keys = np.concatenate([row_keys(own, spelling=spelling) for own in np.split(texts, book[:1])])
+    # A title has no other columns, so only the texts are compared.
+    text_keys = row_keys(data.X[split.train_rows], data.spelling)
+    title_keys = row_keys(titles, data.spelling)
     return [
-        (np.append(fit, book[~np.isin(keys[book], keys[held])]), held) for fit, held in split.folds
+        (np.append(fit, book[~np.isin(title_keys, text_keys[held])]), held)
+        for fit, held in split.folds
     ]

@@ -1,4 +1,4 @@
-"""From a method and a split to a fitted estimator."""
+"""From a method and a split to the estimator to fit, and the rows that it is to see."""
 
 import inspect
 import re
@@ -9,15 +9,14 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV
 
 from coverleaf.errors import InputError
-from coverleaf.pipeline.families import adapt, family_of
+from coverleaf.pipeline.families import family_of
 from coverleaf.pipeline.names import resolve
-from coverleaf.pipeline.sharpness import AFTER_TUNING
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
 
 def rows_for(method: MethodSpec, split: Split) -> Split:
-    """The split as this method is to see it. The other functions here take the result."""
+    """The split as this method is to see it. `build` takes the result."""
     if method.raw is True:
         if split.raw is None:
             raise InputError("it needs a table, not text or sparse rows")
@@ -64,21 +63,6 @@ def build(method: MethodSpec, split: Split) -> Any:
         n_jobs=method.jobs or 1,
         error_score="raise",
     )
-
-
-def fit(search: Any, split: Split) -> None:
-    if split.X_final is None:
-        search.fit(split.X_train, split.y_train, **split.fit_params())
-    else:
-        search._fit(split.X_train, split.y_train, **split.fit_params(), X_final=split.X_final)
-        search.temperature_ *= AFTER_TUNING if search.calibrate else 1
-
-
-def finish(search: Any, method: MethodSpec, split: Split) -> Any:
-    """The estimator that a fitted `build` settled on, with its guarantee kept or voided."""
-    estimator = search.best_estimator_ if isinstance(search, GridSearchCV) else search
-    adapt(estimator).settle(method, split.learned)
-    return estimator
 
 
 def _is_ours(make: Any) -> bool:

@@ -1,31 +1,13 @@
-"""How rows become features, and which learner takes them: a config's entries, typed."""
+"""Which learner takes the rows, and how: a method of the config, typed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any, Literal, Self
 
+from coverleaf.errors import InputError
 
-@dataclass(frozen=True)
-class FeatureSpec:
-    recipe: str = "auto"
-    language: str | None = "english"
-    embeddings: str | bool = False  # an encoder's name or folder; True means the default one
-    scale: str = "none"
-    ranges: dict[str, list[Any]] = field(default_factory=dict)
-
-    KEYS = ("features", "language", "embeddings", "tune", "scale", "ranges")
-
-    @classmethod
-    def from_config(cls, dataset: Mapping[str, Any]) -> Self:
-        language = dataset.get("language", "english")
-        return cls(
-            recipe=dataset.get("features", "auto"),
-            language=None if language == "none" else language,
-            embeddings=dataset.get("embeddings") or dataset.get("tune", False),
-            # Columns with a stated range span 0 to 1, so the others should too.
-            scale=dataset.get("scale", "range" if "ranges" in dataset else "none"),
-            ranges=dataset.get("ranges", {}),
-        )
+# The keys of a method that say where and how it is shown, and cannot change a result.
+DESCRIPTIVE_KEYS = ("peer", "needs", "absent", "experiments", "role", "title", "notes")
 
 
 @dataclass(frozen=True)
@@ -39,15 +21,22 @@ class MethodSpec:
     scoring: str = "accuracy"
     jobs: int | None = None
     timeout: float | None = None
-    raw: bool | str = False
+    raw: bool | Literal["text"] = False
     tune: bool = False
     inputs: list[str] | None = None
     rows: int | None = None
-    labels: str = "typed"
+    labels: Literal["typed", "text"] = "typed"
 
     @classmethod
-    def from_config(cls, method: Mapping[str, Any]) -> Self:
-        return cls(**{key.name: method[key.name] for key in fields(cls) if key.name in method})
+    def from_config(cls, entry: Mapping[str, Any], name: str = "") -> Self:
+        from coverleaf.config import require, validated  # which `predict` need not wait for
+
+        keys = [key.name for key in fields(cls)]
+        require(entry, [*keys, *DESCRIPTIVE_KEYS], f"config.methods.{name} has the unknown key")
+        try:
+            return validated(cls, {key: entry[key] for key in keys if key in entry})
+        except InputError as why:
+            raise InputError(f"config.methods.{name}.{why}") from None
 
     @property
     def maker(self) -> str:

@@ -43,6 +43,7 @@ class Split:
     linear: bool = False  # every view's kernel must be, so that the model needs no training row
     texts: tuple[Any, Any, Any] | None = None  # the unfitted words, training texts and test texts
     keys: np.ndarray | None = None  # of the coded training rows, if equal ones must share a fold
+    labelled_keys: np.ndarray | None = None  # of a table's training rows, each with its label
     X_final: Any = None  # the rows for the last fit, after an encoder has learned the held-out ones
 
     @property
@@ -86,6 +87,7 @@ class Split:
             weights=None if self.weights is None else self.weights[kept],
             book_rows=len(book),
             keys=None if self.keys is None else self.keys[chosen],
+            labelled_keys=None if self.labelled_keys is None else self.labelled_keys[chosen],
         )
         if self.texts is None:
             return split

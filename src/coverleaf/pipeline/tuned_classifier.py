@@ -12,30 +12,17 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from coverleaf.books import CodeBook
+from coverleaf.books import BookTaxonomy, CodeBook
 from coverleaf.errors import InputError
-from coverleaf.features.encoders.files import DEFAULT_TUNABLE, tunable
-from coverleaf.features.views import TextViews
+from coverleaf.features.encoders.files import DEFAULT_TUNABLE
 from coverleaf.features.words import strings
-from coverleaf.pipeline import learner, tuning
-from coverleaf.pipeline.features import make_split
-from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.pipeline import tuning
+from coverleaf.pipeline.features import whole_split
+from coverleaf.pipeline.fitting import fit
+from coverleaf.pipeline.methods import default_method, read_methods
+from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
 from coverleaf.taxonomy import Taxonomy
-
-_FOLDS = 5
-# Those of the shipped method `hierarchical`.
-_LEARNER = {
-    "kernel": "linear",
-    "variance": "auto",
-    "max_variance": 300,
-    "min_gain": 0.2,
-    "held_out_rows": 3000,
-    "intercept_variance": 0.01,
-    "variances": "level",
-    "calibrate": True,
-    "tol": 0.001,
-}
 
 
 class TunedTextClassifier(ClassifierMixin, BaseEstimator):
@@ -84,29 +71,24 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
         for name, value in schedule.items():
             if value is not None and not (isinstance(value, Integral) and value > 0):
                 raise InputError(f"{name} must be None or a positive whole number, not {value!r}.")
-        y = column_or_1d(y)
-        data = self._dataset(X, y, sample_weight, groups)
-        encoder = tuning.base_encoder(tunable(self.model))
-        encoder.check_language(self.language)
+        spec = TableSpec.of(
+            {
+                "features": self.recipe,
+                "language": self.language,
+                "embeddings": self.model,
+                "tune": True,
+            }
+        )
+        data, rows = self._dataset(spec, X, y, sample_weight, groups)
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
 
-        rows = np.arange(len(y)) if data.weights is None else np.flatnonzero(data.weights)
-        spec, folds = FeatureSpec(self.recipe, self.language), min(_FOLDS, len(rows))
-        split, words = make_split(data, spec, rows, rows[:0], folds, int(seed), distinct=True)
-        if not split.book_rows:
-            split = replace(
-                split, y_train=y[rows]
-            )  # a split's labels are text, and these may not be
-        split = tuning.tune(split, encoder, **schedule)
-        self.estimator_ = learner.build(
-            MethodSpec("coverleaf.KernelLogisticCV", None, _LEARNER), split
-        )
-        learner.fit(self.estimator_, split)
-
-        self.features_ = TextViews.around(words, encoder, split.blocks)
-        self.classes_, self.tuned_ = self.estimator_.classes_, split.X_final is not None
+        encoder = tuning.encoder_for(spec)
+        split, words = whole_split(data, spec, int(seed))
+        fitted = fit(read_methods()[default_method(data)], split, encoder, schedule=schedule)
+        self.estimator_, self.features_ = fitted.estimator, fitted.features(words)
+        self.classes_, self.tuned_ = self.estimator_.classes_, fitted.is_tuned
         if split.folds:
             held = self.estimator_.held_out_
             self.held_out_ = replace(held, rows=rows[held.rows])
@@ -122,21 +104,35 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    def _dataset(self, X: Any, y: np.ndarray, weights: Any, groups: Any) -> Dataset:
-        texts = np.array(strings(X), dtype=object)
+    def _dataset(
+        self, spec: TableSpec, X: Any, y: Any, weights: Any, groups: Any
+    ) -> tuple[Dataset, np.ndarray]:
+        """The rows that have a weight, as a table's reader would give them; and their numbers."""
+        texts, y = np.array(strings(X), dtype=object), column_or_1d(y)
         check_consistent_length(texts, y, weights, groups)
         check_classification_targets(y)
+        rows = np.arange(len(y))
         if weights is not None:
             weights = np.asarray(weights, dtype=float)
             if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
                 raise InputError("sample_weight must be finite, not negative, and not all zero.")
-        book = self.taxonomy if isinstance(self.taxonomy, CodeBook) else None
-        tree: Any = book.taxonomy if book else self.taxonomy
-        tree = tree and tree.with_labels(y)
-        groups = None if groups is None else np.asarray(groups)
-        return Dataset(
-            texts, y.astype(str), "text", tree, groups=groups, book=book, weights=weights
+            rows = np.flatnonzero(weights)
+        book, tree = None, self.taxonomy
+        if isinstance(tree, BookTaxonomy):
+            book = tree.book
+        elif isinstance(tree, CodeBook):
+            book, tree = tree, tree.taxonomy
+        data = Dataset(
+            texts[rows],
+            y[rows],
+            "text",
+            None if tree is None else tree.with_labels(y),
+            groups=None if groups is None else np.asarray(groups)[rows],
+            weights=None if weights is None else weights[rows],
+            book=book,
+            spelling=spec.spelling,
         )
+        return data, rows
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

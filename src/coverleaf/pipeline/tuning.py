@@ -16,11 +16,13 @@ from scipy import sparse
 from coverleaf.errors import InputError
 from coverleaf.features import meaning
 from coverleaf.features.encoders import TUNER, extras
+from coverleaf.features.encoders.files import tunable
 from coverleaf.features.meaning import TextEmbeddings, Tuning
 from coverleaf.features.views import MEANING, WORDS, side_by_side
 from coverleaf.features.words import strings
 from coverleaf.pipeline.sharpness import best_sharpness
 from coverleaf.pipeline.split import Split, View
+from coverleaf.reading.spec import TableSpec
 from coverleaf.taxonomy import Taxonomy
 
 # In nats a held-out row. Where labels cannot be learned, the two losses differ by less than this.
@@ -31,6 +33,13 @@ def base_encoder(model: str | Path, revision: str | None = None) -> TextEmbeddin
     """The encoder that a tuning starts from, fetched if need be."""
     extras.require_torch()
     return TextEmbeddings(model).pin(revision, "torch")
+
+
+def encoder_for(spec: TableSpec) -> TextEmbeddings:
+    """The encoder that a table's spec asks to have tuned."""
+    encoder = base_encoder(tunable(spec.embeddings))
+    encoder.check_language(spec.language)
+    return encoder
 
 
 def start_tuner(
@@ -79,9 +88,11 @@ def tune(split: Split, encoder: TextEmbeddings, **schedule: Any) -> Split:
     return replace(_with_meaning(split, vectors), folds=[(fit, held)], X_final=final)
 
 
-def new_features(split: Split, encoder: TextEmbeddings) -> sparse.csr_matrix:
+def new_features(split: Split, encoder: TextEmbeddings) -> sparse.csr_matrix | None:
     """The test rows of a split as it was before `tune`, with the meaning that `encoder` gives."""
     assert split.texts is not None
+    if not len(split.test_rows):
+        return None
     blocks = _blocks(split, split.X_test, encoder.transform(split.texts[2]))
     return sparse.hstack(list(blocks.values()), format="csr")
 

@@ -11,7 +11,7 @@ from coverleaf.equality import value_keys
 from coverleaf.errors import InputError
 from coverleaf.tables.header import lines_of
 from coverleaf.tables.limits import check_limit
-from coverleaf.tables.numbers import GAPS, Readings, Record
+from coverleaf.tables.numbers import GAPS, KnownNumbers, Readings
 
 FEW = 20  # fewer rows or values than this are no evidence of anything
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
@@ -109,7 +109,7 @@ def doubt_columns(
     return notes
 
 
-def doubt_ranges(X: pd.DataFrame, record: Record) -> list[str]:
+def doubt_ranges(X: pd.DataFrame, record: KnownNumbers) -> list[str]:
     """Warn of new values that lie far outside the range of the training rows."""
     notes = []
     for name in X.columns.intersection(list(record)):

@@ -7,81 +7,44 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from coverleaf import books
 from coverleaf.errors import InputError
+from coverleaf.reading.spec import TableSpec
 from coverleaf.tables.cells import Cells, some
 from coverleaf.tables.limits import LIMITS, check_limit
 from coverleaf.tables.workbook import is_workbook
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.paths import NodePath
 
-Spec = str | Mapping[str, Any] | None
-
 
 @dataclass
 class Tree:
-    """A user's options for the tree. `build` adds the book, and what it has to say."""
+    """Builds the tree that a spec describes, and keeps the book and what there is to say."""
 
-    taxonomy: Spec
-    names: Spec
-    code_book: str | Path | None
-    sheet: str | None
-    columns: Sequence[str]
-    encoding: str
+    spec: TableSpec
     book: books.CodeBook | None = None
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        is_plain = self.taxonomy in (None, "prefixes")
-        if not is_plain and _key(self.taxonomy) not in ("levels", "parents"):
-            raise InputError("taxonomy must be prefixes, {levels: [COLUMNS]} or {parents: FILE}")
-        if self.names is not None and _key(self.names) not in ("column", "file"):
-            raise InputError("names must be {column: COLUMN} or {file: FILE}")
-        if self.code_book and (self.names or not is_plain):
-            raise InputError(
-                "--code-book gives the tree and the names: leave out --levels, --parents, "
-                "--names and --names-file"
-            )
-        if (self.sheet or self.columns) and not self.files:
-            raise InputError(
-                "--book-sheet and --book-columns apply to --code-book, --names-file or --parents"
-            )
-
-    @property
-    def files(self) -> list[Path]:
-        given = self.code_book, _entry(self.taxonomy, "parents"), _entry(self.names, "file")
-        return [Path(file) for file in given if file]
-
-    @property
-    def levels(self) -> list[str]:
-        return list(map(str, _entry(self.taxonomy, "levels") or ()))
-
-    @property
-    def titles(self) -> list[str]:
-        """The table's column of names, if there is one."""
-        return [str(title)] if (title := _entry(self.names, "column")) else []
 
     def build(
         self, y: np.ndarray, paths: Sequence[NodePath] = (), row_titles: Sequence[str] = ()
     ) -> tuple[np.ndarray, Taxonomy | None]:
         """The labels as the tree spells them, and the tree."""
-        if self.taxonomy is None and self.names is None and not self.code_book:
+        if self.spec.taxonomy is None and self.spec.names is None and not self.spec.code_book:
             return y, None
         labels = sorted(set(y.tolist()))
         try:
             titles = self._names(labels, paths) | _commonest(y, row_titles)
-            if self.code_book:
-                y, tree = self._from_book(Path(self.code_book), y)
-            elif file := _entry(self.taxonomy, "parents"):
+            if self.spec.code_book:
+                y, tree = self._from_book(Path(self.spec.code_book), y)
+            elif file := self.spec.parents_file:
                 tree = Taxonomy.from_parents(self._parents(Path(file), labels))
-            elif self.taxonomy == "prefixes":
-                listed = list(titles) if _entry(self.names, "file") else []
+            elif self.spec.taxonomy == "prefixes":
+                listed = list(titles) if self.spec.names_file else []
                 tree = books.listed_tree(listed, labels) or self._from_prefixes(labels)
             else:
                 routes = zip(y.tolist(), paths or [(c,) for c in y.tolist()], strict=True)
@@ -91,7 +54,7 @@ class Tree:
         except ValueError as why:
             raise InputError(str(why)) from why
         check_limit("classes", len(tree.labels), "the tree")
-        if file := _entry(self.names, "file"):
+        if file := self.spec.names_file:
             self._doubt_names(Path(file).name, titles, tree)
         return y, tree
 
@@ -102,9 +65,11 @@ class Tree:
 
     def _from_book(self, path: Path, y: np.ndarray) -> tuple[np.ndarray, Taxonomy]:
         labels = set(y.tolist())
-        self.book = books.read_book(path, self.sheet, self.columns, self.encoding, labels)
+        self.book = books.read_book(
+            path, self.spec.book_sheet, self.spec.book_columns, self.spec.encoding, labels
+        )
         tree = self.book.taxonomy
-        if self.taxonomy == "prefixes":
+        if self.spec.taxonomy == "prefixes":
             if tree.depth.max() > 1:
                 raise InputError(f"{path.name} has a tree of its own: leave out --prefix-codes")
             tree = self._from_prefixes(tree.labels.tolist()).with_names(_titles(tree))
@@ -154,7 +119,7 @@ class Tree:
 
     def _parents(self, path: Path, labels: list[str]) -> dict[str, str]:
         parents: dict[str, str] = {}
-        for child, parent in self._pairs(path, self.columns, labels, "parent"):
+        for child, parent in self._pairs(path, self.spec.book_columns, labels, "parent"):
             if parents.setdefault(child, parent) != parent:
                 raise InputError(
                     f"{path.name}: {child!r} has two parents, {parents[child]!r} and {parent!r}; "
@@ -163,18 +128,22 @@ class Tree:
         return parents
 
     def _names(self, labels: list[str], paths: Sequence[NodePath]) -> dict[str, str]:
-        if not (file := _entry(self.names, "file")):
+        if not (file := self.spec.names_file):
             return {}
         known = {label[:end] for label in labels for end in range(1, len(label) + 1)}.union(*paths)
-        columns = () if _entry(self.taxonomy, "parents") else self.columns
+        columns = () if self.spec.parents_file else self.spec.book_columns
         return dict(self._pairs(Path(file), columns, known, "title"))
 
     def _pairs(
         self, path: Path, columns: Sequence[str], known: Collection[str], second: str
     ) -> list[tuple[str, str]]:
         # Of two side files, perhaps only one is a workbook.
-        sheet = self.sheet if is_workbook(path) or not any(map(is_workbook, self.files)) else None
-        return books.read_pairs(path, sheet, columns, self.encoding, known, second)
+        sheet = (
+            self.spec.book_sheet
+            if is_workbook(path) or not any(map(is_workbook, self.spec.book_files))
+            else None
+        )
+        return books.read_pairs(path, sheet, columns, self.spec.encoding, known, second)
 
     def _doubt_names(self, file: str, titles: Collection[str], tree: Taxonomy) -> None:
         codes = _titles(tree)
@@ -228,14 +197,6 @@ def path_labels(paths: list[tuple[str, ...]]) -> tuple[list[str], list[str]]:
         if count > 1
     ]
     return [path[-1] if ends[path[-1]] == 1 else " > ".join(path) for path in paths], notes[:5]
-
-
-def _key(spec: Spec) -> str | None:
-    return next(iter(spec)) if isinstance(spec, Mapping) and len(spec) == 1 else None
-
-
-def _entry(spec: Spec, key: str) -> Any:
-    return spec.get(key) if isinstance(spec, Mapping) else None
 
 
 def _commonest(y: np.ndarray, titles: Sequence[str]) -> dict[str, str]:

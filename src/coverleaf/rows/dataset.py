@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import numpy as np
 
+from coverleaf.rows.keys import row_keys
+
 if TYPE_CHECKING:
     import pandas as pd
 
+    from coverleaf.features.words import Spelling
     from coverleaf.taxonomy import Taxonomy
 
 
@@ -49,3 +53,13 @@ class Dataset:
     origin: pd.DataFrame | None = None  # each row's `file` and `line`
     # Each numeric column's decimal mark and range, as JSON, for `read_columns` to read new rows by.
     numbers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    spelling: Spelling | None = None  # of a text, in the table's own language
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """64 bits for each row, equal for rows that a model need not tell apart."""
+        return row_keys(self.X, self.spelling, self.extra, self.extra_texts)
+
+    @property
+    def has_hierarchy(self) -> bool:
+        return self.taxonomy is not None and bool(self.taxonomy.depth.max() > 1)

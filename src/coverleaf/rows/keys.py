@@ -1,4 +1,4 @@
-"""When two rows are the same to a model. Folds, splits, suspects and `evaluate` all ask here."""
+"""When two rows are the same to a model."""
 
 from collections.abc import Collection, Container
 from dataclasses import dataclass
@@ -31,20 +31,20 @@ class Stems:
 
 def row_keys(
     X: Any,
+    spelling: Spelling | None = None,
     extra: pd.DataFrame | None = None,
     extra_texts: Collection[str] = (),
-    spelling: Spelling | None = None,
     known: Container[str] | None = None,
 ) -> np.ndarray:
     """64 bits for each row, equal for rows that a model need not tell apart.
 
-    The first three arguments are as in a `Dataset`. A text is the set of its stems, so case,
+    The first four arguments are as in a `Dataset`. A text is the set of its stems, so case,
     spacing, punctuation, endings and the order of words do not count; nor do stems that are not
     `known`, if that is given and leaves any. A category counts without its case and spacing.
     """
     if X.ndim == 2:
         return value_keys(folded(X) if isinstance(X, pd.DataFrame) else X)
-    spelling = spelling or spelling_for()
+    assert spelling is not None, "texts are equal or not only in some language"
     keys = stems_of(X, spelling).keys(known)
     if extra is None:
         return keys
@@ -53,7 +53,7 @@ def row_keys(
     return paired(keys, value_keys(folded(extra.drop(columns=list(extra_texts)))))
 
 
-def spelling_for(recipe: str = "words", language: str | None = "english") -> Spelling:
+def spelling_for(recipe: str, language: str | None) -> Spelling:
     """The spelling that features of this recipe will have, before any are fitted."""
     TextFeatures(language=language)._check_params()
     return _spelling(recipe, language)

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from coverleaf.equality import paired, string_keys
-from coverleaf.features.words import Spelling
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.keys import row_keys
 
@@ -22,12 +21,13 @@ def look_copied(keys: np.ndarray) -> bool:
     return bool(np.gcd.reduce(np.unique(keys, return_counts=True)[1]) > 1)
 
 
-def repeat_by_nature(data: Dataset, keys: np.ndarray) -> bool:
+def repeat_by_nature(data: Dataset) -> bool:
     """Whether so few rows are possible that any sample repeats them, as with a few categories.
 
     A model can only learn such rows by having seen them, so it is no use holding them out whole.
     Shuffling each column apart shows how many are possible, since it undoes any copying.
     """
+    keys = data.keys
     different = len(np.unique(keys))
     if different == len(keys):
         return False
@@ -36,15 +36,14 @@ def repeat_by_nature(data: Dataset, keys: np.ndarray) -> bool:
     if data.kind != "table" or (different > FEW and look_copied(keys)):
         return False
     rng = np.random.default_rng(0)
-    shuffled = pd.DataFrame({name: rng.permutation(own) for name, own in data.X.items()})
+    shuffled = pd.DataFrame({name: rng.permutation(cells) for name, cells in data.X.items()})
     possible = len(np.unique(row_keys(shuffled)))
     return possible <= min(len(keys) / 2, max(len(keys) / OFTEN, FEW))
 
 
-def binding_keys(data: Dataset, spelling: Spelling | None = None) -> np.ndarray | None:
+def binding_keys(data: Dataset) -> np.ndarray | None:
     """The keys by which equal rows stay on one side of a split. None if they repeat by nature."""
-    keys = row_keys(data.X, data.extra, data.extra_texts, spelling)
-    return None if repeat_by_nature(data, keys) else keys
+    return None if repeat_by_nature(data) else data.keys
 
 
 def fold_keys(keys: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -10,7 +10,8 @@ from coverleaf.bench.workflow.planning.config import load
 from coverleaf.pipeline import learner
 from coverleaf.pipeline.families import adapt, family_of
 from coverleaf.pipeline.features import make_split
-from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
 
 
@@ -18,7 +19,7 @@ def test_every_spelling_of_a_class_gets_the_same_kernel():
     rows = np.arange(20)
     texts = np.array([f"job {n}" for n in rows], dtype=object)
     data = Dataset(texts, (rows % 2).astype(str), "text", extra=pd.DataFrame({"age": rows}))
-    split, _ = make_split(data, FeatureSpec("words"), rows, rows[:0], 2, 0)
+    split, _ = make_split(data, TableSpec(features="words"), rows, rows[:0], 2, 0)
     for name in "coverleaf.KernelLogisticCV", "coverleaf.kernel.KernelLogisticCV":
         kernel = learner.build(MethodSpec(name), split).kernel
         assert [term.name for term in kernel.terms] == ["words", "age"]

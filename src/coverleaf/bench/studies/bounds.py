@@ -14,9 +14,10 @@ import pandas as pd
 
 from coverleaf.covering import PacBayesSCMCV, SetCoveringMachineCV
 from coverleaf.covering.rules.rule import SHAPES
-from coverleaf.pipeline import learner
 from coverleaf.pipeline.features import make_split
-from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from coverleaf.pipeline.fitting import fit
+from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
 
 Rows = Iterator[tuple[str, str, int, str, float]]
@@ -80,16 +81,14 @@ def simulate_pipeline(
         source, outcomes = known[name], defaultdict[str, list](list)
         table, labels = source.table, np.array(list("abc"[: source.chance.shape[1]]))
         numbers = table.select_dtypes("number")
-        spec = FeatureSpec(ranges={own: [0, 100 if own == "age" else 1] for own in numbers})
+        spec = TableSpec(ranges={name: [0, 100 if name == "age" else 1] for name in numbers})
         for trial in range(trials):
             drawn, y = source.draw(np.random.default_rng([seed, trial]), rows)
             data, train = Dataset(table.iloc[drawn], labels[y], "table"), np.arange(len(y))
             split, features = make_split(data, spec, train, train[:0], 3, trial, distinct=True)
             coded = features.transform(table)
             for machine, method in _methods(delta, source).items():
-                own = learner.rows_for(method, split)
-                search = learner.build(method, own).fit(own.X_train, own.y_train)
-                model = learner.finish(search, method, own)
+                model = fit(method, split).estimator
                 said = model.predict(table if method.raw else coded)
                 whole, classes = _judge(model, said[:, None] == labels, source.chance, delta)
                 outcomes[machine].append(whole)

@@ -1,11 +1,13 @@
 """What each step of the workflow is told. A spec travels to its job as JSON."""
 
 import json
-from dataclasses import asdict, dataclass, field, is_dataclass
-from types import UnionType
-from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
 
-from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
+from pydantic import TypeAdapter
+
+from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.reading.spec import TableSpec
 
 
 @dataclass(frozen=True)
@@ -15,18 +17,7 @@ class Spec:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        return _built(cls, json.loads(text))
-
-
-def _built(kind: Any, value: Any) -> Any:
-    if isinstance(kind, type) and is_dataclass(kind):
-        hints = get_type_hints(kind)
-        return kind(**{name: _built(hints[name], item) for name, item in value.items()})
-    if get_origin(kind) is UnionType and isinstance(value, dict):
-        return _built(get_args(kind)[0], value)
-    if get_origin(kind) is list:
-        return [_built(get_args(kind)[0], item) for item in value]
-    return value
+        return TypeAdapter(cls).validate_python(json.loads(text))
 
 
 @dataclass(frozen=True)
@@ -48,10 +39,10 @@ class Encoder(Spec):
 
 @dataclass(frozen=True)
 class DataSpec:
-    """A data set is `reader(*files, **options)`."""
+    """A data set is a `table`, which a `reader` of its own may read with further `options`."""
 
-    reader: str
-    files: list[str]
+    table: TableSpec
+    reader: str | None
     options: dict[str, Any]
     downloads: list[str]  # the names of those files that are fetched
     checksums: dict[str, str]
@@ -66,7 +57,6 @@ class EmbedJob(Spec):
     encoder: Encoder
     split: dict[str, Any]  # with the repeats, says which rows are used; empty if all are
     repeats: list[int]
-    language: str | None
 
 
 @dataclass(frozen=True)
@@ -75,7 +65,6 @@ class PrepareJob(Spec):
 
     output: str
     data: DataSpec
-    features: FeatureSpec
     split: dict[str, Any]
     repeats: list[int]
     folds: int

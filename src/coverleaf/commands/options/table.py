@@ -16,13 +16,7 @@ def add_columns(parser: Parser) -> Group:
     add = group.add_argument
     add("--target", metavar="COL", help="the class to predict (libsvm files need none)")
     add("--text", **AGAIN, metavar="COL", help="learn from this text; repeat to join several")
-    add(
-        "--with",
-        **MANY,
-        dest="with_columns",
-        metavar="COL",
-        help="learn from these beside the text",
-    )
+    add("--with", **MANY, metavar="COL", help="learn from these beside the text")
     add("--weight", metavar="COL", help="each row's weight, on any scale; 0 leaves the row out")
     add("--drop", **MANY, metavar="COL", help="leave these out")
     add("--categorical", **MANY, metavar="COL", help="these numbers are codes")
@@ -65,4 +59,9 @@ def add_format(parser: Parser) -> None:
     add("--decimal", metavar="MARK", help="the decimal mark, '.' or ','")
     add("--sheet", metavar="NAME", help="of a workbook")
     add("--header", type=whole_number(0), metavar="LINE", help="the header's line, or 0 for none")
+    add(
+        "--quotes",
+        choices=("standard", "plain"),
+        help='whether " encloses cells, or is a plain character',
+    )
     add("--missing", **MANY, metavar="VALUE", help="further values that stand for a gap")

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.base import clone
 
-from coverleaf.pipeline.guarantee import Learned
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
@@ -95,7 +94,7 @@ class Family:
             found["support_vectors"] = self.estimator.n_support_.sum()
         return found
 
-    def settle(self, method: MethodSpec, learned: Learned) -> None:
+    def settle(self, method: MethodSpec, split: Split) -> None:
         """Void any risk bound, with the reason, unless its proof covers this fit."""
 
     def training_facts(self, X: Any, y: np.ndarray) -> dict[str, float]:

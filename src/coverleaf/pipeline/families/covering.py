@@ -13,8 +13,9 @@ from coverleaf.features.columns import TableFeatures
 from coverleaf.pipeline.families.ball_text import ball_lines
 from coverleaf.pipeline.families.base import Predictions, Savable
 from coverleaf.pipeline.families.margins import margin_facts
-from coverleaf.pipeline.guarantee import Learned, why_void
+from coverleaf.pipeline.guarantee import why_void
 from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.pipeline.split import Split
 
 
 class Bounded(Savable):
@@ -31,9 +32,12 @@ class Bounded(Savable):
         sized = {name: value for name, value in chosen.items() if name != "max_balls"}
         return super().facts(sized) | self._bounds()
 
-    def settle(self, method: MethodSpec, learned: Learned) -> None:
-        if why := why_void(method, learned, bool(self.estimator.holdout), self._picks_columns):
+    def settle(self, method: MethodSpec, split: Split) -> None:
+        holds_out = bool(self.estimator.holdout)
+        if why := why_void(method, split.learned, holds_out, self._picks_columns):
             self.estimator.void_guarantee(why)
+        if split.labelled_keys is not None:  # the features may tell apart what the keys do not
+            self.doubt_copies(split.labelled_keys)
 
     @property
     def _picks_columns(self) -> bool:

@@ -4,7 +4,6 @@ A job's output is named by a digest of everything that it depends on. So an edit
 jobs it touches, suites share their common jobs, and no stale file can pass for a fresh one.
 """
 
-from copy import deepcopy
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -12,21 +11,14 @@ from urllib.parse import urlsplit
 
 from coverleaf.bench.workflow import fingerprint, paths
 from coverleaf.bench.workflow.planning import encoders
-from coverleaf.bench.workflow.planning.config import Config
 from coverleaf.bench.workflow.specs import DataSpec, Download, EmbedJob, FitJob, PrepareJob
+from coverleaf.config import Config
 from coverleaf.errors import InputError
 from coverleaf.features.encoders import ON_ONNX, ON_TORCH, TUNER
 from coverleaf.features.encoders.files import DEFAULT_MODEL, tunable
 from coverleaf.files import SHIPPED
-from coverleaf.pipeline.specs import FeatureSpec, MethodSpec
-
-TABLE_READER = "coverleaf.reading.load.load_table"
-# Every other key of a data set is an option of its reader.
-_NOT_OPTIONS = (
-    *("title", "role", "notes", "credit", "published", "void", "absent", "experiments"),
-    *("reader", "options", "files", "path", "url", "sha256", "folder", "split"),
-    *FeatureSpec.KEYS,
-)
+from coverleaf.pipeline.specs import MethodSpec
+from coverleaf.reading.spec import TableSpec
 
 
 def downloads(config: Config) -> dict[str, Download]:
@@ -42,15 +34,20 @@ def downloads(config: Config) -> dict[str, Download]:
     }
 
 
+def table_spec(dataset: Config) -> TableSpec:
+    return TableSpec.of({key: dataset[key] for key in TableSpec.config_keys() if key in dataset})
+
+
 def frozen_encoder(dataset: Config) -> str | None:
-    named = FeatureSpec.from_config(dataset).embeddings
+    table = table_spec(dataset)
+    named = table.embeddings or table.tune
     return DEFAULT_MODEL if named is True else named or None
 
 
 def method_on(config: Config, name: str, dataset: str) -> MethodSpec:
     """A data set's `tune` holds for each method that can follow it and does not say otherwise."""
     entry = config["methods"][name]
-    method = MethodSpec.from_config(entry)
+    method = MethodSpec.from_config(entry, name)
     if "tune" not in entry and method.can_follow_tuning:
         return replace(method, tune=config["datasets"].get(dataset, {}).get("tune", False))
     if method.tune and not (method.can_follow_tuning or method.raw == "text"):
@@ -71,13 +68,12 @@ def embed_job(config: Config, name: str, repeats: list[int]) -> EmbedJob | None:
     data, identity = _data(config, name)
     encoder = encoders.encoder(model, "best")
     runtimes = [ON_ONNX] if model == DEFAULT_MODEL else [ON_ONNX, ON_TORCH]
-    code = fingerprint.code("coverleaf.bench.workflow.running.embed", data.reader, *runtimes)
+    code = fingerprint.code("coverleaf.bench.workflow.running.embed", *_readers(data), *runtimes)
     split = config["datasets"][name].get("split", {})
     if not {"keep", "keep_test"} & set(split):
         split, repeats = {}, []
-    language = FeatureSpec.from_config(config["datasets"][name]).language
-    key = fingerprint.digest(identity, encoder.receipt, split, repeats, language, code)
-    return EmbedJob(paths.EMBEDDED.format(key=key), data, encoder, split, repeats, language)
+    key = fingerprint.digest(identity, encoder.receipt, split, repeats, code)
+    return EmbedJob(paths.EMBEDDED.format(key=key), data, encoder, split, repeats)
 
 
 def prepare_job(
@@ -86,10 +82,10 @@ def prepare_job(
     entry = config["datasets"][name]
     data, identity = _data(config, name)
     embed = embed_job(config, name, repeats)
-    features, split = FeatureSpec.from_config(entry), entry.get("split", {})
+    split = entry.get("split", {})
     embedded = embed.output if embed else None
-    job = PrepareJob("", data, features, split, repeats, folds, embedded, folds_used)
-    code = fingerprint.code("coverleaf.bench.workflow.running.prepare", data.reader)
+    job = PrepareJob("", data, split, repeats, folds, embedded, folds_used)
+    code = fingerprint.code("coverleaf.bench.workflow.running.prepare", *_readers(data))
     key = fingerprint.digest(asdict(job) | {"data": identity}, code)
     return replace(job, output=paths.PREPARED.format(dataset=name, key=key))
 
@@ -126,14 +122,9 @@ def fit_job(
 def _data(config: Config, name: str) -> tuple[DataSpec, Any]:
     """How to read a data set, and what identifies it wherever Coverleaf is installed."""
     entry, known = config["datasets"][name], downloads(config)
-    options = {key: deepcopy(entry[key]) for key in sorted(entry) if key not in _NOT_OPTIONS}
-    if "with" in options:
-        options["with_columns"] = options.pop("with")
-    options |= deepcopy(entry.get("options", {}))
-    reader = entry.get("reader", TABLE_READER)
-    stated = deepcopy(options)
+    stated, reader, options = table_spec(entry), entry.get("reader"), entry.get("options", {})
     fetched = [_download_name(name, entry)] if "url" in entry else list(entry.get("files", []))
-    files: list[str] = [paths.DOWNLOAD.format(name=file) for file in fetched]
+    files = [paths.DOWNLOAD.format(name=file) for file in fetched]
     checksums = {file: known[file].sha256 for file in fetched}
 
     def place(given: str) -> str:
@@ -144,15 +135,16 @@ def _data(config: Config, name: str) -> tuple[DataSpec, Any]:
         checksums[given] = fingerprint.checksum(_local(given))
         return str(_local(given))
 
-    own = config[entry["folder"]] if "folder" in entry else entry.get("path", [])
-    files += map(place, [own] if isinstance(own, str) else own)
-    places: list[tuple[Any, str]] = [(options, "test"), (options, "code_book")]
-    places += [(options.get("taxonomy"), "parents"), (options.get("names"), "file")]
-    for holder, key in places:
-        if isinstance(holder, dict) and isinstance(holder.get(key), str):
-            holder[key] = place(holder[key])
-    data = DataSpec(reader, files, options, list(dict.fromkeys(fetched)), checksums)
-    return data, [reader, stated, checksums]
+    if "folder" in entry:
+        stated = replace(stated, path=(config[entry["folder"]],))
+    table = stated.relocated(place)
+    table = replace(table, path=(*files, *table.path))
+    data = DataSpec(table, reader, options, list(dict.fromkeys(fetched)), checksums)
+    return data, [reader, replace(stated, path=()).stated(), options, checksums]
+
+
+def _readers(data: DataSpec) -> list[str]:
+    return [data.reader] if data.reader else []
 
 
 def _compiled(learner: str) -> str:

@@ -28,7 +28,7 @@ def embed_minutes(job: EmbedJob) -> int:
 
 def _source_mb(job: PrepareJob | EmbedJob) -> float:
     """The size of the files that a job reads. One that could not be fetched counts as empty."""
-    given = map(Path, job.data.files)
+    given = map(Path, job.data.table.path)
     files = [file for path in given for file in (path.rglob("*.*") if path.is_dir() else [path])]
     return sum(file.stat().st_size for file in files if file.exists()) / 1e6
 

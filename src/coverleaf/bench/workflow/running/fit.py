@@ -1,7 +1,7 @@
 """One job: fit a method on each prepared split, or run a study."""
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -13,12 +13,11 @@ from coverleaf.bench.workflow.running.facts import facts
 from coverleaf.bench.workflow.running.measure import timed
 from coverleaf.bench.workflow.running.sources import check_fetched
 from coverleaf.bench.workflow.running.warmup import start_workers, warm_up
-from coverleaf.bench.workflow.specs import Encoder, FitJob
+from coverleaf.bench.workflow.specs import FitJob
 from coverleaf.features.encoders import TUNER
-from coverleaf.pipeline import learner, tuning
-from coverleaf.pipeline.families import adapt
+from coverleaf.pipeline import tuning
+from coverleaf.pipeline.fitting import Fit, Stage, fit
 from coverleaf.pipeline.names import resolve
-from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
 
@@ -39,22 +38,18 @@ def run(job: FitJob) -> Record:
     runs = []
     arrays: dict[str, Any] = {}
     for split in splits:
-        entry, own = _fit_split(job, learner.rows_for(method, split))
+        entry, predictions = _fit_split(job, split)
         runs.append(entry)
-        arrays |= {f"{split.seed}/{name}": array for name, array in own.items()}
+        arrays |= {f"{split.seed}/{name}": array for name, array in predictions.items()}
     status = "done" if all(entry["metrics"]["converged"] for entry in runs) else "not converged"
     return Record(status, runs=runs, checksums=checksums, arrays=arrays)
 
 
 def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any]]:
-    if job.encoder is None:
-        search = learner.build(job.method, split)
-        _, measured = timed(partial(learner.fit, search, split))
-    else:
-        search, split, measured = _fit_with_tuning(job.method, job.encoder, split)
-    model = learner.finish(search, job.method, split)
-    family = adapt(model)
-    metrics = facts(search, model) | family.training_facts(split.X_train, split.y_train)
+    """A repeat's entry in the record, and its arrays."""
+    fitted, measured = _timed_fit(job, split)
+    search, family, split = fitted.search, fitted.family, fitted.split
+    metrics = facts(search, fitted.estimator) | family.training_facts(split.X_train, split.y_train)
     measured["converged"] = float(measured["converged"] and metrics.get("converged", True))
 
     arrays = {"train_rows": split.train_rows, "test_rows": split.test_rows}
@@ -66,22 +61,25 @@ def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any
     return entry | family.findings(job.method.raw), arrays
 
 
-def _fit_with_tuning(method: MethodSpec, named: Encoder, given: Split) -> tuple[Any, Split, dict]:
+def _timed_fit(job: FitJob, split: Split) -> tuple[Fit, dict[str, float]]:
     """The time covers tuning and embedding the training rows, but not importing torch."""
-    check_fetched(named)
-    encoder = tuning.base_encoder(named.model, named.revision)
-    import_module(TUNER)
-    if method.raw:  # it does its own tuning
-        folder = {"encoder": str(encoder._files().folder)}
-        search = learner.build(replace(method, params=folder | method.params), given)
-        return search, given, timed(partial(learner.fit, search, given))[1]
+    encoder = None
+    if job.encoder is not None:
+        check_fetched(job.encoder)
+        encoder = tuning.base_encoder(job.encoder.model, job.encoder.revision)
+        import_module(TUNER)
+    costs: dict[Stage, dict[str, float]] = {}
 
-    split, first = timed(partial(tuning.tune, given, encoder))
-    search = learner.build(method, split)
-    _, measured = timed(partial(learner.fit, search, split))
-    measured |= {name: measured[name] + first[name] for name in ("fit_seconds", "fit_cpu_seconds")}
-    measured |= {
-        "tuning_cpu_seconds": first["fit_cpu_seconds"],
-        "tuned": float(split.X_final is not None),
-    }
-    return search, replace(split, X_test=tuning.new_features(given, encoder)), measured
+    @contextmanager
+    def clock(stage: Stage, _: Split) -> Iterator[None]:
+        with timed() as costs[stage]:
+            yield
+
+    fitted = fit(job.method, split, encoder, watch=clock)
+    measured = costs["fitting"]
+    if "tuning" in costs:
+        for name in ("fit_seconds", "fit_cpu_seconds"):
+            measured[name] += costs["tuning"][name]
+        measured["tuning_cpu_seconds"] = costs["tuning"]["fit_cpu_seconds"]
+        measured["tuned"] = float(fitted.is_tuned)
+    return fitted, measured

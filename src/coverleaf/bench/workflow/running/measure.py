@@ -6,8 +6,9 @@ import resource
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,24 +19,28 @@ from coverleaf.bench.workflow.running.warmup import warm_up
 
 
 def timed_fit(model: Any, X: Any, y: Any, **params: Any) -> dict[str, float]:
-    return timed(lambda: model.fit(X, y, **params))[1]
+    with timed() as cost:
+        model.fit(X, y, **params)
+    return cost
 
 
-def timed(work: Callable[[], Any]) -> tuple[Any, dict[str, float]]:
-    """A fit's result and cost. It has converged if nothing warned, a search's folds included."""
+@contextmanager
+def timed() -> Iterator[dict[str, float]]:
+    """Yield the cost of the block, filled in at its end.
+
+    It has converged if nothing in it warned, a search's folds included.
+    """
+    cost: dict[str, float] = {}
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         wall, cpu = time.perf_counter(), time.process_time()
-        result = work()
-        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+        yield cost
+        cost["fit_seconds"] = time.perf_counter() - wall
+        cost["fit_cpu_seconds"] = time.process_time() - cpu
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         print(message, file=sys.stderr)
-    return result, {
-        "fit_seconds": wall,
-        "fit_cpu_seconds": cpu,
-        "peak_memory_mb": peak_memory_mb(),
-        "converged": not any(issubclass(w.category, ConvergenceWarning) for w in caught),
-    }
+    cost["peak_memory_mb"] = peak_memory_mb()
+    cost["converged"] = not any(issubclass(w.category, ConvergenceWarning) for w in caught)
 
 
 def isolated_fit(model: Any, X: Any, y: Any, *learners: str) -> tuple[Any, dict[str, float]]:

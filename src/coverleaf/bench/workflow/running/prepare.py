@@ -15,6 +15,7 @@ from coverleaf.bench.workflow.specs import PrepareJob
 from coverleaf.files import atomic
 from coverleaf.pipeline.features import make_split
 from coverleaf.pipeline.split import Split
+from coverleaf.reading.spec import CONFIG
 from coverleaf.rows.splits import has_fixed_test, split_rows
 
 
@@ -32,14 +33,14 @@ def prepare(job: PrepareJob) -> None:
 
 def _splits(job: PrepareJob) -> tuple[list[Split], dict[str, Any]]:
     data = sources.read(job.data)
+    spec = job.data.table.for_rows(data, CONFIG)
+    spec = replace(spec, embeddings=spec.embeddings or spec.tune)  # for methods that cannot tune
+    distinct = job.split.get("distinct", CONFIG.distinct)
     vectors = read_vectors(job.embedded) if job.embedded else None
     splits, recipes = [], set()
     for seed in job.repeats:
         train, test = split_rows(data, seed, **job.split)
-        distinct = job.split.get("distinct", False)
-        split, features = make_split(
-            data, job.features, train, test, job.folds, seed, vectors, distinct
-        )
+        split, features = make_split(data, spec, train, test, job.folds, seed, vectors, distinct)
         splits.append(replace(split, folds=split.folds[: job.folds_used]))
         recipes.add(getattr(features, "recipe", ""))
     return splits, {

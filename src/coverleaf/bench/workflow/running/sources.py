@@ -1,6 +1,7 @@
 """Fetch and read a data set. A failure is passed on as a message, to become a gap in the report."""
 
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 from coverleaf.bench.workflow import paths
@@ -8,6 +9,8 @@ from coverleaf.bench.workflow.fingerprint import checksum
 from coverleaf.bench.workflow.specs import DataSpec, Encoder
 from coverleaf.errors import InputError
 from coverleaf.pipeline.names import resolve
+from coverleaf.reading.load import read_table
+from coverleaf.reading.spec import FEATURE_KEYS, TableSpec
 from coverleaf.rows.dataset import Dataset
 
 
@@ -18,7 +21,12 @@ def read(data: DataSpec) -> Dataset:
             raise InputError(failure)
         if checksum(Path(file)) != data.checksums[name]:
             raise InputError(f"{file} has changed since its download. Delete it and run again.")
-    return resolve(data.reader)(*map(Path, data.files), **data.options)
+    table = data.table
+    if data.reader is None:
+        return read_table(TableSpec.of(table.stated() | data.options))
+    keys = {key: value for key, value in table.stated().items() if key not in FEATURE_KEYS}
+    files = map(Path, keys.pop("path", ()))
+    return replace(resolve(data.reader)(*files, **keys | data.options), spelling=table.spelling)
 
 
 def check_fetched(encoder: Encoder) -> None:

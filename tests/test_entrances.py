@@ -1,0 +1,112 @@
+"""The flags, the config and the Python class lead to one fit."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import coverleaf
+from coverleaf import config
+from coverleaf.bench.workflow.planning import jobs
+from coverleaf.bench.workflow.running import fit
+from coverleaf.bench.workflow.running.prepare import prepare
+from coverleaf.bench.workflow.specs import FitJob
+from coverleaf.cli import main
+from coverleaf.commands.options import build_parser
+from coverleaf.commands.training import table_spec
+from coverleaf.features.encoders import extras
+from coverleaf.pipeline import learner
+from coverleaf.reading.spec import TableSpec
+
+JOBS = {"11": "Bäcker", "12": "Fleischer", "21": "Fahrer", "22": "Lehrer"}
+TOWNS = ["Kiel", "Mainz", "Bonn", "Jena", "Ulm", "Trier", "Fulda", "Gera", "Hof", "Celle"]
+
+
+@pytest.fixture
+def folds(tmp_path, monkeypatch):
+    """Writes the tables, and lists the folds of each fit. Endings make German copies."""
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    rows = [
+        (f"{job}{ending} {town}", code, rng.integers(50) + 10 * int(code[0]), rng.normal())
+        for code, job in JOBS.items()
+        for town in TOWNS
+        for ending in ("", "n")
+    ]
+    table = pd.DataFrame(rows, columns=["text", "code", "age", "pay"])
+    table.to_csv("train.csv", index=False)
+    new = table[::10].assign(text=table.text + " Nord", age=table.age + 1)
+    new.to_csv("new.csv", index=False)
+
+    seen, build = [], learner.build
+
+    def recording(method, split):
+        seen.append([(fit.tolist(), held.tolist()) for fit, held in split.folds])
+        return build(method, split)
+
+    monkeypatch.setattr(learner, "build", recording)
+    return seen
+
+
+def by_flags(*flags):
+    assert main(["fit", "train.csv", "--target", "code", *map(str, flags), "--out", "m"]) == 0
+    return coverleaf.load("m").predict_proba(pd.read_csv("new.csv"))
+
+
+def by_config(method, **keys):
+    entries = config.load()
+    table = {"path": "train.csv", "test": "new.csv", "target": "code", "split": {"distinct": True}}
+    entries["datasets"]["d"] = table | keys | {"tune": False, "embeddings": False}
+    prepare(replace(jobs.prepare_job(entries, "d", [0], 5), output="d.joblib"))
+    entries["datasets"]["d"] = table | keys
+    job = jobs.fit_job(entries, "d", method, "d.joblib", {}, None)
+    return fit.run(replace(FitJob.from_json(job.to_json()), compiled={})).arrays["0/scores"]
+
+
+def test_text_gets_the_same_folds_and_answers_in_its_own_language(folds):
+    flags = by_flags("--text", "text", "--prefix-codes", "--language", "German")
+    keys = by_config("hierarchical", text="text", taxonomy="prefixes", language="german")
+    np.testing.assert_allclose(flags, keys, atol=1e-5)
+    assert folds[0] == folds[1]
+    for _, held in folds[0]:
+        assert {row ^ 1 for row in held} == set(held)  # a row and its plural are held out together
+
+
+def test_a_table_gets_the_same_folds_and_answers_once_its_scale_is_stated(folds):
+    flags = by_flags("--drop", "text", "--categorical", "code", "--keep-examples")
+    keys = by_config("kernel-logistic", drop="text", categorical="code", scale="standard")
+    np.testing.assert_allclose(flags, keys, atol=1e-5)
+    assert folds[0] == folds[1]
+
+
+def test_every_key_of_a_table_has_a_flag():
+    words = "t.csv --test u.csv --target a --text b --with c --weight d --drop e --categorical f "
+    words += "--numeric g --levels h --names-file i --book-sheet j --book-columns k --encoding l "
+    words += "--separator ; --decimal , --sheet m --header 2 --missing n --features words "
+    words += "--language none --embeddings --tune --scale range --range o=0:1 --quotes plain"
+    lines = [
+        f"compare {words}",
+        "compare t.csv --order a --date-format %Y --code-book b",
+        "fit t.csv --groups a --id b --out m",
+    ]
+    specs = [table_spec(build_parser().parse_args(line.split())) for line in lines]
+    assert {key for spec in specs for key in spec.stated()} >= set(TableSpec.config_keys())
+    assert all(TableSpec.of(spec.stated()) == spec for spec in specs)
+
+
+@pytest.mark.skipif(not extras.has("encoders"), reason="needs torch")
+def test_a_tuned_encoder_gets_the_same_folds_and_answers_from_python_too(folds, tiny):
+    book = pd.DataFrame({"code": ["1", "11", "12", "13", "2", "21", "22"]})
+    book.assign(title=[f"w{n}" for n in range(7)]).to_csv("book.csv", index=False)
+    words = "--text", "text", "--code-book", "book.csv", "--language", "german"
+    flags = by_flags(*words, "--embeddings", tiny, "--tune")
+    table = {"text": "text", "code_book": "book.csv", "language": "german"}
+    keys = by_config("hierarchical", **table, embeddings=str(tiny), tune=True)
+    rows, tree = pd.read_csv("train.csv", dtype=str), coverleaf.read_code_book("book.csv")
+    model = coverleaf.TunedTextClassifier(tiny, taxonomy=tree, language="german")
+    python = model.fit(rows.text, rows.code).predict_proba(pd.read_csv("new.csv").text)
+    np.testing.assert_allclose(flags, python, atol=1e-5)
+    np.testing.assert_allclose(flags, keys, atol=1e-5)
+    assert folds[0] == folds[1] == folds[2]
+    assert model.predict(["w3"]) == ["13"]  # a code that only the book has

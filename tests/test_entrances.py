@@ -51,7 +51,8 @@ def folds(tmp_path, monkeypatch):
 
 def by_flags(*flags):
     assert main(["fit", "train.csv", "--target", "code", *map(str, flags), "--out", "m"]) == 0
-    return coverleaf.load("m").predict_proba(pd.read_csv("new.csv"))
+    answers = coverleaf.load("m").predict(pd.read_csv("new.csv"))
+    return answers.prediction.tolist(), answers.confidence.to_numpy()
 
 
 def by_config(method, **keys):
@@ -61,13 +62,20 @@ def by_config(method, **keys):
     prepare(replace(jobs.prepare_job(entries, "d", [0], 5), output="d.joblib"))
     entries["datasets"]["d"] = table | keys
     job = jobs.fit_job(entries, "d", method, "d.joblib", {}, None)
-    return fit.run(replace(FitJob.from_json(job.to_json()), compiled={})).arrays["0/scores"]
+    arrays = fit.run(replace(FitJob.from_json(job.to_json()), compiled={})).arrays
+    return arrays["0/predicted"].tolist(), arrays["0/confidence"]
+
+
+def assert_same(first, second):
+    """Each is a list of answers, and their confidences. `predict` gives those to four places."""
+    assert first[0] == second[0]
+    np.testing.assert_allclose(first[1], second[1], atol=1e-4)
 
 
 def test_text_gets_the_same_folds_and_answers_in_its_own_language(folds):
     flags = by_flags("--text", "text", "--prefix-codes", "--language", "German")
     keys = by_config("hierarchical", text="text", taxonomy="prefixes", language="german")
-    np.testing.assert_allclose(flags, keys, atol=1e-5)
+    assert_same(flags, keys)
     assert folds[0] == folds[1]
     for _, held in folds[0]:
         assert {row ^ 1 for row in held} == set(held)  # a row and its plural are held out together
@@ -76,7 +84,7 @@ def test_text_gets_the_same_folds_and_answers_in_its_own_language(folds):
 def test_a_table_gets_the_same_folds_and_answers_once_its_scale_is_stated(folds):
     flags = by_flags("--drop", "text", "--categorical", "code", "--keep-examples")
     keys = by_config("kernel-logistic", drop="text", categorical="code", scale="standard")
-    np.testing.assert_allclose(flags, keys, atol=1e-5)
+    assert_same(flags, keys)
     assert folds[0] == folds[1]
 
 
@@ -105,8 +113,9 @@ def test_a_tuned_encoder_gets_the_same_folds_and_answers_from_python_too(folds, 
     keys = by_config("hierarchical", **table, embeddings=str(tiny), tune=True)
     rows, tree = pd.read_csv("train.csv", dtype=str), coverleaf.read_code_book("book.csv")
     model = coverleaf.TunedTextClassifier(tiny, taxonomy=tree, language="german")
-    python = model.fit(rows.text, rows.code).predict_proba(pd.read_csv("new.csv").text)
-    np.testing.assert_allclose(flags, python, atol=1e-5)
-    np.testing.assert_allclose(flags, keys, atol=1e-5)
+    texts = pd.read_csv("new.csv").text
+    model.fit(rows.text, rows.code)
+    assert_same(flags, (model.predict(texts).tolist(), model.predict_proba(texts).max(axis=1)))
+    assert_same(flags, keys)
     assert folds[0] == folds[1] == folds[2]
     assert model.predict(["w3"]) == ["13"]  # a code that only the book has

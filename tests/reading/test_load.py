@@ -25,7 +25,7 @@ PLAIN = table("x,kind", [(n, "ab"[n % 2]) for n in range(10)])
         (PLAIN, {"text": "KIND"}, "both the text and the target"),
         (PLAIN, {"encoding": "klingon"}, "not a known encoding"),
         (PLAIN, {"groups": "x", "order": "x"}, "only one of"),
-        (PLAIN, {"taxonomy": "prefix"}, "taxonomy must be"),
+        (PLAIN, {"taxonomy": "prefix"}, "taxonomy: Input should be 'prefixes'"),
         (PLAIN + "about 3,a\n", {}, "line 12: 'about 3' in column 'x'"),
         (PLAIN + "inf,a\n", {}, "line 12: 'inf'"),
         (PLAIN + '1.5,a\n"2,5",b\n', {}, "line 13: '2,5'"),

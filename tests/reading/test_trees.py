@@ -118,10 +118,9 @@ def test_the_columns_of_a_parents_file_are_found(save):
     assert paths(tree) == {"11": ("1", "11"), "21": ("2", "21")}
 
 
-@pytest.mark.parametrize("option", ["sheet", "book_sheet"])
-def test_a_side_files_sheet_and_its_unused_codes(save, workbook, option):
+def test_a_side_files_sheet_and_its_unused_codes(save, workbook):
     sheets = {title: [["11", title], ["21", "b"], ["23", "c"]] for title in ("Jobs", "Places")}
-    data = by_prefixes(save, ["11", "21"], names={"file": workbook(sheets)}, **{option: "Places"})
+    data = by_prefixes(save, ["11", "21"], names={"file": workbook(sheets)}, book_sheet="Places")
     assert data.taxonomy.name(data.taxonomy.leaves(["11"])[0]) == "Places"
     assert "left out: '23'" in data.notes[0]
 

@@ -8,6 +8,7 @@ import pytest
 
 from coverleaf.errors import InputError
 from coverleaf.files import atomic, check_destination, write_together
+from coverleaf.ledger import LEDGER
 
 
 def write(path, text):
@@ -65,7 +66,7 @@ def test_a_set_of_files_is_written_all_or_nothing(tmp_path, monkeypatch, step):
     real = getattr(Path, step)
 
     def content():
-        files = filter(Path.is_file, tmp_path.rglob("*"))
+        files = [file for file in tmp_path.rglob("*") if file.is_file() and file.name != LEDGER]
         return {str(file.relative_to(tmp_path)): file.read_text() for file in files}
 
     def failing(*arguments):

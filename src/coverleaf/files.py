@@ -1,14 +1,21 @@
 """Where the shipped files are, and how a file is written whole, and never over another's."""
 
+import glob
 import os
 import shutil
+import signal
 import stat
+import sys
+import threading
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
+from coverleaf import ledger
 from coverleaf.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parent
@@ -26,7 +33,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
     A link is followed, a pipe or device is written into, and a file keeps its mode.
     """
-    if _is_stream(path):
+    if is_stream(path):
         with TemporaryDirectory() as folder:
             yield Path(folder, path.name)
             with Path(folder, path.name).open("rb") as source, path.open("wb") as target:
@@ -38,23 +45,37 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.replace(path.resolve())
 
 
+def write_output(path: Path, content: str | bytes) -> None:
+    """Write a file that a person may go on to edit, and lose no such edit of an earlier one."""
+    content = content.encode() if isinstance(content, str) else content
+    with atomic(path) as scratch:
+        scratch.write_bytes(content)
+        if not is_stream(path):
+            ledger.record(path, content)
+            ledger.keep_a_copy(path)
+
+
 def write_together(
     folder: Path, files: Mapping[str, str | bytes], outdated: Iterable[Path] = ()
 ) -> None:
     """Write `files` by their names in `folder` and delete the `outdated`, or else change nothing.
 
     The old files all leave before a new one comes, so even a killed process mixes no two sets.
+    Edits are kept as by `write_output`.
     """
     with ExitStack() as scratches, ExitStack() as undo:
         ready = {}
         for name, content in files.items():
             scratch = scratches.enter_context(_scratch(folder / name))
-            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+            content = content.encode() if isinstance(content, str) else content
+            scratch.write_bytes(content)
+            ledger.record(folder / name, content)
             _keep_mode(folder / name, scratch)
             ready[(folder / name).resolve()] = scratch
         leaving = [*ready, *(path for path in outdated if path.resolve() not in ready)]
         for path in filter(Path.is_file, leaving):
-            aside = path.replace(scratches.enter_context(_scratch(path, "old.")))
+            ledger.keep_a_copy(path)
+            aside = path.replace(scratches.enter_context(_scratch(path, "old")))
             undo.callback(aside.replace, path)
         for path, scratch in ready.items():
             undo.callback(path.unlink, missing_ok=True)
@@ -63,16 +84,36 @@ def write_together(
 
 
 @contextmanager
-def _scratch(path: Path, mark: str = "") -> Iterator[Path]:
+def _scratch(path: Path, role: str = "new") -> Iterator[Path]:
     """A hidden name beside the file that `path` leads to, with the same ending."""
-    scratch = path.resolve().with_name(f".{os.getpid()}.{mark}{path.name[-60:]}")
-    scratch.parent.mkdir(parents=True, exist_ok=True)
+    folder, ending = path.resolve().parent, path.name[-50:]
+    folder.mkdir(parents=True, exist_ok=True)
+    for left in folder.glob(f".coverleaf-[0-9]*-???.{glob.escape(ending)}"):
+        process = left.name.split("-")[1]
+        if process.isdecimal() and not psutil.pid_exists(int(process)):  # it was killed outright
+            left.unlink(missing_ok=True)
+    scratch = folder / f".coverleaf-{os.getpid()}-{role}.{ending}"
+    with _unwinding_on_kill():
+        try:
+            if path.is_file():  # before the content, so that a private file is never open to others
+                scratch.touch(0o600)
+            yield scratch
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def _unwinding_on_kill() -> Iterator[None]:
+    """Let `kill` end the process by an exception, so that `finally` blocks run."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        if path.is_file():  # before the content, so that a private file is never open to others
-            scratch.touch(0o600)
-        yield scratch
+        yield
     finally:
-        scratch.unlink(missing_ok=True)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _keep_mode(path: Path, scratch: Path) -> None:
@@ -83,7 +124,7 @@ def _keep_mode(path: Path, scratch: Path) -> None:
 def check_destination(
     out: Path, inputs: Iterable[Path | None], is_ours: Callable[[Path], bool], flag: str = "--out"
 ) -> None:
-    """Refuse, before any work, a file that cannot be written or that holds something else.
+    """Refuse, before any work, a file that cannot be written, holds something else or was edited.
 
     `is_ours` says whether an existing file is of the kind that is about to be written.
     """
@@ -97,9 +138,14 @@ def check_destination(
                 f"{flag} {out} would replace a file of another kind; delete it, or choose "
                 "another name"
             )
+        if out.stat().st_size and ledger.was_edited(out):
+            raise InputError(
+                f"{flag} {out} was changed after Coverleaf wrote it, and the changes would be "
+                "lost; move it away, or choose another name"
+            )
     if out.exists() and not os.access(out, os.W_OK):
         raise InputError(f"{flag} {out} is read-only")
-    if not _is_stream(out):
+    if not is_stream(out):
         try:
             folder = next(parent for parent in out.resolve().parents if parent.exists())
             TemporaryDirectory(dir=folder, prefix=".").cleanup()
@@ -115,5 +161,5 @@ def is_model(path: Path) -> bool:
         return MODEL_INDEX in archive.namelist()
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     return path.exists() and not stat.S_ISREG(path.stat().st_mode) and not path.is_dir()

@@ -84,7 +84,7 @@ def test_allowed_codes(coverleaf, new):
     options = "--allowed", "a.csv", "--top", 3, "--threshold", 0.5, "--explain"
     result = coverleaf("predict", "m", "new.csv", *options)
     assert "In 125 of 500 rows" in result.err
-    assert "only under the restriction" in result.err
+    assert "bare number has no guarantee" in result.err
     said, proba = pd.DataFrame(result.rows), probabilities("m", new)
     allowed = {"07": ["011", "122"], "08": ["021", "022"], "09": ["112"], "77": list(proba)}
     for value, codes in allowed.items():

@@ -25,15 +25,17 @@ def model(coverleaf, discs, stories):
         (f"{FIT} --keep-examples --out n", "no use for"),
         ("fit discs.csv link.csv --target kind --out n", "a copy of"),
         ("predict m discs.csv --out link.csv", "an input"),
-        ("predict m discs.csv --out m.old", "another kind"),
+        ("predict m discs.csv --out m.csv", "another kind"),
         ("predict m discs.csv --out p.json", "cannot be written"),
+        ("predict m discs.csv --out p.sav", ".sav files cannot be written"),
+        ("predict m discs.csv --out p.dta", ".dta files cannot be written"),
         ("predict m discs.csv --out p.xlsx.gz", "cannot be written"),
         ("predict m discs.csv --text shade", "model of text"),
         ("evaluate m discs.csv --out discs.csv", "is a file"),
     ],
 )
 def test_a_refusal_loses_nothing(coverleaf, words, message):
-    shutil.copy("m", "m.old")
+    shutil.copy("m", "m.csv")
     Path("link.csv").symlink_to("discs.csv")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     result = coverleaf(*words.split())

@@ -75,7 +75,7 @@ def test_the_workbook(coverleaf, stories):
         assert first[f"{name}_name"].value == f"<b>{first[name].value}"
     assert coverleaf("predict", "m", "new.csv", *options).code == 0
     fill_in("r.xlsx", ["01", "12"])
-    assert "2 codes from a review" in coverleaf("predict", "m", "new.csv", *options).err
+    assert "changed after Coverleaf wrote it" in coverleaf("predict", "m", "new.csv", *options).err
     assert coverleaf("fit", stories, "r.xlsx", *TEXT, "--names", "title", "--out", "n").code == 0
     assert (package.load("n").record.rows, package.load("n").name("12")) == (62, "<b>12")
 

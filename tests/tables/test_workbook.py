@@ -13,7 +13,7 @@ import xlwt
 from coverleaf.errors import InputError
 from coverleaf.tables.cells import read_cells, read_sheets
 from coverleaf.tables.source import Format
-from coverleaf.tables.writing import write_rows
+from coverleaf.tables.writing import write_table
 
 
 class Cell(NamedTuple):
@@ -219,5 +219,5 @@ def test_the_escapes_of_xlsx_are_read_and_written(workbook, tmp_path):
     texts = ["a_x000D_\nb", "a_x005F_x000D_", "_xD83D__xDE00_", "#DIV/0!"]
     found = read(workbook({"S": [["x"], *([text] for text in texts)]}))
     assert found == [["a\r\nb"], ["a_x000D_"], ["😀"], ["#DIV/0!"]]
-    write_rows([["x"], *([text] for text in texts)], tmp_path / "out.xlsx", verbatim=False)
+    write_table([["x"], *([text] for text in texts)], tmp_path / "out.xlsx")
     assert read(tmp_path / "out.xlsx") == [[text] for text in texts]

@@ -1,5 +1,7 @@
 """`predict`: add a saved model's predictions to the rows of a table."""
 
+import hashlib
+import math
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -9,49 +11,61 @@ import pandas as pd
 from coverleaf.commands.training import warn
 from coverleaf.errors import InputError
 from coverleaf.model.allowed import Allowed
+from coverleaf.model.certificate import Certificate, read_certificate
+from coverleaf.model.levels import Level
 from coverleaf.model.predicting import Asked, added_columns
-from coverleaf.model.rows import is_libsvm, read_rows
+from coverleaf.model.record import checksum
+from coverleaf.model.rows import Rows, is_libsvm, read_rows
 from coverleaf.model.saved import Model
-from coverleaf.tables.answers import added_sets
-from coverleaf.tables.cells import Cells, read_cells
+from coverleaf.tables.answers import STAMP, Stamp
+from coverleaf.tables.cells import Cells
 from coverleaf.tables.header import name_key
+from coverleaf.tables.marks import mark_to_stamp
 from coverleaf.tables.source import Format
-from coverleaf.tables.writing import check_table_destination, is_xlsx, write_rows
+from coverleaf.tables.workbook.writing import Entry
+from coverleaf.tables.writing import check_table_destination, is_xlsx, write_table
 
 
 def predict(args: Namespace) -> None:
     model, form, allowed = open_model(args)
-    options = args.top, args.back_off, args.accuracy, args.threshold, args.explain, args.model_id
-    asked = Asked(*options, args.level, args.audit, args.seed, titles=is_xlsx(args.out))
+    certificate = None
+    if isinstance(args.threshold, Path):
+        certificate = read_certificate(args.threshold, model.id, args.level, args.allowed)
+    asked = Asked(
+        top=args.top,
+        back_off=args.back_off,
+        accuracy=args.accuracy,
+        threshold=certificate.threshold if certificate else args.threshold,
+        explain=args.explain,
+        model_id=args.model_id,
+        level=args.level,
+        audit=args.audit,
+        seed=args.seed,
+        titles=is_xlsx(args.out),
+    )
     asked.check(model, allowed)
     if args.out:
         check_out(args, model)
     rows, table = read_rows(model, args.table, form, allowed)
-    if args.out and args.out.is_file() and not is_libsvm(model):
-        _keep_review(args.out, table, model.target)
     added, notes = added_columns(model, rows, asked)
-    if args.back_off is not None:
-        print(
-            "--back-off has no guarantee; a threshold for a --level can have one.", file=sys.stderr
-        )
     if "review" in added:
-        print(_basis(model, asked), _marked(added), file=sys.stderr)
-        if allowed is not None:
-            print(
-                "A threshold holds only under the restriction that it was certified with.",
-                file=sys.stderr,
-            )
-    is_for_review = (is_xlsx(args.out) or bool(args.audit)) and not is_libsvm(model)
-    if is_for_review:
+        print(_basis(model, asked, certificate), _marked(added), file=sys.stderr)
+
+    stamp = _stamp(model, asked, table, args.allowed)
+    if is_xlsx(args.out) or "review" in added or stamp.level or stamp.decimal:
+        added[STAMP] = str(stamp)
+    entry = None
+    if (is_xlsx(args.out) or args.audit) and not is_libsvm(model):
         table = table.with_empty(model.target)
+        entry = Entry(table.find(model.target), _valid_codes(model, rows, args.level))
     names, renamed = _free_names(list(added.columns), table.names)
-    cells = added.astype(object).where(added.notna(), "").to_numpy().tolist()
-    body = [own + new for own, new in zip(table.frame.to_numpy().tolist(), cells, strict=True)]
-    entry = table.find(model.target) if is_for_review else None
-    written = write_rows([table.names + names, *body], args.out, args.verbatim, entry=entry)
-    warn([*rows.notes, *notes, *renamed, *written])
+    answers = added.astype(object).where(added.notna(), "").to_numpy().tolist()
+    body = [row + new for row, new in zip(table.frame.to_numpy().tolist(), answers, strict=True)]
+    lines = [table.names + names, *body]
+    write_table(lines, args.out, sheet="predictions", entry=entry, verbatim=args.verbatim)
+    warn([*rows.notes, *notes, *renamed])
     if args.out:
-        place = f" The reviewer's code goes in the column {entry!r}." * is_for_review
+        place = f" The reviewer's code goes in the column {entry.column!r}." if entry else ""
         print(f"Wrote {len(body):,} rows to {args.out}.{place}", file=sys.stderr)
 
 
@@ -69,19 +83,27 @@ def check_out(args: Namespace, model: Model) -> None:
         raise InputError(f"--out {args.out} would replace a file that the model was fitted on")
 
 
-def _keep_review(out: Path, table: Cells, target: str) -> None:
-    """Running the same command again must not wipe out the codes that reviewers have entered."""
-    try:
-        old = read_cells(out, [target], Format())
-    except InputError:
-        return
-    entered, given = ((own.with_empty(target).column(target) != "").sum() for own in (old, table))
-    is_review = any("review" in added for added in added_sets(old.names))
-    if is_review and entered > given and (not given or len(old.frame) == len(table.frame)):
-        raise InputError(
-            f"--out {out} has {entered - given:,} codes from a review, which would be lost; "
-            "choose another name"
-        )
+def _stamp(model: Model, asked: Asked, table: Cells, allowed: Path | None) -> Stamp:
+    threshold = asked.threshold
+    if asked.accuracy is not None:
+        threshold, _ = model.held_out.threshold(asked.accuracy)
+    row_hashes = pd.util.hash_pandas_object(table.frame, index=False).to_numpy()
+    return Stamp(
+        model=model.id,
+        level=asked.level,
+        threshold=threshold,
+        audit=asked.audit,
+        allowed=checksum(allowed)[:12] if allowed else None,
+        decimal=mark_to_stamp(table),
+        rows=len(table.frame),
+        batch=hashlib.sha256(row_hashes.tobytes()).hexdigest()[:8],
+    )
+
+
+def _valid_codes(model: Model, rows: Rows, level: int | None) -> list[str]:
+    """Those of the answers' level, also where no training row had them."""
+    in_tree = [] if model.taxonomy is None else model.taxonomy.labels
+    return sorted(set(Level(model, level).codes([*rows.classes(model), *in_tree]).tolist()))
 
 
 def _marked(added: pd.DataFrame) -> str:
@@ -93,9 +115,21 @@ def _marked(added: pd.DataFrame) -> str:
     return f"{unsure:,} of {len(added):,} need review. {drawn}"
 
 
-def _basis(model: Model, asked: Asked) -> str:
+def _basis(model: Model, asked: Asked, certificate: Certificate | None) -> str:
+    """What the threshold rests on, as the start of a sentence about the rows that it marks."""
+    if certificate and math.isinf(certificate.threshold):
+        return f"{certificate.folder} could certify no threshold, so"
+    if certificate:
+        return (
+            f"{certificate.folder} certifies {100 * certificate.accuracy:g}% accuracy, with "
+            f"{100 * (1 - certificate.delta):g}% confidence, for this model on rows drawn like its "
+            f"own. With a confidence below {certificate.threshold},"
+        )
     if asked.accuracy is None:
-        return f"With a confidence below {asked.threshold},"
+        return (
+            "A bare number has no guarantee; give --threshold the folder of `coverleaf evaluate` "
+            f"for one. With a confidence below {asked.threshold},"
+        )
     threshold, support = model.held_out.threshold(asked.accuracy)
     if not support:
         return f"No confidence gave {100 * asked.accuracy:g}% accuracy on held-out rows, so"
@@ -105,9 +139,9 @@ def _basis(model: Model, asked: Asked) -> str:
     )
 
 
-def _free_names(added: list[str], own: list[str]) -> tuple[list[str], list[str]]:
-    """The added columns' names, all numbered alike if the table already has one of them."""
-    taken, names, number = set(map(name_key, own)), added, 1
+def _free_names(added: list[str], present: list[str]) -> tuple[list[str], list[str]]:
+    """The added columns' names, all numbered alike if the table has one of them; and a note."""
+    taken, names, number = set(map(name_key, present)), added, 1
     while taken.intersection(map(name_key, names)):
         number += 1
         names = [f"{name}_{number}" for name in added]

@@ -1,14 +1,46 @@
 """Know the columns that `coverleaf predict` added, in a table that comes back from review."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
 from coverleaf.tables.header import name_key
 
+STAMP = "coverleaf"  # the column that says how each row was answered
 _ADDED = (
     r"(prediction|node|runner up|top \d+)( name| confidence)?|confidence|review|chance"
-    r"|why|no known word|nearest \d|model id"
+    rf"|why|no known word|nearest \d|model id|{STAMP}"
 )
+_TYPES = {"level": int, "threshold": float, "audit": float, "rows": int}
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """What one run of `predict` was told, as a cell: `model=967c295a1588 threshold=0.8 ...`.
+
+    It is in every row, to survive sorting and pasting. It is one text, since a spreadsheet would
+    turn an id such as 1234567e1234 into a number, and 0.8 into 0,8.
+    """
+
+    model: str  # its id
+    level: int | None = None
+    threshold: float | None = None
+    audit: float | None = None  # the chance with which a sure row was marked
+    allowed: str | None = None  # the start of the SHA-256 of the file of allowed codes
+    decimal: str | None = None  # of the input's cells such as 1.200: point, comma or open
+    rows: int | None = None  # that the run answered
+    batch: str | None = None  # tells these rows from those of another run
+
+    def __str__(self) -> str:
+        return " ".join(f"{key}={fact}" for key, fact in asdict(self).items() if fact is not None)
+
+    @classmethod
+    def parse(cls, cell: str) -> Stamp:
+        """Raises a ValueError or a TypeError if the cell is no stamp."""
+        facts = dict(word.split("=") for word in cell.split())
+        return cls(**{key: _TYPES.get(key, str)(fact) for key, fact in facts.items()})
 
 
 def added_sets(names: Sequence[str]) -> list[dict[str, str]]:

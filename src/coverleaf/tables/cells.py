@@ -14,6 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 from coverleaf.errors import InputError
+from coverleaf.formulas import unguarded
 from coverleaf.tables import workbook
 from coverleaf.tables.arff import arff_rows
 from coverleaf.tables.delimited import doubt_quotes, split_rows
@@ -140,13 +141,21 @@ def _read_rows(
         notes = doubt_quotes(rows, separator, path.name)
     if not any(filled(cells) for _, cells in rows):
         raise InputError(f"{path.name} is empty")
-    return rows, replace(form, separator=separator), notes
+    return _unguarded(rows), replace(form, separator=separator), notes
+
+
+def _unguarded(rows: list[Row]) -> list[Row]:
+    """In any format, since a spreadsheet keeps the guard when it saves a CSV as a workbook."""
+    for _, cells in rows:
+        if "'" in "".join(cells):
+            cells[:] = map(unguarded, cells)
+    return rows
 
 
 def read_sheets(path: Path, sheet: str | None, encoding: str) -> dict[str, list[Row]]:
     """The rows of a code book's sheets, by title. A text file is one sheet with no title."""
     if workbook.is_workbook(path):
-        return workbook.sheet_rows(path, sheet)
+        return {title: _unguarded(rows) for title, rows in workbook.sheet_rows(path, sheet).items()}
     if sheet is not None:
         raise InputError(f"--book-sheet applies to a workbook, which {path.name} is not")
     rows, form, notes = _read_rows(path, (), Format(encoding))

@@ -27,6 +27,7 @@ class Format:
     sheet: str | None = None
     header: int | None = None  # the header's line, or 0 if there is none
     missing: Sequence[str] = ()
+    quotes: str | None = None  # "standard" if they enclose cells, "plain" if they are text
 
     def __post_init__(self) -> None:
         if self.separator in ("tab", "\\t"):
@@ -35,6 +36,8 @@ class Format:
             raise InputError(f"--separator must be one character or 'tab', not {self.separator!r}")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"--decimal must be '.' or ',', not {self.decimal!r}")
+        if self.quotes not in (None, "standard", "plain"):
+            raise InputError(f"--quotes must be standard or plain, not {self.quotes!r}")
         if self.header is not None and self.header < 0:
             raise InputError("--header must be a line number, or 0 for a file with no header")
 

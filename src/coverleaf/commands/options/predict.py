@@ -10,9 +10,7 @@ from coverleaf.commands.options.grammar import (
     proportion,
     whole_number,
 )
-from coverleaf.commands.options.table import (
-    add_format,
-)
+from coverleaf.commands.options.table import add_format
 
 
 def add_predict(parser: Parser) -> None:
@@ -32,7 +30,12 @@ def add_predict(parser: Parser) -> None:
     review(
         "--accuracy", type=proportion, metavar="P", help="mark rows to review so the rest reach P"
     )
-    review("--threshold", type=confidence, metavar="T", help="mark rows below this confidence")
+    review(
+        "--threshold",
+        type=confidence,
+        metavar="DIR|T",
+        help="mark rows below the confidence that `evaluate` certified in DIR, or below T",
+    )
     add(
         "--audit",
         type=proportion,
@@ -64,11 +67,14 @@ def add_answers(parser: Parser) -> None:
     )
 
 
-def confidence(word: str) -> float:
+def confidence(word: str) -> float | Path:
+    """A number, or an evaluation's folder, which may be called 2024."""
     try:
         threshold = float(word)
     except ValueError:
-        threshold = -1
+        return Path(word)
+    if threshold > 1 and Path(word).is_dir():
+        return Path(word)
     if not (0 <= threshold <= 1 or threshold == float("inf")):
         raise argparse.ArgumentTypeError(f"{word!r} is not a confidence from 0 to 1, or inf")
     return threshold

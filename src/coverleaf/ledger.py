@@ -1,0 +1,60 @@
+"""Tell an output that is as Coverleaf wrote it from one that a person may have edited.
+
+A folder's ledger is a hidden file, with a line for each output that was written there: the SHA-256
+of its content, and its name. Lines are only ever added, so commands may run side by side.
+"""
+
+import hashlib
+import itertools
+import shutil
+import warnings
+from pathlib import Path
+from urllib.parse import quote
+
+LEDGER = ".coverleaf-outputs"
+
+
+def record(path: Path, content: bytes) -> None:
+    """Note that `content` is about to be written to `path`."""
+    ledger = path.resolve().with_name(LEDGER)
+    if not ledger.exists():
+        ledger.touch()
+        ledger.chmod(ledger.parent.stat().st_mode & 0o666)  # for all who may write in the folder
+    digest = hashlib.sha256(content).hexdigest()
+    if digest not in _recorded(path):
+        with ledger.open("a", encoding="ascii") as file:
+            file.write(f"{digest} {_name(path)}\n")
+
+
+def was_edited(path: Path) -> bool:
+    """Whether Coverleaf wrote this file, and it has changed since."""
+    recorded = _recorded(path)
+    return bool(recorded) and _digest(path) not in recorded
+
+
+def keep_a_copy(path: Path) -> None:
+    """Before a file is replaced or deleted: copy it, unless the ledger vouches for it."""
+    if not path.is_file() or not path.stat().st_size or _digest(path) in _recorded(path):
+        return
+    names = (path.with_name(f"kept-{number}.{path.name[-200:]}") for number in itertools.count(1))
+    copy = next(name for name in names if not name.exists())
+    shutil.copy2(path, copy)
+    warnings.warn(f"{path} may hold someone's edits, so it was kept as {copy.name}.", stacklevel=2)
+
+
+def _recorded(path: Path) -> set[str]:
+    ledger = path.resolve().with_name(LEDGER)
+    if not ledger.is_file():
+        return set()
+    ending = f" {_name(path)}"
+    lines = ledger.read_text("ascii", "replace").splitlines()
+    return {line.removesuffix(ending) for line in lines if line.endswith(ending)}
+
+
+def _name(path: Path) -> str:
+    return quote(path.resolve().name, errors="surrogateescape")
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

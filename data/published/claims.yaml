@@ -95,7 +95,7 @@
   subject: patents
   section: hierarchy
   suite: generalise
-  wider: [corpora, text-claims]
+  wider: [corpora]
   data: text corpora
   caveat: The paper's rival cannot be rerun, so today's tuned peers stand in. Its patents need
     registration; without them, the other corpora carry the verdicts on text.

@@ -89,7 +89,9 @@ def test_a_published_number_is_set_against_our_runs(gathered):
     assert "1 of 2 published results lie in our runs' range." in sentences(gathered)
 
 
-def test_a_wider_suite_beside_the_report_answers_for_other_data(new_gathered, tmp_path):
+def test_the_reference_answers_for_other_data_whatever_ran_before(
+    new_gathered, tmp_path, monkeypatch
+):
     paper, wider = new_gathered(), new_gathered()
     for method in ("mc-sep", "1rest"):
         paper.learner("satimage", "satimage", method)
@@ -104,6 +106,10 @@ def test_a_wider_suite_beside_the_report_answers_for_other_data(new_gathered, tm
     wider.run |= {"suite": "generalise", "provenance": {"commit": "fed9876"}}
     title = "mc-sep ranks its confidence better than 1rest"
 
+    build(wider.write(), tmp_path / "reports/reference/generalise")
+    monkeypatch.setattr(files, "SHIPPED", tmp_path)
+    build(wider.folder, tmp_path / "generalise")  # the user's own run, which no other report reads
+    paper.run["suite"] = "mine"
     build(paper.write(), tmp_path / "paper")
     alone = verdicts(tmp_path / "paper")[title]
     assert alone["Generalises"] == "not tested"
@@ -113,8 +119,9 @@ def test_a_wider_suite_beside_the_report_answers_for_other_data(new_gathered, tm
         "Holds when", "Tested on", "Paper", "Replicates", "Generalises",
     ]  # fmt: skip
 
-    build(wider.write(), tmp_path / "generalise")
-    build(paper.folder, tmp_path / "paper")
+    paper.run["suite"] = "paper"
+    build(paper.write(), tmp_path / "paper")
+    assert "come from the reference run" in (tmp_path / "paper/README.md").read_text("utf-8")
     both = verdicts(tmp_path / "paper")[title]
     assert (both["Replicates"], both["Generalises"]) == (alone["Replicates"], "holds")
     assert both["Other data: Source"] == "suite generalise at commit fed9876"
@@ -123,9 +130,9 @@ def test_a_wider_suite_beside_the_report_answers_for_other_data(new_gathered, tm
 
 def test_other_corpora_are_never_taken_for_the_papers_data(gathered):
     for corpus, gain in zip("abcd", (3, 3.2, 2.9, 3.1), strict=True):
-        gathered.fit("text-claims", corpus, "F1", 9, pacc=70)
-        gathered.fit("text-claims", corpus, "H1", 9, pacc=70 + gain)
-    gathered.run["experiments"]["text-claims"]["section"] = "hierarchy"
+        gathered.fit("corpora", corpus, "F1", 9, pacc=70)
+        gathered.fit("corpora", corpus, "H1", 9, pacc=70 + gain)
+    gathered.run["experiments"]["corpora"]["section"] = "hierarchy"
     (row,) = [r for r in gathered.tables()["claims-verdicts"] if "helps: parent" in r["Claim"]]
     assert row["Generalises"] == "holds"
     assert "Replicates" not in row
@@ -185,9 +192,10 @@ def test_a_preview_stands_beside_the_shipped_reference(new_gathered, tmp_path, m
         run.fit("satimage", "satimage", "mc-tied", [8] * 5)
         run.run["suite"] = suite
     # A wheel holds just these two files of a reference.
-    (home := tmp_path / "reports/reference/paper").mkdir(parents=True)
-    for name in ("results.csv", "run.json"):
-        shutil.copy(paper.write() / name, home)
+    for suite in ("paper", "generalise"):
+        (home := tmp_path / "reports/reference" / suite).mkdir(parents=True)
+        for name in ("results.csv", "run.json"):
+            shutil.copy(paper.write() / name, home)
     monkeypatch.setattr(files, "SHIPPED", tmp_path)
     build(quick.write(), tmp_path / "quick")
     row = verdicts(tmp_path / "quick")["A kernel per class beats a shared one"]

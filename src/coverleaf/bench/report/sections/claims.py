@@ -21,6 +21,7 @@ _REPLICATES = (
 )
 _BOTH = f" A second, wider interval covers both, and gives the column “{_ROWS}”."
 _GENERALISES = " “Generalises” speaks of the average data set that the paper did not use."
+_BORROWED = " Those verdicts come from the reference run that ships with Coverleaf."
 _METHOD = (
     f"A claim holds when its whole {INTERVAL} meets the condition, does not hold when none of it "
     "does, and is otherwise undecided, which is no evidence against it. The margins are ours. "
@@ -97,6 +98,12 @@ def _verdicts(answers: list[Answer]) -> list[Block]:
     return table("verdicts", caption, records, cards=True, in_full=csv)
 
 
+def _is_borrowed(answer: Answer) -> bool:
+    """Whether the verdicts on wider data are those of another run than the report's own."""
+    reported = answer.preview or answer.home
+    return reported is not None and any(wider.run is not reported.run for wider in answer.wider)
+
+
 def opening(answers: list[Answer]) -> Opening:
     tests = [test for answer in answers for test in answer.tests]
     key = _REPLICATES if any(test.replicates for test in tests) else ""
@@ -104,9 +111,11 @@ def opening(answers: list[Answer]) -> Opening:
         key += _BOTH
     if any(test.generalises for test in tests):
         key += _GENERALISES
+    if any(map(_is_borrowed, answers)):
+        key += _BORROWED
     if suites := dict.fromkeys(a.topic.suite for a in answers if not (a.wider or a.preview)):
         runs = " and ".join(f"“coverleaf run {suite}”" for suite in suites)
-        key += f" To see what generalises, run this suite again after {runs}."
+        key += f" To see what generalises, give {runs}."
     preview = _PREVIEW if any(answer.preview for answer in answers) else ""
     words: list[Block] = [preview, *sentences(answers), key.strip()]
     return Opening([block for block in words if block], all_claims(answers), _verdicts(answers))

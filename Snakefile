@@ -1,11 +1,4 @@
 # snakemake --cores all [SUITE] [--config mirror=DIR only=DATASET[/METHOD]]
-from coverleaf.bench.workflow.planning.config import SHIPPED_CONFIGS
-
-for file in SHIPPED_CONFIGS:
-
-    configfile: file
-
-
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/fit.smk"

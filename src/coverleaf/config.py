@@ -1,7 +1,9 @@
 """Config files: the shipped ones and a user's, read as YAML 1.2 and merged."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from difflib import get_close_matches
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,12 +25,16 @@ _NAMING_KEYS = (
 )
 
 
-def load(files: Sequence[Path] = ()) -> Config:
-    """The shipped config, with a user's `files` merged into it."""
-    config: Config = {}
-    for file in (*SHIPPED_CONFIGS, *files):
-        config = merged(config, read(file))
-    return config
+def load(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Config:
+    """The shipped config, with a user's `files` and then `overrides` merged into it."""
+    users = reduce(merged, [*map(read, files), overrides or {}], {})
+    return merged(deepcopy(shipped()), users)
+
+
+@cache
+def shipped() -> Config:
+    """The shipped config alone. It is shared, so take a copy from `load` to change it."""
+    return reduce(merged, map(read, SHIPPED_CONFIGS), {})
 
 
 def read(file: Path) -> Config:
@@ -68,12 +74,15 @@ def require(names: Iterable[Any], known: Iterable[str], complaint: str) -> None:
 def validated(kind: type[Spec], entries: Mapping[str, Any]) -> Spec:
     """The dataclass `kind` with these fields, or an `InputError` that names the first wrong one."""
     try:
-        return TypeAdapter(kind).validate_python(entries)
+        return _adapter(kind).validate_python(entries)
     except ValidationError as error:
         first = error.errors()[0]
         if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
             raise cause from None
         raise InputError(f"{first['loc'][0]}: {first['msg']}, not {first['input']!r}") from None
+
+
+_adapter: Callable[[type], TypeAdapter] = cache(TypeAdapter)  # far slower to make than to use
 
 
 class _NamesAsTyped(SafeConstructor):

@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 from coverleaf.bench.workflow import launch
-from coverleaf.bench.workflow.planning.config import checked, load
+from coverleaf.bench.workflow.planning.config import check
 from coverleaf.commands.compare import ranking
+from coverleaf.config import load
 
 
 @pytest.fixture
@@ -40,7 +41,8 @@ def test_a_table_goes_through_the_workflow(coverleaf, discs):
 )
 def test_the_methods_suit_the_data(coverleaf, stories, failing_workflow, options, methods):
     coverleaf("compare", stories.rename("soc.csv"), "--target", "code", *options.split())
-    config = checked(load([Path("comparison/coverleaf.yaml")]))
+    config = load([Path("comparison/coverleaf.yaml")])
+    check(config)
     assert config["experiments"]["compare"]["methods"] == methods
     # The shipped data set called soc must lend the user's file none of its options.
     assert "credit" not in config["datasets"][config["experiments"]["compare"]["datasets"][0]]

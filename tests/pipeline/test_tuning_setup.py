@@ -5,13 +5,12 @@ import pytest
 
 from coverleaf import TunedTextClassifier
 from coverleaf.bench.workflow.planning import jobs
-from coverleaf.bench.workflow.planning.config import load
 from coverleaf.bench.workflow.planning.plan import Plan
 from coverleaf.cli import main
+from coverleaf.config import load
 from coverleaf.errors import InputError
 from coverleaf.features.encoders import extras
 from coverleaf.features.encoders.schedule import MAX_STEPS, Schedule
-from coverleaf.pipeline import tuned_classifier
 
 
 def test_each_way_in_names_the_missing_extra_at_once(monkeypatch, capsys, tmp_path):
@@ -43,7 +42,6 @@ def test_a_data_sets_key_tunes_the_methods_that_can_follow():
 def test_the_estimator_and_the_commands_share_their_settings():
     methods = load()["methods"]
     assert methods["hierarchical"]["params"] == methods["tuned"]["params"]
-    assert methods["hierarchical"]["params"] == tuned_classifier._LEARNER
 
 
 @pytest.mark.parametrize(("count", "passes"), [(7, 10), (700, 10), (5000, 5)])

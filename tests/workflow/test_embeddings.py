@@ -4,8 +4,8 @@ import socket
 import pandas as pd
 import pytest
 
-from coverleaf.bench.workflow.planning.config import load
 from coverleaf.bench.workflow.planning.plan import Plan
+from coverleaf.config import load
 from coverleaf.features.encoders import files
 
 pytest.importorskip("onnxruntime")

@@ -7,20 +7,20 @@ from snakemake.exceptions import WorkflowError
 from coverleaf.bench.workflow import fingerprint
 from coverleaf.bench.workflow import paths
 from coverleaf.bench.workflow.planning import resources as needs
-from coverleaf.bench.workflow.planning.config import with_names_as_typed
+from coverleaf.bench.workflow.planning.config import for_run
 from coverleaf.bench.workflow.planning.plan import Plan
 from coverleaf.bench.workflow.running.supervise import supervise
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 
 try:
-    plan = Plan(with_names_as_typed(config, workflow.overwrite_configfiles))
+    plan = Plan(for_run(workflow.overwrite_configfiles, workflow.config_settings.config))
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
 PYTHON = shlex.quote(sys.executable)
 # Not a rule's parameter, since where a file came from is no reason to fetch it again.
-MIRROR = shlex.quote(config.get("mirror") or "")
+MIRROR = shlex.quote(plan.config.get("mirror") or "")
 # Snakemake limits the threads of BLAS, but not Numba's.
 STEP = "printf %s {params.spec:q} | NUMBA_NUM_THREADS={threads} {PYTHON} -m coverleaf.bench.workflow "
 TO_LOG = " > {log:q} 2>&1"

@@ -52,8 +52,8 @@ $defs:
     description: give exactly one of `path`, `url`, `files` and `folder`
     oneOf: [{required: [path]}, {required: [url]}, {required: [files]}, {required: [folder]}]
     dependentRequired: {url: [sha256], folder: [absent]}
+    # The keys that describe the table itself are added from coverleaf.reading.spec.TableSpec.
     properties:
-      path: {type: [string, array], items: {type: string}, minItems: 1}
       url: {$ref: "#/$defs/url"}
       sha256: {$ref: "#/$defs/sha256"}
       files: {$ref: "#/$defs/strings"}
@@ -61,41 +61,6 @@ $defs:
       absent: {type: string}
       reader: {$ref: "#/$defs/dotted"}
       options: {type: object}
-      target: {type: string}
-      text: {type: [string, array], items: {type: string}}
-      test: {type: string}
-      taxonomy:
-        type: [string, object]
-        pattern: ^prefixes$
-        additionalProperties: false
-        properties: {levels: {$ref: "#/$defs/strings"}, parents: {type: string}}
-      names:
-        type: object
-        additionalProperties: false
-        properties: {column: {type: string}, file: {type: string}}
-      code_book: {type: string}
-      book_sheet: {type: string}
-      book_columns: {$ref: "#/$defs/strings"}
-      with: {type: [string, array], items: {type: string}}
-      weight: {type: string}
-      numeric: {$ref: "#/$defs/strings"}
-      groups: {type: string}
-      order: {type: string}
-      drop: {$ref: "#/$defs/strings"}
-      categorical: {$ref: "#/$defs/strings"}
-      missing: {type: array}
-      encoding: {type: string}
-      separator: {type: string}
-      decimal: {type: string}
-      sheet: {type: string}
-      header: {type: integer}
-      date_format: {type: string}
-      features: {type: string}
-      language: {type: [string, "null"]}
-      embeddings: {type: [string, boolean]}
-      tune: {type: boolean}
-      scale: {enum: [none, range, standard]}
-      ranges: {type: object, additionalProperties: {type: array}}
       split:
         type: object
         additionalProperties: false

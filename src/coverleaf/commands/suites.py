@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from coverleaf.bench.workflow import launch, paths
-from coverleaf.bench.workflow.planning.config import load
+from coverleaf.config import load
 
 
 def run(args: Namespace) -> int:

@@ -6,7 +6,7 @@ from scipy import sparse
 from coverleaf import KernelLogisticCV, RuleMachineCV
 from coverleaf.bench.workflow import fingerprint
 from coverleaf.bench.workflow.planning import jobs
-from coverleaf.bench.workflow.planning.config import load
+from coverleaf.config import load
 from coverleaf.pipeline import learner
 from coverleaf.pipeline.families import adapt, family_of
 from coverleaf.pipeline.features import make_split

@@ -68,30 +68,9 @@ def _gather(spec: str) -> None:
 
 
 def _check(spec: str) -> None:
-    """Fail if a job failed, and set its files aside so that the next run tries it again."""
-    from coverleaf.bench.workflow.record import FAILURES, Record
+    from coverleaf.bench.workflow.running.check import check
 
-    job, faults = GatherJob.from_json(spec), {}
-    found = {prepared: paths.read_description(prepared) for prepared in job.prepared}
-    for cell in {cell.record: cell for cell in job.cells}.values():
-        record = Record.read(Path(cell.record), arrays=False)
-        if record.status in FAILURES:
-            Path(cell.record).replace(Path(cell.record).with_suffix(".failed"))
-            if "failure" in found.get(cell.prepared or "", {}):
-                faults[cell.dataset] = f"{cell.dataset}: {record.message}"
-            else:
-                faults[cell.record] = (
-                    f"{cell.dataset}/{cell.method} {record.status}. {record.message} "
-                    f"See {paths.record_log(cell.record)}."
-                )
-    for prepared, description in found.items():
-        if "failure" in description:
-            Path(prepared).unlink()
-            if description["embedded"]:
-                Path(description["embedded"]).unlink(missing_ok=True)
-    if faults:
-        raise InputError("\n".join(["The report is written, but has gaps:", *faults.values()]))
-    Path(paths.CHECKED.format(suite=job.suite)).touch()
+    check(GatherJob.from_json(spec))
 
 
 _STEPS: dict[str, Any] = {

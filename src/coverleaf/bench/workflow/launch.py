@@ -9,12 +9,11 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from coverleaf.bench.workflow import paths
-from coverleaf.bench.workflow.planning.config import load
+from coverleaf.bench.workflow.planning.config import OWN_CONFIG, for_run
 from coverleaf.bench.workflow.planning.plan import Plan
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 
-OWN_CONFIG = "coverleaf.yaml"
 _HELD: dict[Path, int] = {}  # the locks of this process
 
 
@@ -36,14 +35,14 @@ def run(
     suite = suite or "quick"
     folder = Path(directory or ".").resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    files = [Path(file).resolve() for file in configfiles] or list(folder.glob(OWN_CONFIG))
+    files = [Path(file).resolve() for file in configfiles]
     overrides = {"only": only} if only else {}
     if mirror:
         if not Path(mirror).is_dir():
             raise InputError(f"The mirror {mirror} is not a folder.")
         overrides["mirror"] = str(Path(mirror).resolve())
     with chdir(folder):
-        Plan(load(files) | overrides).gather(suite)  # a mistake is one line here, a page later
+        Plan(for_run(files, overrides)).gather(suite)  # a mistake is one line here, a page later
 
     command = [sys.executable, "-m", "snakemake", suite, "--snakefile", str(SHIPPED / "Snakefile")]
     # Left to look for this, Snakemake takes anything called `default` in the folder.

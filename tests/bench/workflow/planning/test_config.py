@@ -1,17 +1,25 @@
 import inspect
+import re
+from dataclasses import fields
 
 import pytest
 
 from coverleaf.bench.workflow import launch
-from coverleaf.bench.workflow.planning.config import checked, experiments_of, load
+from coverleaf.bench.workflow.planning.config import SCHEMA, check, experiments_of
 from coverleaf.bench.workflow.planning.plan import Plan
+from coverleaf.config import load, read
 from coverleaf.errors import InputError
+from coverleaf.files import SHIPPED
 from coverleaf.pipeline.names import resolve
+from coverleaf.pipeline.specs import DESCRIPTIVE_KEYS, MethodSpec
+from coverleaf.reading.spec import TableSpec
 
 
 def merged(tmp_path, text):
     (tmp_path / "own.yaml").write_text(text, encoding="utf-8")
-    return checked(load([tmp_path / "own.yaml"]))
+    config = load([tmp_path / "own.yaml"])
+    check(config)
+    return config
 
 
 @pytest.mark.parametrize(
@@ -23,7 +31,8 @@ def merged(tmp_path, text):
         ("datasets: {bupa: {split: {trian: 9}}}", "'trian'. Did you mean 'train'"),
         ("datasets: {new: {target: y}}", "exactly one of `path`"),
         ("datasets: {new: {url: 'http://127.0.0.1/a.csv'}}", "sha256"),
-        ("datasets: {wine: {path: w.csv, target: y}}", "'wine' is also one of Coverleaf's own"),
+        ("datasets: {new: {path: a.csv, trget: y}}", "'trget'. Did you mean 'target'"),
+        ("datasets: {new: {path: a.csv, scale: unit}}", "config.datasets.new: scale: .*'unit'"),
         ("experiments: {uci: {methods: [scn]}}", "'scn'. Did you mean 'scm'"),
         ("experiments: {uci: {repeats: 0}}", "uci.repeats"),
         ("experiments: {uci: {methods: [svm, svm-satimage]}}", "one role"),
@@ -36,11 +45,6 @@ def merged(tmp_path, text):
 def test_a_mistake_is_named(tmp_path, text, complaint):
     with pytest.raises(InputError, match=complaint):
         merged(tmp_path, text)
-
-
-def test_a_new_entry_is_told_what_it_takes_from_a_shipped_one(tmp_path):
-    with pytest.warns(match="'soc-words' is also one of.*gets our credit, features, names"):
-        merged(tmp_path, "datasets: {soc-words: {path: mine.csv, target: y, text: t}}")
 
 
 def test_exponents_are_numbers_and_a_byte_order_mark_is_nothing(tmp_path):
@@ -74,12 +78,20 @@ def test_init_writes_a_working_config_and_overwrites_nothing(tmp_path):
         launch.init(tmp_path / "own.yaml")
 
 
-def test_a_columns_name_is_the_text_that_was_typed(tmp_path):
-    entry = "{path: a.csv, target: 61, drop: [1.10, no, 010], ranges: {1.10: [0, 1]}, header: 2}"
-    (tmp_path / "own.yaml").write_text(f"datasets: {{mine: {entry}}}")
-    mine = checked(load([tmp_path / "own.yaml"]))["datasets"]["mine"]
-    assert (mine["target"], mine["drop"]) == ("61", ["1.10", "no", "010"])
-    assert (mine["ranges"], mine["header"]) == ({"1.10": [0, 1]}, 2)
+def test_the_schema_and_the_manual_have_the_keys_of_the_specs():
+    schema = read(SCHEMA)
+    keys = {name: set(part.get("properties", ())) for name, part in schema["$defs"].items()}
+    assert keys["method"] == {*(key.name for key in fields(MethodSpec)), *DESCRIPTIVE_KEYS}
+    manual = (SHIPPED / "docs/config.md").read_text(encoding="utf-8")
+    for heading, expected in {
+        "Top level": set(schema["properties"]),
+        "Experiments": keys["experiment"],
+        "Methods": keys["method"],
+        "Data sets": keys["dataset"] | set(TableSpec.config_keys()),
+    }.items():
+        table = manual.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+        first_cells = " ".join(re.findall(r"^\|(.*?)\|", table, re.MULTILINE))
+        assert set(re.findall(r"`(\w+)`", first_cells)) == expected
 
 
 def test_a_suite_may_include_others_but_not_itself():
@@ -93,4 +105,4 @@ def test_a_suite_may_include_others_but_not_itself():
     assert plan.parts("a") == ["quick"]
     config["suites"]["a"].append("suite:b")
     with pytest.raises(InputError, match="contains itself"):
-        checked(config)
+        check(config)

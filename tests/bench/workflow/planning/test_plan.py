@@ -4,8 +4,8 @@ from importlib import metadata
 import pytest
 
 from coverleaf.bench.workflow import fingerprint
-from coverleaf.bench.workflow.planning.config import load
 from coverleaf.bench.workflow.planning.plan import Plan
+from coverleaf.config import load
 from coverleaf.errors import InputError
 from coverleaf.files import PACKAGE
 

@@ -13,12 +13,12 @@ from sklearn.model_selection import cross_val_predict
 
 from coverleaf.bench.peers.svm import TunedSVM
 from coverleaf.bench.workflow.planning import jobs
-from coverleaf.bench.workflow.planning.config import load
 from coverleaf.bench.workflow.record import Record
 from coverleaf.bench.workflow.running import fit
 from coverleaf.bench.workflow.running.measure import peak_memory_mb
 from coverleaf.bench.workflow.running.prepare import prepare
 from coverleaf.bench.workflow.specs import FitJob
+from coverleaf.config import load
 from coverleaf.errors import InputError
 from coverleaf.pipeline import learner
 from coverleaf.pipeline.families import adapt

@@ -29,8 +29,9 @@ def look_up(model: str) -> None:
 
 def _content(folder: Path) -> list[str]:
     """Retrained weights keep their size, so the files are read."""
-    found = [file for file in sorted(folder.rglob("*.*")) if file.is_file()]
-    is_shown = [not any(p.startswith(".") for p in f.relative_to(folder).parts) for f in found]
-    return [
-        fingerprint.checksum(file) for file, shown in zip(found, is_shown, strict=True) if shown
-    ]
+    contents = [file for file in sorted(folder.rglob("*.*")) if file.is_file()]
+    return [fingerprint.checksum(file) for file in contents if not _is_hidden(file, folder)]
+
+
+def _is_hidden(file: Path, folder: Path) -> bool:
+    return any(part.startswith(".") for part in file.relative_to(folder).parts)

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from coverleaf.bench.workflow import fingerprint, paths
 from coverleaf.bench.workflow.planning import encoders
+from coverleaf.bench.workflow.planning.config import table_spec
 from coverleaf.bench.workflow.specs import DataSpec, Download, EmbedJob, FitJob, PrepareJob
 from coverleaf.config import Config
 from coverleaf.errors import InputError
@@ -18,24 +19,19 @@ from coverleaf.features.encoders import ON_ONNX, ON_TORCH, TUNER
 from coverleaf.features.encoders.files import DEFAULT_MODEL, tunable
 from coverleaf.files import SHIPPED
 from coverleaf.pipeline.specs import MethodSpec
-from coverleaf.reading.spec import TableSpec
 
 
 def downloads(config: Config) -> dict[str, Download]:
     """Each file that may be fetched, by its path in a mirror."""
-    own = {
+    by_url = {
         _download_name(name, entry): {"urls": [entry["url"]], "sha256": entry["sha256"]}
         for name, entry in config["datasets"].items()
         if "url" in entry
     }
     return {
         name: Download(name, entry["urls"], entry["sha256"].lower())
-        for name, entry in (config["downloads"] | own).items()
+        for name, entry in (config["downloads"] | by_url).items()
     }
-
-
-def table_spec(dataset: Config) -> TableSpec:
-    return TableSpec.of({key: dataset[key] for key in TableSpec.config_keys() if key in dataset})
 
 
 def frozen_encoder(dataset: Config) -> str | None:
@@ -99,6 +95,7 @@ def fit_job(
     limit: int | None,
 ) -> FitJob:
     method, entry = method_on(config, name, dataset), config["datasets"].get(dataset, {})
+    encoder = encoders.encoder(tunable(entry.get("embeddings")), "torch") if method.tune else None
     job = FitJob(
         "",
         method,
@@ -108,9 +105,7 @@ def fit_job(
         timing=experiment.get("timing", False),
         coding=experiment.get("coding", False),
         limit=limit,
-        encoder=encoders.encoder(tunable(entry.get("embeddings")), "torch")
-        if method.tune
-        else None,
+        encoder=encoder,
     )
     adapters = [f"coverleaf.pipeline.families.{package}" for package in job.compiled]
     tuner = [TUNER] if method.tune else []

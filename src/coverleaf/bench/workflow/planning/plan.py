@@ -5,21 +5,23 @@ from typing import Any
 
 from coverleaf.bench.workflow import fingerprint
 from coverleaf.bench.workflow.planning import encoders, jobs
-from coverleaf.bench.workflow.planning.config import Config, checked, experiments_of, require, role
-from coverleaf.bench.workflow.specs import Cell, EmbedJob, Encoder, GatherJob
+from coverleaf.bench.workflow.planning.config import check, experiments_of, members, role
+from coverleaf.bench.workflow.specs import Cell, EmbedJob, Encoder, FitJob, GatherJob, PrepareJob
+from coverleaf.config import Config, require
 from coverleaf.errors import InputError
 from coverleaf.features.encoders import extras
 
-NO_DATASET = "study"
+NO_DATASET = "study"  # stands for the data set of an experiment that has none
 
 
 class Plan:
     """Jobs are worked out on demand, so that a suite needs only its own files to exist."""
 
     def __init__(self, config: Config) -> None:
-        self.config = checked(config)
-        self.downloads = jobs.downloads(self.config)
-        self._jobs: dict[str, Any] = {}
+        check(config)
+        self.config = config
+        self.downloads = jobs.downloads(config)
+        self._jobs: dict[str, Any] = {}  # by their outputs
         self._gathers: dict[str, GatherJob] = {}
 
     def gather(self, suite: str) -> GatherJob:
@@ -31,20 +33,18 @@ class Plan:
     def job(self, output: str, dataset: str) -> Any:
         """The PrepareJob or FitJob that writes `output`."""
         # A job on a cluster reads the Snakefile anew and is told only its output.
-        for name in self.config["experiments"]:
-            if output in self._jobs:
-                break
-            if dataset in (self._members(name, "datasets") or [NO_DATASET]):
-                self._cells(name, dataset)
+        for experiment in self.config["experiments"]:
+            if output not in self._jobs and dataset in self._datasets(experiment):
+                self._cells(experiment, dataset)
         return self._jobs[output]
 
     def shared(self, output: str) -> EmbedJob | Encoder:
         """What several data sets may share, so that its path names none."""
-        for name in self.config["experiments"]:
-            methods = self._members(name, "methods")
-            for dataset in self._members(name, "datasets"):
+        for experiment in self.config["experiments"]:
+            methods = self._methods(experiment)
+            for dataset in members(self.config, experiment, "datasets"):
                 if output not in self._jobs and jobs.encoders_of(self.config, dataset, methods):
-                    self._cells(name, dataset)
+                    self._cells(experiment, dataset)
         return self._jobs[output]
 
     def parts(self, suite: str) -> list[str]:
@@ -55,92 +55,103 @@ class Plan:
     def _plan_suite(self, suite: str) -> GatherJob:
         config = self.config
         require([suite], config["suites"], "There is no suite")
-        experiments, cells = {}, []
+        cells: list[Cell] = []
         absent: dict[str, str] = {}
-        for name in experiments_of(config, suite):
-            datasets, methods = self._members(name, "datasets"), self._members(name, "methods")
-            absent |= {d: config["datasets"][d]["absent"] for d in datasets if self._lacks_data(d)}
-            absent |= {
-                role(config["methods"], m): config["methods"][m]["absent"]
-                for m in methods
-                if self._lacks_library(m)
-            }
-            runnable = [method for method in methods if not self._lacks_library(method)]
-            if any(jobs.method_on(config, m, d).tune for d in datasets for m in runnable):
-                extras.require_torch()
-            for model in {m for d in datasets for m in jobs.encoders_of(config, d, runnable)}:
-                encoders.look_up(model)
-            own = [c for d in datasets or [NO_DATASET] for c in self._cells(name, d)]
-            own = [cell for cell in own if self._is_wanted(cell)]
-            if own:
-                experiments[name] = config["experiments"][name]
-                cells += own
-        for part in (config.get("only") or "").split(","):
-            if not any(self._takes(part.strip(), cell) for cell in cells):
-                raise InputError(f"only={part} matches no data set or method of the suite {suite}.")
-        named = [cell.dataset for cell in cells if cell.dataset in config["datasets"]]
+        for experiment in experiments_of(config, suite):
+            absent |= self._absent(experiment)
+            self._look_up_encoders(experiment)
+            for dataset in self._datasets(experiment):
+                cells += self._cells(experiment, dataset)
+        cells = _selected(config, suite, cells)
+        datasets = [cell.dataset for cell in cells if cell.dataset in config["datasets"]]
         used = {
-            "experiments": experiments,
-            "datasets": {name: config["datasets"][name] for name in named},
+            "experiments": {c.experiment: config["experiments"][c.experiment] for c in cells},
+            "datasets": {name: config["datasets"][name] for name in datasets},
             "methods": {cell.method: config["methods"][cell.method] for cell in cells},
         }
-        compiled = {f for cell in cells for f in self._jobs[cell.record].compiled.values()}
+        compiled = {path for cell in cells for path in self._jobs[cell.record].compiled.values()}
         code = fingerprint.code("coverleaf.bench.workflow.running.gather")
         return GatherJob(suite, used, cells, config.get("only"), absent, sorted(compiled), code)
 
-    def _members(self, experiment: str, part: str) -> list[str]:
-        """The experiment's own data sets or methods, and those that join it."""
-        joined = [n for n, e in self.config[part].items() if experiment in e.get("experiments", ())]
-        return list(dict.fromkeys([*self.config["experiments"][experiment].get(part, ()), *joined]))
-
     def _cells(self, name: str, dataset: str) -> list[Cell]:
-        if self._lacks_data(dataset):
-            return []
+        """Plan the jobs of one experiment on one data set. Each fit is a cell."""
         experiment = self.config["experiments"][name]
-        start = experiment.get("first_seed", 0)
-        seeds = list(range(start, start + experiment.get("repeats", 1)))
-        step = experiment.get("repeats_per_job", len(seeds))
-        methods = [m for m in self._members(name, "methods") if not self._lacks_library(m)]
+        first_seed = experiment.get("first_seed", 0)
+        seeds = list(range(first_seed, first_seed + experiment.get("repeats", 1)))
+        per_job = experiment.get("repeats_per_job", len(seeds))
         cells = []
-        for first in range(0, len(seeds), step):
-            repeats, prepared = seeds[first : first + step], None
+        for start in range(0, len(seeds), per_job):
+            batch, prepared = seeds[start : start + per_job], None
             if dataset != NO_DATASET:
-                self._add(jobs.embed_job(self.config, dataset, repeats))
+                if embed := jobs.embed_job(self.config, dataset, batch):
+                    self._add(embed)
                 folds = experiment.get("folds", 5), experiment.get("folds_used")
-                prepared = self._add(jobs.prepare_job(self.config, dataset, repeats, *folds))
-            for method in methods:
-                end = start + experiment.get("repeats_of", {}).get(method, len(seeds))
-                if own := [seed for seed in repeats if seed < end]:
-                    limit = None if own == repeats else len(own)
+                prepared = self._add(jobs.prepare_job(self.config, dataset, batch, *folds))
+            for method in self._methods(name):
+                end = first_seed + experiment.get("repeats_of", {}).get(method, len(seeds))
+                if repeats := [seed for seed in batch if seed < end]:
+                    limit = None if repeats == batch else len(repeats)
                     fit = jobs.fit_job(self.config, dataset, method, prepared, experiment, limit)
-                    cells.append(Cell(name, dataset, method, own, self._add(fit), prepared))
+                    cells.append(Cell(name, dataset, method, repeats, self._add(fit), prepared))
         return cells
 
-    def _add(self, job: Any) -> str:
-        if job is None:
-            return ""
+    def _add(self, job: EmbedJob | PrepareJob | FitJob) -> str:
         self._jobs[job.output] = job
-        if encoder := getattr(job, "encoder", None):
-            self._jobs[encoder.receipt] = encoder
+        if not isinstance(job, PrepareJob) and job.encoder:
+            self._jobs[job.encoder.receipt] = job.encoder
         return job.output
 
+    def _look_up_encoders(self, experiment: str) -> None:
+        """Stop if tuning lacks torch, and learn the revision of each encoder that is new here."""
+        methods = self._methods(experiment)
+        for dataset in members(self.config, experiment, "datasets"):
+            if any(jobs.method_on(self.config, method, dataset).tune for method in methods):
+                extras.require_torch()
+            for model in jobs.encoders_of(self.config, dataset, methods):
+                encoders.look_up(model)
+
+    def _datasets(self, experiment: str) -> list[str]:
+        """Those of an experiment's data sets that can be had."""
+        names = members(self.config, experiment, "datasets")
+        return [name for name in names if not self._lacks_data(name)] if names else [NO_DATASET]
+
+    def _methods(self, experiment: str) -> list[str]:
+        """Those of an experiment's methods that can run here."""
+        names = members(self.config, experiment, "methods")
+        return [name for name in names if not self._lacks_library(name)]
+
+    def _absent(self, experiment: str) -> dict[str, str]:
+        """What the report says of each of the others."""
+        config, absent = self.config, {}
+        for name in filter(self._lacks_data, members(config, experiment, "datasets")):
+            absent[name] = config["datasets"][name]["absent"]
+        for name in filter(self._lacks_library, members(config, experiment, "methods")):
+            absent[role(config["methods"], name)] = config["methods"][name]["absent"]
+        return absent
+
     def _lacks_data(self, dataset: str) -> bool:
-        folder = self.config["datasets"].get(dataset, {}).get("folder")
+        folder = self.config["datasets"][dataset].get("folder")
         return folder is not None and not self.config.get(folder)
 
     def _lacks_library(self, method: str) -> bool:
         library = self.config["methods"][method].get("needs")
         return library is not None and find_spec(library) is None
 
-    def _is_wanted(self, cell: Cell) -> bool:
-        """Whether `only` takes the cell: DATASET, METHOD or DATASET/METHOD, or several."""
-        parts = (self.config.get("only") or "").split(",")
-        return any(self._takes(part.strip(), cell) for part in parts)
 
-    def _takes(self, part: str, cell: Cell) -> bool:
-        datasets = {cell.dataset, self.config["datasets"].get(cell.dataset, {}).get("role")}
-        methods = {cell.method, role(self.config["methods"], cell.method)}
-        first, slash, second = part.partition("/")
-        if slash:
-            return first in datasets and second in methods
-        return not self.config.get("only") or first in datasets | methods
+def _selected(config: Config, suite: str, cells: list[Cell]) -> list[Cell]:
+    """The cells that `only` takes: DATASET, METHOD or DATASET/METHOD, or several with commas."""
+    if not cells:
+        raise InputError(f"The suite {suite} has no data set and method that can run here.")
+    if not config.get("only"):
+        return cells
+    wanted = [part.strip() for part in config["only"].split(",")]
+    for part in wanted:
+        if not any(part in _names(config, cell) for cell in cells):
+            raise InputError(f"only={part} matches no data set or method of the suite {suite}.")
+    return [cell for cell in cells if _names(config, cell).intersection(wanted)]
+
+
+def _names(config: Config, cell: Cell) -> set[str]:
+    datasets = {cell.dataset, role(config["datasets"], cell.dataset)}
+    methods = {cell.method, role(config["methods"], cell.method)}
+    return datasets | methods | {f"{d}/{m}" for d in datasets for m in methods}

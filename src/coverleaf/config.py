@@ -18,6 +18,7 @@ Spec = TypeVar("Spec")
 
 SHIPPED_CONFIGS = (SHIPPED / "config.yaml", *sorted(SHIPPED.glob("config/*.yaml")))
 
+_SOURCE_KEYS = {"datasets": ("path", "url", "files"), "methods": ("make", "study")}
 # The keys of a data set whose values name columns, sheets or cells.
 _NAMING_KEYS = (
     *("target", "text", "groups", "order", "drop", "categorical", "numeric", "with", "weight"),
@@ -28,7 +29,25 @@ _NAMING_KEYS = (
 def load(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Config:
     """The shipped config, with a user's `files` and then `overrides` merged into it."""
     users = reduce(merged, [*map(read, files), overrides or {}], {})
-    return merged(deepcopy(shipped()), users)
+    config = deepcopy(shipped())
+    for part in _SOURCE_KEYS:
+        entries = users.get(part)
+        if isinstance(entries, dict):
+            for name, entry in entries.items():
+                if replaces_shipped(part, name, entry):
+                    del config[part][name]
+    return merged(config, users)
+
+
+def replaces_shipped(part: str, name: str, entry: Any) -> bool:
+    """Whether a user's data set or method has a shipped one's name, but another file or class.
+
+    Such an entry is the user's own, whole, and takes no key from ours.
+    """
+    ours = shipped()[part].get(name)
+    if ours is None or not isinstance(entry, dict):
+        return False
+    return any(entry[key] != ours.get(key) for key in _SOURCE_KEYS[part] if key in entry)
 
 
 @cache

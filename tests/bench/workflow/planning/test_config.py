@@ -47,6 +47,24 @@ def test_a_mistake_is_named(tmp_path, text, complaint):
         merged(tmp_path, text)
 
 
+def test_an_entry_with_its_own_file_or_class_takes_nothing_from_ours_of_that_name(tmp_path):
+    config = merged(
+        tmp_path,
+        """
+        datasets: {wine: {path: "examples:glass.csv", target: type}}
+        methods: {svm: {make: sklearn.svm.SVC}, scm: {make: coverleaf.SetCoveringMachineCV}}
+        experiments: {mine: {datasets: [wine], methods: [svm, scm]}}
+        suites: {mine: [mine]}
+        """,
+    )
+    assert config["datasets"]["wine"] == {"path": "examples:glass.csv", "target": "type"}
+    assert config["methods"]["svm"] == {"make": "sklearn.svm.SVC"}
+    assert config["methods"]["scm"]["title"] == "SCM"
+    assert len(Plan(config).gather("mine").cells) == 2
+    with pytest.raises(InputError, match=r"methods\.svm is your own.*smoke-table.*another name"):
+        Plan(config).gather("smoke")
+
+
 def test_exponents_are_numbers_and_a_byte_order_mark_is_nothing(tmp_path):
     config = merged(tmp_path, "\ufeffmethods:\r\n  linear-svc: {grid: {C: [1e-3, 1E2]}}\r\n")
     assert config["methods"]["linear-svc"]["grid"] == {"C": [0.001, 100]}

@@ -6,7 +6,8 @@ from pathlib import Path
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from coverleaf.config import Config, load, read, require
+from coverleaf.bench.workflow.specs import Cell
+from coverleaf.config import Config, load, read, replaces_shipped, require, shipped
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 from coverleaf.reading.spec import TableSpec
@@ -67,6 +68,18 @@ def _check_experiment(config: Config, name: str) -> None:
         roles = [role(config[part], entry) for entry in experiment.get(part, ())]
         if len(set(roles)) < len(roles):
             raise InputError(f"{where}.{part}: two entries have one role.")
+
+
+def refuse_stand_ins(config: Config, cell: Cell) -> None:
+    """A shipped experiment must not report a user's data set or method as ours of that name."""
+    ours = shipped()["experiments"].get(cell.experiment, {})
+    for part, name in (("datasets", cell.dataset), ("methods", cell.method)):
+        if name in ours.get(part, ()) and replaces_shipped(part, name, config[part][name]):
+            raise InputError(
+                f"config.{part}.{name} is your own, but the experiment {cell.experiment} means "
+                f"Coverleaf's of that name. Give yours another name. To run it there too, add "
+                f"`experiments: [{cell.experiment}]` to it."
+            )
 
 
 def experiments_of(config: Config, suite: str, within: tuple[str, ...] = ()) -> list[str]:

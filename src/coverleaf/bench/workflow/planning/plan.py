@@ -5,7 +5,13 @@ from typing import Any
 
 from coverleaf.bench.workflow import fingerprint
 from coverleaf.bench.workflow.planning import encoders, jobs
-from coverleaf.bench.workflow.planning.config import check, experiments_of, members, role
+from coverleaf.bench.workflow.planning.config import (
+    check,
+    experiments_of,
+    members,
+    refuse_stand_ins,
+    role,
+)
 from coverleaf.bench.workflow.specs import Cell, EmbedJob, Encoder, FitJob, GatherJob, PrepareJob
 from coverleaf.config import Config, require
 from coverleaf.errors import InputError
@@ -63,6 +69,8 @@ class Plan:
             for dataset in self._datasets(experiment):
                 cells += self._cells(experiment, dataset)
         cells = _selected(config, suite, cells)
+        for cell in cells:
+            refuse_stand_ins(config, cell)
         datasets = [cell.dataset for cell in cells if cell.dataset in config["datasets"]]
         used = {
             "experiments": {c.experiment: config["experiments"][c.experiment] for c in cells},

@@ -163,28 +163,19 @@ def test_arff_as_weka_reads_it(save, form):
 def test_arff_loses_no_digit_and_no_weight_in_silence(save):
     table = read_cells(save(ARFF + "12345678901234567891,a,{5}\n", "t.arff"), [], Format())
     assert table.column("x")[8] == "12345678901234567891"
-    assert "weights in braces, on line 8" in table.notes[0]
+    assert table.column(table.weight_column).tolist() == ["1", "1", "1", "5"]
+
+
+@pytest.mark.parametrize("name", ["t.data", "t.txt", "t.csv"])
+def test_arff_is_known_by_its_start(save, name):
+    table = read_cells(save("% about\n\n" + ARFF, name), ["k"], Format())
+    assert table.column("k").tolist() == ["a", "b", "5%"]
 
 
 @pytest.mark.parametrize("row", ["inf,a", "one,a", "1,c", "1,7%", "1,a,5%", "1,'a"])
 def test_a_faulty_arff_row_is_named(save, row):
     with pytest.raises(InputError, match="line 9"):
         read_cells(save(f"\n{ARFF}{row}\n", "t.arff"), [], Format())
-
-
-@pytest.mark.parametrize("row", ["{}", "{},k", "1;{};k", "k|{}"])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("span", [2, 6])
-def test_rows_between_stray_quotes_are_not_lost_in_silence(save, row, end, span):
-    texts = ["text", "one", '"best', *["more"] * (span - 2), 'pipe 12"', "last"]
-    path = save(end.join(map(row.format, texts)))
-    (note,) = read_cells(path, ["text"], Format()).notes
-    assert f"line 3: one quoted cell spans {span} lines" in note
-
-
-def test_a_text_of_several_lines_is_no_stray_quote(save):
-    path = save('text,k\n"Dear all,\n\nit fell\nand broke\nYours",a\n"two\nlines",b\n')
-    assert not read_cells(path, ["text"], Format()).notes
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods", "arff"])

@@ -170,7 +170,22 @@ def test_merged_cells_count_in_each_of_their_rows(saved):
     table = read_cells(saved(data=rows), ["code"], Format())
     assert table.column("sector").tolist() == ["", "Farming", "Farming", "Farming", ""]
     assert table.column("code").tolist() == ["", "0110", "0110", "0112", ""]
-    assert "merged cells, such as A4:A6" in table.notes[0]
+
+
+def test_an_indent_shows_in_a_code_book_alone(tmp_path):
+    book = openpyxl.Workbook()
+    for line, (value, indent) in enumerate([("Crops", 0), ("Oats", 1), (110, 2)], start=1):
+        book.active.cell(line, 1, value).alignment = openpyxl.styles.Alignment(indent=indent)
+    book.save(path := tmp_path / "t.xlsx")
+    (rows,) = read_sheets(path, None, "utf-8").values()
+    assert [cells for _, cells in rows] == [["Crops"], ["  Oats"], ["    110"]]
+    assert read(path) == [["Oats"], ["110"]]
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#NAME?", "Err:502"])
+def test_an_error_in_ods_is_not_its_stored_zero(tmp_path, error):
+    ods(path := tmp_path / "t.ods", {"s": [["x"], [Cell(0, shown=error)], [Cell(7, shown="###")]]})
+    assert read(path) == [[error], ["7"]]
 
 
 @pytest.mark.parametrize("write", [xlsx, ods])

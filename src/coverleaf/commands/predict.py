@@ -73,7 +73,9 @@ def open_model(args: Namespace) -> tuple[Model, Format, Allowed | None]:
     """The model, how to read the table that it is given, and the codes that its rows may have."""
     model = Model.load(args.model).reading(args.text)
     missing = (*model.record.missing, *args.missing)
-    form = Format(args.encoding, args.separator, args.decimal, args.sheet, args.header, missing)
+    form = Format(
+        args.encoding, args.separator, args.decimal, args.sheet, args.header, missing, args.quotes
+    )
     return model, form, args.allowed and Allowed.read(args.allowed, model, args.encoding)
 
 

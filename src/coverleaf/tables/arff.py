@@ -11,7 +11,7 @@ from decimal import Decimal
 import arff
 
 from coverleaf.errors import InputError
-from coverleaf.tables.header import Row, lines_of
+from coverleaf.tables.header import Row
 from coverleaf.tables.limits import check_limit
 from coverleaf.taxonomy.paths import spell
 
@@ -20,12 +20,18 @@ _UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=\S)%)*")  # the % of 50% star
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|\w+)")
 _WEIGHT = re.compile(r"(?<=\S)[\s,]*\{\s*([\d.eE+-]+)\s*\}$")
 _VALUE = re.compile(rf"{_QUOTED}|\S+")
+WEIGHT = "instance_weight"  # the column that the weights in braces become
+_START = re.compile(r"(?i)(?:\s*+%.*+)*+\s*@relation\s")
 _NUMBERS = ("integer", "numeric", "real")
 
 
-def arff_rows(text: str, name: str) -> tuple[list[Row], list[str]]:
-    """The attributes' names, then the data; and notes."""
-    lines, is_number, weighted = [], [], []
+def is_arff(start: str) -> bool:
+    return bool(_START.match(start))
+
+
+def arff_rows(text: str, name: str) -> list[Row]:
+    """The attributes' names, then the data. If rows have weights, these are a last column."""
+    lines, is_number, weights = [], [], []
     used: list[int] = []  # the line of @data, and then those of the rows
     for number, whole in enumerate(re.split(r"\r\n?|\n", text), start=1):
         line = _UNCOMMENTED.findall(whole)[0].strip() if "%" in whole else whole.strip()
@@ -33,8 +39,7 @@ def arff_rows(text: str, name: str) -> tuple[list[Row], list[str]]:
             check_limit("rows", len(used), name)
             used.append(number)
             line, weight = _plain_row(line)
-            if weight != "1":
-                weighted.append(number)
+            weights.append(weight)
         elif attribute := _ATTRIBUTE.match(line):
             kind = attribute[2]
             is_number.append(kind.lower() in _NUMBERS)
@@ -57,12 +62,10 @@ def arff_rows(text: str, name: str) -> tuple[list[Row], list[str]]:
         where = f"{name}, line {number}"
         cells = zip(row, is_number, strict=True)
         rows.append((number, [_number(c, where) if c and n else c or "" for c, n in cells]))
-    if not weighted:
-        return rows, []
-    return rows, [
-        f"Ignored the weights in braces, on {lines_of(weighted, name)}. To use them, put them in "
-        "a column and give --weight."
-    ]
+    if set(weights) - {"1"}:
+        for (_, cells), weight in zip(rows, [WEIGHT, *weights], strict=True):
+            cells.append(weight)
+    return rows
 
 
 def _plain_row(line: str) -> tuple[str, str]:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import warnings
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,13 +14,25 @@ import pandas as pd
 from coverleaf.errors import InputError
 from coverleaf.formulas import unguarded
 from coverleaf.tables import workbook
-from coverleaf.tables.arff import arff_rows
-from coverleaf.tables.delimited import doubt_quotes, split_rows
+from coverleaf.tables.arff import WEIGHT, arff_rows, is_arff
+from coverleaf.tables.delimited import split_rows
+from coverleaf.tables.frames import FRAME_FORMATS, column_cells, read_frame
 from coverleaf.tables.header import Row, filled, find_header, lines_of, name_key, tidy
 from coverleaf.tables.limits import check_limit
-from coverleaf.tables.source import Format, plain_suffix, read_text
+from coverleaf.tables.ragged import misplaced_lines, refuse_long_rows
+from coverleaf.tables.source import Format, check_rows, plain_suffix, read_start, read_text
 
-UNSUPPORTED = (".xlsb", ".numbers", ".parquet", ".json", ".jsonl")
+UNSUPPORTED = (
+    ".xlsb",
+    ".numbers",
+    ".json",
+    ".jsonl",
+    ".sas7bdat",
+    ".xpt",
+    ".por",
+    ".rds",
+    ".rdata",
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,11 @@ class Cells:
     form: Format  # with the separator that was found
     notes: tuple[str, ...]
     typed: frozenset[str] = frozenset()  # columns that came as numbers, whose mark is the point
+
+    @property
+    def weight_column(self) -> str | None:
+        """The column of weights that came with the format, as those in braces of an ARFF file."""
+        return WEIGHT if self.names[-1] == WEIGHT and self.form.separator is None else None
 
     def find(self, name: str) -> str:
         """The file's spelling of a column's name."""
@@ -90,7 +105,20 @@ class Cells:
 
 def read_cells(path: Path, wanted: Sequence[str], form: Format) -> Cells:
     """Read a table that should have the columns `wanted`, which help to find its header."""
-    rows, form, notes = _read_rows(path, wanted, form)
+    if path.suffix.lower() in FRAME_FORMATS:
+        table = _of_frame(read_frame(path), path.name, form)
+    else:
+        table = _of_rows(path, wanted, form)
+    for name in wanted:
+        table.find(name)
+    if table.frame.empty:
+        raise InputError(f"{path.name} has a header but no rows")
+    return table
+
+
+def _of_rows(path: Path, wanted: Sequence[str], form: Format) -> Cells:
+    rows, form = _read_rows(path, wanted, form)
+    notes = []
     if form.header == 0:
         names = [str(place + 1) for place in range(max(len(cells) for _, cells in rows))]
     else:
@@ -110,38 +138,38 @@ def read_cells(path: Path, wanted: Sequence[str], form: Format) -> Cells:
         columns=range(len(names)),
         dtype=object,
     )
-    if form.separator and (short := [line for line, cells in rows if len(cells) < len(names)]):
-        notes.append(f"Too few cells in {lines_of(short, path.name)}; the last count as empty.")
     table = Cells(path.name, names, frame, form, tuple(notes))
     # An unknown column explains more than the ragged rows that a wrong header leads to.
     for name in wanted:
         table.find(name)
-    _refuse_long_rows(rows, len(names), path.name)
+    refuse_long_rows(rows, len(names), path.name)
     table = table.without(_survey_header(table), "the rest of a survey's header")
     table = table.without(_repeats_header(table), "the header again")
-    if table.frame.empty:
-        raise InputError(f"{path.name} has a header but no rows")
+    if form.separator:
+        lines = table.frame.index.to_series()
+        remaining = [row for row in rows if row[0] in table.frame.index]
+        is_note = lines.isin(misplaced_lines(remaining, len(names), path.name))
+        table = table.without(is_note, "a note, and no row")
     return table
 
 
-def _read_rows(
-    path: Path, wanted: Sequence[str], form: Format
-) -> tuple[list[Row], Format, list[str]]:
-    """The rows that are not empty, the format with the separator that was found, and notes."""
+def _read_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list[Row], Format]:
+    """The rows that are not empty, and the format with the separator that was found."""
     suffix, separator = path.suffix.lower(), None
     if suffix in UNSUPPORTED:
         raise InputError(f"{path.name}: {suffix} files are not read; save it as .csv or .xlsx")
     if workbook.is_workbook(path):
-        rows, notes = workbook.workbook_rows(path, wanted, form)
-    elif plain_suffix(path) == ".arff":
-        rows, notes = arff_rows(read_text(path, form.encoding), path.name)
+        rows = workbook.workbook_rows(path, wanted, form)
+    elif plain_suffix(path) == ".arff" or is_arff(read_start(path, form.encoding)):
+        check_rows(path, form.encoding, header=0, comments=("@", "%"))
+        rows = arff_rows(read_text(path, form.encoding), path.name)
         form = replace(form, decimal=".")
     else:
+        check_rows(path, form.encoding)
         rows, separator = split_rows(read_text(path, form.encoding), path.name, wanted, form)
-        notes = doubt_quotes(rows, separator, path.name)
     if not any(filled(cells) for _, cells in rows):
         raise InputError(f"{path.name} is empty")
-    return _unguarded(rows), replace(form, separator=separator), notes
+    return _unguarded(rows), replace(form, separator=separator)
 
 
 def _unguarded(rows: list[Row]) -> list[Row]:
@@ -158,53 +186,38 @@ def read_sheets(path: Path, sheet: str | None, encoding: str) -> dict[str, list[
         return {title: _unguarded(rows) for title, rows in workbook.sheet_rows(path, sheet).items()}
     if sheet is not None:
         raise InputError(f"--book-sheet applies to a workbook, which {path.name} is not")
-    rows, form, notes = _read_rows(path, (), Format(encoding))
+    if path.suffix.lower() in FRAME_FORMATS:
+        table = read_cells(path, (), Format())
+        return {"": list(enumerate([table.names, *table.frame.to_numpy().tolist()]))}
+    rows, form = _read_rows(path, (), Format(encoding))
     # In a plain list of codes or paths, commas belong to the titles.
     if form.separator == "," and len({len(cells) for _, cells in rows}) > 1:
-        lines, _, doubts = _read_rows(path, (), Format(encoding, "\t"))
+        lines, _ = _read_rows(path, (), Format(encoding, "\t"))
         text = "\n".join(cells[0] for _, cells in lines)
         in_words = sum(" " in cells[0] for _, cells in rows) > 0.8 * len(rows)
         if in_words and text.count(", ") > 0.8 * text.count(","):
-            rows, notes = lines, doubts
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
+            rows = lines
     return {"": rows}
 
 
 def frame_cells(frame: pd.DataFrame, missing: Sequence[str] = ()) -> Cells:
     """A data frame as the cells that a file of it would hold. Its rows count from 1."""
+    return _of_frame(frame, "the data frame", Format(missing=tuple(missing)))
+
+
+def _of_frame(frame: pd.DataFrame, file: str, form: Format) -> Cells:
     names = [" ".join(tidy(str(name)).split()) for name in frame.columns]
-    columns = [column.astype(object).where(column.notna(), None) for _, column in frame.items()]
-    cells = pd.DataFrame(
-        {place: list(map(_spelt, column)) for place, column in enumerate(columns)},
-        index=range(1, len(frame) + 1),
-        dtype=object,
-    )
+    columns = (column_cells(column, form.decimal or ".") for _, column in frame.items())
+    cells = pd.DataFrame(dict(enumerate(columns)), index=range(1, len(frame) + 1), dtype=object)
     is_number = map(pd.api.types.is_numeric_dtype, frame.infer_objects().dtypes)
-    typed = frozenset(compress(names, is_number))
-    return Cells("the data frame", names, cells, Format(missing=tuple(missing)), (), typed)
-
-
-def _spelt(value: object) -> str:
-    # pandas reads True, TRUE and true alike; it writes the first.
-    return str(value) if isinstance(value, bool) else workbook.typed(value)
+    typed = frozenset(() if form.decimal else compress(names, is_number))
+    return Cells(file, names, cells, replace(form, separator=None), (), typed)
 
 
 def some(items: Iterable[str], limit: int = 5) -> str:
     items = list(items)
     more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
     return ", ".join(items[:limit]) + more
-
-
-def _refuse_long_rows(rows: list[Row], width: int, file: str) -> None:
-    usual = max(width, Counter(len(cells) for _, cells in rows).most_common(1)[0][0]) if rows else 0
-    for line, cells in rows:
-        if filled(cells[width:]):
-            cure = "name every column" if len(cells) <= usual else "quote cells with a separator"
-            raise InputError(
-                f"{file}, line {line}: {len(cells)} cells under a header of {width}; {cure}, "
-                "or give --header or --separator"
-            )
 
 
 def _survey_header(table: Cells) -> pd.Series:

@@ -28,8 +28,8 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in READERS
 
 
-def workbook_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list[Row], list[str]]:
-    """The rows that are not empty, of the sheet that is named or has the columns; and notes."""
+def workbook_rows(path: Path, wanted: Sequence[str], form: Format) -> list[Row]:
+    """The rows that are not empty, of the sheet that is named or has the columns."""
     decimal = form.decimal or "."
     merges: list[Merge] = []
     with _opened(path, form.sheet) as sheets:
@@ -44,16 +44,20 @@ def workbook_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list
         rows = _all_rows(sheets[best[0]].lines(merges), path.name, decimal)
     # The merged cells of titles and headers hold no values of rows.
     above = rows[find_header(rows, wanted, form.header)][0] if rows and form.header != 0 else 0
-    return rows, _unmerge(rows, sorted(merge for merge in merges if merge.top > above), path.name)
+    _unmerge(rows, sorted(merge for merge in merges if merge.top > above))
+    return rows
 
 
 def sheet_rows(path: Path, sheet: str | None) -> dict[str, list[Row]]:
     """The rows of the named sheet, or of every visible one that has any.
 
-    Of merged cells only the first has the value, as when a parent is written once.
+    Of merged cells only the first has the value, as when a parent is written once. An indented
+    cell starts with two spaces for each step.
     """
     with _opened(path, sheet) as sheets:
-        by_title = {title: _all_rows(sheets[title].lines([]), path.name, ".") for title in sheets}
+        by_title = {
+            title: _all_rows(sheets[title].lines([]), path.name, ".", "  ") for title in sheets
+        }
     if not any(by_title.values()):
         raise InputError(f"{path.name} is empty")
     return {title: rows for title, rows in by_title.items() if rows}
@@ -71,7 +75,10 @@ def _opened(path: Path, sheet: str | None) -> Iterator[dict[str, Worksheet]]:
                 check_limit("bytes", sum(part.file_size for part in archive.infolist()), path.name)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about parts that hold no cells
-            yield _chosen(READERS[suffix](content), sheet, path.name)
+            sheets = _chosen(READERS[suffix](content), sheet, path.name)
+            for title in sheets:
+                check_limit("rows", sheets[title].count() - 1, f"{path.name}, sheet {title!r},")
+            yield sheets
     except (InputError, MemoryError):
         raise
     except Exception as why:  # the parsers raise a dozen kinds of error on a damaged file
@@ -90,14 +97,14 @@ def _chosen(sheets: dict[str, Worksheet], name: str | None, file: str) -> dict[s
     raise InputError(f"{file} has only hidden sheets, {list(sheets)}; name one")
 
 
-def _all_rows(lines: Lines, file: str, decimal: str) -> list[Row]:
-    return sorted(_rows(_computed(lines, file), file, decimal))  # they are stored in any order
+def _all_rows(lines: Lines, file: str, decimal: str, step: str = "") -> list[Row]:
+    return sorted(_rows(_computed(lines, file), file, decimal, step))  # stored in any order
 
 
-def _rows(lines: Lines, file: str, decimal: str) -> Iterator[Row]:
+def _rows(lines: Lines, file: str, decimal: str, step: str = "") -> Iterator[Row]:
     count = 0
     for line, row in lines:
-        cells = [typed(value, number_format, decimal) for value, number_format in row]
+        cells = [step * indent + typed(value, shown_as, decimal) for value, shown_as, indent in row]
         if any(map(str.strip, cells)):
             check_limit("rows", count, file)
             count += 1
@@ -106,18 +113,17 @@ def _rows(lines: Lines, file: str, decimal: str) -> Iterator[Row]:
 
 def _computed(lines: Lines, file: str) -> Lines:
     for line, row in lines:
-        if UNCOMPUTED in row:
+        if UNCOMPUTED in (formats := [number_format for _, number_format, _ in row]):
             raise InputError(
-                f"{file}, cell {get_column_letter(row.index(UNCOMPUTED) + 1)}{line}: the formula "
-                "has no saved result; open the workbook in a spreadsheet program and save it"
+                f"{file}, cell {get_column_letter(formats.index(UNCOMPUTED) + 1)}{line}: the "
+                "formula has no saved result; open the workbook in a spreadsheet and save it"
             )
         yield line, row
 
 
-def _unmerge(rows: list[Row], merges: list[Merge], file: str) -> list[str]:
+def _unmerge(rows: list[Row], merges: list[Merge]) -> None:
     """Give each row the value that is shown beside it, in the first column of its merged cells."""
     lines = [line for line, _ in rows]
-    met = []
     for merge in merges:
         covered = rows[bisect_left(lines, merge.top) : bisect_right(lines, merge.bottom)]
         if not covered or covered[0][0] != merge.top or len(covered[0][1]) < merge.left:
@@ -125,12 +131,3 @@ def _unmerge(rows: list[Row], merges: list[Merge], file: str) -> list[str]:
         for _, cells in covered[1:]:
             cells += [""] * (merge.left - len(cells))
             cells[merge.left - 1] = covered[0][1][merge.left - 1]
-        met.append(merge)
-    if not met:
-        return []
-    left, top, right, bottom = met[0]
-    first = f"{get_column_letter(left)}{top}:{get_column_letter(right)}{bottom}"
-    return [
-        f"{file} has merged cells, such as {first}. Their value counts in each of their rows, in "
-        "their first column."
-    ]

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
-StoredCell = tuple[Any, str]  # a value, and its number format
+from coverleaf.tables.source import CHUNK
+
+StoredCell = tuple[Any, str, int]  # a value, its number format, and the steps of its indent
 Lines = Iterator[tuple[int, list[StoredCell]]]
 
-EMPTY: StoredCell = (None, "")
+EMPTY: StoredCell = (None, "", 0)
 # A formula that no spreadsheet has computed. It would read as an empty cell, though it is no gap.
-UNCOMPUTED: StoredCell = ("=", "uncomputed")
+UNCOMPUTED = "uncomputed"  # in place of its number format
 
 
 class Merge(NamedTuple):
@@ -23,7 +25,19 @@ class Merge(NamedTuple):
 
 @dataclass(frozen=True)
 class Worksheet:
-    """`lines` goes through the sheet, and adds the merged cells that it meets to a list."""
+    """`lines` goes through the sheet, and adds the merged cells that it meets to a list.
+
+    `count` is a quick look at how many rows it has that are not empty. It may find too few.
+    """
 
     is_visible: bool
     lines: Callable[[list[Merge]], Lines]
+    count: Callable[[], int]
+
+
+def xml_pieces(stream: IO[bytes], end: bytes) -> Iterator[bytes]:
+    """The stream, cut at each `end`. That is many times quicker than to parse it."""
+    rest = b""
+    while chunk := stream.read(CHUNK):
+        *pieces, rest = (rest + chunk).split(end)
+        yield from pieces

@@ -16,16 +16,22 @@ def xls_sheets(content: bytes) -> dict[str, Worksheet]:
     epoch = MAC_EPOCH if book.datemode else WINDOWS_EPOCH
 
     def read(cell: Any) -> StoredCell:
-        number_format = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
+        style = book.xf_list[cell.xf_index]
+        value, number_format = cell.value, book.format_map[style.format_key].format_str or ""
         if cell.ctype == xlrd.XL_CELL_DATE:
-            return dated(cell.value, number_format, epoch), ""
-        if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value], ""
-        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value, number_format
+            value, number_format = dated(value, number_format, epoch), ""
+        elif cell.ctype == xlrd.XL_CELL_ERROR:
+            value = xlrd.error_text_from_code[value]
+        elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
+            value = bool(value)
+        return value, number_format, style.alignment.indent_level
 
     def lines(sheet: Any, merges: list[Merge]) -> Lines:
         for top, bottom, left, right in sheet.merged_cells:
             merges.append(Merge(left + 1, top + 1, right, bottom))
         return enumerate((list(map(read, row)) for row in sheet.get_rows()), start=1)
 
-    return {s.name: Worksheet(not s.visibility, partial(lines, s)) for s in book.sheets()}
+    return {  # the format holds too few rows to need a count
+        sheet.name: Worksheet(not sheet.visibility, partial(lines, sheet), lambda: 0)
+        for sheet in book.sheets()
+    }

@@ -6,8 +6,9 @@ python-calamine gives no number formats, and reads an error such as #DIV/0! as a
 """
 
 import io
+import re
 import zipfile
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from xml.etree import ElementTree
 
@@ -20,13 +21,22 @@ from openpyxl.xml import constants
 
 from coverleaf.tables.limits import check_limit
 from coverleaf.tables.workbook.formats import dated
-from coverleaf.tables.workbook.sheet import EMPTY, UNCOMPUTED, Lines, Merge, StoredCell, Worksheet
+from coverleaf.tables.workbook.sheet import (
+    EMPTY,
+    UNCOMPUTED,
+    Lines,
+    Merge,
+    StoredCell,
+    Worksheet,
+    xml_pieces,
+)
 
 # "Strict Open XML" is the same format under other namespaces.
 _STRICT = {
     b"http://purl.oclc.org/ooxml/spreadsheetml/main": constants.SHEET_MAIN_NS.encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": constants.REL_NS.encode(),
 }
+_VALUE = re.compile(rb"[^>]</(?:\w+:)?[vt]>")  # the end of a value that is not empty
 # The built-in dates of East Asian editions, which openpyxl does not list.
 _ASIAN_DATES = dict.fromkeys([*range(27, 37), *range(50, 59)], "yyyy-mm-dd")
 
@@ -35,25 +45,33 @@ def xlsx_sheets(content: bytes) -> dict[str, Worksheet]:
     book = ExcelReader(_transitional(content), read_only=True, keep_links=False)
     book.read_manifest()
     book.read_workbook()
-    # openpyxl's own table of strings damages their escapes.
-    texts = _part(book, constants.SHARED_STRINGS, constants.ARC_SHARED_STRINGS).iterfind("{*}si")
-    strings = [Text.from_tree(text).content for text in texts]
-    formats = _number_formats(_part(book, constants.STYLES_TYPE, constants.ARC_STYLE))
+    styles = _part(book, constants.STYLES_TYPE, constants.ARC_STYLE)
+    formats, indents = _number_formats(styles), _indents(styles)
     dates = set(filter(is_date_format, formats.values()))
+
+    @cache
+    def strings() -> list[str]:
+        """openpyxl's own table of strings damages their escapes."""
+        part = _part(book, constants.SHARED_STRINGS, constants.ARC_SHARED_STRINGS)
+        return [Text.from_tree(text).content for text in part.iterfind("{*}si")]
+
+    def count(part: str) -> int:
+        with book.archive.open(part) as source:
+            return sum(bool(_VALUE.search(row)) for row in xml_pieces(source, b"row>"))
 
     def read(cell: dict[str, Any]) -> StoredCell:
         value, number_format = cell["value"], formats.get(cell["style_id"], "")
         if cell["data_type"] == "f":
-            return UNCOMPUTED
+            return "=", UNCOMPUTED, 0
         if isinstance(value, str):
-            return _unescaped(value), ""
-        if cell["data_type"] == "n" and number_format in dates:
-            return dated(value, number_format, book.wb.epoch), ""
-        return value, number_format
+            value = _unescaped(value)
+        elif cell["data_type"] == "n" and number_format in dates:
+            value, number_format = dated(value, number_format, book.wb.epoch), ""
+        return value, number_format, indents.get(cell["style_id"], 0)
 
     def lines(part: str, merges: list[Merge]) -> Lines:
         with book.archive.open(part) as source:
-            parser = _Parser(source, strings, data_only=True)
+            parser = _Parser(source, strings(), data_only=True)
             for line, cells in parser.parse():
                 row = {cell["column"]: read(cell) for cell in cells if cell["value"] is not None}
                 check_limit("columns", width := max(row, default=0), "a sheet")
@@ -62,7 +80,9 @@ def xlsx_sheets(content: bytes) -> dict[str, Worksheet]:
             merges += [Merge(*merged.bounds) for merged in parser.merged_cells.mergeCell]
 
     return {
-        sheet.name: Worksheet(sheet.state == "visible", partial(lines, link.target))
+        sheet.name: Worksheet(
+            sheet.state == "visible", partial(lines, link.target), partial(count, link.target)
+        )
         for sheet, link in book.parser.find_sheets()
         if link.Type.endswith("/worksheet")
     }
@@ -107,6 +127,16 @@ def _number_formats(styles: ElementTree.Element) -> dict[int, str]:
         known[int(custom.attrib["numFmtId"])] = custom.attrib["formatCode"]
     used = (int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf"))
     return {place: known.get(number, "") for place, number in enumerate(used)}
+
+
+def _indents(styles: ElementTree.Element) -> dict[int, int]:
+    """By the number of a cell's style."""
+    alignments = (style.find("{*}alignment") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {
+        place: int(float(alignment.get("indent", 0)))
+        for place, alignment in enumerate(alignments)
+        if alignment is not None
+    }
 
 
 def _unescaped(text: str) -> str:

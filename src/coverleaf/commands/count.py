@@ -15,6 +15,7 @@ from coverleaf.model.counts import TRAINED, Counts, count_codes
 from coverleaf.model.levels import Level
 from coverleaf.model.sample import DRAW, Named, SampledTable, read_sample
 from coverleaf.pages.canvas import SKY, name_rows, render
+from coverleaf.pages.document import Picture
 from coverleaf.pages.numbers import INTERVAL, code_and_name
 from coverleaf.tables.writing import write_rows
 
@@ -44,7 +45,8 @@ def count(args: Namespace) -> None:
     written = write_rows([list(table), *table.to_numpy().tolist()], args.out, False, "counts")
     if chart:
         with atomic(chart) as scratch:
-            _save_chart(counts, f"Sum of {args.weight}" if args.weight else "Rows", scratch)
+            drawn = _chart(counts, f"Sum of {args.weight}" if args.weight else "Rows")
+            scratch.write_bytes(drawn.png)
 
     weighted = f", which weigh {sample.weight.sum():,.10g}" if args.weight else ""
     show_field(
@@ -54,7 +56,7 @@ def count(args: Namespace) -> None:
     show_field("Largest", _largest(counts, max(digits - 2, 0)))
     show_field("Cut", _cut(counts, digits))
     show_field("Table", f"{len(table):,} codes in {args.out}")
-    show_field("Chart", str(chart or ""))
+    show_field("Chart", f"{chart} {drawn.caption}".strip() if chart else "")
     warn([*counts.notes, *written])
     if not counts.is_corrected:
         warn([f"The counts are uncorrected sums of probabilities, and may be far off. {DRAW}."])
@@ -102,7 +104,7 @@ def _cut(counts: Counts, digits: int) -> str:
     )
 
 
-def _save_chart(counts: Counts, unit: str, path: Path) -> None:
+def _chart(counts: Counts, unit: str) -> Picture:
     shown = counts.table.nlargest(CHARTED, "estimate")
     names = [code_and_name(*pair) for pair in zip(shown.code, shown.name, strict=True)]
 
@@ -117,5 +119,4 @@ def _save_chart(counts: Counts, unit: str, path: Path) -> None:
 
     which = "Counts" if len(shown) == len(counts.table) else f"The {CHARTED} largest counts"
     title = f"{which}, with {INTERVAL}s" if counts.is_corrected else f"{which}, uncorrected"
-    figure = render("counts", "", [title], draw, height=0.3 * len(shown) + 0.3, software=MARK)
-    path.write_bytes(figure.png)
+    return render("counts", "", [title], draw, height=0.3 * len(shown) + 0.3, software=MARK)

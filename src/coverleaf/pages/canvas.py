@@ -3,19 +3,25 @@
 import io
 import math
 from collections.abc import Callable, Sequence
-from textwrap import fill
-from typing import Any
+from itertools import accumulate
+from typing import Any, TypeVar
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from PIL import Image, PngImagePlugin
 
 from coverleaf.pages.document import Block, Picture
+from coverleaf.pages.lettering import make_legible, width_of, wrapped
+
+Panel = TypeVar("Panel")
+_LINE, _LETTER = (
+    0.145,
+    0.064,
+)  # the height of a line of text and the mean width of a letter, in inches
 
 _STYLE: Any = {
     "text.parse_math": False,  # A name such as $x$ stays text.
@@ -55,62 +61,89 @@ def log_ticks(axis: Axis) -> None:
 
 
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
-    """Make the vertical axis a list of names from the top down, at 0, 1, ..."""
-    axes.set_yticks(range(len(names)), [fill(name, 36) for name in names])
+    """Make the vertical axis a list of names from the top down, at 0, 1, ...
+
+    The figure grows if its rows are too low for the longest name.
+    """
+    labels = [wrapped(name, 36) for name in names]
+    axes.set_yticks(range(len(names)), labels)
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
-    spec = axes.get_subplotspec()
-    axes.tick_params(labelleft=spec is None or spec.is_first_col())
+    spec, figure = axes.get_subplotspec(), axes.get_figure(root=True)
+    assert spec is not None and figure is not None
+    axes.tick_params(labelleft=spec.is_first_col())
+    panel = len(names) * (_lines(labels) * _LINE + 0.04) + 0.3
+    figure.set_figheight(max(figure.get_figheight(), spec.get_gridspec().nrows * panel + 0.6))
 
 
-def picture(
-    name: str, caption: str, panels: Sequence[Any], *args: Any, **layout: Any
-) -> list[Block]:
+def picture(name: str, caption: str, panels: Sequence[Any], *args: Any, **kw: Any) -> list[Block]:
     """What `render` gives, as blocks of a section: none if there are no panels."""
-    return [render(name, caption, panels, *args, **layout)] if panels else []
+    return [render(name, caption, panels, *args, **kw)] if panels else []
 
 
 def render(
     name: str,
     caption: str,
-    panels: Sequence[str],
-    draw: Callable[[Axes, str], None],
+    panels: Sequence[Panel],
+    draw: Callable[[Axes, Panel], None],
     *,
+    title: Callable[[Panel], str] = str,
     x: str = "",
     y: str = "",
     height: float = 2.3,
     width: float = 8.0,
     software: str = "",
 ) -> Picture:
-    """A figure with one panel for each of `panels`, which `draw` fills.
+    """A figure with a panel for each of `panels`, which `title` heads and `draw` fills.
 
     A line that has a `gid` is in the legend under that text. `x` and `y` label all the panels,
     `height` is that of one row of them, in inches, and `software` is noted in the PNG file.
+    Labels that no font of this machine can draw are numbered, and the caption gains their key.
     """
     rows = math.ceil(len(panels) / 4)
     columns = math.ceil(len(panels) / rows)
+    titles = [wrapped(title(panel), 72 // columns) for panel in panels]
     with matplotlib.rc_context():
         matplotlib.rcdefaults()  # A user's matplotlibrc must not change the bytes.
         matplotlib.rcParams.update(_STYLE)
         figure = Figure((width, rows * height + 0.6), dpi=150, layout="constrained")
-        keys: dict[str, Line2D] = {}
         for index, panel in enumerate(panels):
             axes = figure.add_subplot(rows, columns, index + 1)
-            axes.set_title(fill(panel, 80 // columns))
+            axes.set_title(titles[index])
             axes.locator_params(nbins=4 if columns > 2 else 7)
             draw(axes, panel)
-            # Matplotlib would leave out a name that starts with _, so lines are keyed by their gid.
-            keys |= {gid: line for line in axes.lines if (gid := line.get_gid())}
-        if keys:
-            lines, blanks, across = list(keys.values()), ["-"] * len(keys), min(len(keys), 5)
-            legend = figure.legend(lines, blanks, loc="outside upper center", ncols=across)
-            for text, key in zip(legend.get_texts(), keys, strict=True):
-                text.set_text(fill(key, 28))
+        further_lines = rows * (_lines(titles) - 1) + max(_add_legend(figure) - 1, 0)
+        figure.set_figheight(figure.get_figheight() + further_lines * _LINE)
         if x:
-            figure.supxlabel(x)
+            figure.supxlabel(wrapped(x, 100))
         if y:
             figure.supylabel(y)
+        if numbered := make_legible(figure):
+            key = "; ".join(f"[{n}] {words}" for n, words in enumerate(numbered, start=1))
+            caption = f"{caption} No font that is installed can draw these labels: {key}.".strip()
         return Picture(name, caption, *_encode(figure, software))
+
+
+def _lines(labels: Sequence[str]) -> int:
+    return 1 + max((label.count("\n") for label in labels), default=0)
+
+
+def _add_legend(figure: Figure) -> int:
+    """Set a legend above the panels, in as many columns as fit. Returns its lines of text."""
+    # Matplotlib would leave out a name that starts with _, so lines are keyed by their gid.
+    keys = {gid: line for axes in figure.axes for line in axes.lines if (gid := line.get_gid())}
+    if not keys:
+        return 0
+    labels = [wrapped(key, 28) for key in keys]
+    widths = sorted((max(map(width_of, label.split("\n"))) for label in labels), reverse=True)
+    inches = accumulate(0.55 + _LETTER * width for width in widths[:5])
+    across = max(1, sum(used <= figure.get_figwidth() for used in inches))
+    legend = figure.legend(
+        keys.values(), ["-"] * len(keys), loc="outside upper center", ncols=across
+    )
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set_text(label)
+    return math.ceil(len(keys) / across) * _lines(labels)
 
 
 def _encode(figure: Figure, software: str) -> tuple[bytes, bytes]:

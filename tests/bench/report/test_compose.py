@@ -167,5 +167,5 @@ def test_the_first_screen_is_short_and_no_panel_has_over_five_lines(gathered, mo
             gathered.learner(section, "d", method)
     page = to_markdown(gathered.document())
     assert max(most) == 5
-    assert "Left out, to keep it legible: f, g." in page
+    assert "Left out, to keep it legible: f and g." in page
     assert len(re.findall(r"[^\s|]+", page.partition("<details>")[0])) < 1500

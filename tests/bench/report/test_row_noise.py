@@ -7,7 +7,13 @@ import pytest
 from coverleaf.bench.report.row_noise import row_variance
 from coverleaf.bench.report.run import REJECTED, Experiment
 
-RUN = {"experiments": {"e": {"datasets": [], "methods": []}}, "cells": []}
+RUN = {
+    "config": {},
+    "methods": {},
+    "datasets": {},
+    "experiments": {"e": {"datasets": [], "methods": []}},
+    "cells": [],
+}
 
 
 def drawn(rng, tested):

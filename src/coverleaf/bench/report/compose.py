@@ -17,6 +17,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from coverleaf.bench.report.further import asked_scores
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.sections import (
     Opening,
@@ -36,7 +37,8 @@ from coverleaf.bench.report.sections import (
 )
 from coverleaf.bench.report.tables import introduce
 from coverleaf.bench.report.verdicts.answers import answers
-from coverleaf.bench.report.verdicts.ranking import guests, ranking
+from coverleaf.bench.report.verdicts.ranking import ranking
+from coverleaf.bench.report.verdicts.winner import guests
 from coverleaf.pages.document import Block, Document, Picture, Section, Table
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
@@ -94,7 +96,7 @@ def _body(experiment: Experiment) -> Section:
     order = ranking(experiment) if experiment.guests and experiment.section != "generic" else []
     # A section's opening words come before the key to its names.
     words = 1 if blocks and isinstance(blocks[0], str) else 0
-    blocks[words:words] = [*introduce(experiment), *order]
+    blocks[words:words] = [*introduce(experiment), *order, *asked_scores(experiment)]
     return Section(experiment.name, experiment.title, blocks)
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from coverleaf.bench.report.intervals import SampleMean, average, difference, over_units
 from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.titles import Titles
 
 # For each kind of input: our models, of which the first that ran is taken, and the peers.
 _KINDS = {
@@ -32,11 +33,12 @@ class Contest:
     ours: pd.DataFrame
     theirs: pd.DataFrame
     best: dict[str, str]
+    titles: Titles
     gains: dict[str, SampleMean]
 
     @property
     def rival(self) -> str:
-        return " or ".join(dict.fromkeys(self.best.values()))
+        return " or ".join(map(self.titles.quoted, dict.fromkeys(self.best.values())))
 
     @property
     def gain(self) -> SampleMean:
@@ -76,7 +78,9 @@ def contest(experiment: Experiment, kind: str, method: str, rivals: list[str]) -
     if not best:
         return None
     ours = means(experiment, method).loc[list(best)]
-    return Contest(kind, method, ours, pd.DataFrame(theirs).T, best, gains)
+    return Contest(
+        kind, method, ours, pd.DataFrame(theirs).T, best, experiment.method_titles, gains
+    )
 
 
 def _reads(entry: dict) -> str:

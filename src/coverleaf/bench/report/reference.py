@@ -18,13 +18,14 @@ _NOT_COMPARED = re.compile(
     r".*(seconds|memory|gflops).*|errors|products|evaluations|converged"
     r"|C|width|variance|margin|penalty|disjunction|temperature|rank|max_features|maxn|edge_.*"
 )
-_RATES = r"(\w+_)?(error|accuracy|bound)([_@].*)?|prec|pacc(_argmax)?|mean_risk"
+_RATES = r"(?!balanced)(\w+_)?(error|accuracy|bound)([_@].*)?|prec|pacc(_argmax)?|mean_risk"
 # (metrics, absolute, relative): the first match holds, and the larger allowance of its two.
 # docs/reports.md sets each beside the noise that was measured.
 _TOLERANCES = [
     ("train_rows|test_rows|trials|size|delta", 0.0, 0.0),
     (r"(coded|hindsight)_\d+", 5.0, 0.0),
     ("coded_.*", 2.0, 0.0),
+    ("balanced_accuracy|recall|roc_auc", 0.005, 0.0),  # from 0 to 1
     (_RATES, 0.5, 0.0),
     ("taxo(_argmax)?|log_loss", 0.005, 0.02),
     ("balls(@.*)?|conditions|support_vectors|failures", 1.0, 0.05),

@@ -2,7 +2,9 @@
 
 import json
 import math
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coverleaf.bench.report.titles import Titles
 from coverleaf.errors import InputError
+from coverleaf.pages.document import TableRow
 
 FORMAT = 1
 CELL = ["experiment", "dataset", "method"]
@@ -21,8 +25,9 @@ REJECTED = np.linspace(0.025, 0.25, 10)
 _ROWS = {"repeat": int, "row": int, "correct": float, "confidence": float, "is_probability": float}
 # What a row adds to each of a taxonomy's scores. Only some experiments have these columns.
 TREE_COLUMNS = ("prec", "taxo", "taxo_argmax", "pacc", "pacc_argmax")
+_OPTIONAL = dict.fromkeys(TREE_COLUMNS, float) | {"label": object}
 # Names are read as typed: a method called NA or 010 keeps its name.
-_AS_TYPED = {"dtype": dict.fromkeys([*CELL, "metric"], str), "keep_default_na": False}
+_AS_TYPED = {"dtype": dict.fromkeys([*CELL, "metric", "label"], str), "keep_default_na": False}
 
 
 def read_run(folder: Path) -> dict[str, Any]:
@@ -37,11 +42,12 @@ def read_run(folder: Path) -> dict[str, Any]:
     return run
 
 
-def _read_csv(path: Path, columns: dict[str, Any], optional: tuple[str, ...] = ()) -> pd.DataFrame:
+def _read_csv(path: Path, columns: dict[str, Any], optional: dict[str, Any]) -> pd.DataFrame:
     try:
         header = pd.read_csv(path, nrows=0).columns
-        columns = columns | {name: float for name in optional if name in header}
+        columns = columns | {name: kind for name, kind in optional.items() if name in header}
         gaps = {name: ["", "nan"] for name, kind in columns.items() if kind is float}
+        gaps["label"] = [""]
         frame = pd.read_csv(path, usecols=[*CELL, *columns], na_values=gaps, **_AS_TYPED)
         return frame.astype(columns)
     except (OSError, EOFError, ValueError) as error:
@@ -50,6 +56,22 @@ def _read_csv(path: Path, columns: dict[str, Any], optional: tuple[str, ...] = (
 
 def _ordered(names: list[str], order: list[str]) -> list[str]:
     return [name for name in dict.fromkeys([*order, *names]) if name in names]
+
+
+def run_titles(run: dict[str, Any], kind: str) -> Titles:
+    """The titles of all the run's "datasets", "methods" or "experiments"."""
+    # A data set that could not be read is described in the config alone.
+    entries = run["config"].get(kind, {}).items()
+    described = {entry.get("role", name): entry for name, entry in entries} | run[kind]
+    return Titles({name: entry.get("title") for name, entry in described.items()})
+
+
+def curves(methods: Iterable[str]) -> dict[str, list[str]]:
+    """The points of each learning curve. A method named M-250 is that of M at 250 rows."""
+    points = defaultdict(list)
+    for method in methods:
+        points[re.sub(r"-\d+$", "", method)].append(method)
+    return points
 
 
 class Experiment:
@@ -72,6 +94,10 @@ class Experiment:
         self.methods = _ordered([method for _, method in attempted], self.spec["methods"])
         self.pairs = [pair for pair in product(self.datasets, self.methods) if pair in attempted]
         self.metrics = list(dict.fromkeys(metric for cell in scores.values() for metric in cell))
+        self.dataset_titles = run_titles(run, "datasets")
+        # Entries that share a role may differ in their titles, and run.json has only the last.
+        described = {m: self.entry(m) or run["methods"].get(m, {}) for m in self.methods}
+        self.method_titles = Titles({m: entry.get("title") for m, entry in described.items()})
 
     def about(self, dataset: str) -> dict[str, Any]:
         return self.run["datasets"].get(dataset, {})
@@ -133,9 +159,13 @@ class Experiment:
         return ", ".join(s if s == "not converged" else partly + s for s in sorted(statuses))
 
     def label(self, dataset: str, method: str) -> str:
-        """A method's name, marked with its trouble."""
-        trouble = self.trouble(dataset, method)
-        return f"{method} ({trouble})" if trouble else method
+        """A method's title, marked with its trouble."""
+        title, trouble = self.method_titles[method], self.trouble(dataset, method)
+        return f"{title} ({trouble})" if trouble else title
+
+    def named(self, dataset: str, method: str) -> TableRow:
+        """The columns that open a table's row."""
+        return {"Data set": self.dataset_titles[dataset], "Method": self.label(dataset, method)}
 
 
 def reject_curve(rows: pd.DataFrame, shares: np.ndarray) -> np.ndarray:
@@ -153,7 +183,7 @@ def load_experiments(folder: Path) -> list[Experiment]:
     run = read_run(folder)
     scores: dict[str, Scores] = defaultdict(dict)
     test_rows: dict[str, dict[Pair, pd.DataFrame]] = defaultdict(dict)
-    results = _read_csv(folder / "results.csv", {"repeat": int, "metric": str, "value": float})
+    results = _read_csv(folder / "results.csv", {"repeat": int, "metric": str, "value": float}, {})
     for line in results.dropna(subset="value").itertuples():
         metric = line.metric
         is_void = run["datasets"].get(line.dataset, {}).get("void")
@@ -162,7 +192,7 @@ def load_experiments(folder: Path) -> list[Experiment]:
         cell = scores[line.experiment].setdefault((line.dataset, line.method), {})
         cell.setdefault(metric, {})[line.repeat] = line.value
     if (folder / "rows.csv.gz").exists():
-        every = _read_csv(folder / "rows.csv.gz", _ROWS, TREE_COLUMNS)
+        every = _read_csv(folder / "rows.csv.gz", _ROWS, _OPTIONAL)
         for (name, dataset, method), rows in every.groupby(CELL):
             test_rows[name][dataset, method] = rows
             if rows.confidence.notna().all() and (dataset, method) in scores[name]:

@@ -14,7 +14,7 @@ SPREAD = "Means over repeats; ± is the standard deviation."
 
 
 def introduce(experiment: Experiment) -> list[Block]:
-    """Say what the short names of the data sets and methods stand for."""
+    """Describe the data sets, and say which names in results.csv the titles stand for."""
     records: list[TableRow] = []
     for dataset in filter(experiment.about, experiment.datasets):
         about = experiment.about(dataset)
@@ -26,17 +26,19 @@ def introduce(experiment: Experiment) -> list[Block]:
         } | {key.capitalize(): about.get(key) for key in ("features", "classes", "nodes")}
         kind = "run" if about.get("fixed_test") else "split"
         fewest = f"{min(repeats)} to " if len(set(repeats)) > 1 else ""
-        described = about.get("title", dataset)
+        title = experiment.dataset_titles[dataset]
         same = ", fixed test rows" if about.get("fixed_test") else ""
         records.append(
-            {"Data set": dataset, "What it is": "" if described == dataset else described}
+            {"Data set": title, "Name": "" if title == dataset else dataset}
             | {title: number(size, 0) if size else "" for title, size in sizes.items()}
             | {"Repeats": fewest + counted(max(repeats), kind) + same if repeats else ""}
             | {"Text recipe": about.get("recipe") or ""}
         )
-    titles = {m: experiment.run["methods"].get(m, {}).get("title", m) for m in experiment.methods}
+    titles = {m: experiment.method_titles[m] for m in experiment.methods}
     named = [f"{m}: {title}" for m, title in titles.items() if title.lower() != m.lower()]
-    key: list[Block] = ["Methods:", Bullets(named)] if named else []
+    key: list[Block] = (
+        ["The methods, by their names in results.csv:", Bullets(named)] if named else []
+    )
     return [*table("data", "The data.", records), *key]
 
 
@@ -79,12 +81,15 @@ def as_in_paper(
     for key in dict.fromkeys([*keys, *places.values()]):
         rows = {"paper": {title: _printed(key, *side) for title, side in columns.items()}}
         for d in (d for d in places if places[d] == key):
-            label = d if d != key and published.stand_in(experiment, d) else "ours"
+            is_other = d != key and published.stand_in(experiment, d)
+            label = experiment.dataset_titles[d] if is_other else "ours"
             rows[label] = {title: _ours(experiment, d, *side) for title, side in columns.items()}
         records += [
-            {first: key, "From": who} | row for who, row in rows.items() if any(row.values())
+            {first: experiment.dataset_titles[key], "From": who} | row
+            for who, row in rows.items()
+            if any(row.values())
         ]
-    return table(name, caption, records, grouped=any(": " in title for title in columns))
+    return table(name, caption, records, grouped=experiment.section != "satimage")
 
 
 def scores(
@@ -101,8 +106,7 @@ def scores(
         record = {heading(metric): score(experiment, dataset, method, metric) for metric in metrics}
         shown = any(record.values()) or experiment.trouble(dataset, method)
         if shown and (methods is None or method in methods):
-            label = experiment.label(dataset, method)
-            records.append({"Data set": dataset, "Method": label} | record)
+            records.append(experiment.named(dataset, method) | record)
     return table(name, caption, records)
 
 
@@ -112,7 +116,7 @@ def side_by_side(
     """One metric, with a row for each data set and a column for each method."""
     records = []
     for dataset in experiment.datasets:
-        record: TableRow = {"Data set": dataset}
+        record: TableRow = {"Data set": experiment.dataset_titles[dataset]}
         for method in experiment.methods:
             cell = score(experiment, dataset, method, metric)
             if not spread:
@@ -122,7 +126,7 @@ def side_by_side(
                 cell = TableCell(
                     f"{cell.text} ({trouble})".strip(), cell.parts | {" note": trouble}
                 )
-            record[method] = cell
+            record[experiment.method_titles[method]] = cell
         records.append(record)
     return table(name, caption, records)
 
@@ -140,7 +144,8 @@ def void_guarantees(experiment: Experiment) -> list[Block]:
         if methods := experiment.having("nominal_bound", d):
             voids = [c["void"] for c in experiment.cells if c["dataset"] == d and c.get("void")]
             why = experiment.about(d).get("void") or "; ".join(dict.fromkeys(voids))
-            reasons.append(f"{d} ({', '.join(methods)}): {why or 'its conditions are not met'}")
+            where = f"{experiment.dataset_titles[d]} ({experiment.method_titles.listed(methods)})"
+            reasons.append(f"{where}: {why or 'its conditions are not met'}")
     opening = (
         "A nominal figure is what a bound's formula gives where its conditions are not met. "
         "It guarantees nothing. This is the case for:"

@@ -21,7 +21,7 @@ def test_gains_estimates_and_published_scores(gathered, unrendered):
     for dataset, rights in {"bank": (90, 80), "jobs": (70, 72)}.items():
         for method, right, taxo in zip(("tuned", "hierarchical"), rights, (0.9, 1), strict=True):
             add(gathered, dataset, method, right, taxo=taxo, **held)
-    gathered.about("bank", published="BANKING77")
+    gathered.about("bank", published="BANKING77", title="BANKING77")
     tables = gathered.tables()
 
     assert tables["text-estimates"][0]["95% interval"] == "39.8 to 60.2"

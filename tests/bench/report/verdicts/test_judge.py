@@ -26,7 +26,16 @@ def simulated(rng, effects, repeats, noise=3.0, published=True, rivals=(("b", 0)
     datasets = {name: {"published": published and name} for name, _ in scores}
     spec = {"datasets": list(datasets), "methods": methods}
     return Experiment(
-        "e", {"experiments": {"e": spec}, "datasets": datasets, "cells": []}, scores, {}
+        "e",
+        {
+            "config": {},
+            "methods": {},
+            "experiments": {"e": spec},
+            "datasets": datasets,
+            "cells": [],
+        },
+        scores,
+        {},
     )
 
 

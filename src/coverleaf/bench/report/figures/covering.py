@@ -27,7 +27,9 @@ def error_against_size(experiment: Experiment) -> list[Block]:
                 error, spread = mean_and_spread(
                     experiment.values(dataset, method, "error").values()
                 )
-                axes.errorbar(max(at, 1), error, spread, **style).lines[0].set_gid(method)
+                axes.errorbar(max(at, 1), error, spread, **style).lines[0].set_gid(
+                    experiment.method_titles[method]
+                )
                 if x := published.figure(experiment, dataset, method, size):
                     y = published.figure(experiment, dataset, method, "error") or np.nan
                     axes.plot(x, y, color=style["color"], **PAPER)
@@ -39,7 +41,16 @@ def error_against_size(experiment: Experiment) -> list[Block]:
     )
     datasets = [d for d in experiment.datasets if experiment.having("balls", d)]
     x = "Balls or support vectors (mean, at least 1)"
-    return picture("error-size", caption, datasets, draw, x=x, y=heading("error"), height=2.0)
+    return picture(
+        "error-size",
+        caption,
+        datasets,
+        draw,
+        title=experiment.dataset_titles.of,
+        x=x,
+        y=heading("error"),
+        height=2.0,
+    )
 
 
 def _margins(experiment: Experiment, metric: str) -> list[str]:
@@ -61,7 +72,7 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
             places, style = np.arange(len(means)) + 0.12 * shift, look(experiment, method)
             values, halves = [mean.value for mean in means], [mean.half for mean in means]
             bars = axes.errorbar(places, values, halves, markersize=3.5, elinewidth=0.6, **style)
-            bars.lines[0].set_gid(method)
+            bars.lines[0].set_gid(experiment.method_titles[method])
         axes.set_xticks(range(len(margins)), margins, fontsize=7)
 
     datasets = [d for d in experiment.datasets if names and experiment.having(names[0], d)]
@@ -70,7 +81,16 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
         f"split, with its {INTERVAL}. Under the line, the margin helps."
     )
     y = f"{heading(metric)}, less that at margin 0"
-    return picture(f"margin-{metric}", caption, datasets, draw, x=_MARGIN, y=y, height=1.8)
+    return picture(
+        f"margin-{metric}",
+        caption,
+        datasets,
+        draw,
+        title=experiment.dataset_titles.of,
+        x=_MARGIN,
+        y=y,
+        height=1.8,
+    )
 
 
 def bound_surface(experiment: Experiment) -> list[Block]:
@@ -80,7 +100,7 @@ def bound_surface(experiment: Experiment) -> list[Block]:
         metrics = [metric for metric in experiment.metrics if metric.startswith(f"{name}@")]
         for dataset in experiment.datasets if metrics else ():
             for method in experiment.having(metrics[0], dataset)[:1]:
-                panels[dataset + remark] = dataset, method, name
+                panels[experiment.dataset_titles[dataset] + remark] = dataset, method, name
 
     def draw(axes: Axes, panel: str) -> None:
         dataset, method, name = panels[panel]
@@ -114,11 +134,13 @@ def bound_surface(experiment: Experiment) -> list[Block]:
 def bound_beside_error(experiment: Experiment) -> list[Block]:
     """Only valid bounds are drawn; a data set without any says so in its title."""
     methods = machines(experiment)
-    datasets = [d for d, method in experiment.scores if method in methods]
-    panels = {d if experiment.having("bound", d) else f"{d} (no guarantee)": d for d in datasets}
+    datasets = list(dict.fromkeys(d for d, method in experiment.scores if method in methods))
 
-    def draw(axes: Axes, panel: str) -> None:
-        dataset = panels[panel]
+    def title(dataset: str) -> str:
+        remark = "" if experiment.having("bound", dataset) else " (no guarantee)"
+        return experiment.dataset_titles[dataset] + remark
+
+    def draw(axes: Axes, dataset: str) -> None:
         for metric, marker in {"error": "o", "bound": "<", "bound_paper": "x"}.items():
             for method in (m for m in experiment.having(metric, dataset) if m in methods):
                 mean, spread = mean_and_spread(experiment.values(dataset, method, metric).values())
@@ -129,11 +151,11 @@ def bound_beside_error(experiment: Experiment) -> list[Block]:
             majority = experiment.mean(dataset, method, "majority_error")
             axes.axvline(majority, gid="majority-class error", **GUIDE)
         axes.set_xlim(0, 105)
-        name_rows(axes, methods)
+        name_rows(axes, [experiment.method_titles[method] for method in methods])
 
     caption = (
         "Risk bounds beside test error. A bound says something where it lies left of the dashed "
         f"line, the error of always giving the commonest class. {BARS}"
     )
     x, height = "Error or bound (%)", 0.7 + 0.22 * len(methods)
-    return picture("bounds", caption, list(panels), draw, x=x, height=height)
+    return picture("bounds", caption, datasets, draw, title=title, x=x, height=height)

@@ -9,6 +9,7 @@ from coverleaf.bench.report.figures.looks import PAPER, look
 from coverleaf.bench.report.intervals import over_units, paired
 from coverleaf.bench.report.metrics import heading, mean_and_spread
 from coverleaf.bench.report.run import Experiment, reject_curve
+from coverleaf.bench.report.verdicts.baseline import constant
 from coverleaf.pages.canvas import GUIDE, name_rows, picture
 from coverleaf.pages.document import Block
 from coverleaf.pages.numbers import INTERVAL
@@ -24,12 +25,15 @@ def dots(
 
     With a `base` method, the rows show paired differences from it.
     """
-    wanted = [(d, m) for d in experiment.datasets for m in metrics if experiment.having(m, d)]
-    panels = {d if len(metrics) == 1 else f"{d}: {heading(m)}": (d, m) for d, m in wanted}
+    panels = [(d, m) for d in experiment.datasets for m in metrics if experiment.having(m, d)]
     methods = [method for method in experiment.methods if method != base]
 
-    def draw(axes: Axes, panel: str) -> None:
-        dataset, metric = panels[panel]
+    def title(panel: tuple[str, str]) -> str:
+        dataset = experiment.dataset_titles[panel[0]]
+        return dataset if len(metrics) == 1 else f"{dataset}: {heading(panel[1])}"
+
+    def draw(axes: Axes, panel: tuple[str, str]) -> None:
+        dataset, metric = panel
         for row, method in enumerate(methods):
             if gaps := paired(experiment, dataset, (method, metric), (base, metric)):
                 gap = over_units(gaps.values())
@@ -41,12 +45,23 @@ def dots(
             theirs = published.figure(experiment, dataset, method, metric)
             if theirs is not None and experiment.section == "satimage":
                 axes.plot(theirs, row, color="black", gid="published", **PAPER)
-        name_rows(axes, methods)
+        if experiment.section == "generic":
+            _constant_answer(axes, experiment, dataset, metric)
+        name_rows(axes, [experiment.method_titles[method] for method in methods])
 
-    x = f"Difference from {base}" if base else heading(metrics[0]) if len(metrics) == 1 else ""
+    x = heading(metrics[0]) if len(metrics) == 1 else ""
+    if base:
+        x = f"Difference from {experiment.method_titles.quoted(base)}"
     caption += f" Bars are {INTERVAL}s over repeats." if base else f" {BARS}"
-    shown = list(panels) if methods and base in ("", *experiment.methods) else []
-    return picture(name, caption, shown, draw, x=x, height=0.6 + 0.24 * len(methods))
+    shown = panels if methods and base in ("", *experiment.methods) else []
+    return picture(name, caption, shown, draw, title=title, x=x, height=0.6 + 0.24 * len(methods))
+
+
+def _constant_answer(axes: Axes, experiment: Experiment, dataset: str, metric: str) -> None:
+    """Mark its score if a method comes near it. Far off, it would crowd the methods together."""
+    level = experiment.means(f"majority_{metric}").loc[dataset].mean()
+    if level < 1.5 * experiment.means(metric).loc[dataset].max():
+        axes.axvline(level, gid=constant(experiment), **GUIDE)
 
 
 def _confident(
@@ -70,7 +85,10 @@ def _confident(
         d: {m: rows for m, rows in by_method.items() if m not in rest}
         for d, by_method in tested.items()
     }
-    return shown, f" Left out, to keep it legible: {', '.join(rest)}." if rest else ""
+    return (
+        shown,
+        f" Left out, to keep it legible: {experiment.method_titles.listed(rest)}." if rest else "",
+    )
 
 
 def error_reject(experiment: Experiment, most: float) -> list[Block]:
@@ -82,7 +100,14 @@ def error_reject(experiment: Experiment, most: float) -> list[Block]:
         for method, rows in tested[dataset].items():
             curves = pd.DataFrame(reject_curve(part, shares) for _, part in rows.groupby("repeat"))
             style, mean, spread = look(experiment, method), curves.mean(), curves.std()
-            axes.plot(100 * shares, mean, markevery=8, markersize=4, gid=method, **style)
+            axes.plot(
+                100 * shares,
+                mean,
+                markevery=8,
+                markersize=4,
+                gid=experiment.method_titles[method],
+                **style,
+            )
             band = {"color": style["color"], "alpha": 0.12, "linewidth": 0}
             axes.fill_between(100 * shares, mean - spread, mean + spread, **band)
 
@@ -91,7 +116,16 @@ def error_reject(experiment: Experiment, most: float) -> list[Block]:
         "falls, the better the method knows when it is wrong. " + BARS.replace("Bars", "Bands")
     )
     x, y = "Rows rejected (%)", "Error on the rows kept (%)"
-    return picture("error-reject", caption + rest, list(tested), draw, x=x, y=y, height=2.8)
+    return picture(
+        "error-reject",
+        caption + rest,
+        list(tested),
+        draw,
+        title=experiment.dataset_titles.of,
+        x=x,
+        y=y,
+        height=2.8,
+    )
 
 
 def calibration(experiment: Experiment) -> list[Block]:
@@ -102,11 +136,26 @@ def calibration(experiment: Experiment) -> list[Block]:
         for method, rows in tested[dataset].items():
             tenth = (rows.confidence.rank(method="first") - 1) * 10 // len(rows)
             said, right = 100 * rows.groupby(tenth)[["confidence", "correct"]].mean().to_numpy().T
-            axes.plot(said, right, markersize=3, gid=method, **look(experiment, method))
+            axes.plot(
+                said,
+                right,
+                markersize=3,
+                gid=experiment.method_titles[method],
+                **look(experiment, method),
+            )
 
     caption = (
         "Calibration of the methods that give probabilities. Each point is a tenth of the test "
         "rows, by confidence. Under the diagonal, a method is surer than it should be."
     )
     x, y = "Probability given to the prediction (%)", "Predictions that are right (%)"
-    return picture("calibration", caption + rest, list(tested), draw, x=x, y=y, height=2.8)
+    return picture(
+        "calibration",
+        caption + rest,
+        list(tested),
+        draw,
+        title=experiment.dataset_titles.of,
+        x=x,
+        y=y,
+        height=2.8,
+    )

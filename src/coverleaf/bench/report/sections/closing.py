@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.run import Experiment, run_titles
 from coverleaf.pages.document import Block, Bullets, Listing, TableCell, TableRow, table
 from coverleaf.pages.numbers import counted, written
 
@@ -19,11 +19,12 @@ def _troubles(experiments: list[Experiment]) -> list[TableRow]:
         dataset, method, status = job["dataset"], job["method"], job["status"]
         flags = e.values(dataset, method, "converged")
         repeats = [r for r in job["repeats"] if flags.get(r) == 0] or job["repeats"]
-        cell, span = f"{e.name}: {dataset} / {method}", ", ".join(map(str, repeats))
+        data = f"{e.name}: {e.dataset_titles[dataset]}"
+        cell, span = f"{data} / {e.method_titles[method]}", ", ".join(map(str, repeats))
         if len(repeats) > 5 and repeats[-1] - repeats[0] == len(repeats) - 1:
             span = f"{repeats[0]} to {repeats[-1]}"
         if _is_unread(e.run, job):
-            cell, status, span = f"{e.name}: {dataset}", "no data", ""
+            cell, status, span = data, "no data", ""
         rows[cell, span] = {"Cell": cell, "Status": TableCell(status, tone="bad"), "Repeats": span}
         rows[cell, span]["Message"] = job.get("message") or ""
     return list(rows.values())
@@ -37,7 +38,8 @@ def warnings(run: dict[str, Any], experiments: list[Experiment]) -> list[str]:
     """What belongs above all results."""
     sentences = [f"This is a partial run, of {run['only']} only."] if run.get("only") else []
     if unread := dict.fromkeys(job["dataset"] for job in run["cells"] if _is_unread(run, job)):
-        sentences.append(f"Missing, since they could not be fetched or read: {', '.join(unread)}.")
+        titles = run_titles(run, "datasets").listed(unread)
+        sentences.append(f"Missing, since they could not be fetched or read: {titles}.")
     if troubles := _troubles(experiments):
         jobs = counted(len(troubles), "job")
         sentences.append(f"{jobs} failed, timed out or did not converge: see “{GAPS}”.")
@@ -68,8 +70,15 @@ def edges(experiments: list[Experiment]) -> list[Block]:
     for e in experiments:
         for method, metric in product(e.methods, [m for m in e.metrics if m.startswith("edge_")]):
             flags = {d: e.values(d, method, metric).values() for d in e.datasets}
-            where = [f"{d} ({sum(f):.0f} of {len(f)})" for d, f in flags.items() if any(f)]
-            record = {"Method": f"{e.name}: {method}", "Parameter": metric.removeprefix("edge_")}
+            where = [
+                f"{e.dataset_titles[d]} ({sum(f):.0f} of {len(f)})"
+                for d, f in flags.items()
+                if any(f)
+            ]
+            record = {
+                "Method": f"{e.name}: {e.method_titles[method]}",
+                "Parameter": metric.removeprefix("edge_"),
+            }
             if where:
                 records.append(record | {"Fits at the edge": ", ".join(where)})
     caption = (
@@ -86,7 +95,12 @@ def notes(run: dict[str, Any]) -> list[Block]:
         ("experiments", "Protocol:"),
         ("methods", "Methods:"),
     ):
-        named = [(name, note) for name, spec in run[key].items() for note in spec.get("notes", [])]
+        titles = run_titles(run, key)
+        named = [
+            (titles.quoted(name), note)
+            for name, spec in run[key].items()
+            for note in spec.get("notes", [])
+        ]
         blocks += _grouped(title, named)
     return blocks
 
@@ -105,7 +119,10 @@ def provenance(run: dict[str, Any]) -> list[Block]:
         "Compilation, left out of all times": f"{written(compiling)} s" if compiling else "",
     }
     datasets = run["datasets"].items()
-    credits = [(name, spec["credit"]) for name, spec in datasets if spec.get("credit")]
+    titles = run_titles(run, "datasets")
+    credits = [
+        (titles.quoted(name), spec["credit"]) for name, spec in datasets if spec.get("credit")
+    ]
     sums = {file: sha for _, spec in datasets for file, sha in spec.get("checksums", {}).items()}
     lines = "\n".join(f"{sha}  {file}" for file, sha in sums.items())
     config = yaml.dump(run["config"], allow_unicode=True, sort_keys=False, default_flow_style=None)

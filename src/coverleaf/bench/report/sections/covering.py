@@ -29,13 +29,17 @@ def _svms_lead(experiment: Experiment) -> list[Block]:
     total = sum(gaps.values())
     if total <= 0 or not 0 < len(rest) == len(gaps) - 2:
         return []
+    titles = experiment.dataset_titles
     shares = sorted(gaps.items(), key=lambda item: -item[1])
     return [
         f"The SVM errs {written(total / len(gaps), 2)} points less than the SCM, on average. "
-        f"Of that lead, {written(100 - 100 * sum(rest) / total, 0)}% comes from bupa, whose label "
-        "is a selector of training rows, and glass, whose two classes we had to guess. On the "
+        f"Of that lead, {written(100 - 100 * sum(rest) / total, 0)}% comes from "
+        f"{titles.quoted('bupa')}, whose label is a selector of training rows, and "
+        f"{titles.quoted('glass')}, whose two classes we had to guess. On the "
         f"other {counted(len(rest), 'table')} it is {written(fmean(rest), 2)} points. The shares: "
-        + ", ".join(f"{dataset} {written(100 * gap / total, 0)}%" for dataset, gap in shares)
+        + ", ".join(
+            f"{titles.quoted(dataset)} {written(100 * gap / total, 0)}%" for dataset, gap in shares
+        )
         + "."
     ]
 

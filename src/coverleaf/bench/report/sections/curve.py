@@ -1,24 +1,28 @@
 """Learning curves: scores as coded rows are added to a code book."""
 
-import re
-
 from matplotlib.axes import Axes
 
 from coverleaf.bench.report.figures.looks import look
 from coverleaf.bench.report.metrics import heading
-from coverleaf.bench.report.run import Experiment
+from coverleaf.bench.report.run import Experiment, curves
 from coverleaf.bench.report.tables import SPREAD, scores
 from coverleaf.pages.canvas import picture
 from coverleaf.pages.document import Block
 
 
 def curve(experiment: Experiment) -> list[Block]:
-    """A method named M-250 is the point of M's curve at 250 rows."""
-    lines: dict[str, list[str]] = {}
-    for method in experiment.methods:
-        lines.setdefault(re.sub(r"-\d+$", "", method), []).append(method)
+    lines, titles = curves(experiment.methods), experiment.method_titles
+    # A curve takes the title of the method that has its name, or else of its last titled point.
+    keys = {}
+    for name, methods in lines.items():
+        titled = [method for method in (*methods, name) if titles[method] != method]
+        keys[name] = titles[titled[-1]] if titled else name
     metrics = ["accuracy", "taxo"]
-    panels = {f"{d}: {heading(m)}": (d, m) for d in experiment.datasets for m in metrics}
+    panels = {
+        f"{experiment.dataset_titles[d]}: {heading(m)}": (d, m)
+        for d in experiment.datasets
+        for m in metrics
+    }
 
     def draw(axes: Axes, panel: str) -> None:
         dataset, metric = panels[panel]
@@ -32,7 +36,7 @@ def curve(experiment: Experiment) -> list[Block]:
                 if experiment.values(dataset, method, metric)
             )
             if points:
-                axes.plot(*zip(*points, strict=True), gid=name, **look(experiment, name))
+                axes.plot(*zip(*points, strict=True), gid=keys[name], **look(experiment, name))
 
     caption = "Scores as coded rows are added. At no rows, a method has only the code book."
     return [

@@ -54,35 +54,34 @@ def _best_peer(experiment: Experiment) -> str:
 
 
 def _findings(experiment: Experiment) -> list[str]:
-    sentences, valid = [], _valid(experiment)
+    sentences, valid, said = [], _valid(experiment), experiment.method_titles.quoted
     tight, peer = _tightest(experiment), _best_peer(experiment)
     if tight:
         majority = experiment.means("majority_error").mean(axis=1)[valid.index]
         papers = experiment.means("bound_paper").min(axis=1)[valid.index].mean(skipna=False)
         useful = f"{(valid[tight] < majority).sum()} of the {counted(len(valid), 'table')}"
         sentences.append(
-            f"Leaving a plain hold-out aside, {tight} has the least bound: "
+            f"Leaving a plain hold-out aside, {said(tight)} has the least bound: "
             f"{rounded_up(valid[tight].mean(), 1)}% on average, and under the majority class's "
             f"error on {useful} where it holds."
         )
         if papers >= 0:
-            sentences[-1] += (
-                f" The paper's bound, at its lowest, averages {rounded_up(papers, 1)}%."
-            )
+            lowest = rounded_up(papers, 1)
+            sentences[-1] += f" The paper's bound, at its lowest, averages {lowest}%."
     if tight and HELD_OUT in valid:
-        gap = gaps.in_words(valid[tight] - valid[HELD_OUT])
+        gap = gaps.in_words(experiment, valid[tight] - valid[HELD_OUT])
         sentences.append(
-            f"The bound of {tight} less that of a plain hold-out ({HELD_OUT}) is {gap}."
+            f"The bound of {said(tight)} less that of a plain hold-out ({said(HELD_OUT)}) is {gap}."
         )
     costs = {m: gaps.errors(experiment, m, peer) for m in machines(experiment) if m != peer}
     if costs := {m: cost for m, cost in costs.items() if len(cost) == len(experiment.datasets)}:
         best = min(costs, key=lambda method: costs[method].mean())
         sentences.append(
-            f"The most accurate machine is {best}. Its test error less that of {peer}, the best "
-            f"peer, is {gaps.in_words(costs[best])}."
+            f"The most accurate machine is {said(best)}. Its test error less that of {said(peer)}, "
+            f"the best peer, is {gaps.in_words(experiment, costs[best])}."
         )
         if tight != best and tight in costs:
-            sentences[-1] += f" For {tight} it is {gaps.in_words(costs[tight])}."
+            sentences[-1] += f" For {said(tight)} it is {gaps.in_words(experiment, costs[tight])}."
     return sentences
 
 
@@ -93,9 +92,10 @@ def _figure(experiments: list[Experiment]) -> list[Block]:
         pd.concat(e.means(metric).loc[_valid(e).index] for e in experiments)
         for metric in ("error", "bound", "bound_paper", "majority_error")
     )
+    title = experiments[0].method_titles[tight]
     marks = {
-        f"{tight} error": (error[tight], "o", BLUE),
-        f"{tight} bound": (bound[tight], "<", BLUE),
+        f"{title}: error": (error[tight], "o", BLUE),
+        f"{title}: bound": (bound[tight], "<", BLUE),
         "hold-out bound": (bound.get(HELD_OUT), "x", ORANGE),
         "paper's bound": (paper.min(axis=1), "+", GREEN),
         "majority error": (majority.mean(axis=1), "|", "black"),
@@ -106,7 +106,7 @@ def _figure(experiments: list[Experiment]) -> list[Block]:
             if values is not None and values.notna().any():
                 axes.plot(values, range(len(values)), marker, color=colour, ms=7, mew=1.4, gid=name)
         axes.set_xlim(0, 102)
-        name_rows(axes, list(bound.index))
+        name_rows(axes, [experiments[0].dataset_titles[dataset] for dataset in bound.index])
 
     caption = (
         "Bounds beside test error, as means over splits; the details give their spread. A bound "
@@ -121,7 +121,10 @@ def _table(experiment: Experiment) -> list[Block]:
     means, peer = _valid(experiment).mean().reindex(experiment.methods), _best_peer(experiment)
     errors = experiment.means("error").dropna(axis=1).mean().sort_values(kind="stable")
     records: list[TableRow] = [
-        {"Method": str(method), "Bound (%)": number(rounded_up(means[method], 1), 1)}
+        {
+            "Method": experiment.method_titles[str(method)],
+            "Bound (%)": number(rounded_up(means[method], 1), 1),
+        }
         | {heading("error"): number(error, 2)}
         | gaps.cells(experiment, str(method), peer)
         for method, error in errors.items()
@@ -142,9 +145,11 @@ def opening(experiments: list[Experiment]) -> Opening:
 
 
 def guarantees(experiment: Experiment) -> list[Block]:
+    said = experiment.method_titles.quoted
     selection = (
-        "Selection by bound beside selection by cross-validation. Compare scm-bound with scm, and "
-        f"scm-pb-bound with scm-pb; {HELD_OUT} is the plain hold-out baseline. {SPREAD}"
+        f"Selection by bound beside selection by cross-validation. Compare {said('scm-bound')} "
+        f"with {said('scm')}, and {said('scm-pb-bound')} with {said('scm-pb')}; {said(HELD_OUT)} "
+        f"is the plain hold-out baseline. {SPREAD}"
     )
     return [
         "A covering machine can certify its own error, and can choose its parameters by that "

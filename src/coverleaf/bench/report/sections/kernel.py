@@ -44,7 +44,7 @@ def satimage(experiment: Experiment) -> list[Block]:
     svms = published.table("satimage").query("method.str.contains('Hsu')").itertuples()
     quoted = "Test error (%) beside the paper's, which quotes its SVMs: "
     quoted += "; ".join(f"{svm.method}, {svm.test_error_percent:.2f}" for svm in svms) + "."
-    columns = {method: (method, "error") for method in experiment.methods}
+    columns = {experiment.method_titles[method]: (method, "error") for method in experiment.methods}
     return [
         "Seeger (JMLR 2008, section 6.2) learns RBF kernels by the gradient of the cross-validated "
         "likelihood. mc-tied has one kernel for all classes, mc-semi a variance for each class, "
@@ -66,13 +66,14 @@ def _like_the_paper(experiment: Experiment, name: str) -> list[Block]:
 
 def hierarchy(experiment: Experiment) -> list[Block]:
     metrics = ["accuracy", "prec", "taxo", "pacc"]
-    gaps = "Each score less F1's on the same split. Right is better, except for taxo loss."
+    base, fixed = map(experiment.method_titles.quoted, ("F1", "H1-v1"))
+    gaps = f"Each score less that of {base} on the same split. Right is better, but for taxo loss."
     caption = f"Our models beside today's tuned peers. Time includes all tuning. {SPREAD}"
     return [
         "Seeger (JMLR 2008, Tables 1 and 2) classifies patents into a taxonomy. F1 is flat kernel "
         "logistic regression with one learned variance. H1 is hierarchical: classes share what "
         "their ancestors learn, with one variance for each level. F2 and H2 have one variance for "
-        "each subtree under the root, and H1-v1 is H1 with its variances fixed at 1. On data "
+        f"each subtree under the root, and {fixed} is H1 with its variances fixed at 1. On data "
         "that only stand in for the paper's, compare the differences between methods, not levels.",
         *TREE_KEY,
         *(block for name in _TABLES for block in _like_the_paper(experiment, name)),

@@ -59,6 +59,8 @@ def _bounds(experiment: Experiment) -> pd.DataFrame:
 def _findings(experiment: Experiment) -> list[str]:
     means, bounds, (small, large) = _overview(experiment), _bounds(experiment), _rivals(experiment)
 
+    said = experiment.method_titles.quoted
+
     def standing(method: str) -> str:
         error, size = means.error[method], means["size"][method]
         return f"errs {error:.1f}%" + (f" at a size of {size:.1f}" if size >= 0 else "")
@@ -66,24 +68,26 @@ def _findings(experiment: Experiment) -> list[str]:
     sentences = []
     if OURS in means.index:
         sentences.append(
-            f"Over {counted(len(experiment.datasets), 'table')}, {OURS} {standing(OURS)}."
+            f"Over {counted(len(experiment.datasets), 'table')}, {said(OURS)} {standing(OURS)}."
         )
         if experiment.name == _DEVELOPED_ON:
             sentences[0] += " It was developed on these tables, so a lead here may not carry over."
     for kind, rivals in ((f"peer of up to {_SMALL} conditions", small), ("other peer", large)):
         for best in rivals[:1]:
             excess = gaps.errors(experiment, best, OURS)
+            remark = gaps.without_two(experiment, excess) if rivals is small else ""
             sentences.append(
-                f"The best {kind}, {best}, {standing(best)}. Its error less that of {OURS} is "
-                f"{gaps.in_words(excess)}.{gaps.without_two(excess) if rivals is small else ''}"
+                f"The best {kind}, {said(best)}, {standing(best)}. Its error less that of "
+                f"{said(OURS)} is {gaps.in_words(experiment, excess)}.{remark}"
             )
     if len(bounds):
+        gap = gaps.in_words(experiment, bounds[BY_BOUND] - bounds[HELD_OUT])
         useful = bounds.lt(bounds.majority, axis=0).sum()
         mean = {method: rounded_up(bounds[method].mean(), 1) for method in (BY_BOUND, HELD_OUT)}
         sentences.append(
             f"A rule chosen by its bound has a mean bound of {mean[BY_BOUND]}%, and "
             f"one with a plain hold-out {mean[HELD_OUT]}%. The difference is "
-            f"{gaps.in_words(bounds[BY_BOUND] - bounds[HELD_OUT])}. They are under the majority "
+            f"{gap}. They are under the majority "
             f"class's error on {useful[BY_BOUND]} and {useful[HELD_OUT]} of the "
             f"{counted(len(bounds), 'table')} where both hold."
         )
@@ -92,6 +96,7 @@ def _findings(experiment: Experiment) -> list[str]:
 
 def _figure(experiment: Experiment) -> list[Block]:
     rivals = _rivals(experiment)[0][:5]
+    ours = experiment.method_titles.quoted(OURS)
 
     def draw(axes: Axes, _: str) -> None:
         axes.axvline(0, **GUIDE)
@@ -104,20 +109,23 @@ def _figure(experiment: Experiment) -> list[Block]:
             bar = axes.errorbar(mean.value, row - 0.15, xerr=mean.half, fmt="s", color=BLUE)
             bar.lines[0].set_gid(f"mean, with its {INTERVAL}")
             axes.plot(excess.median(), row + 0.15, "|", color=ORANGE, ms=13, mew=2, gid="median")
-        name_rows(axes, rivals)
+        name_rows(axes, [experiment.method_titles[method] for method in rivals])
 
     caption = (
-        f"{experiment.title}: each small peer's test error less that of {OURS}, table by table. "
-        f"Right of the dashed line, {OURS} errs less."
+        f"{experiment.title}: each small peer's test error less that of {ours}, table by table. "
+        f"Right of the dashed line, {ours} errs less."
     )
-    x, height = f"Test error above {OURS} (points)", 0.7 + 0.42 * len(rivals)
+    x, height = f"Test error above {ours} (points)", 0.7 + 0.42 * len(rivals)
     return picture("gaps", caption, [""] if rivals else [], draw, x=x, height=height)
 
 
 def _table(experiment: Experiment) -> list[Block]:
     records: list[TableRow] = []
     for method, means in _overview(experiment).iterrows():
-        record: TableRow = {"Method": str(method), heading("error"): number(means.error, 2)}
+        record: TableRow = {
+            "Method": experiment.method_titles[str(method)],
+            heading("error"): number(means.error, 2),
+        }
         record |= {
             "Size": number(means["size"], 1),
             "CPU time (s)": number(means.fit_cpu_seconds, 2),
@@ -141,9 +149,12 @@ def opening(experiments: list[Experiment]) -> Opening:
 
 def panel(experiment: Experiment) -> list[Block]:
     bounds: list[TableRow] = [
-        {"Data set": d, "Majority class": score(experiment, d, BY_BOUND, "majority_error")}
+        {
+            "Data set": experiment.dataset_titles[d],
+            "Majority class": score(experiment, d, BY_BOUND, "majority_error"),
+        }
         | {
-            f"{method}: {metric}": score(experiment, d, method, metric)
+            f"{experiment.method_titles[method]}: {metric}": score(experiment, d, method, metric)
             for method in (BY_BOUND, HELD_OUT, OURS)
             for metric in ("bound", "error")
         }
@@ -161,7 +172,9 @@ def panel(experiment: Experiment) -> list[Block]:
         *side_by_side(experiment, "sizes", sizes, "conditions", spread=False),
         *table("bounds", about_bounds, bounds, grouped=True),
         *(
-            Listing(f"The rule on the first split of {dataset}", rule)
+            Listing(
+                f"The rule on the first split of {experiment.dataset_titles.quoted(dataset)}", rule
+            )
             for (dataset, method), rule in experiment.first_rules().items()
             if method == OURS
         ),

@@ -29,9 +29,11 @@ def _findings(experiment: Experiment) -> list[str]:
         # The worst of many valid bounds looks bad by chance, so Bonferroni's correction applies.
         is_false = worst.pvalue * len(tests) < 1 - LEVEL
         sentences.append(
-            f"Of {counted(len(tests), 'simulated case')}, the most suspect is {pair[1]} on "
-            f"“{pair[0]}”. Its bound failed in {worst.k} of {worst.n} trials ({INTERVAL} "
-            f"{low:.1%} to {high:.1%}), and may fail in {experiment.mean(*pair, 'delta'):.0%}. "
+            f"Of {counted(len(tests), 'simulated case')}, the most suspect is "
+            f"{experiment.method_titles.quoted(pair[1])} on "
+            f"“{experiment.dataset_titles[pair[0]]}”. Its bound failed in {worst.k} of {worst.n} "
+            f"trials ({INTERVAL} {low:.1%} to {high:.1%}), and may fail in "
+            f"{experiment.mean(*pair, 'delta'):.0%}. "
             + ("That is more than chance explains." if is_false else "Chance can explain that.")
         )
     if void:
@@ -51,7 +53,10 @@ def simulation(experiment: Experiment) -> list[Block]:
     for pair in given:
         trials, failures = (experiment.mean(*pair, name) for name in ("trials", "failures"))
         records.append(
-            {"Distribution": pair[0], "Machine / bound": experiment.label(*pair)}
+            {
+                "Distribution": experiment.dataset_titles[pair[0]],
+                "Machine / bound": experiment.label(*pair),
+            }
             | {"Trials": number(trials, 0), "Void": number(experiment.mean(*pair, "void"), 0)}
             | {"Failures": number(failures, 0), "Failed (%)": number(100 * failures / trials, 1)}
             | {"δ (%)": number(100 * experiment.mean(*pair, "delta"), 1)}
@@ -60,8 +65,12 @@ def simulation(experiment: Experiment) -> list[Block]:
     withheld = []
     for name in dict.fromkeys(distribution for distribution, _ in void):
         is_partly = any(distribution == name for distribution, _ in given)
-        machines = ", ".join(method for distribution, method in void if distribution == name)
-        withheld.append(f"{name}: {machines if is_partly else 'all machines'}")
+        machines = experiment.method_titles.listed(
+            m for distribution, m in void if distribution == name
+        )
+        withheld.append(
+            f"{experiment.dataset_titles[name]}: {machines if is_partly else 'all machines'}"
+        )
     return [
         "Each trial draws a fresh training set from a distribution whose true risk can be "
         "computed, fits a machine, and asks whether its true risk exceeds its bound. A valid bound "

@@ -34,9 +34,11 @@ def _race(experiment: Experiment, spec: dict, datasets: list[str]) -> tuple[floa
     ratio = theirs / ours if ours else math.nan
     return ratio, {
         "Work": spec["title"],
-        "On": datasets[0] if len(datasets) == 1 else f"{len(datasets)} sets in total",
+        "On": experiment.dataset_titles[datasets[0]]
+        if len(datasets) == 1
+        else f"{len(datasets)} sets in total",
         "Our time (s)": number(ours),
-        "Fastest peer": ", ".join(dict.fromkeys(peers.values())),
+        "Fastest peer": "; ".join(map(experiment.method_titles.of, dict.fromkeys(peers.values()))),
         "Its time (s)": number(theirs),
         "Ratio": number(ratio, 2),
         "Our error (%)": number(errors[0] / len(datasets), 2),
@@ -136,23 +138,27 @@ def _curves(experiment: Experiment, metric: str) -> dict[Pair, np.ndarray]:
 
 
 def _growth(experiment: Experiment, metric: str) -> list[Block]:
-    curves = {", by ".join(pair): curve for pair, curve in _curves(experiment, metric).items()}
+    curves = _curves(experiment, metric)
 
-    def draw(axes: Axes, panel: str) -> None:
-        sizes, values = curves[panel]
-        axes.set(xscale="log", yscale="log", xlabel=panel.rpartition(", by ")[2].capitalize())
+    def title(pair: Pair) -> str:
+        return f"{experiment.dataset_titles[pair[0]]}, by {experiment.method_titles[pair[1]]}"
+
+    def draw(axes: Axes, pair: Pair) -> None:
+        sizes, values = curves[pair]
+        axes.set(xscale="log", yscale="log", xlabel=experiment.method_titles[pair[1]].capitalize())
         axes.plot(sizes, values, "o-", color=BLUE, gid="measured")
         axes.plot(sizes, values[-1] * sizes / sizes[-1], gid="linear growth", **GUIDE)
         log_ticks(axes.xaxis)
         log_ticks(axes.yaxis)
 
     caption = f"{heading(metric)} against size, on log axes. The dashed line grows linearly."
-    return picture(metric, caption, list(curves), draw, y=heading(metric), height=2.5)
+    return picture(metric, caption, list(curves), draw, title=title, y=heading(metric), height=2.5)
 
 
 def scaling(experiment: Experiment) -> list[Block]:
     names: dict[Pair, TableRow] = {
-        pair: {"Curve": pair[0], "Growing": experiment.label(*pair)} for pair in experiment.pairs
+        pair: {"Curve": experiment.dataset_titles[pair[0]], "Growing": experiment.label(*pair)}
+        for pair in experiment.pairs
     }
     points = [
         names[pair]

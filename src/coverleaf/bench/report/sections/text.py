@@ -50,9 +50,9 @@ def _against(experiment: Experiment) -> list[Block]:
     every = contests(experiment)
     records: list[TableRow] = [
         {
-            "Data set": dataset,
-            "Ours": held.method,
-            "Best peer": held.best[dataset],
+            "Data set": experiment.dataset_titles[dataset],
+            "Ours": experiment.method_titles[held.method],
+            "Best peer": experiment.method_titles[held.best[dataset]],
             "Accuracy gained": number(held.gains[dataset].value, 1, signed=True),
             INTERVAL: interval_cell(*held.gains[dataset].interval, 1),
         }
@@ -78,16 +78,16 @@ def beside_published(experiment: Experiment) -> tuple[pd.DataFrame, pd.DataFrame
     theirs = published.table("intents").set_index("method")
     keys = {d: experiment.about(d).get("published") for d in experiment.datasets}
     keys = {dataset: key for dataset, key in keys.items() if key in theirs}
-    return theirs[list(keys.values())], experiment.means("accuracy").T[list(keys)].rename(
-        columns=keys
-    )
+    theirs = theirs[list(keys.values())].set_axis(list(keys), axis=1)
+    return theirs, experiment.means("accuracy").T[list(keys)]
 
 
 def _beside_published(experiment: Experiment) -> list[Block]:
     theirs, ours = beside_published(experiment)
+    ours = ours.rename(experiment.method_titles.of)
     records: list[TableRow] = [
         {"Method": name}
-        | {key: number(value, 1) for key, value in row.items()}
+        | {experiment.dataset_titles[dataset]: number(value, 1) for dataset, value in row.items()}
         | {"Mean": number(row.mean(skipna=False), 1)}
         for name, row in pd.concat([theirs.rename("{}, published".format), ours]).iterrows()
         if len(row)
@@ -104,7 +104,7 @@ def _parts(experiment: Experiment) -> list[Block]:
     whole = pd.concat(steps, axis=1).swaplevel(axis=1)[["accuracy", "taxo"]].dropna()
     rows = [*whole.iterrows(), *([("Mean", whole.mean())] if len(whole) > 1 else [])]
     records: list[TableRow] = [
-        {"Data set": dataset}
+        {"Data set": experiment.dataset_titles[dataset]}
         | {f"{heading(m)}: {step}": number(v, decimals(m)) for (m, step), v in row.items()}
         for dataset, row in rows
     ]
@@ -125,9 +125,8 @@ def _estimates(experiment: Experiment) -> list[Block]:
         if rows > 0 and method in [*ours, "tuned"]:
             ends = binomtest(round(claim * rows / 100), round(rows)).proportion_ci(LEVEL)
             records.append(
-                {
-                    "Data set": dataset,
-                    "Method": method,
+                experiment.named(dataset, method)
+                | {
                     "Held-out rows": number(rows, 0),
                     "Estimate (%)": number(claim, 1),
                     INTERVAL: interval_cell(100 * ends.low, 100 * ends.high, 1, signed=False),

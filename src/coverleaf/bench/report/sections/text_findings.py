@@ -7,6 +7,7 @@ from coverleaf.bench.report.metrics import decimals
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.sections.text import beside_published
+from coverleaf.bench.report.titles import Titles
 from coverleaf.pages.canvas import BLUE, ORANGE, log_ticks, picture
 from coverleaf.pages.document import Block, Bullets, TableRow, table
 from coverleaf.pages.numbers import INTERVAL, counted, interval_cell, listed, number, written
@@ -30,19 +31,25 @@ def opening(experiments: list[Experiment]) -> Opening:
 def _sentences(experiment: Experiment) -> list[str]:
     frozen = contest(experiment, "tuning", "tuned", ["hierarchical"])
     every = [*contests(experiment), *([frozen] if frozen else [])]
-    return [*map(_sentence, every), *_published(experiment)]
+    return [
+        *(_sentence(held, experiment.dataset_titles) for held in every),
+        *_published(experiment),
+    ]
 
 
-def _sentence(held: Contest) -> str:
+def _sentence(held: Contest, datasets: Titles) -> str:
     gain, count = held.gain, len(held.gains)
     ranges = [
         f"{gain.span(1)} {over}"
         for gain, over in ((gain, "over test rows"), (held.gain_elsewhere, "over data sets"))
         if gain.half >= 0
     ]
-    where = f"over {counted(count, 'data set')}" if count > 1 else f"on {next(iter(held.gains))}"
+    where = (
+        f"over {counted(count, 'data set')}" if count > 1 else f"on {datasets.listed(held.gains)}"
+    )
     said = (
-        f"{held.kind.capitalize()}: {held.method} is {written(abs(gain.value), 1)} points "
+        f"{held.kind.capitalize()}: {held.titles.quoted(held.method)} is "
+        f"{written(abs(gain.value), 1)} points "
         f"{'less' if gain.value < 0 else 'more'} accurate than {held.rival} {where}"
     )
     said += f" ({INTERVAL} {'; '.join(ranges)})" if ranges else ""
@@ -51,7 +58,9 @@ def _sentence(held: Contest) -> str:
         change = f"{abs(1 - ours / theirs):.1%} {'lower' if ours < theirs else 'higher'}"
         said += f", with a taxo loss {change}"
     behind = [dataset for dataset, lead in held.gains.items() if lead.value < 0]
-    return said + (f". It is less accurate on {listed(behind)}." if behind and count > 1 else ".")
+    return said + (
+        f". It is less accurate on {datasets.listed(behind)}." if behind and count > 1 else "."
+    )
 
 
 def _published(experiment: Experiment) -> list[str]:
@@ -60,9 +69,8 @@ def _published(experiment: Experiment) -> list[str]:
     if not models or theirs.dropna().empty:
         return []
     each = [f"{name} {written(mean, 1)}%" for name, mean in theirs.dropna().sort_values().items()]
-    return [
-        f"Published: {models[0]} averages {written(ours[models[0]], 1)}%, beside {listed(each)}."
-    ]
+    title, mean = experiment.method_titles.quoted(models[0]), written(ours[models[0]], 1)
+    return [f"Published: {title} averages {mean}%, beside {listed(each)}."]
 
 
 def _table(held: dict[str, list[Contest]]) -> list[Block]:

@@ -12,7 +12,7 @@ def _estimates(experiment: Experiment) -> list[TableRow]:
     claims = [c for t in topics() if experiment.name in t.wider for c in t.claims if not c.without]
     estimates = {
         f"{claim.title} (%)" if claim.relative else claim.title: {
-            dataset: finding.cells()["Our estimate"]
+            experiment.dataset_titles[dataset]: finding.cells()["Our estimate"]
             for dataset, finding in by_dataset(experiment, claim).items()
         }
         for claim in claims
@@ -24,7 +24,7 @@ def _estimates(experiment: Experiment) -> list[TableRow]:
             "Data set": dataset,
             **{title: cells.get(dataset, "") for title, cells in estimates.items()},
         }
-        for dataset in experiment.datasets
+        for dataset in map(experiment.dataset_titles.of, experiment.datasets)
         if claims
     ]
 

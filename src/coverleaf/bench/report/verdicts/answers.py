@@ -40,9 +40,13 @@ class Answer:
 
 
 def stand_ins(experiment: Experiment) -> dict[str, str]:
-    """Those of the tested data sets that are not the paper's input, and how."""
+    """The titles of the tested data sets that are not the paper's input, and how they differ."""
     tested = published.papers_datasets(experiment) or experiment.datasets
-    return {dataset: how for dataset in tested if (how := published.stand_in(experiment, dataset))}
+    return {
+        experiment.dataset_titles[d]: how
+        for d in tested
+        if (how := published.stand_in(experiment, d))
+    }
 
 
 def _home(topic: Topic, experiments: Sequence[Experiment]) -> Experiment | None:

@@ -16,7 +16,7 @@ from coverleaf.bench.report.verdicts.finding import toned
 from coverleaf.bench.report.verdicts.judge import by_dataset
 from coverleaf.bench.report.verdicts.ranking import mean_gaps
 from coverleaf.pages.document import Block, TableCell, TableRow, table
-from coverleaf.pages.numbers import LEVEL, counted, interval_cell, listed, number, written
+from coverleaf.pages.numbers import LEVEL, counted, interval_cell, number, written
 
 
 def usual_range(values: Collection[float], averaged: int) -> tuple[float, float]:
@@ -42,7 +42,8 @@ def compatibility(experiment: Experiment) -> list[TableRow]:
                 continue
             places = 1 if experiment.section == "covering" else 2
             records.append(
-                {"Data set": dataset, "Method": method, "Result": heading(metric)}
+                experiment.named(dataset, method)
+                | {"Result": heading(metric)}
                 | {"Paper": TableCell(f"{theirs:g}", {"": theirs})}
                 | {"Our mean": number(experiment.mean(dataset, method, metric), places)}
                 | {"Our range": interval_cell(low, high, places, signed=False)}
@@ -60,7 +61,7 @@ def details(experiment: Experiment) -> list[Block]:
     )
     claims = [claim for topic in topics() if topic.is_home(experiment) for claim in topic.claims]
     records = [
-        {"Claim": claim.title, "Data set": dataset} | finding.cells()
+        {"Claim": claim.title, "Data set": experiment.dataset_titles[dataset]} | finding.cells()
         for claim in claims
         for dataset, finding in by_dataset(experiment, replace(claim, relative=False)).items()
         if len(experiment.datasets) > 1 and not claim.without
@@ -105,5 +106,6 @@ def why_scm_trails(experiment: Experiment) -> list[str]:
         f"lie within our runs' range on {inside} of {counted(len(gaps), 'table')}"
     )
     if ahead := [d for d in gaps if printed(d, "svm") > ranges[d, "svm"][1] + slack]:
-        said += f", while our SVM beats the paper's beyond that range on {listed(ahead)}"
+        where = experiment.dataset_titles.listed(ahead)
+        said += f", while our SVM beats the paper's beyond that range on {where}"
     return [f"{said}."]

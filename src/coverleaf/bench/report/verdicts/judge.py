@@ -1,6 +1,7 @@
 """Does a claim replicate, and does it generalise?"""
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from statistics import fmean
@@ -56,7 +57,8 @@ def by_dataset(experiment: Experiment, claim: Claim, rows: bool = False) -> dict
         paper = in_the_paper(claim, experiment.about(dataset).get("published") or "")
         noise = row_variance(experiment, dataset, claim.first, rival) if rows and rival else None
         half = SampleMean(0, (noise,)).half if noise else None
-        findings[dataset] = Finding(claim, dataset, estimate, len(sample), paper, half)
+        where = experiment.dataset_titles[dataset]
+        findings[dataset] = Finding(claim, where, estimate, len(sample), paper, half)
     return findings
 
 
@@ -64,7 +66,7 @@ def _gaps(experiments: list[Experiment], claim: Claim, datasets: Collection[str]
     """What is amiss with the claim's methods, so that none drops out in silence."""
     ran = {method for experiment in experiments for method in experiment.methods}
     return [f"{method} was not run" for method in claim.methods if method not in ran] + [
-        f"{method} {trouble} on {dataset}"
+        f"{experiment.method_titles[method]} {trouble} on {experiment.dataset_titles[dataset]}"
         for experiment in experiments
         for dataset in datasets
         for method in claim.methods
@@ -90,13 +92,21 @@ def _mean(claim: Claim, findings: list[Finding]) -> Finding:
     )
 
 
+def _titled(claim: Claim, experiment: Experiment) -> Claim:
+    """The claim, with the methods' titles in the contrast that it tests."""
+    titles = {method: experiment.method_titles.quoted(method) for method in claim.methods}
+    contrast = re.sub(r"[\w-]+", lambda word: titles.get(word[0], word[0]), claim.contrast)
+    return replace(claim, contrast=contrast)
+
+
 def replicate(experiment: Experiment, claim: Claim) -> Finding:
     """On the paper's data sets, which are taken as given: the unit of chance is the repeat."""
-    claim = replace(claim, relative=False)
+    claim = replace(_titled(claim, experiment), relative=False)
     # A data set that a user adds does not move the verdict on the paper's own.
     datasets = published.papers_datasets(experiment) or experiment.datasets
     datasets = [dataset for dataset in datasets if dataset not in claim.without]
-    findings = [f for d, f in by_dataset(experiment, claim, rows=True).items() if d in datasets]
+    tested = {d: f for d, f in by_dataset(experiment, claim, rows=True).items() if d in datasets}
+    findings = list(tested.values())
     gaps = _gaps([experiment], claim, datasets)
     is_short = len(findings) < len(datasets) and all(f.verdict != FAILS for f in findings)
     if not findings or (claim.each and is_short):
@@ -110,13 +120,13 @@ def replicate(experiment: Experiment, claim: Claim) -> Finding:
     else:
         whole = _mean(claim, findings)
     remarks = [whole.where, counted(whole.units, "repeat"), whole.remedy("repeat")]
-    remarks += [*(published.stand_in(experiment, f.where) for f in findings), *gaps]
+    remarks += [*(published.stand_in(experiment, dataset) for dataset in tested), *gaps]
     return replace(whole, where="; ".join(filter(None, dict.fromkeys(remarks))))
 
 
 def generalise(experiments: list[Experiment], claim: Claim) -> Finding:
     """On data sets that the paper did not use: the unit of chance is the data set."""
-    claim = replace(claim, each=False)
+    claim = replace(_titled(claim, experiments[0]), each=False)
     datasets = [d for e in experiments for d in e.datasets if not e.about(d).get("published")]
     findings = {d: f for e in experiments for d, f in by_dataset(e, claim).items() if d in datasets}
     gaps = _gaps(experiments, claim, dict.fromkeys(datasets))

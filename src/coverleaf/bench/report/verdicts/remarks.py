@@ -29,7 +29,9 @@ def silent_bounds(experiments: list[Experiment], claims: list[Claim]) -> list[st
     said = []
     for claim in (claim for claim in claims if claim.given):
         places = [
-            listed(names) if len(names) < 4 else f"{len(names)} of the {len(e.datasets)} tables"
+            e.dataset_titles.listed(names)
+            if len(names) < 4
+            else f"{len(names)} of the {len(e.datasets)} tables"
             for e in experiments
             if (names := judge.says_nothing(e, claim))
         ]
@@ -71,7 +73,11 @@ def papers_misses(findings: list[Finding]) -> list[str]:
 
 def row_solver(experiments: list[Experiment]) -> list[str]:
     cells = [(e, d, m) for e in experiments for d, m in e.pairs]
-    used = [(d, m) for e, d, m in cells if e.mean(d, m, "row_solver") > 0]
+    used = [
+        (e.dataset_titles.quoted(d), e.method_titles.quoted(m))
+        for e, d, m in cells
+        if e.mean(d, m, "row_solver") > 0
+    ]
     if not used:
         return []
     datasets, methods = (list(dict.fromkeys(names)) for names in zip(*used, strict=True))

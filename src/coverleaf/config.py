@@ -105,7 +105,7 @@ _adapter: Callable[[type], TypeAdapter] = cache(TypeAdapter)  # far slower to ma
 
 
 class _NamesAsTyped(SafeConstructor):
-    """YAML reads 61 and 1.10 as numbers. As the name of a column, each is the text as typed."""
+    """YAML reads 61 and 1.10 as numbers. To name a column or class, each is the text as typed."""
 
     def construct_document(self, node: Node) -> Any:
         for _, dataset in self._entries(self._entry(node, "datasets")):
@@ -113,6 +113,9 @@ class _NamesAsTyped(SafeConstructor):
                 self._make_text(self._entry(dataset, key))
             for column, _ in self._entries(self._entry(dataset, "ranges")):
                 self._make_text(column)
+        for _, method in self._entries(self._entry(node, "methods")):
+            for label, _ in self._entries(self._entry(method, "class_weight")):
+                self._make_text(label)
         return super().construct_document(node)
 
     def _entries(self, node: Node | None) -> Iterator[tuple[Node, Node]]:

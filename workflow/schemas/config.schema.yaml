@@ -96,6 +96,8 @@ $defs:
       inputs: {type: array, minItems: 1, items: {enum: [words, meaning, titles, columns]}}
       rows: {type: integer, minimum: 0}
       labels: {enum: [typed, text]}
+      class_weight:
+        {type: [string, object], pattern: ^balanced$, additionalProperties: {type: number, exclusiveMinimum: 0}}
       jobs: {$ref: "#/$defs/count"}
       timeout: {type: number, exclusiveMinimum: 0}
       needs: {type: string}

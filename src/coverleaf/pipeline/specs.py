@@ -26,6 +26,7 @@ class MethodSpec:
     inputs: list[str] | None = None
     rows: int | None = None
     labels: Literal["typed", "text"] = "typed"
+    class_weight: dict[str, float] | Literal["balanced"] | None = None
 
     @classmethod
     def from_config(cls, entry: Mapping[str, Any], name: str = "") -> Self:

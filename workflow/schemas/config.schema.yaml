@@ -120,6 +120,7 @@ $defs:
       repeats_per_job: {$ref: "#/$defs/count"}
       folds: {type: integer, minimum: 2}
       folds_used: {type: integer, minimum: 1}
+      metrics: {$ref: "#/$defs/strings"}
       coding: {type: boolean}
       timing: {type: boolean}
       suites: {$ref: "#/$defs/strings"}

@@ -85,6 +85,12 @@ class FitJob(Spec):
     coding: bool = False
     limit: int | None = None  # fit only so many of the splits
     encoder: Encoder | None = None  # that the method tunes
+    metrics: list[str] = field(default_factory=list)  # a user's functions, by dotted name
+
+
+def is_function(metric: str) -> bool:
+    """Whether a metric of an experiment is a user's dotted function, and not a scorer's name."""
+    return "." in metric
 
 
 @dataclass(frozen=True)

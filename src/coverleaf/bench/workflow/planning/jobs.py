@@ -12,7 +12,14 @@ from urllib.parse import urlsplit
 from coverleaf.bench.workflow import fingerprint, paths
 from coverleaf.bench.workflow.planning import encoders
 from coverleaf.bench.workflow.planning.config import table_spec
-from coverleaf.bench.workflow.specs import DataSpec, Download, EmbedJob, FitJob, PrepareJob
+from coverleaf.bench.workflow.specs import (
+    DataSpec,
+    Download,
+    EmbedJob,
+    FitJob,
+    PrepareJob,
+    is_function,
+)
 from coverleaf.config import Config
 from coverleaf.errors import InputError
 from coverleaf.features.encoders import ON_ONNX, ON_TORCH, TUNER
@@ -106,10 +113,12 @@ def fit_job(
         coding=experiment.get("coding", False),
         limit=limit,
         encoder=encoder,
+        metrics=list(filter(is_function, experiment.get("metrics", []))),
     )
     adapters = [f"coverleaf.pipeline.families.{package}" for package in job.compiled]
     tuner = [TUNER] if method.tune else []
-    code = fingerprint.code("coverleaf.bench.workflow.running.fit", method.maker, *adapters, *tuner)
+    names = [method.maker, *adapters, *tuner, *job.metrics]
+    code = fingerprint.code("coverleaf.bench.workflow.running.fit", *names)
     key = fingerprint.digest(asdict(job), code)
     return replace(job, output=paths.RECORD.format(dataset=dataset, method=name, key=key))
 

@@ -50,6 +50,8 @@ def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any
     fitted, measured = _timed_fit(job, split)
     search, family, split = fitted.search, fitted.family, fitted.split
     metrics = facts(search, fitted.estimator) | family.training_facts(split.X_train, split.y_train)
+    for name in job.metrics:
+        metrics[name] = float(resolve(name)(fitted.estimator, split.X_test, _test_labels(split)))
     measured["converged"] = float(measured["converged"] and metrics.get("converged", True))
 
     arrays = {"train_rows": split.train_rows, "test_rows": split.test_rows}
@@ -59,6 +61,11 @@ def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any
     parameters = getattr(search, "best_params_", {}) | family.parameters()
     entry = {"seed": split.seed, "metrics": metrics | measured, "parameters": parameters}
     return entry | family.findings(job.method.raw), arrays
+
+
+def _test_labels(split: Split) -> Any:
+    """As the estimator gives them: a user's method may have been fitted on whole numbers."""
+    return split.y_test.astype(int) if split.y_train.dtype.kind == "i" else split.y_test
 
 
 def _timed_fit(job: FitJob, split: Split) -> tuple[Fit, dict[str, float]]:

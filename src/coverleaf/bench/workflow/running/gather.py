@@ -11,8 +11,9 @@ import pandas as pd
 
 from coverleaf.bench.workflow.record import Record
 from coverleaf.bench.workflow.running.manifest import manifest, study_rows
-from coverleaf.bench.workflow.specs import GatherJob
+from coverleaf.bench.workflow.specs import GatherJob, is_function
 from coverleaf.files import atomic
+from coverleaf.pipeline.scorers import by_scorer
 from coverleaf.pipeline.scores import score
 from coverleaf.pipeline.split import Split
 from coverleaf.taxonomy.scores import row_scores
@@ -20,6 +21,7 @@ from coverleaf.taxonomy.scores import row_scores
 _KEYS = ["experiment", "dataset", "method", "repeat"]
 _ROW_COLUMNS = [*_KEYS, "row", "correct", "confidence", "is_probability"]
 _WITHOUT_ROWS = ("guarantees", "speed")
+_FEW_CLASSES = 10  # so few that the report gives the recall of each
 
 
 def gather(job: GatherJob, folder: Path) -> None:
@@ -31,7 +33,7 @@ def gather(job: GatherJob, folder: Path) -> None:
         results += [(experiment, *row) for row in study_rows(record, cell.dataset, dataset)]
         for split, metrics, said in _runs(record, cell.prepared or ""):
             key = (experiment, dataset, method, split.seed)
-            for metric, value in (score(split, said) | metrics).items():
+            for metric, value in (_scores(run, shown, split, said) | metrics).items():
                 is_void = metric.startswith("bound") and run["datasets"][dataset]["void"]
                 results.append((*key, f"nominal_{metric}" if is_void else metric, value))
             section = run["experiments"][experiment]["section"]
@@ -48,6 +50,26 @@ def gather(job: GatherJob, folder: Path) -> None:
         scratch.write_text(json.dumps(run, indent=1, ensure_ascii=False), encoding="utf-8")
 
 
+def _scores(run: dict, cell: dict, split: Split, said: dict) -> dict[str, float]:
+    """Our scores of one repeat, and those of the scorers that its experiment names.
+
+    Where a scorer does not apply, the reason is added to the experiment's notes in `run`.
+    """
+    experiment = run["experiments"][cell["experiment"]]
+    positive = run["datasets"][cell["dataset"]]["positive"]
+    scores = score(split, said, positive)
+    for name in experiment["metrics"]:
+        if name in scores or is_function(name):  # a function needs the estimator, so its job ran it
+            continue
+        try:
+            scores[name] = by_scorer(name, split.y_test, said, positive)
+        except ValueError as why:
+            note = f"There is no {name} for {cell['method']} on {cell['dataset']}. {why}"
+            if note not in experiment["notes"]:
+                experiment["notes"].append(note)
+    return scores
+
+
 def _by_row(section: str, split: Split, said: dict) -> dict[str, Any]:
     """How each test row fared, for intervals over rows and for curves of confidence."""
     is_probability = bool(said["is_probability"])
@@ -60,6 +82,8 @@ def _by_row(section: str, split: Split, said: dict) -> dict[str, Any]:
         "confidence": said["confidence"],
         "is_probability": int(is_probability),
     }
+    if section == "generic" and len(said["classes"]) <= _FEW_CLASSES:
+        columns["label"] = split.y_test.astype(str)
     if section == "hierarchy" and (tree := split.taxonomy) is not None:
         truth = split.y_test.astype(str)
         columns |= row_scores(tree, truth, said["scores"], said["classes"], is_probability)

@@ -20,7 +20,8 @@ def manifest(job: GatherJob) -> dict[str, Any]:
             "repeats": entry.get("repeats", 1),
             "datasets": [],
             "methods": [],
-            "notes": entry.get("notes", []),
+            "notes": list(entry.get("notes", [])),
+            "metrics": entry.get("metrics", []),
             "comparisons": entry.get("comparisons", []),
         }
         for name, entry in config["experiments"].items()
@@ -35,8 +36,8 @@ def manifest(job: GatherJob) -> dict[str, Any]:
         )
         pair = data.get("role", cell.dataset), method.get("role", cell.method)
         methods[pair[1]] = {"title": method.get("title", pair[1]), "notes": method.get("notes", [])}
-        if cell.prepared and "failure" not in (found := paths.read_description(cell.prepared)):
-            datasets[pair[0]] = _dataset(pair[0], data, found, datasets.get(pair[0], {}))
+        if cell.prepared and "failure" not in (about := paths.read_description(cell.prepared)):
+            datasets[pair[0]] = _dataset(pair[0], data, about, datasets.get(pair[0], {}))
 
         for names in [row[:2] for row in study_rows(record, cell.dataset, pair[0])] or [pair]:
             for part, name in zip(("datasets", "methods"), names, strict=True):
@@ -78,14 +79,14 @@ def study_rows(record: Record, dataset: str, role: str) -> list[tuple[Any, ...]]
     return [(role if name == dataset else name, *rest) for name, *rest in record.rows]
 
 
-def _dataset(name: str, entry: dict, found: dict, so_far: dict) -> dict[str, Any]:
-    recipes = sorted({*found["recipes"], *(so_far.get("recipe") or "").split(", ")} - {""})
-    same = ("rows", "features", "classes", "nodes", "kind", "fixed_test", "checksums")
-    return {key: found[key] for key in same} | {
+def _dataset(name: str, entry: dict, about: dict, so_far: dict) -> dict[str, Any]:
+    recipes = sorted({*about["recipes"], *(so_far.get("recipe") or "").split(", ")} - {""})
+    same = ("rows", "features", "classes", "positive", "nodes", "kind", "fixed_test", "checksums")
+    return {key: about[key] for key in same} | {
         "title": entry.get("title", name),
         "published": entry.get("published"),
         "credit": entry.get("credit", ""),
-        "void": entry.get("void") or found["void"],
+        "void": entry.get("void") or about["void"],
         "recipe": ", ".join(recipes) or None,
-        "notes": [*entry.get("notes", []), *found["notes"]],
+        "notes": [*entry.get("notes", []), *about["notes"]],
     }

@@ -15,6 +15,7 @@ from coverleaf.bench.workflow.specs import PrepareJob
 from coverleaf.files import atomic
 from coverleaf.pipeline.features import make_split
 from coverleaf.pipeline.split import Split
+from coverleaf.pipeline.two_classes import positive_class
 from coverleaf.reading.spec import CONFIG
 from coverleaf.rows.splits import has_fixed_test, split_rows
 
@@ -50,6 +51,7 @@ def _splits(job: PrepareJob) -> tuple[list[Split], dict[str, Any]]:
         "book_rows": splits[0].book_rows,
         "features": splits[0].X_train.shape[1],
         "classes": len(np.unique(data.y) if data.taxonomy is None else data.taxonomy.labels),
+        "positive": positive_class(data.y),
         "nodes": None if data.taxonomy is None else data.taxonomy.n_nodes,
         "repeats": len(splits),
         "fixed_test": has_fixed_test(data),

@@ -1,11 +1,6 @@
-# Suites, experiments, methods and data sets. docs/config.md explains each key.
-# The files in config/ are merged into this one, and then your own: `coverleaf init` writes one to start from.
-
-suites:
-  smoke: [smoke-table, smoke-text, smoke-study]
-  quick: [uci-quick, satimage-quick, soc-quick]
-  paper: [uci, satimage, wipo]
-  extended: ["suite:panel", "suite:guarantees", "suite:text", "suite:generalise"]
+# The papers' experiments come first, then the suites that run them, their methods and their data sets.
+# The files in config/ add the other suites and the downloads. docs/config.md explains each key.
+# Your own coverleaf.yaml is merged in last: `coverleaf init` writes one to start from.
 
 experiments:
   uci: &uci
@@ -87,9 +82,15 @@ experiments:
   smoke-text: {section: text, datasets: [soc-tiny], methods: [H1-v1, linear-svc], folds: 2, coding: true}
   smoke-study: {section: simulation, methods: [bound-simulation-tiny]}
 
+suites:
+  paper: [uci, satimage, wipo]
+  smoke: [smoke-table, smoke-text, smoke-study]
+  quick: [uci-quick, satimage-quick, soc-quick]
+  extended: ["suite:panel", "suite:guarantees", "suite:text", "suite:generalise"]
+
 methods:
   scm: {title: SCM, make: coverleaf.SetCoveringMachineCV}
-  scm-pb: {title: "SCM-PB, refined", make: coverleaf.PacBayesSCMCV}
+  scm-pb: {title: SCM-PB, make: coverleaf.PacBayesSCMCV}
   scm-pb-fixed:
     title: SCM-PB, fixed width
     make: coverleaf.PacBayesSCMCV
@@ -97,10 +98,11 @@ methods:
     notes: [Not in the paper. It keeps the margin that the search chose and skips the refining step.]
 
   scm-pb-surface:
-    title: SCM-PB of fixed width, chosen by the paper's bound
+    title: SCM-PB, fixed, by bound
     make: coverleaf.PacBayesSCMCV
     params:
       {select_by: bound, bound: paper, refine: false, margins: [0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6]}
+    notes: ["Its width is fixed, and the paper's bound chooses its parameters."]
 
   mc-tied:
     make: coverleaf.KernelLogisticCV

@@ -193,7 +193,7 @@ datasets:
   soc-paper:
     <<: &corpus {features: words, split: {distinct: true, keep: 1500, keep_test: 1500}}
     role: soc
-    title: UK job titles, coded to SOC 2010
+    title: UK job titles
     path: examples:soc.csv
     target: code
     text: title
@@ -202,7 +202,7 @@ datasets:
   us-soc-paper:
     <<: *corpus
     role: us-soc
-    title: Job titles, coded to US SOC 2018
+    title: US job titles
     path: codes/us-soc-titles.xlsx
     target: 2018 SOC Code
     text: 2018 SOC Direct Match Title
@@ -211,7 +211,7 @@ datasets:
   uk-sic-paper:
     <<: *corpus
     role: uk-sic
-    title: Business activities, coded to UK SIC 2007
+    title: UK business activities
     path: codes/uk-sic-index.xlsx
     sheet: Alphabetical Index
     header: 3
@@ -223,7 +223,7 @@ datasets:
   osha-paper:
     <<: *corpus
     role: osha
-    title: Reports of severe injuries, coded to OIICS events
+    title: OSHA injury reports
     path: osha/severeinjury.csv.zip
     encoding: cp1252
     target: Event
@@ -235,18 +235,18 @@ datasets:
   receipts-paper:
     <<: *corpus
     role: receipts
-    title: Lines of French till receipts, coded to COICOP
+    title: French receipts
     path: codes/receipts.csv
     target: Code coicop
     text: product
     missing: [ILLISIBLE]
     code_book: codes/receipts-book.csv
     language: french
-    credit: Receipts coded at Insee, from its repository codif-coicop-bdf (MIT licence)
+    credit: Lines of till receipts, coded to COICOP at Insee, from its repository codif-coicop-bdf (MIT licence)
   cbo-paper:
     <<: *corpus
     role: cbo
-    title: Brazilian job titles, coded to CBO
+    title: Brazilian job titles
     path: codes/cbo.csv
     target: codigo
     text: termo
@@ -256,14 +256,14 @@ datasets:
   kldb-paper:
     <<: *corpus
     role: kldb
-    title: German job titles, coded to KldB 2010
+    title: German job titles
     reader: coverleaf.bench.data.corpora.read_kldb
     files: [codes/kldb-titles.xlsx]
     language: german
-    credit: List of job titles of January 2019, Germany's Federal Employment Agency (no stated licence)
+    credit: Job titles of January 2019, coded to KldB 2010, Germany's Federal Employment Agency (no stated licence)
   dmoz-paper:
     role: dmoz
-    title: Web pages, in the Open Directory
+    title: Open Directory
     reader: coverleaf.bench.data.corpora.read_dmoz
     files: [dmoz/cat_hier.txt, dmoz/train.txt, dmoz/validation.txt]
     split: {distinct: true, keep: 1500, keep_test: 1500}
@@ -271,20 +271,20 @@ datasets:
   clinc150-paper:
     <<: *corpus
     role: clinc150
-    title: Requests to an assistant, in ten domains
+    title: CLINC150
     reader: coverleaf.bench.data.corpora.read_intents
     files:
       [intents/CLINC150/train_10/seq.in, intents/CLINC150/train_10/label,
        intents/CLINC150/test/seq.in, intents/CLINC150/test/label,
        intents/domains.json]
-    credit: CLINC150, Larson et al. (2019) (CC BY 3.0)
+    credit: Requests to an assistant in ten domains, from Larson et al. (2019) (CC BY 3.0)
   hwu64-paper:
     <<: *corpus
     role: hwu64
-    title: Requests to a home robot
+    title: HWU64
     reader: coverleaf.bench.data.corpora.read_intents
     files:
       [intents/HWU64/train_10/seq.in, intents/HWU64/train_10/label,
        intents/HWU64/test/seq.in, intents/HWU64/test/label]
     options: {separator: _}
-    credit: HWU64, Liu et al. (2019) (CC BY 4.0)
+    credit: Requests to a home robot, from Liu et al. (2019) (CC BY 4.0)

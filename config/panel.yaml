@@ -34,9 +34,9 @@ experiments:
     notes: []
 
 methods:
-  cart: {title: "CART, a small tree", peer: true, make: coverleaf.bench.peers.rules.SmallTree}
+  cart: {title: CART, peer: true, make: coverleaf.bench.peers.rules.SmallTree}
   optimal-tree:
-    title: An optimal tree, by STreeD
+    title: Optimal tree (STreeD)
     peer: true
     make: coverleaf.bench.peers.rules.OptimalTree
     needs: pystreed
@@ -46,22 +46,23 @@ methods:
         threshold. Boosted trees choose these from the training rows, anew in each fold.
       - An optimal tree has depth three over all the tests, or depth four over the best 24.
   figs:
-    title: FIGS, a sum of small trees
+    title: FIGS
     peer: true
     make: coverleaf.bench.peers.rules.Figs
     needs: imodels
     absent: imodels is not installed. Install Coverleaf with its peers extra to add FIGS.
+    notes: [FIGS is a sum of small trees.]
   ripper:
-    title: RIPPER, a set of rules
+    title: RIPPER
     peer: true
     make: coverleaf.bench.peers.rules.Ripper
     needs: wittgenstein
     absent: wittgenstein is not installed. Install Coverleaf with its peers extra to add RIPPER.
     notes:
       - *thresholds
-      - RIPPER is held to ten conditions by dropping its last ones. It is usually run with no limit.
+      - RIPPER's set of rules is held to ten conditions by dropping its last ones. It is usually run with no limit.
   fasterrisk:
-    title: FasterRisk, a table of points
+    title: FasterRisk
     peer: true
     make: coverleaf.bench.peers.rules.FasterRisk
     needs: fasterrisk
@@ -69,7 +70,7 @@ methods:
       it with `pip install --no-deps fasterrisk==0.1.10`.
     notes:
       - *thresholds
-      - To save time, FasterRisk's beam keeps 2 tables and extends each in 4 ways, where its default
+      - FasterRisk gives a table of points. To save time, its beam keeps 2 tables and extends each in 4 ways, where its default
         is 10 and 10. It tries 3 swaps for each condition, not 50.
   lasso: {title: Sparse logistic regression, peer: true, make: coverleaf.bench.peers.rules.SparseLogistic}
   boosting-tuned:

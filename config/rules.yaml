@@ -35,9 +35,9 @@ experiments:
         copies", 4% of the rows are entered twice, which is too few to be told from chance.
 
 methods:
-  rules: &rules {title: A rule chosen by folds, make: coverleaf.RuleMachineCV, raw: true}
-  rules-bound: {<<: *rules, title: A rule chosen by its bound, params: {select_by: bound}}
-  rules-holdout: {<<: *rules, title: A rule with a plain hold-out, params: {holdout: 0.5}}
+  rules: &rules {title: Rule by folds, make: coverleaf.RuleMachineCV, raw: true}
+  rules-bound: {<<: *rules, title: Rule by bound, params: {select_by: bound}}
+  rules-holdout: {<<: *rules, title: Rule with hold-out, params: {holdout: 0.5}}
   scm-bound:
     title: SCM by bound
     make: coverleaf.SetCoveringMachineCV

@@ -57,15 +57,15 @@ methods:
       params:
         {kernel: linear, intercept_variance: 0.01, variances: level, calibrate: true, variance: auto,
          max_variance: 300, min_gain: 0.2, held_out_rows: 3000, tol: 0.001}
-    title: hierarchical, on words
+    title: Hierarchical, words
     inputs: &lexical [words, titles]
-  hierarchical-0: {<<: *plus, title: hierarchical-0, rows: 0}
-  hierarchical-200: {<<: *plus, title: hierarchical-200, rows: 200}
-  hierarchical-600: {<<: *plus, title: hierarchical-600, rows: 600}
+  hierarchical-0: {<<: *plus, title: "Hierarchical, 0 rows", rows: 0}
+  hierarchical-200: {<<: *plus, title: "Hierarchical, 200 rows", rows: 200}
+  hierarchical-600: {<<: *plus, title: "Hierarchical, 600 rows", rows: 600}
 
   linear-svc-titles:
     role: linear-svc
-    title: LinearSVC, on words
+    title: LinearSVC, words
     make: &tuned coverleaf.bench.peers.text.TunedPeer
     params: {peer: linear-svc}
     inputs: *lexical
@@ -75,7 +75,7 @@ methods:
         temperature fitted on the same folds, as ours is.
   hiclass-titles:
     role: hiclass
-    title: hiclass, on words
+    title: hiclass, words
     make: *tuned
     params: {peer: hiclass}
     inputs: *lexical
@@ -85,12 +85,12 @@ methods:
 
   tuned:
     <<: *plus
-    title: hierarchical, on the tuned encoder
+    title: Hierarchical, tuned
     tune: true
     needs: sentence_transformers
     absent: &no-torch torch is not installed. Install Coverleaf with its encoders extra to add that row.
   fine-tuned:
-    title: The encoder, fine-tuned with a softmax head
+    title: Fine-tuned softmax
     make: coverleaf.bench.peers.raw_text.FineTunedPeer
     raw: text
     tune: true
@@ -107,12 +107,12 @@ methods:
     absent: fastText is not installed. Install Coverleaf with its fasttext extra to add that row.
     notes: [&first-fold Its settings and its temperature are chosen on the first fold.]
   kernel-ridge: &ridge
-    title: Kernel ridge regression, on words and frozen meaning
+    title: Kernel ridge
     make: coverleaf.bench.peers.ridge.KernelRidgePeer
-    notes: [*first-fold]
-  kernel-ridge-0: {<<: *ridge, title: kernel-ridge-0, rows: 0, notes: []}
-  kernel-ridge-200: {<<: *ridge, title: kernel-ridge-200, rows: 200, notes: []}
-  kernel-ridge-600: {<<: *ridge, title: kernel-ridge-600, rows: 600, notes: []}
+    notes: [It reads the words and their frozen meaning., *first-fold]
+  kernel-ridge-0: {<<: *ridge, title: "Kernel ridge, 0 rows", rows: 0, notes: []}
+  kernel-ridge-200: {<<: *ridge, title: "Kernel ridge, 200 rows", rows: 200, notes: []}
+  kernel-ridge-600: {<<: *ridge, title: "Kernel ridge, 600 rows", rows: 600, notes: []}
 
   # Plain grid searches, for `coverleaf compare --methods`.
   logistic:
@@ -130,7 +130,7 @@ methods:
 datasets:
   soc-whole:
     role: soc
-    title: UK job titles, coded to SOC 2010
+    title: UK job titles
     path: examples:soc.csv
     target: code
     text: title
@@ -140,7 +140,7 @@ datasets:
     credit: SOC 2010 coding index, Office for National Statistics (Open Government Licence)
   us-soc-whole:
     role: us-soc
-    title: Job titles, coded to US SOC 2018
+    title: US job titles
     path: codes/us-soc-titles.xlsx
     target: 2018 SOC Code
     text: 2018 SOC Direct Match Title
@@ -151,7 +151,7 @@ datasets:
   uk-sic-sample:
     <<: &uk-sic
       role: uk-sic
-      title: Business activities, coded to UK SIC 2007
+      title: UK business activities
       path: codes/uk-sic-index.xlsx
       sheet: Alphabetical Index
       header: 3
@@ -165,7 +165,7 @@ datasets:
   uk-sic-words: {<<: *uk-sic, features: words, split: {distinct: true}}
   receipts-whole:
     role: receipts
-    title: Lines of French till receipts, coded to COICOP
+    title: French receipts
     path: codes/receipts.csv
     target: Code coicop
     text: product
@@ -175,10 +175,10 @@ datasets:
     language: french
     embeddings: true
     split: {distinct: true}
-    credit: Receipts coded at Insee, from its repository codif-coicop-bdf (MIT licence)
+    credit: Lines of till receipts, coded to COICOP at Insee, from its repository codif-coicop-bdf (MIT licence)
   osha-text:
     role: osha
-    title: Reports of severe injuries, coded to OIICS events
+    title: OSHA injury reports
     path: osha/severeinjury.csv.zip
     encoding: cp1252
     target: Event
@@ -192,36 +192,36 @@ datasets:
       Administration; OIICS 2.01, Bureau of Labor Statistics (both public domain)
     notes: [Reports of 2015 train and later ones test. Every method reads the narrative alone.]
   kldb:
-    title: German job titles, coded to KldB 2010
+    title: German job titles
     reader: coverleaf.bench.data.corpora.read_kldb
     files: [codes/kldb-titles.xlsx]
     language: german
     embeddings: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     split: {distinct: true, keep: 4000, keep_test: 2000}
-    credit: List of job titles of January 2019, Germany's Federal Employment Agency (no stated licence)
+    credit: Job titles of January 2019, coded to KldB 2010, Germany's Federal Employment Agency (no stated licence)
   banking77:
     <<: &intents {reader: coverleaf.bench.data.corpora.read_intents, embeddings: true}
-    title: Requests to a bank
+    title: BANKING77
     files:
       [intents/BANKING77/train_10/seq.in, intents/BANKING77/train_10/label,
        intents/BANKING77/test/seq.in, intents/BANKING77/test/label]
     published: BANKING77
-    credit: BANKING77, Casanueva et al. (2020), PolyAI (CC BY 4.0)
+    credit: Requests to a bank, from Casanueva et al. (2020), PolyAI (CC BY 4.0)
   clinc150:
     <<: *intents
-    title: Requests to an assistant, in ten domains
+    title: CLINC150
     files:
       [intents/CLINC150/train_10/seq.in, intents/CLINC150/train_10/label,
        intents/CLINC150/test/seq.in, intents/CLINC150/test/label,
        intents/domains.json]
     published: CLINC150
-    credit: CLINC150, Larson et al. (2019) (CC BY 3.0)
+    credit: Requests to an assistant in ten domains, from Larson et al. (2019) (CC BY 3.0)
   hwu64:
     <<: *intents
-    title: Requests to a home robot
+    title: HWU64
     files:
       [intents/HWU64/train_10/seq.in, intents/HWU64/train_10/label,
        intents/HWU64/test/seq.in, intents/HWU64/test/label]
     options: {separator: _}
     published: HWU64
-    credit: HWU64, Liu et al. (2019) (CC BY 4.0)
+    credit: Requests to a home robot, from Liu et al. (2019) (CC BY 4.0)

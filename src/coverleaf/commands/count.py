@@ -10,14 +10,14 @@ from matplotlib.axes import Axes
 from coverleaf.commands.predict import check_out, open_model
 from coverleaf.commands.training import show_field, some, warn
 from coverleaf.errors import InputError
-from coverleaf.files import atomic, check_destination
+from coverleaf.files import check_destination, write_output
 from coverleaf.model.counts import TRAINED, Counts, count_codes
 from coverleaf.model.levels import Level
 from coverleaf.model.sample import DRAW, Named, SampledTable, read_sample
 from coverleaf.pages.canvas import SKY, name_rows, render
 from coverleaf.pages.document import Picture
 from coverleaf.pages.numbers import INTERVAL, code_and_name
-from coverleaf.tables.writing import write_rows
+from coverleaf.tables.writing import write_table
 
 CHARTED = 25  # codes
 MARK = "coverleaf count"  # in the chart's file, which may then be replaced
@@ -42,11 +42,10 @@ def count(args: Namespace) -> None:
     table = counts.table[["code", "name", "estimate", "low", "high"]].round(digits)
     if not counts.is_corrected:
         table = table.assign(low="", high="", note="uncorrected")
-    written = write_rows([list(table), *table.to_numpy().tolist()], args.out, False, "counts")
+    write_table([list(table), *table.to_numpy().tolist()], args.out, sheet="counts")
     if chart:
-        with atomic(chart) as scratch:
-            drawn = _chart(counts, f"Sum of {args.weight}" if args.weight else "Rows")
-            scratch.write_bytes(drawn.png)
+        drawn = _chart(counts, f"Sum of {args.weight}" if args.weight else "Rows")
+        write_output(chart, drawn.png)
 
     weighted = f", which weigh {sample.weight.sum():,.10g}" if args.weight else ""
     show_field(
@@ -57,7 +56,7 @@ def count(args: Namespace) -> None:
     show_field("Cut", _cut(counts, digits))
     show_field("Table", f"{len(table):,} codes in {args.out}")
     show_field("Chart", f"{chart} {drawn.caption}".strip() if chart else "")
-    warn([*counts.notes, *written])
+    warn(counts.notes)
     if not counts.is_corrected:
         warn([f"The counts are uncorrected sums of probabilities, and may be far off. {DRAW}."])
 

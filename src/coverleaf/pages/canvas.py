@@ -18,10 +18,8 @@ from coverleaf.pages.document import Block, Picture
 from coverleaf.pages.lettering import make_legible, width_of, wrapped
 
 Panel = TypeVar("Panel")
-_LINE, _LETTER = (
-    0.145,
-    0.064,
-)  # the height of a line of text and the mean width of a letter, in inches
+_LINE = 0.175  # inches; the height of a line of Japanese, which is more than that of Latin
+_LETTER = 0.064  # inches; the mean width of a small Latin letter
 
 _STYLE: Any = {
     "text.parse_math": False,  # A name such as $x$ stays text.

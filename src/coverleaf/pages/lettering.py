@@ -33,12 +33,11 @@ def make_legible(figure: Figure) -> list[str]:
     Returns those words in order, for a key outside the figure. Other figures are left as they are.
     """
     texts = figure.findobj(Text)
-    signs = {sign for text in texts for sign in text.get_text() if sign != "\n"}
-    # Bold and slanted labels have fewer characters than plain ones, and fall back on those.
-    lacking = signs - _covered(font_manager.findfont(_FONT), frozenset(signs))
+    signs = frozenset("".join(text.get_text() for text in texts)) - {"\n"}
+    lacking = signs - _covered(font_manager.findfont(_FONT), signs)
     if not lacking:
         return []
-    families, lacking = _families(frozenset(lacking))
+    families, lacking = _families(lacking)
     for text in texts:
         text.set_fontfamily([_FONT, *families])
     return _number(figure, lacking) if lacking else []

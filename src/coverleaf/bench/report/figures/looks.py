@@ -62,7 +62,7 @@ def _free(taken: set[int], elsewhere: Iterable[int]) -> int:
 def _style(number: int) -> dict[str, Any]:
     """When the colours come round again the markers are hollow, and after that numerals."""
     lap, place = divmod(number, len(COLOURS))
-    style = {"color": COLOURS[place], "marker": _MARKERS[place]}
+    style: dict[str, Any] = {"color": COLOURS[place], "marker": _MARKERS[place]}
     if lap == 1:
         style |= {"marker": _MARKERS[place - 2], "markerfacecolor": "white", "linestyle": ":"}
     elif lap > 1:

@@ -121,7 +121,7 @@ def test_a_book_past_the_limit_keeps_the_codes_that_have_rows(load, save, monkey
     assert data.taxonomy.labels.tolist() == ["01.11", "10.12"]
     assert "only the 2 codes that rows have" in data.notes[0]
     with pytest.raises(InputError, match="more than 3 classes"):
-        load_table(None, code_book=save(BOOK))
+        load_table(code_book=save(BOOK))
 
 
 def test_a_flat_book_takes_its_tree_from_prefixes_on_request(load):
@@ -134,10 +134,10 @@ def test_a_flat_book_takes_its_tree_from_prefixes_on_request(load):
 
 
 def test_a_book_alone(save):
-    data = load_table(None, code_book=save(BOOK))
+    data = load_table(code_book=save(BOOK))
     assert (len(data.y), data.kind, len(data.taxonomy.labels)) == (0, "text", 5)
     with pytest.raises(InputError, match="--weight has no meaning without a table"):
-        load_table(None, code_book=save(BOOK), weight="w")
+        load_table(code_book=save(BOOK), weight="w")
 
 
 def test_every_label_that_would_be_refused_is_listed_at_once(load):

@@ -453,7 +453,9 @@ def leaf_paths(tree):
 def test_the_checks_lead_to_the_right_tree(save, name):
     text, paths = READ[name]
     path = save("\n".join(line.lstrip(" ") for line in text.splitlines()))
-    assert leaf_paths(read_code_book(path)) == set(paths.split())
+    tree = read_code_book(path)
+    assert leaf_paths(tree) == set(paths.split())
+    assert read_code_book(path, columns=tree.book.columns).book == tree.book
 
 
 @pytest.mark.filterwarnings("ignore:.*(as you named|rows with no code)")
@@ -467,15 +469,7 @@ def test_a_refusal_says_why_and_named_columns_are_obeyed(save, name):
 
 @pytest.mark.parametrize(
     ("name", "text", "form"),
-    [
-        ("b.ttl", ":c1 a skos:Concept .", "SKOS"),
-        ("b.txt", "# trades\n@prefix skos: <http://x.test/> .\n", "SKOS"),
-        ("b.csv", '<http://x.test/1> <http://x.test/p> "Ink" .\n', "SKOS"),
-        ("b.xml", '<?xml version="1.0"?>\n<rdf:RDF>\n</rdf:RDF>', "SKOS"),
-        ("b.txt", '<?xml version="1.0"?>\n<ClaML></ClaML>', "XML"),
-        ("b.json", "[]", "JSON"),
-        ("b.txt", '[\n {"code": "1"}]', "JSON"),
-    ],
+    [("b.ttl", ":c1 a skos:Concept .", "SKOS"), ("b.xml", "<a/>", "XML"), ("b.json", "[]", "JSON")],
 )
 def test_other_formats_are_refused_by_name(save, name, text, form):
     with pytest.raises(InputError, match=f"{name} is {form}.*code, parent and title"):

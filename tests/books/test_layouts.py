@@ -417,6 +417,7 @@ def test_each_layout_gives_its_tree_and_titles(save, layout):
     tree = read_code_book(save(written(text)))
     assert leaf_paths(tree) == set(paths.split())
     assert title is None or title in map(tree.name, tree.leaves(tree.labels))
+    assert read_code_book(save(written(text)), columns=tree.book.columns).book == tree.book
 
 
 @pytest.mark.parametrize("layout", ["lettered sections", "stepped columns", "paths with ids"])

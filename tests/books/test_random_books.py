@@ -164,11 +164,12 @@ def test_a_guess_is_right_or_refused_and_named_columns_suffice(layout):
         assert titled(tree) == paths, seed
         assert read_sheet(list(enumerate(clean_rows(tree))), [], (), "book").taxonomy == tree, seed
         try:
-            guess = read_sheet(rows, [], (), "book").taxonomy
+            guess = read_sheet(rows, [], (), "book")
         except ValueError:
             refused += 1
         else:
-            assert titled(guess) == paths, seed
+            assert titled(guess.taxonomy) == paths, seed
+            assert read_sheet(rows, guess.columns, (), "book") == guess, seed
     assert refused <= 5
 
 

@@ -1,6 +1,7 @@
 """`coverleaf book`, and the clean table that it writes."""
 
 import csv
+import shlex
 from pathlib import Path
 
 import openpyxl
@@ -57,3 +58,17 @@ def test_a_mended_table_is_obeyed(coverleaf):
     Path("clean.csv").write_text(Path("clean.csv").read_text().replace("012,01,", "012,02,"))
     tree = read_code_book("clean.csv")
     assert tree.path(tree.leaves(["012"])[0]) == ("02", "012")
+
+
+def test_the_options_that_are_shown_give_the_same_reading(coverleaf, workbook):
+    header = ["Major group", "Name", "Minor's code", "Name", "Includes"]
+    rows = [["1", "Land", "11", "Crops", "Oats"], ["1", "Land", "12", "Woods", "Oaks"]]
+    rows += [["2", "Sea", "21", "Boats", ""], ["2", "Sea", "22", "Nets", ""]]
+    path = workbook({"Read me": [["About"]], "All codes": [header, *rows]})
+    guessed = coverleaf("book", path).out
+    options = shlex.split(guessed.split("Read as:")[1].splitlines()[0])
+    assert options[:3] == ["--book-sheet", "All codes", "--book-columns"]
+    assert options[3:] == [
+        *("level=Major group", "code=Minor's code", "title=2", "title=4", "text=Includes")
+    ]
+    assert coverleaf("book", path, *options).out == guessed

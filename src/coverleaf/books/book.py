@@ -2,15 +2,17 @@
 
 import warnings
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from coverleaf.books.codes import bare
-from coverleaf.books.formats import read_book_sheets
+from coverleaf.books.files import open_sheets
+from coverleaf.books.header import header_names
 from coverleaf.books.labels import match_labels
-from coverleaf.books.named import split_role
 from coverleaf.books.reading import CodeBook, read_sheet
+from coverleaf.books.roles import split_role
 from coverleaf.errors import InputError
-from coverleaf.tables.header import Row, name_key, tidy
+from coverleaf.tables.header import Row, tidy
 from coverleaf.tables.limits import check_limit
 from coverleaf.taxonomy import Taxonomy
 
@@ -61,13 +63,13 @@ def read_book(
 ) -> CodeBook:
     """A table's `labels` help to choose among sheets, and among columns of codes."""
     wanted = list(map(str, [columns] if isinstance(columns, str | int) else columns or ()))
-    sheets = read_book_sheets(path, sheet, encoding)
-    sheets = {title: rows for title, rows in sheets.items() if _has(rows, wanted)} or sheets
+    names = [name for _, name in map(split_role, wanted)]
+    sheets = open_sheets(path, sheet, encoding, header_names(names))
     books, faults = {}, {}
     for title, rows in sheets.items():
         where = f"{path.name}, sheet {title!r}" if title else path.name
         try:
-            books[title] = read_sheet(rows, wanted, labels, where)
+            books[title] = replace(read_sheet(rows, wanted, labels, where), sheet=title)
         except ValueError as why:
             faults[title] = f"{where}: {str(why).rstrip('.')}"
     book = _choose(books, labels, path.name) if books else None
@@ -79,13 +81,6 @@ def read_book(
         raise InputError(f"{path.name} is empty")
     check_limit("levels of taxonomy", int(book.taxonomy.depth.max()), path.name)
     return book
-
-
-def _has(rows: list[Row], wanted: list[str]) -> bool:
-    """Whether a row has all the headers that the user names."""
-    names = {name_key(split_role(entry)[1]) for entry in wanted}
-    names = {name for name in names if not name.replace(".", "").isdecimal()}
-    return any(names <= set(map(name_key, cells)) for _, cells in rows)
 
 
 def _may_be_the_book(rows: list[Row], tree: Taxonomy, labels: Collection[str]) -> bool:

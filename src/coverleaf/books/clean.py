@@ -8,21 +8,18 @@ from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.paths import NodePath, climb
 
 HEADER = ["code", "parent", "title"]
-# The writer of a text file puts ' before what a spreadsheet would take for a formula.
-_GUARDED = re.compile(r"'+\s*[=+\-@]")
 
 
 def clean_rows(tree: Taxonomy) -> list[list[str]]:
     """The header, then each node after its parent."""
     nodes = sorted(range(1, tree.n_nodes), key=tree.path)
     rows = [[tree.code(n), tree.code(tree.parent[n]), tree.name(n)] for n in nodes]
-    return [HEADER, *([f"'{c}" if _GUARDED.match(c) else c for c in row] for row in rows)]
+    return [HEADER, *rows]
 
 
 def read_clean(rows: list[Row]) -> Taxonomy | None:
     """The tree, if these rows are such a table: whole, with each code once and every parent."""
     body = [[tidy(cell) for cell in cells] for _, cells in rows if filled(cells)]
-    body = [[cell[1:] if _GUARDED.match(cell) else cell for cell in cells] for cells in body]
     if len(body) < 3 or body[0][:3] != HEADER or any(any(cells[3:]) for cells in body):
         return None
     body = [[*cells, "", ""][:3] for cells in body]

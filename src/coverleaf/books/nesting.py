@@ -12,7 +12,7 @@ from coverleaf.taxonomy.paths import NodePath
 
 
 def spelling_faults(layout: Layout) -> Iterator[str]:
-    if layout.kind != "spelling":
+    if not layout.is_spelt:
         return
     paths = list(dict.fromkeys(filter(None, layout.paths)))
     tops = [path[0] for path in paths if len(path) == 1]
@@ -41,7 +41,7 @@ def padding_faults(layout: Layout) -> Iterator[str]:
     lone = set(tops) - {path[0] for path in layout.paths if len(path) > 1}
     heads = [
         (code, after)
-        for code, after in pairwise(tops if layout.kind == "levels" else [])
+        for code, after in pairwise(tops if layout.roles.level else [])
         if code in lone and code.endswith("0") and after.startswith(code.rstrip("0") or "0")
     ]
     if len(heads) > max(1, len(lone) / 2) and len(lone) < len(tops):
@@ -55,7 +55,7 @@ def skipping_codes(layout: Layout) -> list[NodePath]:
     counts = Counter(zip(digits, map(len, paths), strict=True))
     usual = dict(pair for pair, _ in reversed(counts.most_common()))
     skipping = [path for path, n in zip(paths, digits, strict=True) if len(path) < usual[n]]
-    return skipping if layout.kind == "spelling" else []
+    return skipping if layout.is_spelt else []
 
 
 def _children_follow_parents(paths: list[NodePath], nested: list[NodePath]) -> Iterator[str]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from coverleaf.books.codes import bare, code_parents, is_code, unchecked
+from coverleaf.books.codes import bare, is_code, unchecked
+from coverleaf.books.spelling import code_parents
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.paths import climb, prefix_path
 

@@ -1,4 +1,4 @@
-"""One sheet's reading: the first guess that passes every check, or the one that the user names."""
+"""One sheet as a code book: by the columns that the user names, or the first guess that passes."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -8,18 +8,18 @@ from itertools import chain, islice
 from coverleaf.books import checks
 from coverleaf.books.clean import read_clean, titled_tree
 from coverleaf.books.guesses import guesses
-from coverleaf.books.layouts import Layout, under_headings
-from coverleaf.books.named import find_roles, named_layout, split_role
+from coverleaf.books.layouts import Layout, read_layout
 from coverleaf.books.nesting import skipping_codes
+from coverleaf.books.roles import Roles, split_role
 from coverleaf.books.sheet import Sheet
-from coverleaf.books.wording import Wording, find_wording
+from coverleaf.books.wording import node_texts, node_titles, with_wording
 from coverleaf.errors import InputError
 from coverleaf.tables.cells import some
 from coverleaf.tables.header import Row
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.paths import NodePath
 
-_CLEAN = ((), ("code", "parent", "title"), ("code=code", "parent=parent", "title=title"))
+_CLEAN = ("code=code", "parent=parent", "title=title")
 
 
 @dataclass(frozen=True)
@@ -29,84 +29,100 @@ class CodeBook:
     reading: str  # how the file was read
     doubts: tuple[str, ...] = ()
     left_out: tuple[tuple[int, str, str], ...] = ()  # each such row's line, the reason and its text
+    columns: tuple[str, ...] = ()  # the `--book-columns` that give this reading
+    sheet: str = ""  # and its `--book-sheet`, in a workbook
 
 
 def read_sheet(
     rows: list[Row], wanted: Sequence[str], labels: Collection[str], where: str
 ) -> CodeBook:
-    if tuple(wanted) in _CLEAN and (tree := read_clean(rows)):
+    """`wanted` are the user's columns, if any, and `where` names the sheet in messages."""
+    if tuple(wanted) in ((), _CLEAN, ("code", "parent", "title")) and (tree := read_clean(rows)):
         how = "codes in 'code' and their parents in 'parent'; titles in 'title'"
-        return CodeBook(tree, {}, f"{where}: {how}.")
-    if wanted:
-        return _as_named(rows, wanted, where)
-    sheet, refusals = Sheet.of(rows), []
-    tops: set[str] = set()
-    try:
-        for layout in filter(_has_codes, guesses(sheet, labels)):
-            # A plainer reading must not pass by losing the upper levels of one that failed.
-            if not tops <= set(chain.from_iterable(layout.paths)):
-                continue
-            tops |= {path[0] for path in layout.paths if path}
-            whole = under_headings(layout, sheet)
-            wording = find_wording(sheet, whole)
-            if not (fault := next(chain(checks.faults(sheet, layout), wording.clashes), None)):
-                return _book(rows, sheet, whole, wording, where)
-            refusals.append(fault)
-    except ValueError as why:
-        refusals.append(str(why))
-    raise InputError(refusals[0] if refusals else "no column holds codes, paths or levels")
-
-
-def _as_named(rows: list[Row], wanted: Sequence[str], where: str) -> CodeBook:
-    """The user has the last word, so a check that fails is only a warning."""
-    given, names = zip(*map(split_role, wanted), strict=True)
-    sheet = Sheet.of(rows, names, has_headings=not {"id", "parent"}.intersection(given))
-    roles = find_roles(sheet, wanted)
-    layout = named_layout(sheet, roles)
-    if not _has_codes(layout):
-        raise InputError(f"there are fewer than two codes in {layout.columns[0]}")
-    whole = under_headings(layout, sheet)
-    wording = find_wording(sheet, whole, roles["title"], roles["text"])
-    book = _book(rows, sheet, whole, wording, where)
-    faults = islice(chain(checks.contradictions(sheet, layout), wording.clashes), 1)
+        return CodeBook(tree, {}, f"{where}: {how}.", columns=_CLEAN)
+    sheet = Sheet.of(rows, [name for _, name in map(split_role, wanted)])
+    if not wanted:
+        return _book(rows, _first_sound_guess(sheet, labels), where)
+    # The user has the last word, so a check that fails is only a warning.
+    layout = _read(sheet, wanted)
+    faults = islice(checks.contradictions(layout), 1)
     doubts = [f"{where} is read as you named its columns, but {fault}." for fault in faults]
+    book = _book(rows, layout, where)
     return replace(book, doubts=(*doubts, *book.doubts))
 
 
-def _has_codes(layout: Layout) -> bool:
-    return len(set(layout.paths) - {()}) > 1
+def _read(sheet: Sheet, entries: Sequence[str]) -> Layout:
+    return with_wording(read_layout(sheet, Roles.parse(sheet, entries)))
 
 
-def _book(rows: list[Row], sheet: Sheet, layout: Layout, wording: Wording, where: str) -> CodeBook:
-    titles = wording.titles | {(code,): title for code, title in sheet.headings.values() if title}
-    codes = _codes(layout)
+def _first_sound_guess(sheet: Sheet, labels: Collection[str]) -> Layout:
+    """Each guess is read as if the user had typed it. If none passes, the first one says why."""
+    faults = []
+    tops: set[str] = set()
+    try:
+        for roles in guesses(sheet, labels):
+            layout = _read(sheet, roles.entries(sheet))
+            # A plainer reading must not pass by losing the upper levels of one that failed.
+            if tops <= set(chain(*layout.nodes)):
+                if not (fault := next(checks.faults(layout), None)):
+                    return layout
+                faults.append(fault)
+                tops.update(node[0] for node in layout.nodes)
+    except ValueError as why:
+        faults.append(str(why))
+    raise InputError(faults[0] if faults else "no column holds codes, paths or levels")
+
+
+def _book(rows: list[Row], layout: Layout, where: str) -> CodeBook:
+    sheet = layout.sheet
+    placed = _under_headings(layout)
+    codes = _codes(layout, placed)
+    texts, repeats = node_texts(layout)
+    titles: dict[NodePath, str] = {(code,): title for code, title in sheet.headings.values()}
+    titles |= {placed[node]: title for node, title in node_titles(layout).items()}
     taxonomy = titled_tree(
         [tuple(codes[path[:end]] for end in range(1, len(path) + 1)) for path in codes],
         {code: titles.get(path, "") for path, code in codes.items()},
     )
-    skipped = [line for line, path in zip(sheet.lines, layout.paths, strict=True) if not path]
-    own = [f"each row's code in {layout.own}"] if layout.own else []
-    parts = [layout.how, *own, *wording.sources]
-    if skipped:
-        parts.append(f"left out for want of a code: line {some(map(str, skipped))}")
-    if wording.repeats:
-        parts.append(f"left out as repeats: line {some(map(str, wording.repeats))}")
-    reasons = sheet.left_out | dict.fromkeys(skipped, "no code")
-    reasons |= {line: f"repeats line {first}" for line, first in wording.repeats.items()}
+    reasons = dict.fromkeys(sheet.notes, "a title or a note")
+    reasons |= {sheet.lines[row]: "no code" for row, path in enumerate(layout.paths) if not path}
+    for row in repeats:
+        first = layout.first_rows[layout.paths[row]]
+        reasons[sheet.lines[row]] = f"repeats line {sheet.lines[first]}"
     reasons |= {n: "no codes follow" for n, (c, _) in sheet.headings.items() if (c,) not in codes}
     return CodeBook(
         taxonomy,
-        {codes[path]: tuple(cells) for path, cells in wording.texts.items() if cells},
-        f"{where}: {'; '.join(parts)}.",
-        tuple(f"{where}: {doubt}." for doubt in _doubts(sheet, layout)),
+        {codes[placed[node]]: tuple(cells) for node, cells in texts.items() if cells},
+        f"{where}: {'; '.join(_account(layout, repeats))}.",
+        tuple(f"{where}: {doubt}." for doubt in _doubts(layout)),
         tuple((n, reasons[n], " ".join(" ".join(c).split())) for n, c in rows if n in reasons),
+        layout.roles.entries(sheet),
     )
 
 
-def _doubts(sheet: Sheet, layout: Layout) -> Iterator[str]:
+def _account(layout: Layout, repeats: Collection[int]) -> Iterator[str]:
+    """How the sheet was read, in words."""
+    lines = layout.sheet.lines
+    yield layout.how + (", under the headings of sections" if layout.sheet.headings else "")
+    parts = {
+        "each row's code in": [layout.label],
+        "titles in": layout.roles.title,
+        "descriptions in": layout.roles.text,
+        "left out for want of a code: line": [
+            n for r, n in enumerate(lines) if r not in layout.rows
+        ],
+        "left out as repeats: line": [lines[row] for row in repeats],
+    }
+    for words, things in parts.items():
+        if any(things):
+            yield f"{words} {some(map(str, filter(None, things)))}"
+
+
+def _doubts(layout: Layout) -> Iterator[str]:
     """What sound books also have, but may mean that a level is missing."""
-    lines = [sheet.lines[row] for row in checks.uncoded_rows(sheet, layout)]
-    if lines and layout.kind != "parents" and not any(c.holds_depths for c in sheet.columns):
+    sheet = layout.sheet
+    lines = [sheet.lines[row] for row in checks.uncoded_rows(layout)]
+    if lines and not layout.roles.parent and not any(c.holds_depths for c in sheet.columns):
         yield (
             f"rows with no code are left out (line {some(map(str, lines))}). If they are "
             "headings, the tree lacks them"
@@ -116,12 +132,22 @@ def _doubts(sheet: Sheet, layout: Layout) -> Iterator[str]:
         yield f"codes whose own parent is not listed are put under the nearest one: {places}"
 
 
-def _codes(layout: Layout) -> dict[NodePath, str]:
+def _under_headings(layout: Layout) -> dict[NodePath, NodePath]:
+    """Each node's path, after the heading such as "Section A" that its top code follows."""
+    headings = layout.sheet.headings
+    section: dict[str, NodePath] = {}
+    for row, path in layout.rows.items():
+        above = [code for line, (code, _) in headings.items() if line < layout.sheet.lines[row]]
+        section.setdefault(path[0], () if path[0] in above else tuple(above[-1:]))
+    return {node: section[node[0]] + node for node in layout.nodes}
+
+
+def _codes(layout: Layout, placed: dict[NodePath, NodePath]) -> dict[NodePath, str]:
     """Each node's code: its last step or, if others end alike, its whole path."""
-    nodes = {path[:end]: path[end - 1] for path in layout.paths for end in range(1, len(path) + 1)}
-    if layout.own:
-        pairs = zip(layout.paths, layout.own.cells, strict=True)
-        nodes |= {path: code for path, code in pairs if path and code}
+    nodes = {path[:end]: path[end - 1] for path in placed.values() for end in (1, len(path))}
+    for row, path in layout.rows.items():
+        if layout.label and layout.label.cells[row]:
+            nodes[placed[path]] = layout.label.cells[row]
     # A block that is named after its first code leaves the name to that code.
     uses = Counter(nodes.values())
     for path, code in list(nodes.items()):

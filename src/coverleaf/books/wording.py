@@ -1,15 +1,12 @@
-"""The titles and descriptions of a reading's nodes."""
+"""The titles and descriptions of a book's nodes: which columns have them, and what they say."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from collections.abc import Iterator
+from dataclasses import replace
 
 from coverleaf.books.codes import is_code
-from coverleaf.books.column import Column, title_column
-from coverleaf.books.layouts import Layout
-from coverleaf.books.sheet import Sheet
+from coverleaf.books.column import Column
+from coverleaf.books.layouts import Layout, steps
 from coverleaf.taxonomy.paths import NodePath
 
 _EXCLUSIONS = re.compile(
@@ -18,119 +15,103 @@ _EXCLUSIONS = re.compile(
 )
 
 
-@dataclass
-class Wording:
-    titles: dict[NodePath, str]
-    texts: dict[NodePath, list[str]] = field(default_factory=dict)
-    sources: list[str] = field(default_factory=list)  # where they were found
-    clashes: list[str] = field(default_factory=list)  # of a code with two titles
-    repeats: dict[int, int] = field(default_factory=dict)  # a line, and the one that it repeats
+def with_wording(layout: Layout) -> Layout:
+    """The layout, with a guess at the columns of titles and descriptions that are not named."""
+    roles, n_nodes = layout.roles, len(set(layout.paths))
+    taken = (layout.label, *roles.text)
+    free = [column for column in layout.unused if _may_hold_wording(column) and column not in taken]
+    # In an index, the title is the same in all rows of a code, and the entries are not.
+    steady, entries = [], []
+    for column in free if layout.is_index else []:
+        is_steady = len(set(zip(layout.paths, column.cells, strict=True))) == n_nodes
+        if is_steady and 2 * len(column.distinct) > n_nodes and not column.says("text"):
+            steady.append(column)
+        elif column.says("title"):
+            entries.append(column)
+    titles = roles.title if len(roles.title) > 1 else _guess_titles(layout, steady or free)
+    texts = [c for c in free if (c.says("text") or c in entries) and c not in titles]
+    return replace(layout, roles=replace(roles, title=titles, text=roles.text or tuple(texts)))
 
 
-def find_wording(
-    sheet: Sheet, layout: Layout, titles: Sequence[Column] = (), texts: Sequence[Column] = ()
-) -> Wording:
-    """`titles` and `texts` are the columns that the user names."""
-    found, used = _level_titles(sheet, layout, titles)
-    free = [c for c in sheet.columns if any(c.words) and c not in (*layout.columns, layout.own)]
-    free = [c for c in free if not (c.holds_codes or c.says("exclusion") or c.says("parent"))]
-    free = [c for c in free if not c.holds_depths and c not in texts]
-    # An index repeats each code and its title beside many entries, which are examples.
-    n_nodes = len(set(layout.paths))
-    steady = [c for c in free if len(set(zip(layout.paths, c.cells, strict=True))) == n_nodes]
-    steady = [c for c in steady if 2 * len(set(c.values)) > n_nodes and not c.says("text")]
-    is_index = len(layout.paths) > 1.5 * n_nodes
-    is_titled = layout.in_words and not all(map(is_code, found.values()))
-    title = None if is_titled else title_column((steady if is_index else []) or free)
-    title = titles[-1] if titles else title
-    entries = [c for c in free if is_index and c.says("title") and c not in steady]
-    described = texts or [c for c in free if c.says("text") or c in entries]
-    described = [c for c in described if c is not title and c not in used]
-    wording = Wording(found, clashes=list(_merged_numbers(layout, used)))
-    is_first_choice = len(titles) == 1 or layout.in_words
-    # The titles of an upper level recur in the rows of the codes under it.
-    upper = dict(found) if title in used and not titles else {}
-    first: dict[NodePath, int] = {}
-    for row, path in enumerate(layout.paths):
-        if not path:
-            continue
-        cells = [_EXCLUSIONS.sub("", column.cells[row]).strip() for column in described]
-        start = first.setdefault(path, row)
-        own, usual = (title.names[row], title.names[start]) if title else ("", "")
-        is_own = row == start and own not in ("", *(upper.get(path[:n]) for n in range(len(path))))
-        if title and is_own and (is_first_choice or path not in found):
-            found[path] = title.cells[row]
-        if own not in ("", usual):
-            cells.append(own)
-            if not is_index or layout.paths[row - 1] != path:
-                wording.clashes.append(
-                    f"{path[-1]!r} has different titles in lines {sheet.lines[start]} and "
-                    f"{sheet.lines[row]}, as when a spreadsheet has dropped a code's zeros"
-                )
-        earlier = wording.texts.get(path, [])
-        wording.texts[path] = list(dict.fromkeys(filter(None, earlier + cells)))
-        if row > start and wording.texts[path] == earlier:
-            wording.repeats[sheet.lines[row]] = sheet.lines[start]
-        if row > start and (wording.texts[path] == earlier or not is_index):
-            wording.clashes += [
-                f"lines {sheet.lines[start]} and {sheet.lines[row]} would be one code, but differ "
-                f"in {column}"
-                for column in (*free, *layout.columns)
-                if column.words[row]
-                and column.names[row] != column.names[start]
-                and column not in (title, *described)
-            ]
-    wording.titles = {path: " ".join(name.split()) for path, name in found.items()}
-    if used := list(dict.fromkeys([*used, *([title] if title else [])])):
-        wording.sources.append(f"titles in {', '.join(map(str, used))}")
-    if described:
-        wording.sources.append(f"descriptions in {', '.join(map(str, described))}")
-    return wording
+def title_column(columns: list[Column]) -> Column | None:
+    """Among columns of words, the one that names the codes: in English, if there is a choice."""
+    most = max((len(column.distinct) for column in columns), default=0)
+    varied = [column for column in columns if 2 * len(column.distinct) > most]
+    return max(
+        varied, key=lambda c: (c.says("title"), c.says("english"), not c.holds_prose), default=None
+    )
 
 
-def _merged_numbers(layout: Layout, titles: list[Column]) -> Iterator[str]:
-    """A level's title may vary by a slip of the pen, but 1.1 with two titles was also 1.10."""
-    for level, beside in product(layout.columns, titles):
-        if abs(level.place - beside.place) == 1 and len(titles) > 1:
-            pairs = {pair for pair in zip(level.codes, beside.names, strict=True) if all(pair)}
-            is_title = len(pairs) < 1.1 * len(dict(pairs))
-            for code, count in Counter(code for code, _ in pairs).items():
-                if is_title and count > 1 and re.fullmatch(r"\d+\.\d", code):
-                    yield f"{code!r} has different titles in {beside}, as if it had lost a zero"
+def node_titles(layout: Layout) -> dict[NodePath, str]:
+    """The last column of titles names each row's node, and those before it the upper levels."""
+    upper, own = layout.roles.title[:-1], layout.roles.row_title
+    titles: dict[NodePath, str] = {}
+    for depth, column in enumerate(upper):
+        for node, title in level_titles(layout, depth, column):
+            titles.setdefault(node, title)
+    for row, path in layout.rows.items():
+        if own and own.cells[row]:
+            titles.setdefault(path, own.cells[row])
+    names = {node: node[-1].rpartition(" > ")[2] for node in layout.nodes if layout.in_words}
+    return {node: " ".join(title.split()) for node, title in (names | titles).items()}
 
 
-def _level_titles(
-    sheet: Sheet, layout: Layout, named: Sequence[Column]
-) -> tuple[dict[NodePath, str], list[Column]]:
-    """Titles that are the steps themselves, or that stand beside each level's codes."""
-    if len(named) > 1:
-        pairs = zip(layout.columns, named, strict=False)
-        return {p: t for pair in pairs for p, t in _beside(layout, *pair)[::-1]}, list(named)
-    if layout.in_words:
-        nodes = {path[:end] for path in layout.paths for end in range(1, len(path) + 1)}
-        return {path: path[-1].rpartition(" > ")[2] for path in nodes}, []
-    sides: list[tuple[dict[NodePath, str], list[Column]]] = [({}, []), ({}, [])]
-    for (titles, used), side in zip(sides, (1, -1), strict=True):
-        for level in layout.columns if layout.kind == "levels" else []:
-            if not 0 <= level.place + side < len(sheet.columns):
-                continue
-            beside = sheet.columns[level.place + side]
-            words = set(beside.words)
-            found = {pair for pair in _beside(layout, level, beside) if pair[1] in words}
-            is_title = len(found) < min(1.1 * len(dict(found)), 2 * len({w for _, w in found}))
-            if is_title and not beside.says("exclusion") and not beside.holds_depths:
-                titles |= dict(sorted(found))
-                used.append(beside)
-    return max(sides, key=lambda side: len(side[1]))
+def level_titles(
+    layout: Layout, depth: int, titles: Column | None
+) -> Iterator[tuple[NodePath, str]]:
+    """Each node of the level at this depth, with the title in its row."""
+    codes = steps(layout.sheet, layout.columns[depth])
+    for row, path in layout.rows.items():
+        node, code = path[: depth + 1], codes[row]
+        while node and node[-1] != code.zfill(len(node[-1])):  # a row may skip a level
+            node = node[:-1]
+        if node and code and titles and titles.names[row]:
+            yield node, titles.names[row]
 
 
-def _beside(layout: Layout, level: Column, titles: Column) -> list[tuple[NodePath, str]]:
-    """The nodes of a level, each with the cell of `titles` in its row."""
-    found = []
-    steps = level.codes if level.holds_codes or any(level.codes) else level.names
-    for path, code, title in zip(layout.paths, steps, titles.names, strict=True):
-        places = [n for n, step in enumerate(path, 1) if step == code.zfill(len(step))]
-        if code and title and places:
-            exact = [n for n in places if path[n - 1] == code] or places
-            found.append((path[: exact[-1 if level is layout.columns[-1] else 0]], title))
-    return found
+def node_texts(layout: Layout) -> tuple[dict[NodePath, list[str]], list[int]]:
+    """Each node's descriptions and further titles; and the rows that add nothing to an earlier."""
+    titles = layout.roles.row_title
+    texts: dict[NodePath, list[str]] = {}
+    repeats = []
+    for row, path in layout.rows.items():
+        cells = [_EXCLUSIONS.sub("", column.cells[row]).strip() for column in layout.roles.text]
+        if titles and titles.names[row] != titles.names[layout.first_rows[path]]:
+            cells.append(titles.names[row])
+        merged = list(dict.fromkeys(filter(None, texts.get(path, []) + cells)))
+        if merged == texts.get(path):
+            repeats.append(row)
+        texts[path] = merged
+    return texts, repeats
+
+
+def _may_hold_wording(column: Column) -> bool:
+    is_other = column.holds_codes or column.holds_depths or column.says("exclusion", "parent")
+    return any(column.words) and not is_other
+
+
+def _guess_titles(layout: Layout, free: list[Column]) -> tuple[Column | None, ...]:
+    """A column for each level, if the upper ones have any; else the one for each row."""
+    named = layout.roles.title
+    if layout.in_words and not all(is_code(node[-1]) for node in layout.nodes):
+        return named
+    depths = range(len(layout.columns) - (not layout.label) if layout.roles.level else 0)
+    # Titles stand all to the right of their levels, or all to the left.
+    sides = [[_titles_beside(layout, depth, side) for depth in depths] for side in (1, -1)]
+    upper = min(sides, key=lambda side: side.count(None))
+    own = named[0] if named else title_column([c for c in free if c not in upper])
+    if any(upper) and (own is None or own not in upper):
+        return (*upper, own)
+    return (own,) if own else named
+
+
+def _titles_beside(layout: Layout, depth: int, side: int) -> Column | None:
+    """The next column on this side of a level, if it has about one title for each of its codes."""
+    place = layout.columns[depth].place + side
+    for column in layout.sheet.columns[place : place + 1]:
+        words = set(column.words) - {""}
+        titled = {pair for pair in level_titles(layout, depth, column) if pair[1] in words}
+        is_one_each = len(words) / 2 < len(titled) < min(1.1 * len(dict(titled)), 2 * len(words))
+        if is_one_each and not column.says("exclusion") and not column.holds_depths:
+            return column
+    return None

@@ -1,5 +1,6 @@
 """`book`: show how a code book is read, and write it as a table that can be mended."""
 
+import shlex
 import textwrap
 from argparse import Namespace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from coverleaf.books import clean_rows, read_book
 from coverleaf.commands.training import show_field, warn
-from coverleaf.tables.writing import check_table_destination, write_rows
+from coverleaf.tables.writing import check_table_destination, write_table
 from coverleaf.taxonomy import Taxonomy
 
 SHOWN = 20  # of the rows that are left out
@@ -16,27 +17,29 @@ SHOWN = 20  # of the rows that are left out
 def book(args: Namespace) -> None:
     if args.out:
         check_table_destination(args.out, [args.book])
-    found = read_book(args.book, args.book_sheet, args.book_columns, args.encoding)
-    tree = found.taxonomy
+    code_book = read_book(args.book, args.book_sheet, args.book_columns, args.encoding)
+    tree = code_book.taxonomy
     widths = np.bincount(tree.depth)[1:]
-    show_field("Code book", found.reading)
+    show_field("Code book", code_book.reading)
+    sheet = ["--book-sheet", code_book.sheet] if code_book.sheet else []
+    # Not wrapped, so that it can be copied.
+    print(f"{'Read as:':<12}{shlex.join([*sheet, '--book-columns', *code_book.columns])}")
     depths = ", ".join(map(str, widths))
     show_field("Tree", f"{len(tree.labels):,} leaves; nodes at each depth: {depths}")
     for depth in range(1, len(widths) + 1):
         first, last = np.flatnonzero(tree.depth == depth)[[0, -1]]
         ends = dict.fromkeys(_titled(tree, node) for node in (first, last))
         show_field(f"Depth {depth}", " ... ".join(ends))
-    count = len(found.left_out)
+    count = len(code_book.left_out)
     show_field("Left out", f"{count:,} row{'s' * (count > 1)}" if count else "no rows")
-    for line, why, text in found.left_out[:SHOWN]:
+    for line, why, text in code_book.left_out[:SHOWN]:
         print(f"  line {line} ({why}): {text[:60]}")
     if count > SHOWN:
         print(f"  and {count - SHOWN:,} more")
-    warn(found.doubts)
+    warn(code_book.doubts)
     if args.out:
-        # Its warning about formulas does not apply: the reader takes the guard off again.
-        write_rows(clean_rows(tree), args.out, verbatim=False)
-        without = ", without the descriptions" if found.texts else ""
+        write_table(clean_rows(tree), args.out)
+        without = ", without the descriptions" if code_book.texts else ""
         show_field("Wrote", f"{args.out}: {tree.n_nodes - 1:,} codes{without}")
 
 

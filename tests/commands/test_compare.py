@@ -1,11 +1,11 @@
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from coverleaf.bench.workflow import launch
 from coverleaf.bench.workflow.planning.config import check
-from coverleaf.commands.compare import ranking
 from coverleaf.config import load
 
 
@@ -62,12 +62,32 @@ def test_a_user_s_own_config_is_kept(coverleaf, discs):
     assert Path("coverleaf.yaml").read_text() == "suites: {}"
 
 
-def test_the_ranking_is_by_mean_accuracy_and_shows_no_nominal_bound(tmp_path):
-    rows = ["a,accuracy,60", "a,accuracy,90", "NA,accuracy,80", "NA,accuracy,80"]
-    rows += ["a,nominal_bound,12", "a,majority_error,45"]
-    (tmp_path / "r.csv").write_text("\n".join(["method,metric,value", *rows]))
-    assert [line.split() for line in ranking(tmp_path / "r.csv").splitlines()[1:]] == [
-        ["NA", "80.0", "0.0"],
-        ["a", "75.0", "21.2"],
-        ["The", "commonest", "class", "alone", "gets", "55.0%."],
-    ]
+def test_class_weights_reach_every_method_and_rank_them(coverleaf):
+    rng = np.random.default_rng(0)
+    amount = rng.random(600).round(4)
+    is_fraud = (amount > 0.8) & (rng.random(600) < 0.3)
+    table = pd.DataFrame({"amount": amount, "kind": np.where(is_fraud, "fraud", "honest")})
+    table.to_csv("claims.csv", index=False)
+    result = coverleaf(
+        *("compare", "claims.csv", "--target", "kind", "--methods", "cart", "--repeats", 1),
+        *("--cores", 1, "--class-weight", "balanced"),
+    )
+    results = pd.read_csv("comparison/reports/compare/results.csv")
+    scores = results.set_index("metric")["value"]
+    assert scores["recall"] > 0.7
+    assert scores["error"] > scores["majority_error"]
+    assert scores["weighted_error"] == pytest.approx(100 - 100 * scores["balanced_accuracy"], abs=1)
+    assert "No better" not in result.out
+    page = Path("comparison/reports/compare/README.md").read_text("utf-8")
+    assert "by the classes' weights" in page
+    assert "Recall of fraud (%)" in page
+
+
+def test_a_method_that_cannot_take_class_weights_is_named_at_once(coverleaf, discs):
+    Path("knn.yaml").write_text("methods: {knn: {make: sklearn.neighbors.KNeighborsClassifier}}")
+    result = coverleaf(
+        *("compare", discs, "--target", "kind", "--class-weight", "balanced"),
+        *("--configfile", "knn.yaml", "--methods", "svm", "knn", "rules"),
+    )
+    assert "knn cannot learn from weighted rows" in result.err
+    assert not Path("comparison").exists()

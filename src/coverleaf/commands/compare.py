@@ -6,18 +6,18 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from ruamel.yaml import YAML
 
-from coverleaf.bench.report.run import read_run
+from coverleaf.bench.report.run import load_experiments
 from coverleaf.bench.workflow import launch, paths
 from coverleaf.commands import training
+from coverleaf.commands.costs import read_costs
+from coverleaf.commands.standings import standings
 from coverleaf.config import load, require
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
-from coverleaf.model.outcomes import FEW_CLASSES
-from coverleaf.pages.numbers import rounded_up
+from coverleaf.pipeline.costs import can_weigh
+from coverleaf.pipeline.names import resolve
 from coverleaf.reading.spec import FLAGS, TableSpec
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.repeats import binding_keys, count_repeats
@@ -26,26 +26,16 @@ from coverleaf.rows.splits import has_fixed_test, make_folds, split_rows
 SUITE = "compare"
 BANNER = "# Written by `coverleaf compare`, which replaces this file on every run.\n"
 MANY_CLASSES = 20  # a covering machine fits one machine a class, which is then no longer readable
-SHOWN = {
-    "accuracy": ("accuracy %", "{:.1f}"),
-    "spread": ("± sd", "{:.1f}"),
-    "taxo": ("taxo loss", "{:.3f}"),
-    "log_loss": ("log loss", "{:.3f}"),
-    "conditions": ("conditions", "{:.1f}"),
-    "balls": ("balls", "{:.1f}"),
-    "bound": ("risk bound %", "{:.1f}"),
-    "fit_seconds": ("fit seconds", "{:.2f}"),
-}
 
 
 def compare(args: Namespace) -> int:
     data, spec = training.read(training.table_spec(args))
     config = _config(args, data, spec)
     with launch.hold(args.out):
-        return _run(args, config, data.y)
+        return _run(args, config)
 
 
-def _run(args: Namespace, config: dict[str, Any], labels: np.ndarray) -> int:
+def _run(args: Namespace, config: dict[str, Any]) -> int:
     own = args.out / launch.OWN_CONFIG
     if own.exists() and not own.read_bytes().startswith(BANNER.encode()):
         raise InputError(f"{own} is your own config; choose another --out")
@@ -54,7 +44,7 @@ def _run(args: Namespace, config: dict[str, Any], labels: np.ndarray) -> int:
         YAML().dump(config, file)
 
     report = args.out / paths.REPORT.format(suite=SUITE)
-    page, results = report / "index.html", report / "results.csv"
+    page = report / "index.html"
     before = page.stat().st_mtime_ns if page.exists() else None
     code = launch.run(
         SUITE,
@@ -67,25 +57,9 @@ def _run(args: Namespace, config: dict[str, Any], labels: np.ndarray) -> int:
     # After a failure, a report that was not written anew belongs to an earlier run.
     is_current = page.exists() and (code == 0 or page.stat().st_mtime_ns != before)
     if is_current and not {"-n", "--dry-run", "--dryrun"}.intersection(args.extra):
-        rows = args.out / paths.GATHERED.format(suite=SUITE) / "rows.csv.gz"
-        found = [*recalls(rows, labels), *_first_rule(report)]
-        print(f"\n{ranking(results)}", *found, f"Report: {page}", sep="\n\n")
+        (experiment,) = load_experiments(args.out / paths.GATHERED.format(suite=SUITE))
+        print("\n" + "\n\n".join([*standings(experiment), f"Report: {page}"]))
     return code
-
-
-def recalls(outcomes: Path, labels: np.ndarray) -> list[str]:
-    """A table of the share of each class's test rows that each method found, if they are few."""
-    rows = pd.read_csv(outcomes, dtype={"method": str}, keep_default_na=False)
-    if rows.empty or len(set(labels)) > FEW_CLASSES:
-        return []
-    found = 100 * rows.groupby(["method", labels[rows["row"]]])["correct"].mean().unstack()
-    table = found.rename_axis(None).to_string(float_format="{:.1f}".format)
-    return [f"Recall, the % of each class's rows that were found:\n{table}"]
-
-
-def _first_rule(report: Path) -> list[str]:
-    found = [cell for cell in read_run(report)["cells"] if cell.get("rule")]
-    return [f"What {c['method']} found on the first split:\n{c['rule']}" for c in found[:1]]
 
 
 def _config(args: Namespace, data: Dataset, spec: TableSpec) -> dict[str, Any]:
@@ -95,6 +69,7 @@ def _config(args: Namespace, data: Dataset, spec: TableSpec) -> dict[str, Any]:
         added = ["tuned"] if args.methods else ["tuned", "fine-tuned"]
         methods = list(dict.fromkeys([*added, *methods]))
     require(methods, known["methods"], "there is no method")
+    weighted = _weighted({name: known["methods"][name] for name in methods}, args, data)
     split: dict[str, Any] = {"test": args.test_share}
     # Test rows that the user chose, or whole groups, are taken as they are.
     keys = None if has_fixed_test(data) or data.groups is not None else binding_keys(data)
@@ -128,11 +103,40 @@ def _config(args: Namespace, data: Dataset, spec: TableSpec) -> dict[str, Any]:
         "folds": folds,
         "coding": not is_table,
     }
-    return {
+    return weighted | {
         "datasets": {name: dataset},
         "experiments": {SUITE: experiment},
         "suites": {SUITE: [SUITE]},
     }
+
+
+def _weighted(entries: dict[str, Any], args: Namespace, data: Dataset) -> dict[str, Any]:
+    """The part of the config that gives `--class-weight` to all these methods, if it was asked."""
+    costs = read_costs(args.class_weight, data)
+    if costs is None:
+        return {}
+    if unable := [name for name, entry in entries.items() if _cannot_weigh(entry)]:
+        raise InputError(
+            f"{', '.join(unable)} cannot learn from weighted rows, as --class-weight needs; "
+            "choose others with --methods"
+        )
+    # Each split is balanced on its own training rows.
+    given = {label: cost for label, cost in costs.items() if cost != 1} or costs
+    is_balanced = args.class_weight == ["balanced"]
+    return {
+        "methods": {
+            name: {"class_weight": "balanced" if is_balanced else dict(given)} for name in entries
+        }
+    }
+
+
+def _cannot_weigh(entry: dict[str, Any]) -> bool:
+    """What cannot be told here, such as of a module in the run's folder, is left to its job."""
+    try:
+        make = resolve(entry.get("make", ""))
+    except (ImportError, AttributeError, ValueError):
+        return False
+    return isinstance(make, type) and not can_weigh(make)
 
 
 def _methods_for(data: Dataset) -> list[str]:
@@ -149,29 +153,3 @@ def _name(table: Path, taken: dict[str, Any]) -> str:
     while name in taken:
         name = f"my-{name}"
     return name
-
-
-def ranking(results: Path) -> str:
-    """The methods by mean test accuracy, with whichever other scores they have."""
-    rows = pd.read_csv(
-        results, dtype={"method": str}, keep_default_na=False, na_values={"value": ""}
-    )
-    if not (rows["metric"] == "accuracy").any():
-        return "No method finished."
-    scores = rows.pivot_table(index="method", columns="metric", values="value")
-    scores["spread"] = rows[rows["metric"] == "accuracy"].groupby("method")["value"].std()
-    if "bound" in scores:
-        scores["bound"] = scores["bound"].map(lambda bound: rounded_up(bound, 1))
-    scores = scores.sort_values("accuracy", ascending=False, kind="stable")
-    shown = {
-        title: scores[metric].map(form.format, na_action="ignore").fillna("")
-        for metric, (title, form) in SHOWN.items()
-        if metric in scores and scores[metric].notna().any()
-    }
-    table = (
-        pd.DataFrame(shown).rename_axis(None).to_string(col_space={t: len(t) + 2 for t in shown})
-    )
-    majority = 100 - scores["majority_error"].mean()
-    idle = ", ".join(scores.index[scores["accuracy"] <= majority + 1e-6])
-    warning = f" No better than that: {idle}." if idle else ""
-    return f"{table}\nThe commonest class alone gets {majority:.1f}%.{warning}"

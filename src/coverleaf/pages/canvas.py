@@ -90,6 +90,7 @@ def render(
     y: str = "",
     height: float = 2.3,
     width: float = 8.0,
+    columns: int | None = None,
     software: str = "",
 ) -> Picture:
     """A figure with a panel for each of `panels`, which `title` heads and `draw` fills.
@@ -98,8 +99,8 @@ def render(
     `height` is that of one row of them, in inches, and `software` is noted in the PNG file.
     Labels that no font of this machine can draw are numbered, and the caption gains their key.
     """
-    rows = math.ceil(len(panels) / 4)
-    columns = math.ceil(len(panels) / rows)
+    rows = math.ceil(len(panels) / (columns or 4))
+    columns = columns or math.ceil(len(panels) / rows)
     titles = [wrapped(title(panel), 72 // columns) for panel in panels]
     with matplotlib.rc_context():
         matplotlib.rcdefaults()  # A user's matplotlibrc must not change the bytes.

@@ -10,6 +10,7 @@ from sklearn.model_selection import GridSearchCV
 from coverleaf.features.meaning import TextEmbeddings
 from coverleaf.features.views import TextViews
 from coverleaf.pipeline import learner, tuning
+from coverleaf.pipeline.costs import class_costs, with_costs
 from coverleaf.pipeline.families import adapt
 from coverleaf.pipeline.sharpness import AFTER_TUNING
 from coverleaf.pipeline.specs import MethodSpec
@@ -56,8 +57,12 @@ def fit(
     """Tune the `encoder` if there is one, fit the method, and void a bound that does not stand.
 
     `schedule` has the tuner's options, and `costs` what it costs to miss a row of each class.
+    A method with a `class_weight` gets its costs from that.
     """
     split = learner.rows_for(method, split)
+    if method.class_weight:
+        costs = class_costs(method.class_weight, split)
+        method, split = with_costs(method, split, costs)
     if encoder is not None and method.raw:  # a peer that reads the texts does its own tuning
         method = replace(method, params={"encoder": str(encoder._files().folder)} | method.params)
         encoder = None

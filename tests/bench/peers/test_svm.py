@@ -30,3 +30,13 @@ def test_the_svm_settles_where_a_grid_search_does(monkeypatch, seed, stored_rows
     grid = {"C": model.costs, "gamma": np.divide(model.grid_["width"], 2)}
     best = GridSearchCV(SVC(), grid, cv=3).fit(X, y).best_params_
     assert model.best_params_ == {"C": best["C"], "width": 2 * best["gamma"]}
+
+
+def test_weights_count_as_in_a_grid_search():
+    X, y = make_blobs([120, 15], cluster_std=5, random_state=0)
+    weights = np.where(y == 1, 8.0, 1.0)
+    model = TunedSVM(cv=3).fit(X, y, weights)
+    grid = {"C": model.costs, "gamma": np.divide(model.grid_["width"], 2)}
+    search = GridSearchCV(SVC(), grid, cv=3).fit(X, y, sample_weight=weights)
+    assert np.array_equal(model.predict(X), search.predict(X))
+    assert not np.array_equal(model.predict(X), TunedSVM(cv=3).fit(X, y).predict(X))

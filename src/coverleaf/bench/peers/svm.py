@@ -42,16 +42,20 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
         self.cv = cv
         self.n_jobs = n_jobs
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> "TunedSVM":
+    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: Any = None) -> "TunedSVM":
+        """Weights count in each fit and in the folds' scores, but not in the probabilities."""
+        weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
         gammas = np.asarray(self.widths) / (2 * (X.var(axis=0).sum() or 1.0))
         # Whole numbers as labels spare the search from sorting strings in every fit.
         self.classes_, codes = np.unique(y, return_inverse=True)
         folds = check_cv(self.cv, codes, classifier=True).split(X, codes)
-        score = partial(_accuracies, X, codes, self.costs, list(folds), len(X) <= STORED_ROWS)
+        score = partial(
+            _accuracies, X, codes, weights, self.costs, list(folds), len(X) <= STORED_ROWS
+        )
         # libsvm releases the GIL, and threads start sooner than processes.
         table = Parallel(self.n_jobs, prefer="threads")(map(delayed(score), gammas[::-1]))[::-1]
         cost, gamma = np.unravel_index(np.transpose(table).argmax(), (len(self.costs), len(gammas)))
-        self.svm_ = SVC(C=self.costs[int(cost)], gamma=gammas[gamma]).fit(X, codes)
+        self.svm_ = SVC(C=self.costs[int(cost)], gamma=gammas[gamma]).fit(X, codes, weights)
         self.best_params_ = {"C": self.svm_.C, "width": 2 * self.svm_.gamma}
         self.grid_ = {"C": list(self.costs), "width": (2 * gammas).tolist()}
         self.n_support_ = self.svm_.n_support_
@@ -74,7 +78,13 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
 
 
 def _accuracies(
-    X: np.ndarray, y: np.ndarray, costs: Sequence[float], folds: list, stored: bool, gamma: float
+    X: np.ndarray,
+    y: np.ndarray,
+    weights: np.ndarray,
+    costs: Sequence[float],
+    folds: list,
+    stored: bool,
+    gamma: float,
 ) -> np.ndarray:
     """The folds' mean accuracy for each cost. A `stored` kernel is computed once for them all."""
     if stored:
@@ -87,5 +97,6 @@ def _accuracies(
                 X[rows].take(train, axis=1) if stored else X[rows] for rows in (train, held)
             )
             svms = (SVC(C=C, kernel="precomputed" if stored else "rbf", gamma=gamma) for C in costs)
-            scores.append([svm.fit(fit, y[train]).score(new, y[held]) for svm in svms])
+            fitted = (svm.fit(fit, y[train], weights[train]) for svm in svms)
+            scores.append([svm.score(new, y[held], weights[held]) for svm in fitted])
     return np.mean(scores, axis=0)

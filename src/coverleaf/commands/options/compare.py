@@ -23,6 +23,12 @@ def add_compare(parser: Parser) -> None:
     add("--out", type=Path, default=Path("comparison"), metavar="DIR", help="default: comparison")
     add("--methods", **MANY, metavar="NAME", help="methods of the config, in place of the usual")
     add(
+        "--class-weight",
+        **MANY,
+        metavar="CLASS=W",
+        help="the cost of missing a row of this class (1), or `balanced`, in fit and ranking",
+    )
+    add(
         "--repeats",
         type=whole_number(1),
         metavar="N",

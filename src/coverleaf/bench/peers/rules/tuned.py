@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
@@ -21,9 +21,11 @@ class _Tuned(ClassifierMixin, BaseEstimator):
         self.cv = cv
         self.random_state = random_state
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: Any = None) -> Self:
         self.classes_, codes = np.unique(y, return_inverse=True)
-        search = GridSearchCV(*self._search(), cv=self.cv, error_score="raise").fit(X, codes)
+        search = GridSearchCV(*self._search(), cv=self.cv, error_score="raise")
+        # The search gives the weights to each fit, and to its score on the held-out rows.
+        search.fit(X, codes, **({} if sample_weight is None else {"sample_weight": sample_weight}))
         self.model_, self.best_params_ = search.best_estimator_, search.best_params_
         self.n_conditions_ = int(self._size())
         return self
@@ -62,13 +64,13 @@ class SmallTree(_Tuned):
 class Figs(_Tuned):
     """A sum of small trees (Tan et al., 2022), from imodels."""
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: Any = None) -> Self:
         # imodels ignores `random_state`, and breaks ties with NumPy's global generator.
         shared = check_random_state(None)
         before = shared.get_state()
         shared.seed(self.random_state)
         try:
-            return super().fit(X, y)
+            return super().fit(X, y, sample_weight)
         finally:
             shared.set_state(before)
 
@@ -82,13 +84,20 @@ class Figs(_Tuned):
         return self.model_.complexity_
 
 
+class _Weighted(Pipeline):
+    """A pipeline that takes weights as other estimators do, for its last step."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: Any = None) -> Self:
+        return super().fit(X, y, **{f"{self.steps[-1][0]}__sample_weight": sample_weight})
+
+
 class SparseLogistic(_Tuned):
     """The lasso on standardised columns. Its size, the weights that are not 0, has no limit."""
 
     def _search(self) -> tuple[Any, Any]:
         lasso = LogisticRegression(l1_ratio=1, solver="liblinear", random_state=self.random_state)
         grid = {"logisticregression__C": np.logspace(-2.5, 1, 8).tolist()}
-        return make_pipeline(StandardScaler(), lasso), grid
+        return _Weighted([("scaler", StandardScaler()), ("logisticregression", lasso)]), grid
 
     def _size(self) -> int:
         return int(np.count_nonzero(self.model_[-1].coef_))

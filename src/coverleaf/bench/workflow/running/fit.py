@@ -16,6 +16,7 @@ from coverleaf.bench.workflow.running.warmup import start_workers, warm_up
 from coverleaf.bench.workflow.specs import FitJob
 from coverleaf.features.encoders import TUNER
 from coverleaf.pipeline import tuning
+from coverleaf.pipeline.costs import weighted_errors
 from coverleaf.pipeline.fitting import Fit, Stage, fit
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.split import Split
@@ -56,6 +57,8 @@ def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any
 
     arrays = {"train_rows": split.train_rows, "test_rows": split.test_rows}
     arrays |= family.predict(split.X_test)
+    if family.costs:
+        metrics |= weighted_errors(split, arrays["predicted"], family.costs)
     if job.coding:
         arrays |= family.held_out(split)
     parameters = getattr(search, "best_params_", {}) | family.parameters()

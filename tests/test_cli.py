@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_info
 from coverleaf.bench.workflow import launch
 from coverleaf.cli import main
 from coverleaf.commands import predict
+from coverleaf.commands.options import build_parser
 
 
 def test_help_imports_nothing_slow():
@@ -45,6 +46,12 @@ def test_wrong_usage_is_one_line(words, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(words.split())
     assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+def test_a_value_may_start_with_a_minus():
+    words = "fit t --class-weight -1=3 -ve=2 --range -1:1 --missing -9,9 --out m"
+    args = build_parser().parse_args(words.split())
+    assert (args.class_weight, args.missing) == (["-1=3", "-ve=2"], ["-9,9"])
 
 
 def test_run_hands_on_its_options_and_the_exit_code(monkeypatch):

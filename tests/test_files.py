@@ -1,5 +1,8 @@
 import os
+import signal
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
@@ -24,6 +27,25 @@ def test_a_link_is_followed_and_a_mode_is_kept(tmp_path):
     assert (tmp_path / "link").is_symlink()
     assert (tmp_path / "real").read_text() == "new"
     assert stat.S_IMODE((tmp_path / "real").stat().st_mode) == 0o640
+
+
+KILLED = """
+import os, pathlib, sys
+from coverleaf.files import atomic
+with atomic(pathlib.Path(sys.argv[1])) as scratch:
+    scratch.write_text("half")
+    os.kill(os.getpid(), int(sys.argv[2]))
+"""
+
+
+def test_a_killed_command_leaves_nothing_for_good(tmp_path):
+    def left_by(number):
+        subprocess.run([sys.executable, "-c", KILLED, tmp_path / "p[1].csv", str(int(number))])
+        return len(list(tmp_path.iterdir()))
+
+    assert (left_by(signal.SIGTERM), left_by(signal.SIGKILL)) == (0, 1)
+    write(tmp_path / "p[1].csv", "whole")
+    assert [path.name for path in tmp_path.iterdir()] == ["p[1].csv"]
 
 
 def test_a_pipe_is_written_into(tmp_path):

@@ -12,6 +12,7 @@ import xlwt
 
 from coverleaf.errors import InputError
 from coverleaf.tables.cells import read_cells, read_sheets
+from coverleaf.tables.limits import LIMITS
 from coverleaf.tables.source import Format
 from coverleaf.tables.writing import write_table
 
@@ -236,3 +237,14 @@ def test_the_escapes_of_xlsx_are_read_and_written(workbook, tmp_path):
     assert found == [["a\r\nb"], ["a_x000D_"], ["😀"], ["#DIV/0!"]]
     write_table([["x"], *([text] for text in texts)], tmp_path / "out.xlsx")
     assert read(tmp_path / "out.xlsx") == [[text] for text in texts]
+
+
+@pytest.mark.parametrize("write", [xlsx, ods])
+def test_too_many_rows_are_refused_before_any_cell_is_read(tmp_path, monkeypatch, write):
+    monkeypatch.setitem(LIMITS, "rows", 3)
+    write(path := tmp_path / f"t.{write.__name__}", {"s": [["x"], [1], [], ["b"], [3]]})
+    assert len(read(path)) == 3
+    write(path, {"s": [["x"], [1], ["b"], [3], [4]]})
+    monkeypatch.setattr("coverleaf.tables.workbook.rows.typed", None)
+    with pytest.raises(InputError, match="more than 3 rows"):
+        read(path)

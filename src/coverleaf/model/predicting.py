@@ -106,7 +106,9 @@ def added_columns(
         marked = (added["confidence"] < threshold).to_numpy()
         if asked.audit is not None:
             added.insert(place, "chance", np.where(marked, 1, asked.audit))
-            random = np.random.default_rng(None if asked.seed is None else [asked.seed, AUDIT])
+            # By the seed alone, every day's batch would be audited at the same positions.
+            seed = None if asked.seed is None else [asked.seed, AUDIT, rows.digest()]
+            random = np.random.default_rng(seed)
             marked = marked | (random.random(len(added)) < asked.audit)
         added.insert(place, "review", np.where(marked, "yes", "no"))
     return added.assign(model_id=model.id) if asked.model_id else added, notes

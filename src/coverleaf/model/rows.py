@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coverleaf.equality import paired, plain, string_keys, value_keys
 from coverleaf.errors import InputError
 from coverleaf.features.columns import Category, Number, TableFeatures
 from coverleaf.features.views import Levels, TextViews
@@ -46,6 +50,14 @@ class Rows:
         extra = None if self.extra is None else self.extra[some]
         allowed = None if self.allowed is None else self.allowed[some]
         return Rows(self.X[some], extra, allowed=allowed)
+
+    def digest(self) -> int:
+        """A number that is the same for the same rows, and tells them from another batch."""
+        is_text = isinstance(self.X, np.ndarray) and self.X.ndim == 1
+        keys = string_keys(self.X) if is_text else value_keys(self.X)
+        if self.extra is not None:
+            keys = paired(keys, value_keys(self.extra))
+        return int.from_bytes(hashlib.sha256(keys.tobytes()).digest())
 
     def classes(self, model: FittedPipeline) -> np.ndarray:
         """The classes that these rows may be given."""
@@ -102,7 +114,10 @@ def table_rows(
                 f"Gaps in column {column.name!r} ({gaps}) were filled with {column.fill:g}."
             )
     for name, levels in _known_levels(model).items():
-        if levels and len(new := frame[name][frame[name].notna() & ~frame[name].isin(levels)]):
+        if not levels:
+            continue
+        frame[name] = _respelt(frame[name], levels)
+        if len(new := frame[name][frame[name].notna() & ~frame[name].isin(levels)]):
             notes.append(
                 f"Column {name!r} has a level that the model does not know, such as "
                 f"{new.iloc[0]!r}, in {len(new)} of {len(frame)} rows."
@@ -118,6 +133,20 @@ def table_rows(
     if empty := (X == "").sum():
         notes.append(f"The text is empty in {empty} of {len(X)} rows.")
     return Rows(X, frame if columns else None, tuple(notes), allowed)
+
+
+def _respelt(cells: pd.Series, levels: list[str]) -> pd.Series:
+    """With the model's level for a cell that differs from just one in case, spacing or zeros."""
+
+    def key(cell: str) -> str:
+        whole = re.fullmatch(r"0*(\d+)(\.0)?", cell)  # as a spreadsheet or pandas respells a code
+        return whole[1] if whole else plain(cell)
+
+    times = Counter(map(key, levels))
+    by_key = {key(level): level for level in levels if times[key(level)] == 1}
+    new = set(cells.dropna()) - set(levels)
+    respelt = {cell: by_key[key(cell)] for cell in new if key(cell) in by_key}
+    return cells.mask(cells.isin(respelt), cells.map(respelt))
 
 
 def _known_levels(model: FittedPipeline) -> dict[str, list[str] | None]:

@@ -60,4 +60,4 @@ def fitness(rows: list[Row], wanted: Sequence[str], line: int | None) -> tuple[f
     body = rows[start:HEAD] or rows[start:]
     regular = sum(len(cells) == len(names) for _, cells in body) / len(body)
     # A wrong separator gives a perfectly regular single column, so that counts last.
-    return matches(names, wanted), regular * (len(names) > 1), len(names), regular
+    return matches(names, wanted), regular * (len(names) > 1), -start, len(names), regular

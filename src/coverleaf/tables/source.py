@@ -107,13 +107,13 @@ def check_rows(path: Path, encoding: str, header: int = 1, comments: tuple[str, 
 def _encoding_of(content: bytes, stated: str) -> str:
     """One option serves all of a command's files, so it must not garble those that are Unicode."""
     try:
-        codecs.lookup(stated)
+        codec = codecs.lookup(stated).name
     except LookupError as why:
         raise InputError(f"--encoding {stated} is not a known encoding") from why
     if (unicode := json.detect_encoding(content)) != "utf-8":  # by a byte-order mark, or by zeros
         return unicode
-    # UTF-16 and ISO 2022 can pass for UTF-8, but for their zeros and escapes.
-    if stated == "utf-8" or b"\0" in content or b"\x1b" in content:
+    # UTF-16 and ISO 2022 can pass for UTF-8, but for their zeros and their escapes.
+    if codec == "utf-8" or b"\0" in content or (codec.startswith("iso2022") and b"\x1b" in content):
         return stated
     return "utf-8" if content.decode(errors="ignore").encode() == content else stated
 

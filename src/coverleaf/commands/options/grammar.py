@@ -1,6 +1,7 @@
 """What every command's options are made of: the parser, and the kinds of value."""
 
 import argparse
+import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -15,6 +16,8 @@ class Parser(argparse.ArgumentParser):
         # An abbreviation that works today would break when a later option shares its start.
         super().__init__(allow_abbrev=False, **options)
         self.register("action", None, Once)
+        # Values such as -1=3, -ve=3 and -1:1, which argparse would take for unknown options.
+        self._negative_number_matcher = re.compile(r"-[\d.]|-[^-=]*=")
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")

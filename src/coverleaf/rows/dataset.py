@@ -50,6 +50,8 @@ class Dataset:
     extra: pd.DataFrame | None = None  # columns beside a text, typed as a table's are
     extra_texts: tuple[str, ...] = ()  # those of them that hold free text
     weights: np.ndarray | None = None
+    id_column: str | None = None  # as declared or recognised; it is no feature
+    ids: np.ndarray | None = None  # its cells, equal for rows of one person or record; "" is a gap
     origin: pd.DataFrame | None = None  # each row's `file` and `line`
     # Each numeric column's decimal mark and range, as JSON, for `read_columns` to read new rows by.
     numbers: dict[str, dict[str, Any]] = field(default_factory=dict)

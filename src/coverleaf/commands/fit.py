@@ -49,6 +49,8 @@ def fit(args: Namespace) -> None:
         target=None if args.tables and is_libsvm(args.tables[0]) else args.target,
         text=args.text,
         levels=args.levels,
+        has_book=bool(args.code_book),
+        id=spec.id,
         groups=args.groups,
         missing=args.missing,
         has_names=bool(args.names or args.names_file or args.code_book),

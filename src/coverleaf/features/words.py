@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -151,6 +151,10 @@ class TextFeatures(TransformerMixin, BaseEstimator):
             for term in terms
         ]
         return np.array(names, dtype=object)
+
+    def known_stems(self) -> Container[str] | None:
+        """The stems that have a column, or None if the recipe reads no stems."""
+        return None if self.recipe == "characters" else set(self.terms_[0])
 
     def _check_params(self) -> None:
         check_parameters(self, _CONSTRAINTS, InputError)

@@ -43,6 +43,8 @@ class ModelRecord:
     columns: dict[str, list[str] | None]  # other than the text, each with its levels if few
     numbers: dict[str, dict[str, Any]]  # as in a `Dataset`
     levels: list[str] = field(default_factory=list)  # the columns that gave the tree
+    has_book: bool = False
+    id: str | None = None  # the column that names each row
     groups: str | None = None
     weight: str | None = None  # the column of the rows' weights
     costs: dict[str, float] | None = None  # of missing a row of each class

@@ -105,7 +105,7 @@ def keys_of(
 def _known(features: Any) -> set[str] | None:
     """The stems of the training rows, if the features list them."""
     words = words_of(features)
-    return None if words is None or words.recipe == "characters" else set(words.terms_[0])
+    return None if words is None else words.known_stems()
 
 
 def _counts(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -132,6 +132,7 @@ def make_encoder(tmp_path_factory):
         transformers.BertTokenizer(vocabulary, model_max_length=32).save_pretrained(folder / "bare")
         sizes = {"hidden_size": 32, "num_hidden_layers": 4, "num_attention_heads": 2}
         sizes |= {"d_ff": 64, "d_kv": 16} if kind == "t5" else {"intermediate_size": 64}
+        sizes |= {"attention_window": 8} if kind == "longformer" else {}
         config = transformers.AutoConfig.for_model(
             kind, vocab_size=len(tokens), pad_token_id=1, **sizes
         )

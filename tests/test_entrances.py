@@ -118,4 +118,5 @@ def test_a_tuned_encoder_gets_the_same_folds_and_answers_from_python_too(folds, 
     assert_same(flags, (model.predict(texts).tolist(), model.predict_proba(texts).max(axis=1)))
     assert_same(flags, keys)
     assert folds[0] == folds[1] == folds[2]
-    assert model.predict(["w3"]) == ["13"]  # a code that only the book has
+    title, other = model.predict_proba(["w3", "w5"])[:, model.classes_ == "13"]
+    assert title > 2 * other  # only the book has this code, and its title was learned

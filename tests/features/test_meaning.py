@@ -14,6 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from coverleaf import TextEmbeddings
 from coverleaf.errors import InputError
+from coverleaf.features.encoders import running
+from coverleaf.features.meaning import small_letters
 
 TEXTS = ["physician", "medical doctor", "lorry driver", "drives a heavy goods truck all day"]
 
@@ -57,7 +59,9 @@ def test_rows_equal_a_masked_mean_over_a_padded_batch(fitted, folder):
 
 def test_odd_texts_give_rows_of_unit_length(fitted):
     with pytest.warns(UserWarning, match="only 512 tokens of a text, which cuts 1 of 3 distinct"):
-        rows = fitted.transform(pd.Series([None, "", "ζζζ 🙂", "word " * 5000]))
+        rows = fitted.transform(
+            pd.Series([None, "", "ζζζ 🙂 \ud83d", "word " * 5000], dtype=object)
+        )
     assert_allclose(np.linalg.norm(rows, axis=1), 1, rtol=1e-5)
     assert fitted.transform([]).shape == (0, rows.shape[1])
 
@@ -72,8 +76,9 @@ def test_each_distinct_text_is_embedded_once_within_the_thread_limit(fitted, mon
         return real(self, texts)
 
     monkeypatch.setattr(OnnxEncoder, "batches", spy)
+    running._checked_and_loaded.cache_clear()
     with threadpool_limits(1):
-        rows = fitted.transform(["head chef", "nurse", " head\u00a0 chef\n"])
+        rows = fitted.transform(["head chef", "nurse", " Head\u00a0 CHEF\n"])
     assert seen == [(["head chef", "nurse"], 1)]
     assert (rows[0] == rows[2]).all()
 
@@ -81,10 +86,12 @@ def test_each_distinct_text_is_embedded_once_within_the_thread_limit(fitted, mon
 def test_a_saved_state_takes_a_copy_of_its_encoder_and_refuses_another(fitted, folder):
     for name in ("config.json", "tokenizer_config.json"):
         shutil.copy(fitted._files().folder / name, folder)
-    moved = TextEmbeddings._from_state(fitted._to_state()).set_params(model=folder)
+    moved = TextEmbeddings._from_state(fitted._to_state())
+    moved.move_to(folder)
     assert_allclose(moved.transform(TEXTS), fitted.transform(TEXTS), atol=1e-6)
     (folder / "model.onnx").unlink()
     (folder / "model.onnx").write_bytes(b"other weights")
+    running._checked_and_loaded.cache_clear()  # as in the next process
     with pytest.raises(InputError, match="not the encoder that this model was fitted with"):
         moved.transform(TEXTS)
     with pytest.raises(InputError, match="cannot be loaded"):
@@ -114,6 +121,7 @@ def test_settings_count_in_the_checksum_but_not_in_an_older_models(folder):
     rows, old = mean.transform(TEXTS), TextEmbeddings(folder).pin(None, "first")._to_state()
     (folder / "1_Pooling").mkdir()
     (folder / "1_Pooling/config.json").write_text('{"pooling_mode_max_tokens": true}')
+    running._checked_and_loaded.cache_clear()
     with pytest.raises(InputError, match="not the encoder that this model was fitted with"):
         mean.transform(TEXTS)
     assert not np.allclose(TextEmbeddings(folder).transform(TEXTS), rows, atol=0.01)
@@ -143,7 +151,7 @@ def test_a_step_that_onnx_would_leave_out_is_refused(folder, file, content, name
 
 
 def test_positions_are_fed_to_a_network_that_asks_for_them(fitted):
-    feed = fitted._encoder()._feed(np.full((2, 3), 7))
+    feed = fitted._network()._feed(np.full((2, 3), 7))
     assert feed["position_ids"].tolist() == [[0, 1, 2]] * 2
 
 
@@ -163,7 +171,7 @@ def test_columns_have_names_for_a_data_frame(fitted):
 FETCH = """
 import coverleaf
 saved = {"model": "some/encoder", "revision": "a" * 40, "checksum": ""}
-saved |= {"way": "best", "tuning": None}
+saved |= {"way": "best", "tuning": None, "lowercase": True}
 for encoder in coverleaf.TextEmbeddings(), coverleaf.TextEmbeddings._from_state(saved):
     try:
         encoder.transform(["nurse"])
@@ -182,16 +190,42 @@ def test_without_the_network_the_message_says_what_to_do(fitted, monkeypatch, tm
     new, saved = done.stdout.splitlines()
     assert "--embeddings FOLDER" in new
     assert f"hf download some/encoder --revision {'a' * 40}" in saved
-    assert "--embeddings" not in saved
+    assert "--encoder FOLDER" in saved
 
 
-def test_an_error_of_the_hubs_http_library_is_one_line(fitted, monkeypatch):
+@pytest.fixture
+def requests(monkeypatch):
+    """The hub is down. This lists what it was asked."""
+    asked = []
+
     class RemoteProtocolError(Exception):
         pass
 
-    def cut(*args, **options):
+    def cut(model, **options):
+        asked.append(model)
         raise RemoteProtocolError
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", cut)
+    return asked
+
+
+def test_an_error_of_the_hubs_http_library_is_one_line(fitted, requests):
     with pytest.raises(InputError, match=r"could not be fetched .*\(RemoteProtocolError\)"):
-        TextEmbeddings().fit()
+        TextEmbeddings("some/encoder").fit()
+
+
+def test_a_cached_encoder_needs_no_hub_and_is_checked_once(fitted, requests, monkeypatch):
+    running._checked_and_loaded.cache_clear()
+    saved = TextEmbeddings._from_state(fitted._to_state())
+    rows = saved.transform(TEXTS)
+    assert not requests
+    assert TextEmbeddings().fit().checksum_ == fitted.checksum_
+    monkeypatch.setattr("hashlib.file_digest", None)
+    assert (saved.transform(TEXTS) == rows).all()
+
+
+def test_small_letters_are_the_same_from_any_case():
+    for text in "Straße", "οδός ΐ", "İstanbul ılık", "ǆungla", "Crème":
+        forms = text, text.upper(), text.lower(), text.title(), text.swapcase()
+        assert len(set(map(small_letters, forms))) == 1
+    assert small_letters("ΟΔΌΣ CRÈME") == "οδός crème"

@@ -64,3 +64,16 @@ def test_an_encoder_without_layers_tunes_its_table(tiny, tmp_path):
     upper = UpperLayers(TorchEncoder(tmp_path, 1), TEXTS, 0.5)
     assert_allclose(upper(ROWS).detach(), plain(tmp_path), atol=1e-5)
     assert gradients(upper, ROWS[:2])[0].any()
+
+
+@pytest.mark.parametrize("is_half", [False, True])
+@pytest.mark.parametrize("texts", [TEXTS, ["w1 w2 w3 w4 w5 w6", "w1", "w7 " * 14, "w2 " * 8]])
+def test_a_network_that_pads_its_own_states_is_run_whole(make_encoder, monkeypatch, texts, is_half):
+    monkeypatch.setattr(layers, "_has_bfloat16", lambda device: is_half)
+    folder = make_encoder("longformer")
+    upper = UpperLayers(TorchEncoder(folder, 1), texts, 0.5)
+    expected = SentenceTransformer(str(folder)).encode(texts, normalize_embeddings=True)
+    for rows in ([0, 1], [1, 3], [3], [1, 3]):
+        vectors = upper(np.array(rows))
+        assert_allclose(vectors.detach(), expected[rows], atol=0.02 if is_half else 1e-5)
+        vectors.sum().backward()

@@ -6,24 +6,27 @@ import unicodedata
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
-from threadpoolctl import threadpool_info
 from tqdm import tqdm
 
 from coverleaf.errors import InputError
-from coverleaf.features.encoders import ON_ONNX, ON_TORCH, extras
-from coverleaf.features.encoders.files import DEFAULT_MODEL, Files, Way, find, is_folder
+from coverleaf.features.encoders import running
+from coverleaf.features.encoders.files import (
+    DEFAULT_MODEL,
+    MULTILINGUAL_MODEL,
+    Files,
+    Way,
+    find,
+    find_again,
+    is_folder,
+)
 from coverleaf.features.encoders.settings import is_english
 from coverleaf.features.words import strings
-
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class EncoderWarning(UserWarning):
@@ -58,6 +61,8 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
     model: a name on the Hugging Face hub, or a folder. It is run as sentence-transformers would
         run it. ONNX weights need `coverleaf[embeddings]`. Other weights, and steps other than a
         prompt and pooling, need `coverleaf[encoders]`.
+    lowercase: give the encoder small letters only. One that tells them from capitals reads a text
+        in capitals badly.
 
     `fit` learns nothing from the texts. It notes the encoder's `checksum_`, and `transform` then
     refuses any other encoder. A missing text is read as an empty one.
@@ -65,8 +70,9 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
 
     tuning_: Tuning | None = None
 
-    def __init__(self, model: str | Path = DEFAULT_MODEL) -> None:
+    def __init__(self, model: str | Path = DEFAULT_MODEL, *, lowercase: bool = True) -> None:
         self.model = model
+        self.lowercase = lowercase
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
         return self.pin(None)
@@ -74,17 +80,29 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
     def pin(self, revision: str | None, way: Way = "best") -> Self:
         """`fit`, to one commit of a model on the hub."""
         files = find(self.model, revision, way)
-        self.revision_, self.checksum_, self._way = files.revision, files.checksum, way
-        self.tuning_ = None
+        self.revision_, self.checksum_, self.tuning_ = files.revision, files.checksum, None
+        # Another machine might find ONNX weights that this one lacks, with another checksum.
+        self._way = "torch" if way == "best" and not files.onnx else way
         return self
+
+    def move_to(self, folder: str | Path) -> None:
+        """Take the encoder from a folder. The checksum vouches that it is the same one."""
+        if not is_folder(folder):
+            raise InputError(f"the encoder's folder {folder} does not exist")
+        self.model, self.revision_ = Path(folder).expanduser().resolve(), None
+        self._network()
+
+    def as_read(self, text: str) -> str:
+        """What the encoder is given for a text."""
+        return small_letters(tidy(text)) if self.lowercase else tidy(text)
 
     def transform(self, X: Any) -> np.ndarray:
         return self._embed(strings(X))
 
     def _embed(self, given: list[str]) -> np.ndarray:
-        encoder = self._encoder()
+        encoder = self._network()
         place: dict[str, int] = {}
-        rows = [place.setdefault(tidy(text), len(place)) for text in given]
+        rows = [place.setdefault(self.as_read(text), len(place)) for text in given]
         texts = list(place) or [""]
         vectors: dict[int, np.ndarray] = {}
         cut = 0
@@ -111,29 +129,25 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
             )
 
     def _files(self) -> Files:
+        return find_again(*self._identity())
+
+    def _network(self) -> Any:
+        return running.shared(self._identity(), self.tuning_)
+
+    def _identity(self) -> running.Identity:
         if not hasattr(self, "checksum_"):
             self.fit()
-        if self.revision_ is None and not is_folder(self.model):
-            raise InputError(f"the encoder's folder {self.model} is gone; restore it, or fit again")
-        files = find(self.model, self.revision_, self._way, is_saved=True)
-        if files.checksum != self.checksum_:
-            raise InputError(
-                f"{self.model} is not the encoder that this model was fitted with, whose checksum "
-                f"starts with {self.checksum_[:12]}; restore that encoder, or fit again"
-            )
-        return files
-
-    def _encoder(self) -> Any:
-        return _shared(self._files(), threads(), self.tuning_)
+        return running.Identity(str(self.model), self.revision_, self._way, self.checksum_)
 
     def _to_state(self) -> dict[str, Any]:
         model = self.model if self.revision_ else Path(self.model).expanduser().resolve()
         noted = {"revision": self.revision_, "checksum": self.checksum_, "way": self._way}
-        return {"model": str(model), "tuning": self.tuning_ and vars(self.tuning_)} | noted
+        tuning = vars(self.tuning_) if self.tuning_ else None
+        return {"model": str(model), "lowercase": self.lowercase, "tuning": tuning} | noted
 
     @classmethod
     def _from_state(cls, state: Mapping[str, Any]) -> Self:
-        embeddings = cls(state["model"])
+        embeddings = cls(state["model"], lowercase=state.get("lowercase", False))
         embeddings.revision_, embeddings.checksum_ = state["revision"], state["checksum"]
         embeddings._way = state["way"]
         embeddings.tuning_ = Tuning(**state["tuning"]) if state["tuning"] else None
@@ -146,12 +160,16 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
 
 
 def tidy(text: str) -> str:
+    """With one form of each letter and single spaces. Half of a surrogate pair becomes "?"."""
+    text = text.encode(errors="replace").decode()
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
-def threads() -> int:
-    """The limit that `--cores` or threadpoolctl has set."""
-    return min((pool["num_threads"] for pool in threadpool_info()), default=1)
+def small_letters(text: str) -> str:
+    """The same for a text in any case: in capitals, ß is SS and both Turkish i are I."""
+    # Unlike `casefold`, `lower` leaves Greek its final sigma, which encoders expect.
+    small = text.casefold().upper().lower().replace("i\u0307", "i")
+    return unicodedata.normalize("NFC", small)
 
 
 def warn_of_cuts(cut: int, texts: int, limit: int) -> None:
@@ -162,20 +180,3 @@ def warn_of_cuts(cut: int, texts: int, limit: int) -> None:
             EncoderWarning,
             stacklevel=3,
         )
-
-
-def load(files: Files, threads: int, tuning: Tuning | None = None) -> Any:
-    try:
-        if files.onnx:
-            return import_module(ON_ONNX).OnnxEncoder(files.folder, *files.onnx, threads)
-        return import_module(ON_TORCH).TorchEncoder(
-            files.folder, threads, tuning and tuning.weights
-        )
-    except ImportError as error:
-        extra = "embeddings" if files.onnx else "encoders"
-        raise extras.missing(extra, f"the encoder lacks a library ({error})") from error
-    except Exception as error:  # the runtimes' errors share no narrower base
-        raise InputError(f"the encoder in {files.folder} cannot be loaded: {error}") from error
-
-
-_shared = lru_cache(maxsize=1)(load)

@@ -5,6 +5,8 @@ tuned without the first fold's held-out rows, and that fold alone gives the kern
 the temperature and every held-out figure. Only then does it learn those rows too, for the last fit.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -15,7 +17,7 @@ from scipy import sparse
 
 from coverleaf.errors import InputError
 from coverleaf.features import meaning
-from coverleaf.features.encoders import TUNER, extras
+from coverleaf.features.encoders import TUNER, extras, running
 from coverleaf.features.encoders.files import tunable
 from coverleaf.features.meaning import TextEmbeddings, Tuning
 from coverleaf.features.views import MEANING, WORDS, side_by_side
@@ -42,15 +44,17 @@ def encoder_for(spec: TableSpec) -> TextEmbeddings:
     return encoder
 
 
-def start_tuner(
+@contextmanager
+def tuner_of(
     encoder: TextEmbeddings, texts: Any, labels: np.ndarray, weights: Any, seed: int, **options: Any
-) -> Any:
-    """A `Tuner` on a copy of the encoder's network."""
-    network = meaning.load(encoder._files(), meaning.threads())
-    tidied = [meaning.tidy(text) for text in strings(texts)]
-    lengths = network.lengths(list(set(tidied)))
-    meaning.warn_of_cuts(np.sum(lengths > network.max_tokens), len(lengths), network.max_tokens)
-    return import_module(TUNER).Tuner(network, tidied, labels, weights, seed, **options)
+) -> Iterator[Any]:
+    """A `Tuner` on a copy of the encoder's network, with gradients even if the caller has none."""
+    with import_module(TUNER).with_gradients():
+        network = running.load(encoder._files())
+        read = [encoder.as_read(text) for text in strings(texts)]
+        lengths, limit = network.lengths(list(set(read))), network.max_tokens
+        meaning.warn_of_cuts(np.sum(lengths > limit), len(lengths), limit)
+        yield import_module(TUNER).Tuner(network, read, labels, weights, seed, **options)
 
 
 def tune(split: Split, encoder: TextEmbeddings, **schedule: Any) -> Split:
@@ -62,9 +66,15 @@ def tune(split: Split, encoder: TextEmbeddings, **schedule: Any) -> Split:
         raise InputError("tuning applies to text")
     classes, labels = np.unique(split.y_train, return_inverse=True)
     above = _ancestors(split.taxonomy, classes)
-    tuner = start_tuner(
+    with tuner_of(
         encoder, split.texts[1], labels, split.weights, split.seed, ancestors=above, **schedule
-    )
+    ) as tuner:
+        return _tuned_if_it_helps(split, encoder, tuner, labels)
+
+
+def _tuned_if_it_helps(
+    split: Split, encoder: TextEmbeddings, tuner: Any, labels: np.ndarray
+) -> Split:
     frozen = _with_meaning(split, tuner.frozen)
     if not split.folds:
         encoder.tuning_ = Tuning({})

@@ -39,16 +39,17 @@ class FineTunedPeer(OneFoldPeer):
     def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:
         self.encoder_ = tuning.base_encoder(self.encoder)
         options = {"fixed": 0, "rate": self.rate, "epochs": self.epochs}
-        tuner = tuning.start_tuner(self.encoder_, X, labels, weights, self.random_state, **options)
-        scores = None
-        if fold is None:
-            tuner.learn(np.arange(len(labels)), 1)
-        else:
-            tuner.learn(fold[0])
-            new = np.setdiff1d(np.arange(len(labels)), fold[0])
-            vectors = tuner.vectors(new)
-            scores = tuner.head.scores(vectors[fold[1]])
-            tuner.learn_the_rest(fold[0], vectors)
+        seed = self.random_state
+        with tuning.tuner_of(self.encoder_, X, labels, weights, seed, **options) as tuner:
+            scores = None
+            if fold is None:
+                tuner.learn(np.arange(len(labels)), 1)
+            else:
+                tuner.learn(fold[0])
+                new = np.setdiff1d(np.arange(len(labels)), fold[0])
+                vectors = tuner.vectors(new)
+                scores = tuner.head.scores(vectors[fold[1]])
+                tuner.learn_the_rest(fold[0], vectors)
         self.encoder_.tuning_, self.head_ = Tuning(tuner.changed(), tuner.steps), tuner.head
         return scores
 
@@ -62,6 +63,7 @@ class FastTextPeer(OneFoldPeer):
     It takes no weights, so those count only in its search and temperature.
     """
 
+    ignores_weights = True
     _GRID: ClassVar[dict[str, list]] = {"maxn": [0, 5], "epoch": [12, 25, 50, 100, 200]}
 
     def __init__(self, cv: Any = (), random_state: int = 0) -> None:

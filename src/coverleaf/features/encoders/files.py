@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NoReturn
 
 from coverleaf.errors import InputError
 from coverleaf.features.encoders import extras
@@ -13,6 +15,7 @@ from coverleaf.features.encoders.settings import Settings, first_settings, modul
 # One network. The first copy has ONNX weights, and the second has torch's, which can be tuned.
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_TUNABLE = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # "best" is ONNX Runtime where it gives what sentence-transformers would, and else torch.
 # "first" reads only `first_settings`. A saved model keeps its way, and so its answers.
@@ -43,20 +46,45 @@ def tunable(named: str | Path | bool | None) -> str:
     return DEFAULT_TUNABLE if is_default else str(named)
 
 
-def find(
-    model: str | Path, revision: str | None = None, way: Way = "best", is_saved: bool = False
-) -> Files:
-    """The encoder's files, fetched into the hub's cache if they are not on this machine.
-
-    `is_saved` says that a model names the encoder, so that the user cannot name another.
-    """
+def find(model: str | Path, revision: str | None = None, way: Way = "best") -> Files:
+    """The encoder's files: those of a folder, or else the hub's, or else those in its cache."""
     name = str(model)
+    if is_folder(name):
+        return _files(name, way, lambda *_: Path(name).expanduser())
+    try:
+        return _files(name, way, partial(_download, name, revision))
+    except _HubError as error:
+        advice = f"`hf download {name} --local-dir FOLDER` elsewhere and give --embeddings FOLDER"
+        return _cached(name, revision, way) or error.explain(advice)
 
-    def fetch(*patterns: str) -> Path:
-        if is_folder(name):
-            return Path(name).expanduser()
-        return _fetch(name, revision, ("*.json", *patterns), is_saved)
 
+def find_again(model: str | Path, revision: str | None, way: Way, checksum: str) -> Files:
+    """The very files that `find` once gave. The hub is asked only if its cache lacks them."""
+    name = str(model)
+    if is_folder(name):
+        files = find(name, None, way)
+    elif revision is None:
+        raise InputError(f"the encoder's folder {name} is gone; give its new place as --encoder")
+    elif (cached := _cached(name, revision, way)) and cached.checksum == checksum:
+        files = cached
+    else:
+        try:
+            files = _files(name, way, partial(_download, name, revision))
+        except _HubError as error:
+            error.explain(
+                f"`hf download {name} --revision {revision} --local-dir FOLDER` elsewhere and "
+                "give --encoder FOLDER"
+            )
+    if files.checksum != checksum:
+        raise InputError(
+            f"{name} is not the encoder that this model was fitted with, whose checksum starts "
+            f"with {checksum[:12]}; give that encoder's folder as --encoder, or fit again"
+        )
+    return files
+
+
+def _files(name: str, way: Way, fetch: Callable[..., Path]) -> Files:
+    """`fetch` gives the encoder's folder, with the files that match its patterns in it."""
     folder = fetch()
     revision = None if is_folder(name) else folder.name
     steps = first_settings(folder) if way == "first" else settings(folder)
@@ -69,10 +97,10 @@ def find(
         files = [*sorted(weights.parent.glob(f"{weights.name}*")), folder / "tokenizer.json"]
         if not files[-1].is_file():
             raise _no_encoder(name)
+    elif way == "torch":
+        files = _for_torch(name, folder, fetch, "is tuned, or was fitted on its torch weights")
     else:
         why = f"has {steps.beyond}" if steps.beyond else "has no ONNX weights"
-        if way == "torch":
-            why = "was tuned" if is_saved else "is to be tuned"
         files = _for_torch(name, folder, fetch, why)
     if way != "first":
         files += _named(folder, _SETTINGS if weights else _SETTINGS + _VOCABULARIES)
@@ -83,21 +111,38 @@ def find(
 
 def cached_revision(model: str) -> str | None:
     """The commit that the hub's cache holds for a name. The network is not used."""
-    if is_folder(model) or not (extras.has("embeddings") or extras.has("encoders")):
-        return None
-    from huggingface_hub import try_to_load_from_cache
-    from huggingface_hub.errors import HFValidationError
-
-    try:
-        found = [try_to_load_from_cache(model, name) for name in ("config.json", "modules.json")]
-    except HFValidationError:
-        return None
-    return next((Path(path).parent.name for path in found if isinstance(path, str)), None)
+    folder = None if is_folder(model) else _cached_folder(model, None)
+    return folder.name if folder else None
 
 
 def latest_revision(model: str) -> str:
     """Ask the hub, and leave the answer in its cache."""
-    return _fetch(model, None, ("config.json", "modules.json"), False).name
+    try:
+        return _download(model, None).name
+    except _HubError as error:
+        error.explain(f"`hf download {model} --local-dir FOLDER` elsewhere and name that folder")
+
+
+def _cached(model: str, revision: str | None, way: Way) -> Files | None:
+    """The encoder as the hub's cache has it; None if it lacks a part. The network is not used."""
+    folder = _cached_folder(model, revision)
+    try:
+        return _files(model, way, lambda *_: folder) if folder else None
+    except InputError:
+        return None
+
+
+def _cached_folder(model: str, revision: str | None) -> Path | None:
+    if not (extras.has("embeddings") or extras.has("encoders")):
+        return None
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    for file in ("config.json", "modules.json"):
+        with suppress(HFValidationError):
+            if isinstance(path := try_to_load_from_cache(model, file, revision=revision), str):
+                return Path(path).parent
+    return None
 
 
 def _for_torch(name: str, folder: Path, fetch: Callable[..., Path], why: str) -> list[Path]:
@@ -114,7 +159,19 @@ def _for_torch(name: str, folder: Path, fetch: Callable[..., Path], why: str) ->
     return weights
 
 
-def _fetch(model: str, revision: str | None, patterns: tuple[str, ...], is_saved: bool) -> Path:
+class _HubError(Exception):
+    """The hub did not give an encoder. Its argument is the encoder's name."""
+
+    def explain(self, advice: str) -> NoReturn:
+        raise InputError(
+            f"the encoder {self} is no folder here, and could not be fetched from the Hugging Face "
+            f"hub ({type(self.__cause__).__name__}). Check the name and the network, or run "
+            f"{advice}"
+        ) from self.__cause__
+
+
+def _download(model: str, revision: str | None, *patterns: str) -> Path:
+    """The folder in the hub's cache, with the settings and the files that match `patterns`."""
     if not extras.has("encoders"):
         extras.require("embeddings", "embeddings need an extra")
     from huggingface_hub import snapshot_download
@@ -123,20 +180,12 @@ def _fetch(model: str, revision: str | None, patterns: tuple[str, ...], is_saved
 
     try:
         with disable_progress_bars():
-            return Path(snapshot_download(model, revision=revision, allow_patterns=list(patterns)))
+            wanted = ["*.json", *patterns]
+            return Path(snapshot_download(model, revision=revision, allow_patterns=wanted))
     except HFValidationError as error:
         raise InputError(f"the encoder {model} is neither a folder nor a hub name") from error
     except Exception as error:  # the hub passes on the errors of whichever HTTP library it uses
-        advice = (
-            f"`hf download {model} --revision {revision}` elsewhere and copy the hub's cache "
-            "(~/.cache/huggingface/hub) to this machine"
-            if is_saved
-            else f"`hf download {model} --local-dir FOLDER` elsewhere and give --embeddings FOLDER"
-        )
-        raise InputError(
-            f"the encoder {model} is no folder here, and could not be fetched from the Hugging "
-            f"Face hub ({type(error).__name__}). Check the name and the network, or run {advice}"
-        ) from error
+        raise _HubError(model) from error
 
 
 def _onnx_file(folder: Path) -> Path | None:

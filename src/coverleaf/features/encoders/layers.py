@@ -72,8 +72,11 @@ class UpperLayers:
         def keep(layer: nn.Module, given: Any, output: Any) -> None:
             is_tuple = isinstance(output, tuple)
             self._rest = (None,) * (len(output) - 1) if is_tuple else None
-            mask = batch["attention_mask"].bool()
-            tokens = (output[0] if is_tuple else output)[mask].detach()
+            states, mask = output[0] if is_tuple else output, batch["attention_mask"].bool()
+            if states.shape[:2] != mask.shape:  # Longformer pads them further, so none are kept
+                self._kept, self._room = {}, 0
+                return
+            tokens = states[mask].detach()
             self._kept.update(zip(rows, tokens.split(mask.sum(dim=1).tolist()), strict=True))
             self._room -= tokens.nbytes
 

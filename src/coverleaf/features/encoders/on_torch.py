@@ -1,5 +1,6 @@
 """Run an encoder through sentence-transformers, on a GPU if torch sees one."""
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,21 @@ import torch
 from sentence_transformers import SentenceTransformer
 from transformers.utils import logging
 
+from coverleaf.features.encoders.running import BUSY
+
 _BATCH_TOKENS = 2048
+_FIRST_PROCESS = os.getpid()
+
+
+def _limit_threads(threads: int) -> None:
+    """OpenMP's threads do not survive a fork, and a child that asked for them would hang."""
+    torch.set_num_threads(threads if os.getpid() == _FIRST_PROCESS else 1)
 
 
 class TorchEncoder:
     def __init__(self, folder: Path, threads: int, weights: Mapping | None = None) -> None:
-        torch.set_num_threads(threads)
+        self.threads = threads
+        _limit_threads(threads)
         had_bars = logging.is_progress_bar_enabled()
         logging.disable_progress_bar()
         try:
@@ -46,10 +56,13 @@ class TorchEncoder:
 
     def batches(self, texts: list[str]) -> Iterator[tuple[Any, np.ndarray, int]]:
         """Some texts' positions, their vectors, and how many of them were cut short."""
-        lengths = self.lengths(texts)
+        with BUSY:  # the tokenizer changes its own settings at each call
+            lengths = self.lengths(texts)
         for positions in by_length(np.minimum(lengths, self.max_tokens)):
             batch = [texts[position] for position in positions]
-            vectors = self.network.encode(batch, batch_size=len(batch), show_progress_bar=False)
+            with BUSY:
+                _limit_threads(self.threads)
+                vectors = self.network.encode(batch, batch_size=len(batch), show_progress_bar=False)
             yield positions, vectors, int(np.sum(lengths[positions] > self.max_tokens))
 
 

@@ -1,6 +1,7 @@
 """Adapt an encoder to coded texts, under a head with one unit vector for each class."""
 
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 
 import numpy as np
 import torch
@@ -22,6 +23,11 @@ _WARM_UP = 0.1
 # The share of a tuning that comes before the held-out rows join it. Ending on a long stretch of all
 # rows left the head a point more accurate than a short one that dwells on the new rows.
 FIRST = 0.4
+
+
+def with_gradients() -> AbstractContextManager:
+    """Undoes both `torch.no_grad()` and `torch.inference_mode()`."""
+    return torch.inference_mode(False)
 
 
 class Tuner:

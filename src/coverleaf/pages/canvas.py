@@ -40,10 +40,10 @@ _STYLE: Any = {
     "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
 }
 
-# Okabe and Ito's colours, then Tol's: both sets are safe for colour-blind readers.
+# Okabe and Ito's colours, and Tol's: both sets are safe for colour-blind readers.
 COLOURS = (
     "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#E69F00",
-    "#332288", "#999933", "#882255", "#555555", "#44AA99", "#AA4499",
+    "#332288", "#999933", "#882255", "#555555", "#000000", "#AA4499",
 )  # fmt: skip
 ORANGE, BLUE, GREEN, _, SKY = COLOURS[:5]
 GUIDE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8}

@@ -134,7 +134,8 @@ def calibration(experiment: Experiment) -> list[Block]:
     def draw(axes: Axes, dataset: str) -> None:
         axes.plot([0, 100], [0, 100], gid="perfect calibration", **GUIDE)
         for method, rows in tested[dataset].items():
-            tenth = (rows.confidence.rank(method="first") - 1) * 10 // len(rows)
+            # Rows of equal confidence stay together: any cut among them would follow their order.
+            tenth = (rows.confidence.rank() - 1) * 10 // len(rows)
             said, right = 100 * rows.groupby(tenth)[["confidence", "correct"]].mean().to_numpy().T
             axes.plot(
                 said,

@@ -8,7 +8,7 @@ from coverleaf.bench.report.sections.guarantees import bounds
 from coverleaf.bench.report.sections.kernel import TREE_KEY, TREE_SCORES, coding
 from coverleaf.bench.report.tables import SPREAD, scores
 from coverleaf.bench.report.verdicts.baseline import loss
-from coverleaf.bench.report.verdicts.ranking import across_datasets, ranking
+from coverleaf.bench.report.verdicts.ranking import across_datasets, in_words, ranking
 from coverleaf.bench.report.verdicts.winner import winner
 from coverleaf.pages.document import Block, Bullets, Listing
 
@@ -19,12 +19,17 @@ _METRICS = [
 
 
 def opening(experiments: list[Experiment]) -> Opening:
-    caption = "{}: test error by method. Left is better."
     return Opening(
         [Bullets(items, e.title) for e in experiments if (items := winner(e))],
-        [b for e in experiments for b in dots(e, "errors", caption.format(e.title), [loss(e)])],
+        [block for experiment in experiments for block in _figure(experiment)],
         [block for experiment in experiments for block in ranking(experiment)],
     )
+
+
+def _figure(experiment: Experiment) -> list[Block]:
+    metric = loss(experiment)
+    caption = f"{experiment.title}: {in_words(metric)} by method. Left is better."
+    return dots(experiment, "errors", caption, [metric])
 
 
 def generic(experiment: Experiment) -> list[Block]:
@@ -32,6 +37,8 @@ def generic(experiment: Experiment) -> list[Block]:
         f"Scores on the test rows; lower is better throughout. {SPREAD} The majority-class error "
         "is that of always giving the commonest class. Time includes all learning or tuning."
     )
+    if "weighted_error" in experiment.metrics:
+        caption += " The weighted error counts each row by the cost of missing its class."
     method, dataset = experiment.method_titles.quoted, experiment.dataset_titles.quoted
     blocks = scores(experiment, "scores", caption, _METRICS)
     blocks += [*two_class_scores(experiment), *class_recalls(experiment)]

@@ -11,7 +11,7 @@ from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.tables import score
 from coverleaf.bench.report.verdicts.baseline import constant, is_idle, loss
 from coverleaf.pages.document import Block, TableRow, table
-from coverleaf.pages.numbers import INTERVAL, interval_cell, number
+from coverleaf.pages.numbers import INTERVAL, interval_cell, listed, number
 
 
 def _reading(gap: SampleMean, title: str, first: str, second: str) -> TableRow:
@@ -51,6 +51,10 @@ def ranking(experiment: Experiment) -> list[Block]:
         "repeats). An interval says whether the order would hold on a new sample of rows from the "
         "same source. Where it includes zero, these runs cannot tell that method from the first."
     )
+    if "recall" in experiment.metrics:
+        labels = dict.fromkeys(experiment.about(d).get("positive") for d in experiment.datasets)
+        if named := [f"“{label}”" for label in labels if label is not None]:
+            caption += f" Recall, from 0 to 1, is the share of rows found of {listed(named)}."
     return table("ranking", caption, records)
 
 

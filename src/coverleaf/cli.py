@@ -57,9 +57,9 @@ def _reopen_stdout() -> None:
     """With a buffer, without which a full disk raises no error, and with escapes such as \\xe9
     for the characters that a terminal lacks. A stream that a caller has put there stays.
     """
-    if sys.stdout is sys.__stdout__:
+    if (stream := sys.__stdout__) and sys.stdout is stream:
         sys.stdout = open(  # noqa: SIM115
-            sys.stdout.fileno(), "w", 1, sys.stdout.encoding, "backslashreplace", closefd=False
+            stream.fileno(), "w", 1, stream.encoding, "backslashreplace", closefd=False
         )
 
 

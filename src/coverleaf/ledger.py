@@ -32,10 +32,14 @@ def rewriting(folder: Path) -> Iterator[None]:
             _add(folder, _digest(folder))
 
 
+def was_written(path: Path) -> bool:
+    """Whether Coverleaf has written an output of this name."""
+    return bool(_recorded(path))
+
+
 def was_edited(path: Path) -> bool:
     """Whether Coverleaf wrote this file, and it has changed since."""
-    recorded = _recorded(path)
-    return bool(recorded) and _digest(path) not in recorded
+    return was_written(path) and _digest(path) not in _recorded(path)
 
 
 def keep_a_copy(path: Path) -> None:

@@ -56,6 +56,19 @@ def test_an_earlier_report_is_not_passed_off_as_a_failed_run_s(coverleaf, discs,
     assert "Report:" not in result.out
 
 
+def test_edits_to_the_config_and_the_report_are_kept(coverleaf, discs, failing_workflow):
+    words = "compare", discs, "--target", "kind"
+    coverleaf(*words)
+    assert "kept as" not in coverleaf(*words).err
+    with Path("comparison/coverleaf.yaml").open("a") as file:
+        file.write("# mine")
+    Path("comparison/reports/compare").mkdir(parents=True)
+    Path("comparison/reports/compare/README.md").write_text("mine")
+    coverleaf(*words)
+    assert Path("comparison/kept-1.coverleaf.yaml").read_text().endswith("# mine")
+    assert Path("comparison/reports/kept-1.compare/README.md").read_text() == "mine"
+
+
 def test_a_user_s_own_config_is_kept(coverleaf, discs):
     Path("coverleaf.yaml").write_text("suites: {}")
     assert "own config" in coverleaf("compare", discs, "--target", "kind", "--out", ".").err

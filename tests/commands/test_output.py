@@ -26,6 +26,7 @@ def model(coverleaf, discs, stories):
         ("fit discs.csv link.csv --target kind --out n", "a copy of"),
         ("predict m discs.csv --out link.csv", "an input"),
         ("predict m discs.csv --out m.csv", "another kind"),
+        ("predict m discs.csv --out notes.txt", "another kind"),
         ("predict m discs.csv --out p.json", "cannot be written"),
         ("predict m discs.csv --out p.sav", ".sav files cannot be written"),
         ("predict m discs.csv --out p.dta", ".dta files cannot be written"),
@@ -36,6 +37,7 @@ def model(coverleaf, discs, stories):
 )
 def test_a_refusal_loses_nothing(coverleaf, words, message):
     shutil.copy("m", "m.csv")
+    Path("notes.txt").write_text("mine")
     Path("link.csv").symlink_to("discs.csv")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     result = coverleaf(*words.split())

@@ -1,5 +1,6 @@
 """`compare`: describe a user's table in a config, run the workflow on it, and rank the methods."""
 
+import io
 import re
 import unicodedata
 from argparse import Namespace
@@ -15,7 +16,8 @@ from coverleaf.commands.costs import read_costs
 from coverleaf.commands.standings import standings
 from coverleaf.config import load, require
 from coverleaf.errors import InputError
-from coverleaf.files import atomic
+from coverleaf.files import write_output
+from coverleaf.ledger import rewriting
 from coverleaf.pipeline.costs import can_weigh
 from coverleaf.pipeline.names import resolve
 from coverleaf.reading.spec import FLAGS, TableSpec
@@ -39,21 +41,21 @@ def _run(args: Namespace, config: dict[str, Any]) -> int:
     own = args.out / launch.OWN_CONFIG
     if own.exists() and not own.read_bytes().startswith(BANNER.encode()):
         raise InputError(f"{own} is your own config; choose another --out")
-    with atomic(own) as scratch, scratch.open("wb") as file:
-        file.write(BANNER.encode())
-        YAML().dump(config, file)
+    YAML().dump(config, text := io.StringIO())
+    write_output(own, BANNER + text.getvalue())
 
     report = args.out / paths.REPORT.format(suite=SUITE)
     page = report / "index.html"
     before = page.stat().st_mtime_ns if page.exists() else None
-    code = launch.run(
-        SUITE,
-        configfiles=[*args.configfile, own],
-        cores=args.cores,
-        profile=args.profile,
-        directory=args.out,
-        extra=args.extra,
-    )
+    with rewriting(report):
+        code = launch.run(
+            SUITE,
+            configfiles=[*args.configfile, own],
+            cores=args.cores,
+            profile=args.profile,
+            directory=args.out,
+            extra=args.extra,
+        )
     # After a failure, a report that was not written anew belongs to an earlier run.
     is_current = page.exists() and (code == 0 or page.stat().st_mtime_ns != before)
     if is_current and not {"-n", "--dry-run", "--dryrun"}.intersection(args.extra):

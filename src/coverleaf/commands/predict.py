@@ -104,8 +104,10 @@ def _stamp(model: Model, asked: Asked, table: Cells, allowed: Path | None) -> St
 
 def _valid_codes(model: Model, rows: Rows, level: int | None) -> list[str]:
     """Those of the answers' level, also where no training row had them."""
-    in_tree = [] if model.taxonomy is None else model.taxonomy.labels
-    return sorted(set(Level(model, level).codes([*rows.classes(model), *in_tree]).tolist()))
+    codes = list(rows.classes(model))
+    if model.taxonomy is not None:
+        codes.extend(model.taxonomy.labels)
+    return sorted(set(Level(model, level).codes(codes).tolist()))
 
 
 def _marked(added: pd.DataFrame) -> str:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.equality import paired, plain, string_keys, value_keys
+from coverleaf.equality import paired, string_keys, value_keys
 from coverleaf.errors import InputError
 from coverleaf.features.columns import Category, Number, TableFeatures
 from coverleaf.features.views import Levels, TextViews
@@ -23,6 +21,7 @@ from coverleaf.reading import libsvm
 from coverleaf.reading.doubts import doubt_ranges
 from coverleaf.reading.load import read_texts
 from coverleaf.reading.order import date_formats, rank_rows
+from coverleaf.reading.spellings import changed, lost_zeros, respelt
 from coverleaf.tables.answers import added_names
 from coverleaf.tables.cells import Cells, frame_cells, read_cells, some
 from coverleaf.tables.numbers import read_columns
@@ -116,7 +115,8 @@ def table_rows(
     for name, levels in _known_levels(model).items():
         if not levels:
             continue
-        frame[name] = _respelt(frame[name], levels)
+        cells = respelt(frame[name], levels)
+        frame[name] = changed(cells, lost_zeros(cells.dropna(), pd.Series(levels)))
         if len(new := frame[name][frame[name].notna() & ~frame[name].isin(levels)]):
             notes.append(
                 f"Column {name!r} has a level that the model does not know, such as "
@@ -133,20 +133,6 @@ def table_rows(
     if empty := (X == "").sum():
         notes.append(f"The text is empty in {empty} of {len(X)} rows.")
     return Rows(X, frame if columns else None, tuple(notes), allowed)
-
-
-def _respelt(cells: pd.Series, levels: list[str]) -> pd.Series:
-    """With the model's level for a cell that differs from just one in case, spacing or zeros."""
-
-    def key(cell: str) -> str:
-        whole = re.fullmatch(r"0*(\d+)(\.0)?", cell)  # as a spreadsheet or pandas respells a code
-        return whole[1] if whole else plain(cell)
-
-    times = Counter(map(key, levels))
-    by_key = {key(level): level for level in levels if times[key(level)] == 1}
-    new = set(cells.dropna()) - set(levels)
-    respelt = {cell: by_key[key(cell)] for cell in new if key(cell) in by_key}
-    return cells.mask(cells.isin(respelt), cells.map(respelt))
 
 
 def _known_levels(model: FittedPipeline) -> dict[str, list[str] | None]:

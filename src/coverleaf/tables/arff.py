@@ -63,8 +63,8 @@ def arff_rows(text: str, name: str) -> list[Row]:
         cells = zip(row, is_number, strict=True)
         rows.append((number, [_number(c, where) if c and n else c or "" for c, n in cells]))
     if set(weights) - {"1"}:
-        for (_, cells), weight in zip(rows, [WEIGHT, *weights], strict=True):
-            cells.append(weight)
+        for (_, values), weight in zip(rows, [WEIGHT, *weights], strict=True):
+            values.append(weight)
     return rows
 
 

@@ -12,27 +12,14 @@ from pathlib import Path
 import pandas as pd
 
 from coverleaf.errors import InputError
-from coverleaf.formulas import unguarded
 from coverleaf.tables import workbook
-from coverleaf.tables.arff import WEIGHT, arff_rows, is_arff
-from coverleaf.tables.delimited import split_rows
+from coverleaf.tables.arff import WEIGHT
 from coverleaf.tables.frames import FRAME_FORMATS, column_cells, read_frame
-from coverleaf.tables.header import Row, filled, find_header, lines_of, name_key, tidy
+from coverleaf.tables.header import Row, find_header, lines_of, name_key, tidy
 from coverleaf.tables.limits import check_limit
+from coverleaf.tables.opening import file_rows, without_guards
 from coverleaf.tables.ragged import misplaced_lines, refuse_long_rows
-from coverleaf.tables.source import Format, check_rows, plain_suffix, read_start, read_text
-
-UNSUPPORTED = (
-    ".xlsb",
-    ".numbers",
-    ".json",
-    ".jsonl",
-    ".sas7bdat",
-    ".xpt",
-    ".por",
-    ".rds",
-    ".rdata",
-)
+from coverleaf.tables.source import Format
 
 
 @dataclass(frozen=True)
@@ -117,7 +104,7 @@ def read_cells(path: Path, wanted: Sequence[str], form: Format) -> Cells:
 
 
 def _of_rows(path: Path, wanted: Sequence[str], form: Format) -> Cells:
-    rows, form = _read_rows(path, wanted, form)
+    rows, form = file_rows(path, wanted, form)
     notes = []
     if form.header == 0:
         names = [str(place + 1) for place in range(max(len(cells) for _, cells in rows))]
@@ -153,46 +140,21 @@ def _of_rows(path: Path, wanted: Sequence[str], form: Format) -> Cells:
     return table
 
 
-def _read_rows(path: Path, wanted: Sequence[str], form: Format) -> tuple[list[Row], Format]:
-    """The rows that are not empty, and the format with the separator that was found."""
-    suffix, separator = path.suffix.lower(), None
-    if suffix in UNSUPPORTED:
-        raise InputError(f"{path.name}: {suffix} files are not read; save it as .csv or .xlsx")
-    if workbook.is_workbook(path):
-        rows = workbook.workbook_rows(path, wanted, form)
-    elif plain_suffix(path) == ".arff" or is_arff(read_start(path, form.encoding)):
-        check_rows(path, form.encoding, header=0, comments=("@", "%"))
-        rows = arff_rows(read_text(path, form.encoding), path.name)
-        form = replace(form, decimal=".")
-    else:
-        check_rows(path, form.encoding)
-        rows, separator = split_rows(read_text(path, form.encoding), path.name, wanted, form)
-    if not any(filled(cells) for _, cells in rows):
-        raise InputError(f"{path.name} is empty")
-    return _unguarded(rows), replace(form, separator=separator)
-
-
-def _unguarded(rows: list[Row]) -> list[Row]:
-    """In any format, since a spreadsheet keeps the guard when it saves a CSV as a workbook."""
-    for _, cells in rows:
-        if "'" in "".join(cells):
-            cells[:] = map(unguarded, cells)
-    return rows
-
-
 def read_sheets(path: Path, sheet: str | None, encoding: str) -> dict[str, list[Row]]:
     """The rows of a code book's sheets, by title. A text file is one sheet with no title."""
     if workbook.is_workbook(path):
-        return {title: _unguarded(rows) for title, rows in workbook.sheet_rows(path, sheet).items()}
+        return {
+            title: without_guards(rows) for title, rows in workbook.sheet_rows(path, sheet).items()
+        }
     if sheet is not None:
         raise InputError(f"--book-sheet applies to a workbook, which {path.name} is not")
     if path.suffix.lower() in FRAME_FORMATS:
         table = read_cells(path, (), Format())
         return {"": list(enumerate([table.names, *table.frame.to_numpy().tolist()]))}
-    rows, form = _read_rows(path, (), Format(encoding))
+    rows, form = file_rows(path, (), Format(encoding))
     # In a plain list of codes or paths, commas belong to the titles.
     if form.separator == "," and len({len(cells) for _, cells in rows}) > 1:
-        lines, _ = _read_rows(path, (), Format(encoding, "\t"))
+        lines, _ = file_rows(path, (), Format(encoding, "\t"))
         text = "\n".join(cells[0] for _, cells in lines)
         in_words = sum(" " in cells[0] for _, cells in rows) > 0.8 * len(rows)
         if in_words and text.count(", ") > 0.8 * text.count(","):

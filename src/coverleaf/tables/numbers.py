@@ -15,7 +15,6 @@ from coverleaf.tables.spelling import GAPS, Readings, parse_number
 LARGEST = 1e100  # the squares of larger numbers, and sums of them, would overflow
 
 KnownNumbers = Mapping[str, Mapping[str, Any]]  # each column's "decimal" mark, "low" and "high"
-Record = KnownNumbers
 
 
 def read_columns(

@@ -14,6 +14,7 @@ from typing import Any
 from coverleaf.errors import InputError
 from coverleaf.files import check_destination, is_model, is_stream, write_output
 from coverleaf.formulas import guarded
+from coverleaf.ledger import was_written
 from coverleaf.tables.source import plain_suffix
 from coverleaf.tables.workbook.writing import Entry, xlsx_bytes
 
@@ -35,7 +36,15 @@ def check_table_destination(out: Path, inputs: Iterable[Path | None], flag: str 
             f"{flag} {out}: {''.join(out.suffixes[-2:]) if is_packed else ending} files cannot be "
             "written; use .csv or .tsv, which may be followed by .gz, .bz2 or .xz, or use .xlsx"
         )
-    check_destination(out, inputs, lambda path: not is_model(path), flag)
+    check_destination(out, inputs, _is_table, flag)
+
+
+def _is_table(path: Path) -> bool:
+    if plain_suffix(path) in TABLES or was_written(path):
+        return not is_model(path)
+    with path.open("rb") as file:  # the name says nothing, so it must be an output of ours
+        header = file.readline(1 << 20)
+    return b",confidence" in header or b",estimate,low" in header
 
 
 def is_xlsx(path: Path | None) -> bool:

@@ -149,6 +149,7 @@ class SetCoveringMachineCV(CoveringClassifier):
     Attributes
     ----------
     best_params_ : the choice, as parameters of the plain estimator.
+    best_index_ : its place in `cv_results_`.
     grid_ : the values that were searched, under the same names.
     cv_results_ : arrays with an entry for each setting and size: "kind", "penalty", "margin",
         "balls", "max_features" if searched, and "error" (with "score") or "bound". The paper's

@@ -32,6 +32,7 @@ class Choice:
     size: int
     params: dict[str, Any]  # of the plain estimator
     results: dict[str, np.ndarray]
+    index: int  # of the winner in `results`
 
 
 def choose(grid: Grid, loss: np.ndarray, columns: dict[str, np.ndarray], smallest: int) -> Choice:
@@ -57,7 +58,7 @@ def choose(grid: Grid, loss: np.ndarray, columns: dict[str, np.ndarray], smalles
     if grid.form != SOFT:
         del params["margin"]
     setting = tuple(int(place[best]) for place in places)
-    return Choice(setting, size, params | {"max_balls": size}, results)
+    return Choice(setting, size, params | {"max_balls": size}, results, int(best))
 
 
 def cv_errors(search: Search, test: np.ndarray) -> np.ndarray:
@@ -182,24 +183,25 @@ def _renumbered(model: Machines, seen: np.ndarray) -> Machines:
 
 def fit_plain(estimator: Any, X: Any, y: Any, sample_weight: Any) -> None:
     """Grow the one machine that the parameters describe."""
-    grid, methods, auditor = _read(estimator, X, y, sample_weight)
-    search = _search_all_rows(auditor.sample, grid)
+    grid, methods, auditor = read_problem(estimator, X, y, sample_weight)
+    search = search_all_rows(auditor.sample, grid)
     estimator._adopt(audit(search.model(FIRST), auditor, methods, search.centres))
     _judge_rows(estimator, grid, auditor.sample, None)
 
 
 def fit_selected(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
     """Search the grid, and keep the best setting's machine."""
-    grid, methods, auditor = _read(estimator, X, y, sample_weight)
+    grid, methods, auditor = read_problem(estimator, X, y, sample_weight)
     if estimator.select_by == "bound":
         choice, fitted = _select_by_bound(
             grid, methods, auditor, estimator.delta, estimator.verbose
         )
     else:
         choice = _select_by_folds(estimator, grid, auditor.sample, sample_weight, groups)
-        search = _search_all_rows(auditor.sample, grid.only(choice.setting, choice.size))
+        search = search_all_rows(auditor.sample, grid.only(choice.setting, choice.size))
         fitted = audit(search.model(FIRST), auditor, methods, search.centres)
     estimator.best_params_, estimator.cv_results_ = choice.params, choice.results
+    estimator.best_index_ = choice.index
     estimator.grid_ = {name: list(axis) for name, axis in grid.axes.items() if len(axis) > 1}
     estimator._adopt(fitted)
     _judge_rows(estimator, grid, auditor.sample, groups)
@@ -213,7 +215,7 @@ def _judge_rows(estimator: Any, grid: Grid, sample: Sample, groups: Any) -> None
 def _select_by_bound(
     grid: Grid, methods: list[str], auditor: Auditor, delta: float, verbose: bool
 ) -> tuple[Choice, Fitted]:
-    search = _search_all_rows(auditor.sample, grid, verbose)
+    search = search_all_rows(auditor.sample, grid, verbose)
     models, ranks = list_models(search), None
     sample = auditor.sample
     weighted = replace(auditor, stakes=sample.stakes)
@@ -256,7 +258,10 @@ def _select_by_folds(
     return choose(grid, loss, columns, smallest=1)
 
 
-def _read(estimator: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Grid, list[str], Auditor]:
+def read_problem(
+    estimator: Any, X: Any, y: Any, sample_weight: Any
+) -> tuple[Grid, list[str], Auditor]:
+    """What to search, the bounds that apply with the default first, and the checked rows."""
     params = estimator.get_params(deep=False)
     grid = read_grid(estimator)
     methods = read_bounds(params, grid)
@@ -300,7 +305,8 @@ def _check_magnitudes(X: np.ndarray, names: list[str]) -> None:
         )
 
 
-def _search_all_rows(sample: Sample, grid: Grid, verbose: bool = False) -> Search:
+def search_all_rows(sample: Sample, grid: Grid, verbose: bool = False) -> Search:
+    """Every setting's greedy path, with no fold held out."""
     return Search(sample, grid, sample.cost[None], sample.cost[None], verbose)
 
 

@@ -30,6 +30,7 @@ class Learner:
         self.criterion, self.kernel = criterion, criterion.kernel
         self.max_variance, self.min_gain, self.progress = max_variance, min_gain, progress
         self.seconds: list[float] = []  # of each evaluation
+        self.path: list[tuple[Parameters, float]] = []  # where each was, and its mean log loss
 
     def learn(self, start: Parameters, evaluations: int) -> Stop:
         """Search from these values, and say why the search ended."""
@@ -63,7 +64,9 @@ class Learner:
             self.kernel.set(parameters(point))
             result = self.criterion(tol)
             self.seconds.append(perf_counter() - began)
-            self._report(result.value)
+            loss = result.value / self.criterion.held_weights.sum()
+            self.path.append((self.kernel.parameters, float(loss)))
+            self._report(loss)
             gradient = result.gradient.copy()
             gradient[weights] -= self.kernel.shares * gradient[weights].sum()
             mass = result.mass.copy()
@@ -84,12 +87,12 @@ class Learner:
         )
         return parameters(found.point), found.stop
 
-    def _report(self, value: float) -> None:
+    def _report(self, loss: float) -> None:
         done, now = len(self.seconds), self.kernel.parameters
         weight = _brief("weight", now.weight) if len(now.weight) > 1 else ""
         self.progress.say(
             done / max(USUAL, done + 2),
-            f"Evaluation {done}: held-out log loss {value / self.criterion.held_weights.sum():.4f}"
+            f"Evaluation {done}: held-out log loss {loss:.4f}"
             f"{_brief('variance', now.variance)}{weight}{_brief('width', now.width.ravel())}, "
             f"{len(self.kernel.seconds)} products",
         )

@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import GridSearchCV
 
 from coverleaf.errors import InputError
+from coverleaf.pipeline.costs import class_costs
 from coverleaf.pipeline.families import family_of
+from coverleaf.pipeline.families.base import Savable
+from coverleaf.pipeline.grid_search import search_for
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
@@ -55,14 +57,11 @@ def build(method: MethodSpec, split: Split) -> Any:
         model.set_params(**dict.fromkeys(unseeded, split.seed))
     if method.grid is None or not split.folds:
         return model
-    return GridSearchCV(
-        model,
-        method.grid,
-        scoring=method.scoring,
-        cv=split.folds,
-        n_jobs=method.jobs or 1,
-        error_score="raise",
-    )
+    # Other learners get their costs as weights on the rows, which scikit-learn's scorers follow.
+    costs = None
+    if method.class_weight and issubclass(family_of(make), Savable):
+        costs = class_costs(method.class_weight, split)
+    return search_for(model, method, split.folds, costs)
 
 
 def _is_ours(make: Any) -> bool:

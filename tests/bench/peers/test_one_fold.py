@@ -19,10 +19,10 @@ def test_climbing_finds_the_top_and_tries_nothing_twice():
         tried.append((a, b))
         return -abs(a - 4) - abs(b - 1)
 
-    assert climb({"a": [1, 2, 3, 4, 5], "b": [1, 2, 3]}, {"a": 2, "b": 3}, merit) == {
-        "a": 4,
-        "b": 1,
-    }
+    best, grid = climb({"a": [1, 2, 3, 4, 5], "b": [1, 2, 3]}, {"a": 2, "b": 3}, merit)
+    assert best == {"a": 4, "b": 1}
+    assert [tuple(point.values()) for point in grid.points] == sorted(tried)
+    assert np.nanargmin(grid.scores["cv_error"]) == grid.chosen
     assert len(tried) == len(set(tried))
 
 

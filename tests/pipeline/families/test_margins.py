@@ -38,7 +38,7 @@ def by_bound(X, y, margins):
 def test_a_trade_off_is_a_least_bound_inside_the_grid(margins, inside):
     model, found = by_bound(*blobs(0), margins)
     assert (found["beats_empty"], found["least_inside"]) == (1, inside)
-    least = min(value for name, value in found.items() if name.startswith("gibbs@"))
+    least = adapt(model).searched().scores["gibbs_bound"].min()
     assert 2 * least == pytest.approx(100 * model.risk_bound())
 
 

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from coverleaf.pipeline.grids import Point, SearchedGrid
 from coverleaf.pipeline.sharpness import best_sharpness
 
 
@@ -49,15 +49,29 @@ class OneFoldPeer(ClassifierMixin, BaseEstimator, ABC):
     def _scores(self, X: Any) -> np.ndarray: ...
 
 
-def climb(grid: dict[str, list], start: dict[str, Any], merit: Callable[..., float]) -> dict:
-    """The best settings that steps to a neighbour in the grid lead to, one setting at a time."""
-    tried = cache(lambda *values: merit(**dict(zip(start, values, strict=True))))
+def climb(
+    grid: dict[str, list], start: Point, accuracy: Callable[..., float]
+) -> tuple[Point, SearchedGrid]:
+    """The best settings that steps to a neighbour in the grid lead to, and all that were tried.
+
+    One setting moves at a time. `accuracy` takes the settings, and gives a share.
+    """
+    known: dict[tuple, float] = {}
+
+    def tried(point: Point) -> float:
+        key = tuple(point.values())
+        if key not in known:
+            known[key] = accuracy(**point)
+        return known[key]
+
     best = dict(start)
     for name, values in grid.items():
         for step in (1, -1):
             place = values.index(best[name])
             for value in values[place + 1 :] if step > 0 else values[:place][::-1]:
-                if tried(*(best | {name: value}).values()) <= tried(*best.values()):
+                if tried(best | {name: value}) <= tried(best):
                     break
                 best[name] = value
-    return best
+    points = [dict(zip(start, key, strict=True)) for key in known]
+    errors = {"cv_error": [100 * (1 - share) for share in known.values()]}
+    return best, SearchedGrid.of_points(points, errors, points.index(best), grid)

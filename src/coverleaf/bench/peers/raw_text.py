@@ -1,5 +1,6 @@
 """The peers that read a text themselves: a fine-tuned transformer, and fastText."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
@@ -12,6 +13,7 @@ from coverleaf.features.encoders.files import DEFAULT_TUNABLE
 from coverleaf.features.meaning import Tuning, tidy
 from coverleaf.features.words import strings
 from coverleaf.pipeline import tuning
+from coverleaf.pipeline.grids import Point, Refit
 from coverleaf.pipeline.sharpness import AFTER_TUNING
 
 
@@ -74,16 +76,25 @@ class FastTextPeer(OneFoldPeer):
         lines, found = np.array(_lines(X), dtype=object), {}
         self.best_params_, self.grid_ = {"maxn": 5, "epoch": 50}, self._GRID
 
-        def merit(**settings: int) -> float:
+        def accuracy(**settings: int) -> float:
             fit, held = fold
             self._train(lines[fit], labels[fit], settings)
             scores = found[tuple(settings.values())] = self._scores(lines[held])
-            return weights[held] @ (scores.argmax(axis=1) == labels[held])
+            return weights[held] @ (scores.argmax(axis=1) == labels[held]) / weights[held].sum()
 
         if fold is not None:
-            self.best_params_ = climb(self._GRID, self.best_params_, merit)
+            self.best_params_, self.searched_ = climb(self._GRID, self.best_params_, accuracy)
         self._train(lines, labels, self.best_params_)
         return found.get(tuple(self.best_params_.values()))
+
+    def refit_grid(
+        self, points: list[Point], X: Any, y: Any, X_new: Any, sample_weight: Any = None
+    ) -> Iterator[Refit]:
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        lines = np.array(_lines(X), dtype=object)
+        for point in points:
+            self._train(lines, labels, point)
+            yield Refit(self.predict(X_new))
 
     def _train(self, lines: np.ndarray, labels: np.ndarray, settings: dict[str, int]) -> None:
         import fasttext

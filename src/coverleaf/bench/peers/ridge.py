@@ -1,5 +1,6 @@
 """Kernel ridge regression on one-hot labels, with a kernel like ours on words and meaning."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.utils.extmath import safe_sparse_dot
 from coverleaf.bench.peers.one_fold import OneFoldPeer, climb
 from coverleaf.errors import InputError
 from coverleaf.features.views import MEANING, WORDS
+from coverleaf.pipeline.grids import Point, Refit
 
 MAX_ROWS = 20_000  # it holds four matrices of rows by rows, which then take 6 GB
 
@@ -41,19 +43,30 @@ class KernelRidgePeer(OneFoldPeer):
         start |= {"columns": 0.1} if "columns" in products else {}
         self.best_params_, self.grid_ = start, {k: v for k, v in self._GRID.items() if k in start}
 
-        def merit(**settings: float) -> float:
+        def accuracy(**settings: float) -> float:
             fit, held = fold
             kernel = _kernel(products, settings)
             duals = self._solve(kernel[np.ix_(fit, fit)], labels[fit], weights[fit], settings)
             scores = found[tuple(settings.values())] = kernel[np.ix_(held, fit)] @ duals
             scores[:, np.setdiff1d(labels, labels[fit])] = -np.inf
-            return weights[held] @ (scores.argmax(axis=1) == labels[held])
+            return weights[held] @ (scores.argmax(axis=1) == labels[held]) / weights[held].sum()
 
         if fold is not None:
-            self.best_params_ = climb(self.grid_, start, merit)
+            self.best_params_, self.searched_ = climb(self.grid_, start, accuracy)
         best = self.best_params_
         self.duals_ = self._solve(_kernel(products, best), labels, weights, best)
         return found.get(tuple(best.values()))
+
+    def refit_grid(
+        self, points: list[Point], X: Any, y: Any, X_new: Any, sample_weight: Any = None
+    ) -> Iterator[Refit]:
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
+        self.rows_ = self._parts(X)
+        products, new = self._products(self.rows_), self._products(self._parts(X_new))
+        for point in points:
+            duals = self._solve(_kernel(products, point), labels, weights, point)
+            yield Refit(self.classes_[(_kernel(new, point) @ duals).argmax(axis=1)])
 
     def _scores(self, X: Any) -> np.ndarray:
         return _kernel(self._products(self._parts(X)), self.best_params_) @ self.duals_

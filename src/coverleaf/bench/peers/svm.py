@@ -1,6 +1,6 @@
 """The RBF SVM that both papers compare with."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,9 +11,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.ensemble import StackingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import euclidean_distances
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import check_cv
 from sklearn.svm import SVC
 from sklearn.utils.metaestimators import available_if
+
+from coverleaf.pipeline.grids import Point, Refit, SearchedGrid
 
 # A stored kernel is up to twice as fast. On letter it gains 9% at this size, and loses at twice it.
 STORED_ROWS = 8000
@@ -45,7 +48,7 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
     def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: Any = None) -> "TunedSVM":
         """Weights count in each fit and in the folds' scores, but not in the probabilities."""
         weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
-        gammas = np.asarray(self.widths) / (2 * (X.var(axis=0).sum() or 1.0))
+        gammas = self._gammas(X)
         # Whole numbers as labels spare the search from sorting strings in every fit.
         self.classes_, codes = np.unique(y, return_inverse=True)
         folds = check_cv(self.cv, codes, classifier=True).split(X, codes)
@@ -54,7 +57,10 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
         )
         # libsvm releases the GIL, and threads start sooner than processes.
         table = Parallel(self.n_jobs, prefer="threads")(map(delayed(score), gammas[::-1]))[::-1]
-        cost, gamma = np.unravel_index(np.transpose(table).argmax(), (len(self.costs), len(gammas)))
+        accuracy, axes = np.transpose(table), {"C": self.costs, "relative_width": self.widths}
+        errors = {"cv_error": 100 * (1 - accuracy)}
+        self.searched_ = SearchedGrid.whole(axes, errors, int(accuracy.argmax()))
+        cost, gamma = np.unravel_index(self.searched_.chosen, accuracy.shape)
         self.svm_ = SVC(C=self.costs[int(cost)], gamma=gammas[gamma]).fit(X, codes, weights)
         self.best_params_ = {"C": self.svm_.C, "width": 2 * self.svm_.gamma}
         self.grid_ = {"C": list(self.costs), "width": (2 * gammas).tolist()}
@@ -75,6 +81,24 @@ class TunedSVM(ClassifierMixin, BaseEstimator):
     @available_if(lambda self: self.calibrate)
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return self.calibrated_.predict_proba(X)
+
+    def refit_grid(
+        self, points: list[Point], X: Any, y: Any, X_new: Any, sample_weight: Any = None
+    ) -> Iterator[Refit]:
+        classes, codes = np.unique(y, return_inverse=True)
+        kernel = "precomputed" if max(len(X), len(X_new)) <= STORED_ROWS else "rbf"
+        refits = {}
+        for width, gamma in zip(self.widths, self._gammas(X), strict=True):
+            fit, new = (
+                rows if kernel == "rbf" else rbf_kernel(rows, X, gamma) for rows in (X, X_new)
+            )
+            for C in self.costs:
+                svm = SVC(C=C, kernel=kernel, gamma=gamma).fit(fit, codes, sample_weight)
+                refits[C, width] = Refit(classes[svm.predict(new)], {"size": svm.n_support_.sum()})
+        return (refits[point["C"], point["relative_width"]] for point in points)
+
+    def _gammas(self, X: np.ndarray) -> np.ndarray:
+        return np.asarray(self.widths) / (2 * (X.var(axis=0).sum() or 1.0))
 
 
 def _accuracies(

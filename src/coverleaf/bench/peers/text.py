@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -17,6 +18,7 @@ from sklearn.utils.extmath import safe_sparse_dot
 from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.errors import InputError
+from coverleaf.pipeline.grids import Point, Refit, SearchedGrid
 from coverleaf.pipeline.sharpness import best_sharpness
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.sweeps import sum_down
@@ -69,6 +71,15 @@ class TunedPeer(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         return softmax(self.sharpness_ * self.scorers_[self.costs_[1]](X), axis=1)
 
+    def refit_grid(
+        self, points: list[Point], X: Any, y: Any, X_new: Any, sample_weight: Any = None
+    ) -> Iterator[Refit]:
+        self.classes_, column = np.unique(y, return_inverse=True)
+        weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
+        path = _Path(self, X, column, weights)
+        for point in points:
+            yield Refit(self.classes_[path.fit(point["C"])(X_new).argmax(axis=1)])
+
     def _search(self, X: Any, column: np.ndarray, weights: np.ndarray) -> None:
         paths = [(_Path(self, X[fit], column[fit], weights[fit]), X[held]) for fit, held in self.cv]
         rows = np.concatenate([held for _, held in self.cv])
@@ -87,6 +98,12 @@ class TunedPeer(ClassifierMixin, BaseEstimator):
             wanted = [new for edge, new in beyond.items() if edge in self.costs_]
         self.best_params_ = dict(zip(("C", "C_proba"), self.costs_, strict=True))
         self.grid_ = dict.fromkeys(self.best_params_, sorted(trials))
+        costs, weight = sorted(trials), weights[rows].sum()
+        measured = {
+            "cv_error": [100 * (1 - trials[C].accuracy / weight) for C in costs],
+            "cv_log_loss": [trials[C].log_loss for C in costs],
+        }
+        self.searched_ = SearchedGrid.whole({"C": costs}, measured, costs.index(self.costs_[0]))
         labels, chances = (trials[C] for C in self.costs_)
         self.sharpness_, best = chances.sharpness, labels.scores.argmax(axis=1)
         confidence = softmax(self.sharpness_ * chances.scores, axis=1)[np.arange(len(rows)), best]

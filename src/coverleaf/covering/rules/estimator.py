@@ -16,7 +16,7 @@ from coverleaf.covering.parameters import CONSTRAINTS
 from coverleaf.covering.rules.printing import Printer, quoted, tally
 from coverleaf.covering.rules.proofs import compression, held_out, least_bound
 from coverleaf.covering.rules.rule import CONDITIONS, SHAPES, Rule
-from coverleaf.covering.rules.selection import rank_rules
+from coverleaf.covering.rules.selection import Ranking, rank_rules
 from coverleaf.covering.rules.table import (
     Table,
     flag_columns,
@@ -65,7 +65,7 @@ class RuleMachineCV(BoundedClassifier):
     shape_, n_conditions_ : of the rule. `best_params_` has them as parameters.
     features_ : the places of the columns that it reads.
     cv_results_ : arrays with an entry for each "shape" and "max_conditions": the rule's
-        "conditions", and the folds' "error" and "brier" score.
+        "conditions", and the folds' "error" and "brier" score. `best_index_` is the winner's.
     bound_method_ : the default method of `risk_bound`.
     void_ : why no bound holds (see `void_guarantee`), or None.
     """
@@ -99,6 +99,13 @@ class RuleMachineCV(BoundedClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Weights steer the search, and bounds count plain errors. `groups` voids the guarantee."""
+        self._fit(X, y, sample_weight, groups)
+        return self
+
+    def _fit(
+        self, X: Any, y: Any, sample_weight: Any, groups: Any = None
+    ) -> tuple[list[Ranking], Ranking, Table]:
+        """Fit, and give what is not kept: all rankings, the winner's, and the training table."""
         check_parameters(self, _CONSTRAINTS)
         check_labels(y)
         y, frame = validate_data(self, y=y), read_frame(self, X, reset=True)
@@ -125,13 +132,14 @@ class RuleMachineCV(BoundedClassifier):
             proofs["holdout"] = held_out(rule, table, sample)
         proofs["compression"] = compression(rule, table, sample)
         self.cv_results_ = ranking.results
+        self.best_index_ = next(at for at, each in enumerate(ranking.every) if each is rule)
         self.best_params_ = {"shapes": rule.shape, "max_conditions": rule.size}
         self._adopt(rule, {method: proof.overall() for method, proof in proofs.items()})
         self._by_class = proofs[self.bound_method_].by_class(sample.y)
         self._describe(table, ranking.sample)
         copied = why_copied(folded(pd.DataFrame(dict(enumerate(table)))), sample.y)
         self._judge_rows(ranking.sample, groups, copied)
-        return self
+        return rankings, ranking, table
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each row: what `rules` prints, and what `risk_bound` speaks of."""

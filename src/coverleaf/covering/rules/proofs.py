@@ -42,6 +42,11 @@ def held_out(rule: Rule, table: Table, sample: Sample, cost: float = 0.0) -> Pro
     return Proof(_wrong(rule, table, sample), sample.is_held_out, cost)
 
 
+def ranked(rule: Rule, table: Table, sample: Sample, rank: int, rankings: int) -> Proof:
+    """`held_out`, where those rows choose: the rule pays for its rank in one of the rankings."""
+    return held_out(rule, table, sample, log(rankings * rank * (rank + 1)))
+
+
 def least_bound(rankings: list[Ranking], table: Table, delta: float) -> tuple[Ranking, Rule, Proof]:
     """Let held-out rows choose. Rankings share the prior, and rank j has 1/(j(j + 1)) of one."""
 
@@ -49,7 +54,7 @@ def least_bound(rankings: list[Ranking], table: Table, delta: float) -> tuple[Ra
         return risk("prior", choice[2].overall(choice[0].sample.stakes), delta)[0]
 
     found = (
-        (each, rule, held_out(rule, table, each.sample, log(len(rankings) * rank * (rank + 1))))
+        (each, rule, ranked(rule, table, each.sample, rank, len(rankings)))
         for each in rankings
         for rank, rule in enumerate(each.rules, start=1)
     )

@@ -29,6 +29,7 @@ class Ranking:
     sample: Sample
     rules: list[Rule]  # no two of which answer those rows alike
     results: dict[str, np.ndarray]  # see `RuleMachineCV.cv_results_`
+    every: list[Rule]  # the rule of each entry of `results`
 
 
 @dataclass(frozen=True)
@@ -68,18 +69,22 @@ def rank_rules(
         luck = np.sqrt(loss) / 2  # a tenth of a small loss is a row or two
         if loss - grown.loss.min() <= max(_CLEARLY * loss, luck):
             grown = plain
-    return Ranking(sample, _distinct(grown), grown.results)
+    # A path that has ended repeats its last rule, which is refined once.
+    distinct = {id(rule): rule for rule in grown.rules}
+    finished = {key: refined(rule, grown.pool) for key, rule in distinct.items()}
+    every = [finished[id(rule)] for rule in grown.rules]
+    return Ranking(sample, _distinct(every, grown), grown.results, every)
 
 
-def _distinct(grown: _Grown) -> list[Rule]:
-    """The rules refined and in order, one for each way to answer the rows.
+def _distinct(every: list[Rule], grown: _Grown) -> list[Rule]:
+    """The refined rules in order, one for each way to answer the rows.
 
     A condition that only made up for a coarse cut is idle once that is refined. So a later rule
     takes an earlier one's place, if it is smaller and sorts the rows about as well.
     """
     pool, best = grown.pool, dict[bytes, tuple[Rule, float]]()
-    ranked = [grown.rules[at] for at in np.argsort(grown.loss.round(6), kind="stable")]
-    for rule in (refined(each, pool) for each in {id(each): each for each in ranked}.values()):
+    ranked = [every[at] for at in np.argsort(grown.loss.round(6), kind="stable")]
+    for rule in {id(each): each for each in ranked}.values():
         fired = rule.fired(pool.table)[:, pool.cost > 0]
         key = rule.answers(fired).tobytes()
         loss = round(_impurity(pool, fired) + _WORTH * rule.size, 6)

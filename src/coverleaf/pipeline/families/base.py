@@ -1,12 +1,13 @@
 """What the pipeline asks of a learner, and the answers for any scikit-learn classifier."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import clone
 
+from coverleaf.pipeline.grids import Point, Refit, SearchedGrid
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
@@ -22,6 +23,7 @@ class Family:
     #: Attributes that are reported as metrics, by their median, if the estimator has them.
     metrics: ClassVar[dict[str, str]] = {
         "converged_": "converged",
+        "n_evaluations_": "evaluations",
         "n_products_": "products",
         "temperature_": "temperature",
         "variance_": "variance",
@@ -93,6 +95,15 @@ class Family:
         if hasattr(self.estimator, "n_support_"):
             found["support_vectors"] = self.estimator.n_support_.sum()
         return found
+
+    def searched(self) -> SearchedGrid | None:
+        """The grid that the estimator itself chose from. A peer keeps it as `searched_`."""
+        return getattr(self.estimator, "searched_", None)
+
+    def refit_grid(self, points: list[Point], split: Split) -> Iterator[Refit]:
+        """Fit each of that grid's points, and predict the test rows. It needs no fitted state."""
+        rows = split.X_train, split.y_train, split.X_test
+        return self.estimator.refit_grid(points, *rows, **split.fit_params())
 
     def settle(self, method: MethodSpec, split: Split) -> None:
         """Void any risk bound, with the reason, unless its proof covers this fit."""

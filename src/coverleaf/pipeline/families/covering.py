@@ -1,6 +1,6 @@
 """Machines of balls and of rules, as the pipeline questions and explains them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +9,12 @@ import numpy as np
 from coverleaf.covering import RuleMachineCV
 from coverleaf.covering.classifier import CoveringClassifier
 from coverleaf.covering.copies import withhold_if_copied
+from coverleaf.covering.every_point import every_machine, every_rule
 from coverleaf.features.columns import TableFeatures
 from coverleaf.pipeline.families.ball_text import ball_lines
 from coverleaf.pipeline.families.base import Predictions, Savable
 from coverleaf.pipeline.families.margins import margin_facts
+from coverleaf.pipeline.grids import Point, Refit, SearchedGrid
 from coverleaf.pipeline.guarantee import why_void
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
@@ -50,6 +52,15 @@ class Bounded(Savable):
     def describe(self, features: Any) -> str:
         return self.estimator.rules()
 
+    def _grid(self, axes: dict[str, list[Any]], scores: dict[str, Any]) -> SearchedGrid:
+        grid = SearchedGrid.whole(axes, scores, self.estimator.best_index_)
+        return replace(grid, void=self.estimator.void_ is not None)
+
+    def _refits(self, every: Callable[..., Any], split: Split) -> Iterator[Refit]:
+        rows = split.X_train, split.y_train, split.X_test
+        for predicted, size, bound in every(self.estimator, *rows, **split.fit_params()):
+            yield Refit(predicted, {"size": size, "bound": 100 * bound})
+
     def _bounds(self) -> dict[str, float]:
         """A void bound keeps its formula's value, under a name that cannot be taken for a bound."""
         machine = self.estimator
@@ -62,6 +73,16 @@ class Bounded(Savable):
 
 
 class RuleFamily(Bounded):
+    def searched(self) -> SearchedGrid:
+        results = self.estimator.cv_results_
+        limits = np.unique(results["max_conditions"]).tolist()
+        axes = {"shapes": results["shape"][:: len(limits)].tolist(), "max_conditions": limits}
+        scores = {"cv_error": 100 * results["error"], "cv_brier": results["brier"]}
+        return self._grid(axes, scores | {"size": results["conditions"]})
+
+    def refit_grid(self, points: list[Point], split: Split) -> Iterator[Refit]:
+        return self._refits(every_rule, split)
+
     def explain(
         self, features: Any, inputs: Any, X: Any, said: Predictions, examples: list[str] | None
     ) -> dict[str, Any]:
@@ -72,16 +93,9 @@ class BallFamily(Bounded):
     def facts(self, chosen: dict[str, float]) -> dict[str, float]:
         machine = self.estimator
         found = super().facts(chosen) | {"balls": len(machine.balls_)}
-        # Only the machines that search have these two attributes.
-        best, grid = getattr(machine, "best_params_", {}), getattr(machine, "cv_results_", {})
+        best = getattr(machine, "best_params_", {})  # which only the machines that search have
         if "kind" in best:
             found["disjunction"] = best["kind"] == "disjunction"
-        if "error" in grid and len(np.unique(grid["margin"])) > 1:
-            for margin in np.unique(grid["margin"]):
-                at = np.flatnonzero(grid["margin"] == margin)
-                least = at[np.lexsort((grid["balls"][at], grid["error"][at]))[0]]
-                found[f"balls@{margin:g}"] = grid["balls"][least]
-                found[f"cv_error@{margin:g}"] = 100 * grid["error"][least]
         return found
 
     @property
@@ -90,6 +104,19 @@ class BallFamily(Bounded):
         return any(
             size is not None for size in (sizes if isinstance(sizes, list | tuple) else [sizes])
         )
+
+    def searched(self) -> SearchedGrid | None:
+        if (results := getattr(self.estimator, "cv_results_", None)) is None:
+            return None
+        axes = self.estimator.grid_ | {"max_balls": np.unique(results["balls"]).tolist()}
+        names = {"error": "cv_error", "bound": "bound", "gibbs_bound": "gibbs_bound"}
+        scores = {name: 100 * results[key] for key, name in names.items() if key in results}
+        if "score" in results:
+            scores["cv_score"] = results["score"]
+        return self._grid(axes, scores)
+
+    def refit_grid(self, points: list[Point], split: Split) -> Iterator[Refit]:
+        return self._refits(every_machine, split)
 
     def training_facts(self, X: Any, y: np.ndarray) -> dict[str, float]:
         return margin_facts(self.estimator, X, y)

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-_SIZES = (0, 1, 2, 3, 5)  # at which the bound is recorded
 _ROWS_FOR_SCALE = 1000  # of each class
 _PAPERS_FORM = {
     "metric": "euclidean", "centres": "one", "radius": "middle", "holdout": None,
@@ -41,7 +40,7 @@ def _fitted_margin(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
 
 
 def _least_bound(model: Any, fitted_margin: float) -> dict[str, float]:
-    """Where the paper's bound on the Gibbs classifier is least, and its value across the grid.
+    """Where the paper's bound on the Gibbs classifier is least.
 
     `beats_empty` says whether any machine has a lower bound than the one without balls. Only then
     is there `least_inside`: whether the best has a margin, with a wider one and more balls to
@@ -58,10 +57,4 @@ def _least_bound(model: Any, fitted_margin: float) -> dict[str, float]:
         has_margin = margin > margins[0] or fitted_margin >= margins[1]
         is_inside = has_margin and margin < margins[-1] and size < grid["balls"].max()
         found["least_inside"] = float(is_inside)
-    name = "gibbs" if model.void_ is None else "nominal_gibbs"
-    for margin in margins:
-        for size in _SIZES:
-            at = (grid["margin"] == margin) & (grid["balls"] == size)
-            if at.any():
-                found[f"{name}@{margin:g}@{size}"] = 100 * float(grid["gibbs_bound"][at].min())
     return found

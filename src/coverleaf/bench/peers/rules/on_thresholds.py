@@ -12,6 +12,7 @@ from sklearn.model_selection import check_cv
 
 from coverleaf.bench.peers.rules.points import tables_of_points
 from coverleaf.bench.peers.rules.thresholds import choose_thresholds
+from coverleaf.pipeline.grids import Point, Refit, SearchedGrid
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,16 @@ class _OnThresholds(ClassifierMixin, BaseEstimator):
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) != 2:
             raise ValueError(f"This {type(self).__name__} tells two classes apart, and no more.")
-        errors = []
+        errors, held_out = [], 0
         for train, held in check_cv(self.cv, codes, classifier=True).split(X, codes):
             tests = choose_thresholds(X[train], codes[train], self.thresholds, self.random_state)
-            candidates = self._candidates(tests.answers(X[train]), codes[train])
+            candidates = list(self._candidates(tests.answers(X[train]), codes[train]))
             said = [own.chances(tests.answers(X[held])).argmax(axis=1) for own in candidates]
             errors.append((np.array(said) != codes[held]).sum(axis=1))
-        best = int(np.sum(errors, axis=0).argmin())
+            held_out += len(held)
+        wrong = np.sum(errors, axis=0)
+        best, points = int(wrong.argmin()), [candidate.settings for candidate in candidates]
+        self.searched_ = SearchedGrid.of_points(points, {"cv_error": 100 * wrong / held_out}, best)
         self.tests_ = choose_thresholds(X, codes, self.thresholds, self.random_state)
         self.model_ = next(islice(self._candidates(self.tests_.answers(X), codes), best, None))
         self.best_params_, self.n_conditions_ = self.model_.settings, self.model_.conditions
@@ -54,6 +58,15 @@ class _OnThresholds(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return self.model_.chances(self.tests_.answers(np.asarray(X, dtype=float)))
+
+    def refit_grid(self, points: list[Point], X: Any, y: Any, X_new: Any) -> Iterator[Refit]:
+        X, (classes, codes) = np.asarray(X, dtype=float), np.unique(y, return_inverse=True)
+        tests = choose_thresholds(X, codes, self.thresholds, self.random_state)
+        candidates = list(self._candidates(tests.answers(X), codes))
+        new = tests.answers(np.asarray(X_new, dtype=float))
+        for point in points:
+            model = next(candidate for candidate in candidates if candidate.settings == point)
+            yield Refit(classes[model.chances(new).argmax(axis=1)], {"size": model.conditions})
 
     def _sizes(self, *some: int) -> list[int]:
         return [size for size in some if size < self.max_conditions] + [self.max_conditions]
@@ -90,7 +103,7 @@ class FasterRisk(_OnThresholds):
     def _candidates(self, answers: np.ndarray, y: np.ndarray) -> Iterator[_Candidate]:
         sizes = self._sizes(1, 2, 3, 5, 7)
         for size, table in zip(sizes, tables_of_points(answers, y, sizes), strict=True):
-            yield _Candidate({"conditions": size}, table.conditions, table.chances)
+            yield _Candidate({"max_conditions": size}, table.conditions, table.chances)
 
 
 class Ripper(_OnThresholds):
@@ -108,7 +121,7 @@ class Ripper(_OnThresholds):
                 rules = RIPPER(max_total_conds=size, random_state=self.random_state)
                 rules.fit(answers, (y == positive).astype(int), pos_class=1)
                 chances = partial(_rule_chances, rules, positive)
-                settings = {"conditions": size, "positive": positive}
+                settings = {"max_conditions": size, "positive": positive}
                 yield _Candidate(settings, rules.ruleset_.count_conds(), chances)
 
 

@@ -1,5 +1,6 @@
 """The peers that read columns as they are, each under a grid search."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,9 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
+
+from coverleaf.pipeline.grid_search import at_point, grid_of
+from coverleaf.pipeline.grids import Point, Refit
 
 
 class _Tuned(ClassifierMixin, BaseEstimator):
@@ -25,7 +29,8 @@ class _Tuned(ClassifierMixin, BaseEstimator):
         self.classes_, codes = np.unique(y, return_inverse=True)
         search = GridSearchCV(*self._search(), cv=self.cv, error_score="raise")
         # The search gives the weights to each fit, and to its score on the held-out rows.
-        search.fit(X, codes, **({} if sample_weight is None else {"sample_weight": sample_weight}))
+        self._fit_model(search, X, codes, sample_weight)
+        self.searched_ = grid_of(search)
         self.model_, self.best_params_ = search.best_estimator_, search.best_params_
         self.n_conditions_ = int(self._size())
         return self
@@ -35,6 +40,18 @@ class _Tuned(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return self.model_.predict_proba(X)
+
+    def refit_grid(
+        self, points: list[Point], X: Any, y: Any, X_new: Any, sample_weight: Any = None
+    ) -> Iterator[Refit]:
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        for point in points:
+            self.model_ = at_point(self._search()[0], point)
+            self._fit_model(self.model_, X, codes, sample_weight)
+            yield Refit(self.predict(X_new), {"size": self._size()})
+
+    def _fit_model(self, model: Any, X: np.ndarray, y: np.ndarray, weights: Any) -> None:
+        model.fit(X, y, **({} if weights is None else {"sample_weight": weights}))
 
     def _sizes(self, *some: int) -> list[int]:
         return [size for size in some if size < self.max_conditions] + [self.max_conditions]
@@ -64,13 +81,13 @@ class SmallTree(_Tuned):
 class Figs(_Tuned):
     """A sum of small trees (Tan et al., 2022), from imodels."""
 
-    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: Any = None) -> Self:
+    def _fit_model(self, model: Any, X: np.ndarray, y: np.ndarray, weights: Any) -> None:
         # imodels ignores `random_state`, and breaks ties with NumPy's global generator.
         shared = check_random_state(None)
         before = shared.get_state()
         shared.seed(self.random_state)
         try:
-            return super().fit(X, y, sample_weight)
+            super()._fit_model(model, X, y, weights)
         finally:
             shared.set_state(before)
 

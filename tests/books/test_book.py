@@ -9,7 +9,6 @@ from coverleaf import read_code_book
 from coverleaf.books import read_book
 from coverleaf.errors import InputError
 from coverleaf.reading.load import load_table
-from coverleaf.tables import limits
 
 HEADER = ["Code", "Title"]
 JOBS = [HEADER, ["1", "Land"], ["11", "Farmer"], ["12", "Forester"], ["2", "Food"], ["21", "Baker"]]
@@ -85,67 +84,11 @@ def test_the_entries_of_an_index_are_examples(save):
     assert book.texts["21"] == ("Pastry cook", "Oven hand")
 
 
-def test_codes_with_no_rows_stay_and_a_row_may_have_an_inner_code(load):
-    data = load("01.11 10.1")
-    assert data.taxonomy.labels.tolist() == ["01.10", "01.11", "01.21", "10.1", "10.11", "10.12"]
-    assert data.taxonomy.name(data.taxonomy.leaves(["10.1"])[0]) == "Meat (unspecified)"
-    assert data.remarks == data.notes == ()
-
-
 @pytest.mark.parametrize("labels", ["1.11 10.12", "0111 1012", "111 1012", "grain Poultry"])
 def test_labels_are_matched_where_one_code_fits(load, labels):
     data = load(labels)
     assert data.y.tolist() == ["01.11", "10.12"]
     assert "as '01.11'" in data.remarks[0]
-
-
-@pytest.mark.parametrize(
-    ("labels", "message"),
-    [("01.11 77 -1", "not in the code book: '-1', '77'"), ("1.1 10", "'01.1' or '01.10'")],
-)
-def test_other_labels_are_listed(load, labels, message):
-    with pytest.raises(InputError, match=message):
-        load(labels)
-
-
-def test_a_label_that_extends_a_code_is_kept_under_it(load):
-    data = load("01.11 10.11 10.12.5")
-    assert data.taxonomy.path(data.taxonomy.leaves(["10.12.5"])[0])[-2] == "10.12"
-    assert "10.12" not in data.taxonomy.labels
-    assert "'10.12.5'" in data.notes[0]
-
-
-def test_a_book_past_the_limit_keeps_the_codes_that_have_rows(load, save, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "classes", 3)
-    data = load("01.11 10.12")
-    assert data.taxonomy.labels.tolist() == ["01.11", "10.12"]
-    assert "only the 2 codes that rows have" in data.notes[0]
-    with pytest.raises(InputError, match="more than 3 classes"):
-        load_table(code_book=save(BOOK))
-
-
-def test_a_flat_book_takes_its_tree_from_prefixes_on_request(load):
-    tree = load(
-        "11 21", "code,title\n11,Farmer\n12,Forester\n21,Baker\n", taxonomy="prefixes"
-    ).taxonomy
-    assert tree.path(tree.leaves(["12"])[0]) == ("1", "12")
-    with pytest.raises(InputError, match="has a tree of its own"):
-        load("01.11 10.12", taxonomy="prefixes")
-
-
-def test_a_book_alone(save):
-    data = load_table(code_book=save(BOOK))
-    assert (len(data.y), data.kind, len(data.taxonomy.labels)) == (0, "text", 5)
-    with pytest.raises(InputError, match="--weight has no meaning without a table"):
-        load_table(code_book=save(BOOK), weight="w")
-
-
-def test_every_label_that_would_be_refused_is_listed_at_once(load):
-    strangers = [f"x{n}" for n in range(30)]
-    with pytest.raises(InputError) as refusal:
-        load(" ".join(["1.1", "10", "10.12.5", *strangers]))
-    assert all(repr(label) in str(refusal.value) for label in ["1.1", *strangers])
-    assert "10.12.5" not in str(refusal.value)
 
 
 def test_a_summary_does_not_stand_in_for_a_refused_sheet(workbook, save):

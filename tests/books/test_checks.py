@@ -1,12 +1,78 @@
 """Invented books on which a likely reading is wrong: they give the right tree, or a refusal."""
 
+import openpyxl
 import pytest
+from openpyxl.styles import Alignment
 
 from coverleaf import read_code_book
 from coverleaf.errors import InputError
 
+COUNTED = [*range(100, 124), *range(200, 213)]
+PADDED = [f"{a}{b}{c}" for a in "12" for b in "12" for c in "0123"]
+
 # Each book is its text and the paths of its leaves.
 READ = {
+    "dashes that say more than the codes": (
+        "Code,Title\n01,Horses\n0120,- Tame\n0121,- - Foals\n02,Cattle\n0220,- Cows",
+        "01/0120/0121 02/0220",
+    ),
+    "indented titles": (
+        'Code,Title\n70,Land\n14,"  Oats"\n27,  Rye\n55,Sea\n33,"  Cod"',
+        "70/14 70/27 55/33",
+    ),
+    "spaces that only align the titles": (
+        "Code,Title\n7,    Oats\n140,  Rye\n25,   Cod\n3100, Eel",
+        "7 140 25 3100",
+    ),
+    "tens that lie above their units": (
+        "Code,Title\n100,Land\n101,Soil\n110,Crops\n111,Oats\n113,Rye\n120,Woods\n121,Oaks\n"
+        "200,Sea\n210,Fish\n211,Cod",
+        "100/101 100/110/111 100/110/113 100/120/121 200/210/211",
+    ),
+    "units that count past their tens": (
+        "Code,Title\n" + "\n".join(f"{n},Job {'x' * (n % 90)}" for n in COUNTED),
+        " ".join(f"{n // 100}00/{n}" for n in COUNTED if n % 100),
+    ),
+    "a padded code whose own parent is not listed": (
+        "\n".join(f"{code},Job {'x' * n}" for n, code in enumerate(["100", "200", "231", *PADDED])),
+        "200/231 " + " ".join(f"{c[0]}00/{c[:2]}0/{c}" for c in PADDED if c[2] != "0"),
+    ),
+    "a gap as the first code": ("Title,Code\nNone,NA\nOats,1\nRye,2\nCod,3", "NA 1 2 3"),
+    "several ways not to know": ("Code,Title\nDK,Unsure\n1,Oats\nNA,None\n2,Rye", "DK NA 1 2"),
+    "an unknown above a tree": (
+        "Code,Title\nXX,Unknown\n1,Land\n11,Oats\n2,Sea\n21,Cod",
+        "XX 1/11 2/21",
+    ),
+    "no answer among sections": (
+        "Code,Title\nNA,None\nA,Land\n01,Oats\nB,Sea\n05,Cod\n-1,Refused",
+        "NA A/01 B/05 -1",
+    ),
+    "one section": (
+        "Code,Title\nC,Making\n10,Food\n101,Meat\n11,Drink\n111,Wine",
+        "C/10/101 C/11/111",
+    ),
+    "negative codes under an unknown header": (
+        "occ,words\n-2,Refused\n-1,No answer\n1,Land\n11,Oats\n2,Sea\n21,Cod\n-11,Absent",
+        "-2 -1 1/11 2/21 -11",
+    ),
+    "odd codes under an unknown header": (
+        "occ,words\nREF,Refused\nDNK,No answer\n14,Oats\n27,Rye\n33,Cod\n48,Eel",
+        "REF DNK 14 27 33 48",
+    ),
+    "parents after their codes, with depths in words": (
+        "Code,Parent,Level\n011,01,group\n01,A,division\n051,05,group\n05,B,division\n"
+        "A,,section\nB,,section",
+        "A/01/011 B/05/051",
+    ),
+    "prefixes after their codes, with depths in words": (
+        "Code,Title,Level\n111,Oats,unit\n112,Rye,unit\n11,Crops,minor\n1,Land,major\n"
+        "211,Cod,unit\n21,Fish,minor\n2,Sea,major",
+        "1/11/111 1/11/112 2/21/211",
+    ),
+    "a row with no code inside a branch": (
+        "Code,Title\n1,Land\n,Cereals:\n11,Oats\n2,Sea\n,Fish:\n21,Cod",
+        "1/11 2/21",
+    ),
     "parents padded with x": (
         "Code,Title\n1-XX,Land\n1-01,Primers\n1Axx,Crops\n1A05,Oats\n1A10,Rye\n2-XX,Sea\n"
         "2Axx,Fish\n2A05,Cod",
@@ -298,11 +364,33 @@ READ = {
 
 # Each book is its text, the reason for its refusal, columns that settle it, and then its leaves.
 REFUSED = {
-    "dashes that say more than the codes": (
-        "Code,Title\n01,Horses\n0120,- Tame\n0121,- - Foals\n02,Cattle\n0220,- Cows",
-        "'0121' lies under '0120' only by the way it is indented",
-        "code=Code",
-        "01/0120 01/0121 02/0220",
+    "tens that may lie above their units": (
+        "Code,Title\n" + "\n".join(f"{n},Job {'x' * (n % 90)}" for n in COUNTED if n != 104),
+        "line 11: '110' may be padded with a zero.*digits=",
+        "code=Code digits=1,2,3",
+        " ".join(
+            f"{n // 100}00/{n // 10}0/{n}" if n % 100 > 9 else f"{n // 100}00/{n}"
+            for n in COUNTED
+            if n % 10 and n != 104
+        ),
+    ),
+    "a letter that may be no section": (
+        "Code,Title\nM,Missing\n1,Oats\n2,Rye\n3,Cod",
+        "line 2: 'M' may lie above all other codes",
+        "id=Code",
+        "M 1 2 3",
+    ),
+    "ids whose parents come last": (
+        "Code,Title,Level\n14,Oats,item\n27,Rye,item\n70,Land,realm\n33,Cod,item\n55,Sea,realm",
+        "",
+        "id=Code",
+        "14 27 70 33 55",
+    ),
+    "headings over a tree": (
+        "Code,Title\n,Dry\n1,Land\n11,Oats\n2,Woods\n21,Oaks\n,Wet\n3,Sea\n31,Cod",
+        "lines 2, 7 have no code.*give --book-columns code=Code title=Title",
+        "code=Code title=Title",
+        "1/11 2/21 3/31",
     ),
     "unnamed depths that say more than the codes": (
         "Code,Stufe,Title\n10,1,Land\n101,2,Crops\n102,3,Oats\n103,3,Rye\n104,2,Woods\n20,1,Sea\n"
@@ -395,7 +483,7 @@ REFUSED = {
     "two codes that a spreadsheet has made one": (
         "Code,Title\n1,Food\n1.1,Meat\n1.1,Beef\n2,Drink\n2.1,Wine",
         "'1.1' has different titles",
-        "Code Title",
+        "code=Code title=Title text=Title",
         "1/1.1 2/2.1",
     ),
     "headings with no code": (
@@ -410,12 +498,6 @@ REFUSED = {
         "'Major group 1' in 'Code' is no code",
         "id=Code",
         "Majorgroup1 Majorgroup2 11 111 21 211",
-    ),
-    "indented titles": (
-        'Code,Title\n70,Land\n14,"  Oats"\n27,"  Rye"\n55,Sea\n33,"  Cod"',
-        "indented",
-        "id=Code",
-        "70 14 27 55 33",
     ),
     "a parent with no row": (
         "Code,Parent\n1,\n11,1\n2,\n21,2\n31,3",
@@ -448,7 +530,6 @@ def leaf_paths(tree):
     return {"/".join(tree.path(leaf)).replace(" ", "") for leaf in tree.leaves(tree.labels)}
 
 
-@pytest.mark.filterwarnings("ignore:.*rows with no code")
 @pytest.mark.parametrize("name", READ)
 def test_the_checks_lead_to_the_right_tree(save, name):
     text, paths = READ[name]
@@ -458,7 +539,6 @@ def test_the_checks_lead_to_the_right_tree(save, name):
     assert read_code_book(path, columns=tree.book.columns).book == tree.book
 
 
-@pytest.mark.filterwarnings("ignore:.*(as you named|rows with no code)")
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_refusal_says_why_and_named_columns_are_obeyed(save, name):
     text, reason, columns, paths = REFUSED[name]
@@ -474,12 +554,6 @@ def test_a_refusal_says_why_and_named_columns_are_obeyed(save, name):
 def test_other_formats_are_refused_by_name(save, name, text, form):
     with pytest.raises(InputError, match=f"{name} is {form}.*code, parent and title"):
         read_code_book(save(text, name))
-
-
-def test_a_padded_code_without_its_parent_gets_a_warning(save):
-    codes = ["100", "200", "231"] + [f"{a}{b}{c}" for a in "12" for b in "12" for c in "0123"]
-    with pytest.warns(UserWarning, match="'231' under '200'"):
-        read_code_book(save("\n".join(f"{code},Job {'x' * n}" for n, code in enumerate(codes))))
 
 
 @pytest.mark.parametrize("cell", ["inf", "#REF!", "about 1", ""])
@@ -512,7 +586,41 @@ def test_two_rows_with_one_code_must_agree_though_their_examples_differ(save):
         read_code_book(save(f"Code,Title,Other,Includes\n{rows}"))
 
 
-def test_named_levels_that_the_codes_contradict_get_a_warning(save):
-    rows = "1,,Land\n2,,Sea\n,11,Oats\n,12,Rye\n,21,Cod\n"
-    with pytest.warns(UserWarning, match="'11' lies under '1' by its code"):
-        read_code_book(save(f"Major,Minor,Title\n{rows}"), columns=["level=Major", "level=Minor"])
+@pytest.mark.parametrize(
+    ("text", "columns", "message"),
+    [
+        ("A,B,C\n1,,Land\n2,,Sea\n,11,Oats\n,21,Cod", "level=A level=B", "not in the tree's order"),
+        ("A,B,C\n,14,Oats\n70,,Land\n,33,Cod\n55,,Sea", "level=A level=B", "from line 2 on"),
+        ("A,B\n14,2\n70,1\n33,2\n55,1", "code=A depth=B", "list each code after its parent"),
+        ("A,B\n70,1\n14,\n55,1\n33,2", "code=A depth=B", "line 3 has no depth"),
+        ("A,B\nC1,\nC2,\nC3,C1|C2", "code=A parent=B", "line 4.*several parents"),
+        ("A,B\n1,Food\n1.1,Meat\n1.1,Salt\n2,Tea\n2.1,Mint", "A B", "lines 3 and 4.*text=B"),
+    ],
+)
+def test_named_columns_that_give_no_tree_are_refused(save, text, columns, message):
+    with pytest.raises(InputError, match=message):
+        read_code_book(save(text), columns=columns.split())
+
+
+def test_the_reading_tells_what_the_named_columns_overrule(save):
+    tree = read_code_book(save(REFUSED["a parent with no row"][0]), columns=["Code", "Parent"])
+    assert "though the parent '3' has no row" in tree.book.reading
+
+
+@pytest.mark.parametrize("columns", [(0, 1), (0,), (1,)])
+def test_the_indents_of_a_workbook_give_the_tree(tmp_path, columns):
+    book = openpyxl.Workbook()
+    book.active.append(["Code", "Title"])
+    for code, depth in {"LAND": 0, "CROP": 1, "OAT": 2, "OAK": 1, "SEA": 0, "COD": 1}.items():
+        book.active.append([code, code.title()])
+        for column in columns:
+            book.active[book.active.max_row][column].alignment = Alignment(indent=depth)
+    book.save(tmp_path / "b.xlsx")
+    tree = read_code_book(tmp_path / "b.xlsx")
+    assert leaf_paths(tree) == {"LAND/CROP/OAT", "LAND/OAK", "SEA/COD"}
+    assert tree.book.columns == ("code=Code", "depth=indentation", "title=Title")
+
+
+def test_an_indented_list_of_names(save):
+    tree = read_code_book(save("Toys\n  Kites\n  Other\nTools\n  Saws\n  Other\n", "b.txt"))
+    assert leaf_paths(tree) == {"Toys/Kites", "Toys/Toys>Other", "Tools/Saws", "Tools/Tools>Other"}

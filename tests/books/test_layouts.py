@@ -483,8 +483,9 @@ def test_numbers_that_nest_by_chance_are_refused_until_the_user_says(save):
     with pytest.raises(InputError, match="'17' lies under '1', yet nothing under 3, 4"):
         read_code_book(path)
     assert read_code_book(path, columns=["id=code"]).depth.max() == 1
-    with pytest.warns(UserWarning, match="as you named its columns, but '17' lies under '1'"):
-        assert "1/17" in leaf_paths(read_code_book(path, columns=["code=code"]))
+    with pytest.raises(InputError, match=r"line 5: '17' lies under '1'.*digits="):
+        read_code_book(path, columns=["code=code"])
+    assert "1/17" in leaf_paths(read_code_book(path, columns=["code=code", "digits=1,2"]))
 
 
 def test_dotted_codes_may_be_listed_in_an_annex_and_paragraphs_are_no_levels(save):

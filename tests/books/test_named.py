@@ -52,10 +52,11 @@ def test_numbers_count_the_files_columns_though_a_cell_holds_code_and_title(save
     assert (tree.labels.tolist(), tree.name(1)) == (["14", "33", "55", "70"], "Oats")
 
 
-def test_a_further_title_of_a_code_is_an_example(save):
-    book = read(save, "id=c,title=t", "c,t\n14,Baker\n27,Smith\n14,Oven hand\n")
+def test_the_further_titles_of_a_code_may_be_examples(save):
+    book = read(save, "id=c,title=t,text=t", "c,t\n14,Baker\n27,Smith\n14,Oven hand\n")
     assert book.texts == {"14": ("Oven hand",)}
-    assert "'14' has different titles" in book.doubts[0]
+    index = "c,t\n14,Baker\n27,Smith\n14,Oven hand\n27,Farrier\n"
+    assert read(save, "id=c,title=t", index).texts == {"14": ("Oven hand",), "27": ("Farrier",)}
 
 
 @pytest.mark.parametrize(
@@ -64,6 +65,7 @@ def test_a_further_title_of_a_code_is_an_example(save):
         ("code=Cod", "no column 'Cod'"),
         ("code=Code,code=Key", "only one column can be the code"),
         ("code=Code,parent=Up,depth=Rank", "not from both"),
+        ("code=Code,digits=two", "digits= takes numbers"),
         ("parent=Up", "name the column of the codes"),
         ("code=Code,Name", "give 'Name' a role"),
         ("code=Code,title=Name,title=Words", "one for each level"),

@@ -72,3 +72,12 @@ def test_the_options_that_are_shown_give_the_same_reading(coverleaf, workbook):
         *("level=Major group", "code=Minor's code", "title=2", "title=4", "text=Includes")
     ]
     assert coverleaf("book", path, *options).out == guessed
+
+
+def test_prefixes_are_put_above_the_codes_on_request(coverleaf):
+    Path("b.csv").write_text("occ,words\n-1,No answer\n14,Oats\n17,Rye\n23,Cod\n")
+    assert coverleaf("book", "b.csv", "--prefix-codes", "--out", "clean.csv").code == 0
+    rows = ["-1,,No answer", "1,,1", "14,1,Oats", "17,1,Rye", "2,,2", "23,2,Cod"]
+    assert Path("clean.csv").read_text().splitlines()[1:] == rows
+    Path("b.csv").write_text("Code,Title\nA,Land\n01,Oats\nB,Sea\n05,Cod\n")
+    assert "a tree of its own" in coverleaf("book", "b.csv", "--prefix-codes").err

@@ -82,9 +82,7 @@ def test_prefixes_do_not_cut_numbers_or_words(save, labels, path):
     ("labels", "warning"),
     [
         (["6100", "61110", "22110"], "'6100' may have lost a leading zero"),
-        (["45000", "45200", "45230"], "padded with zeros"),
         (["J30.4", "J304"], "'J30.4' and 'J304'"),
-        (["Toys", "Tools"], "letter by letter"),
     ],
 )
 def test_a_doubtful_tree_of_prefixes_gets_a_warning(save, labels, warning):

@@ -4,7 +4,7 @@ from coverleaf.books.book import BookTaxonomy, read_book, read_code_book
 from coverleaf.books.clean import clean_rows
 from coverleaf.books.labels import Matching, match_labels
 from coverleaf.books.pairs import read_pairs
-from coverleaf.books.prefixes import listed_tree, prefix_tree
+from coverleaf.books.prefixes import listed_tree, prefix_tree, with_prefixes
 from coverleaf.books.reading import CodeBook
 
 __all__ = [
@@ -18,4 +18,5 @@ __all__ = [
     "read_book",
     "read_code_book",
     "read_pairs",
+    "with_prefixes",
 ]

@@ -1,23 +1,21 @@
 """From a code book's file to its tree, names and descriptions."""
 
-import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from coverleaf.books.codes import bare
 from coverleaf.books.files import open_sheets
-from coverleaf.books.header import header_names
 from coverleaf.books.labels import match_labels
 from coverleaf.books.reading import CodeBook, read_sheet
-from coverleaf.books.roles import split_role
+from coverleaf.books.roles import header_names
 from coverleaf.errors import InputError
 from coverleaf.tables.header import Row, tidy
 from coverleaf.tables.limits import check_limit
 from coverleaf.taxonomy import Taxonomy
 
 ADVICE = (
-    "name the columns with --book-columns, as in code=COL title=COL; add parent=COL, depth=COL or "
+    "To name other columns, give --book-columns code=COL title=COL; add parent=COL, depth=COL or "
     "level=COL for each upper level, or give id=COL for the codes of a flat list"
 )
 
@@ -48,10 +46,7 @@ def read_code_book(
     1, each with its role, as in ["code=Key", "parent=Above", "title=Name"]. Without roles they are
     the codes from the top level down, or code and parent; then the titles.
     """
-    book = read_book(Path(path), sheet, columns, encoding)
-    for doubt in book.doubts:
-        warnings.warn(doubt, stacklevel=2)
-    return BookTaxonomy(book)
+    return BookTaxonomy(read_book(Path(path), sheet, columns, encoding))
 
 
 def read_book(
@@ -63,8 +58,7 @@ def read_book(
 ) -> CodeBook:
     """A table's `labels` help to choose among sheets, and among columns of codes."""
     wanted = list(map(str, [columns] if isinstance(columns, str | int) else columns or ()))
-    names = [name for _, name in map(split_role, wanted)]
-    sheets = open_sheets(path, sheet, encoding, header_names(names))
+    sheets = open_sheets(path, sheet, encoding, header_names(wanted))
     books, faults = {}, {}
     for title, rows in sheets.items():
         where = f"{path.name}, sheet {title!r}" if title else path.name
@@ -76,7 +70,7 @@ def read_book(
     for title in sorted(faults, key=lambda title: -len(sheets[title])):
         if book is None or _may_be_the_book(sheets[title], book.taxonomy, labels):
             also = "; or choose a sheet with --book-sheet" if len(sheets) > 1 else ""
-            raise InputError(f"{faults[title]}; {ADVICE}{also}")
+            raise InputError(f"{faults[title]}. {ADVICE}{also}")
     if book is None:
         raise InputError(f"{path.name} is empty")
     check_limit("levels of taxonomy", int(book.taxonomy.depth.max()), path.name)

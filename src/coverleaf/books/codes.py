@@ -8,7 +8,8 @@ from unicodedata import normalize
 
 LETTERS = r"[A-Z]{1,2}|[IVXL]{3,6}"  # a section: B, DA or VIII
 DIGITS = r"(?=\S*\d)[^\W_](?:[A-Za-z]{1,3}(?![A-Za-z])|[\d._/–-]|(?<=\d) (?=\d)| [-–] ){0,24}"
-_CODE = re.compile(rf"{LETTERS}|(?![^\W\d]{{4}}){DIGITS}")
+NEGATIVE = r"[-−–]\d{1,4}"  # a survey's code for no answer
+_CODE = re.compile(rf"{LETTERS}|{NEGATIVE}|(?![^\W\d]{{4}}){DIGITS}")
 
 
 def is_code(cell: str) -> bool:
@@ -17,8 +18,9 @@ def is_code(cell: str) -> bool:
 
 @lru_cache(2**18)
 def dotted(code: str) -> str:
-    """A code in one letter case, with a dot for each separator."""
-    return re.sub(r"[\W_]+", ".", normalize("NFKC", code).upper()).strip(".")
+    """A code in one letter case, with a dot for each separator. A sign is none: -1 is not 1."""
+    sign = "-" if re.match(NEGATIVE, code) else ""
+    return sign + re.sub(r"[\W_]+", ".", normalize("NFKC", code).upper()).strip(".")
 
 
 def bare(code: str) -> str:
@@ -30,9 +32,14 @@ def as_number(code: str) -> str:
     return bare(code).lstrip("0")
 
 
+def is_no_answer(code: str) -> bool:
+    """Whether it is a code such as -1, NA or DK, whose spelling says nothing of the tree."""
+    return bool(re.fullmatch(rf"{NEGATIVE}|N[AKRS]|DK|ZZ|\.[a-z]", code))
+
+
 def is_residual(code: str) -> bool:
-    """Whether it is a code such as 9999, which books give to what they cannot classify."""
-    return bool(re.fullmatch(r"999+|XXX+|ZZZ+", bare(code)))
+    """Whether it is such a code or one like 9999, for what cannot be classified."""
+    return is_no_answer(code) or bool(re.fullmatch(r"999+|XXX+|ZZZ+", bare(code)))
 
 
 def unchecked(code: str) -> str:

@@ -46,6 +46,8 @@ def guesses(sheet: Sheet, labels: Collection[str]) -> Iterator[Roles]:
         yield from _with_codes(sheet, _code_column(coded, labels), in_words)
         return
     yield from in_words
+    if sheet.indent and columns and (len(columns) == 1 or " " not in "".join(columns[0].cells)):
+        yield Roles(id=columns[0], depth=sheet.indent)
     if len(columns) > 1 and all(map(re.compile(r"\S*[\d:/_]\S*").fullmatch, columns[0].values)):
         yield Roles(id=columns[0])
 
@@ -85,7 +87,7 @@ def _with_codes(sheet: Sheet, codes: Column, in_words: list[Roles]) -> Iterator[
         if is_whole or spelt.is_flat or any(spelling_faults(spelt)):
             yield roles
     yield spelt.roles
-    for depth in depth_columns(spelt):
+    for depth in filter(None, (*depth_columns(spelt), sheet.indent)):
         yield Roles(code=codes, depth=depth)
 
 

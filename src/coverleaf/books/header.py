@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from itertools import chain, dropwhile
 
-from coverleaf.books.codes import LETTERS, is_code
+from coverleaf.books.codes import LETTERS, is_code, is_no_answer
 from coverleaf.books.column import TOPICS, says
 from coverleaf.tables.header import HEAD, TOTALS, Row, filled, name_key
 
@@ -16,16 +16,15 @@ _SECTION = re.compile(
 
 
 def split_header(
-    rows: list[Row], names: Collection[str] = (), known: Collection[str] = ()
+    rows: list[Row], wanted: Set[str], known: Collection[str] = ()
 ) -> tuple[list[str], list[Row]]:
     """The header, which is empty if there is none, and the rows of codes under it.
 
-    The likeliest header gives way to one that has the `names` of the user's columns. Cells that
-    are `known` count as codes.
+    The likeliest header gives way to one that has the `wanted` names. Cells that are `known`
+    count as codes.
     """
     body = _without_notes(rows)
     likeliest = _likeliest_header(body[:HEAD], known)
-    wanted = header_names(names)
     # A user's header stands above the codes, so it is not looked for far down among them.
     coded = [line for line, cells in rows[:HEAD] if filled(cells) > 1 and any(map(is_code, cells))]
     above = [row for row in rows[:HEAD] if wanted and row[0] <= min(coded[2:], default=row[0])]
@@ -40,11 +39,6 @@ def split_header(
         if first.casefold().strip(": ") in TOTALS and not is_used:
             body.pop(end)
     return header, body
-
-
-def header_names(names: Collection[str]) -> set[str]:
-    """Of the user's names for columns, those that are headers and not numbers."""
-    return {name_key(name) for name in names if not re.fullmatch(r"[\d.]+|-", name)}
 
 
 def section_heading(cells: list[str]) -> tuple[str, str] | None:
@@ -84,15 +78,26 @@ def _likeliest_header(rows: list[Row], known: Collection[str]) -> Row:
         if not (is_data[index] or is_top_of_paths or section_heading(cells)):
             merits[index] = filled(cells) > 1, _topics(cells), index
     best = max(merits, key=merits.__getitem__, default=None)
-    return rows[best] if best is not None and any(merits[best][:2]) else none
+    if best is None or not any(merits[best][:2]):
+        return none
+    # Rows with odd codes, such as "DK" or "*", may stand between a header and the other codes.
+    while best and _topics(rows[best][1]) < 2 and _continues(rows[best - 1], rows[best]):
+        best -= 1
+    return rows[best]
+
+
+def _continues(above: Row, row: Row) -> bool:
+    """Whether the row is on the next line, and fills the same cells."""
+    is_alike = list(map(bool, above[1])) == list(map(bool, row[1]))
+    return is_alike and above[0] + 1 == row[0] and not above[1][0].endswith(":")
 
 
 def _is_data(cells: list[str], shapes: Counter[str]) -> bool:
     """Whether a row has a code or a path. ID, SIC2007 and L1 look like codes, but like no other."""
     codes, odd = set(filter(is_code, cells)), "[A-Za-z]{2}"
     if _topics(cells) > 1:
-        codes, odd = codes - {"ID"}, r"[A-Za-z]\w"
-    has_code = any(shapes[_shape(code)] > 1 or not re.match(odd, code) for code in codes)
+        codes, odd = codes - {"ID", "NR"}, r"[A-Za-z]\w"
+    has_code = any(shapes[_shape(c)] > 1 or is_no_answer(c) or not re.match(odd, c) for c in codes)
     return has_code or bool(re.search(">|://", "".join(cells)))
 
 

@@ -32,18 +32,16 @@ def match_labels(labels: Iterable[str], taxonomy: Taxonomy) -> Matching:
         for label in labels
     }
     # 141 is a group of the book, but among classes that lost their zero it may be class 0141.
-    twins = (
-        []
-        if any(label[0] == "0" for label in labels)
-        else sorted(known.intersection(labels) - leaves)
-    )
-    twins = [label for label in twins if f"0{label}" in leaves]
+    lost_zeros = not any(label[0] == "0" for label in labels) and not known - leaves >= {*labels}
+    twins = [
+        c for c in labels if lost_zeros and c in known and c not in leaves and f"0{c}" in leaves
+    ]
     options |= {label: {label, f"0{label}"} for label in twins}
     settled = {label: min(found) for label, found in options.items() if len(found) == 1}
     if any(label != code for label, code in settled.items()) and leaves >= set(settled.values()):
         options = {label: found & leaves or found for label, found in options.items()}
-    twins = [label for label in twins if len(options[label]) > 1]
     codes = {label: min(found) for label, found in options.items() if len(found) == 1}
+    twins = [label for label in twins if label not in codes]
     codes |= {label: label for label in twins}
     changed = [f"{label!r} as {code!r}" for label, code in codes.items() if label != code]
     return Matching(
@@ -66,15 +64,14 @@ def _spellings(taxonomy: Taxonomy) -> dict[str, set[str]]:
         if re.fullmatch(r"\d+\.\d+", code):
             forms.add(code.rstrip("0").rstrip("."))
         forms |= {re.sub(r"^0+(?=\d)", "", form) for form in forms}
-        for form in forms | {dotted(name), dotted(trails[node])}:
+        for form in forms | {dotted(name), dotted(trails[node].strip())}:
             saved_as.setdefault(form, set()).add(code)
     return saved_as
 
 
 def _candidates(label: str, saved_as: dict[str, set[str]], is_padded: bool) -> set[str]:
-    # A sign is no separator: -1 is not code 1.
-    forms = [] if re.match(r"[-+]\d", label) else [dotted(label)]
-    if re.fullmatch(r"[1-9]\d*\.0", label):
+    forms = [dotted(label)]
+    if re.fullmatch(r"-?[1-9]\d*\.0", label):
         forms.append(label[:-2])
     if re.fullmatch(r"[A-Za-z]\w+\.\w+", label):
         forms.append(bare(label))

@@ -178,13 +178,15 @@ def _by_depths(sheet: Sheet, roles: Roles, key: Column, depth: Column) -> Layout
         trail = paths[above[row]] if row in above else ()
         paths.append((*trail, code) if code else ())
     how = f"codes in {key}, in the order and at the depths of {depth}"
-    return Layout(sheet, roles, _without_root(paths), [key, depth], how)
+    return Layout(sheet, roles, _without_root(paths), [key, depth], how, len(sheet.columns) == 1)
 
 
 def _by_spelling(sheet: Sheet, roles: Roles, key: Column) -> Layout:
     """Ids spell nothing, so they are a flat list."""
     codes = _restored(sheet, steps(sheet, key))
-    parents, rules = ({}, ["none above another"]) if roles.id else code_parents(codes)
+    parents, rules = Parents(), ["none above another"]
+    if roles.digits or not roles.id:
+        parents, rules = code_parents(codes, roles.digits)
     how = " and ".join(rules) or "none above another (but see --prefix-codes)"
     return Layout(sheet, roles, _climbed(codes, parents), [key], f"codes in {key}, with {how}")
 

@@ -5,102 +5,109 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from coverleaf.books.codes import bare, dotted, is_residual, unchecked
+from coverleaf.books.codes import bare, dotted, is_no_answer, is_residual, unchecked
 from coverleaf.books.layouts import Layout
+from coverleaf.books.padding import after_gaps, heading_tens, padded_levels
 from coverleaf.tables.cells import some
 from coverleaf.taxonomy.paths import NodePath
 
+# A code, and what is doubtful about it.
+Doubts = Iterator[tuple[str, str]]
+
 
 def spelling_faults(layout: Layout) -> Iterator[str]:
-    if not layout.is_spelt:
+    """Nothing, if the user has said where the levels end."""
+    if not layout.is_spelt or layout.roles.digits:
         return
-    paths = list(dict.fromkeys(filter(None, layout.paths)))
-    tops = [path[0] for path in paths if len(path) == 1]
-    lone = sorted(set(tops) - {path[0] for path in paths if len(path) > 1})
+    paths = [path for path in dict.fromkeys(layout.rows.values()) if not is_no_answer(path[-1])]
+    lines = {path[-1]: layout.sheet.lines[row] for path, row in layout.first_rows.items()}
+    for check in (_nests_by_chance, _is_listed_apart, _lost_a_zero, _may_be_padded):
+        for code, doubt in check(paths) if paths else ():
+            yield (
+                f"line {lines[code]}: {code!r} {doubt}. Mend the codes, or say where their levels "
+                "end, as in digits=2,3"
+            )
+
+
+def _by_digits(paths: list[NodePath]) -> list[NodePath]:
+    """The codes that extend their parents with no dot or dash, which would show a purpose."""
     nested = [path for path in paths if len(path) > 1 and path[-1].startswith(path[-2])]
-    # After a dot or a dash, a code extends another on purpose.
-    if by_digits := [path for path in nested if path[-1][len(path[-2])].isalnum()]:
-        example = f"{by_digits[0][-1]!r} lies under {by_digits[0][-2]!r}"
-        yield from _children_follow_parents(paths, by_digits)
-        if len(lone) > 0.4 * len(tops):
-            yield f"{example}, yet nothing under {some(lone)}"
-        for code in _orphans(paths, nested, by_digits):
-            yield f"{example}, yet {code!r} lies under no shorter code"
-        numbers = [int(path[-1]) for path in paths if re.fullmatch(r"[1-9]\d{0,8}", path[-1])]
-        if len(paths) == len(numbers) > 0.6 * max(numbers or [0]) and numbers == sorted(numbers):
-            yield f"{example}, yet the codes may merely count the rows"
-    if len(tops) == 1 and not nested and not tops[0].isalpha():
-        yield f"{tops[0]!r} may be padded with zeros and lie above all other codes, or beside them"
-    yield from _no_parent_lost_a_zero(paths)
-    yield from _no_padding_was_missed(lone, len(tops))
+    return [path for path in nested if path[-1][len(path[-2])].isalnum()]
 
 
-def padding_faults(layout: Layout) -> Iterator[str]:
-    """In a column of upper codes, 110 with nothing under it may head 111 and 112."""
-    tops = list(dict.fromkeys(path[0] for path in layout.paths if path))
-    lone = set(tops) - {path[0] for path in layout.paths if len(path) > 1}
-    heads = [
-        (code, after)
-        for code, after in pairwise(tops if layout.roles.level else [])
-        if code in lone and code.endswith("0") and after.startswith(code.rstrip("0") or "0")
-    ]
-    if len(heads) > max(1, len(lone) / 2) and len(lone) < len(tops):
-        yield "{!r} looks like a parent of {!r} that is padded with zeros".format(*heads[0])
+def _childless_tops(paths: list[NodePath]) -> tuple[set[str], int]:
+    """The top codes with nothing under them, and the number of all top codes."""
+    sizes = Counter(path[0] for path in paths)
+    return {top for top in sizes if sizes[top] == 1}, len(sizes)
 
 
-def skipping_codes(layout: Layout) -> list[NodePath]:
-    """Padded codes that lie higher than most with as many digits, for want of their parent."""
-    paths = [path for path in layout.paths if len(path) > 1 and len(path[-1]) == len(path[-2])]
-    digits = [len(unchecked(path[-1]).rstrip("0")) for path in paths]
-    counts = Counter(zip(digits, map(len, paths), strict=True))
-    usual = dict(pair for pair, _ in reversed(counts.most_common()))
-    skipping = [path for path, n in zip(paths, digits, strict=True) if len(path) < usual[n]]
-    return skipping if layout.is_spelt else []
-
-
-def _children_follow_parents(paths: list[NodePath], nested: list[NodePath]) -> Iterator[str]:
-    """A book lists codes after their parents or level by level, unless it is sorted by title."""
-    sizes = [len(path) for path in paths], [len(path[-1]) for path in paths]
-    if any(size == sorted(size) for size in sizes):
+def _nests_by_chance(paths: list[NodePath]) -> Doubts:
+    if not (nested := _by_digits(paths)):
         return
-    apart = {b for a, b in pairwise([(), *paths]) if b[:-1] != a[: len(b) - 1]}
-    strays = [path for path in nested if path in apart]
-    is_regular = len(set(zip(*sizes, strict=True))) == max(sizes[0])  # one length a level
+    *_, parent, code = nested[0]
+    lone, n_tops = _childless_tops(paths)
+    if len(lone) > 0.4 * n_tops:
+        yield code, f"lies under {parent!r}, yet nothing under {some(sorted(lone))}"
+    # Codes that lie under no shorter one, though others of their length do.
+    tops = [p[-1] for p in paths if all(s.isalpha() and not p[-1].startswith(s) for s in p[:-1])]
+    tops = [c for c in tops if not (re.search(r"^\D+$|\d[-–]\d", c) or is_residual(c))]
+    without, within = Counter(map(len, tops)), Counter(len(path[-1]) for path in nested)
+    for top in sorted(tops):
+        if without[len(top)] > 0.1 * within[len(top)] > 0:
+            yield code, f"lies under {parent!r}, yet {top!r} lies under no shorter code"
+    numbers = [int(path[-1]) for path in paths if re.fullmatch(r"[1-9]\d{0,8}", path[-1])]
+    if len(paths) == len(numbers) > 0.6 * max(numbers, default=0) and numbers == sorted(numbers):
+        yield code, f"lies under {parent!r}, yet the codes may merely count the rows"
+
+
+def _is_listed_apart(paths: list[NodePath]) -> Doubts:
+    """A book lists codes next to their parents or level by level, unless it is sorted by title."""
+    depths, lengths = list(map(len, paths)), [len(path[-1]) for path in paths]
+    if depths == sorted(depths) or lengths == sorted(lengths):
+        return
+    strays = min(_strays(paths), _strays(paths[::-1]), key=len)  # parents may come last
+    is_regular = len(set(zip(depths, lengths, strict=True))) == max(depths)  # one length a level
     if strays and (len(strays) < 0.3 * len(paths) or not is_regular):
-        yield (
-            f"{strays[0][-1]!r} lies under {strays[0][-2]!r} by its code, but is listed apart "
-            "from it, as when a spreadsheet has dropped leading zeros"
-        )
+        *_, parent, code = strays[0]
+        why = "as when a spreadsheet has dropped leading zeros"
+        yield code, f"lies under {parent!r} by its code, but is listed apart from it, {why}"
 
 
-def _orphans(paths: list[NodePath], nested: list[NodePath], by_digits: list[NodePath]) -> list[str]:
-    """Codes that lie under no shorter one, though others of their length do."""
-    tops = {path[-1] for path in paths if all(map(str.isalpha, path[:-1]))}
-    tops -= {path[-1] for path in nested}
-    found = [c for c in tops if not (c.isalpha() or is_residual(c) or re.search(r"\d[-–]\d", c))]
-    without, within = Counter(map(len, found)), Counter(len(path[-1]) for path in by_digits)
-    return sorted(code for code in found if without[len(code)] > 0.1 * within[len(code)] > 0)
+def _strays(paths: list[NodePath]) -> list[NodePath]:
+    return _by_digits([b for a, b in pairwise([(), *paths]) if b[:-1] != a[: len(b) - 1]])
 
 
-def _no_parent_lost_a_zero(paths: list[NodePath]) -> Iterator[str]:
+def _lost_a_zero(paths: list[NodePath]) -> Doubts:
     """A spreadsheet takes 01.1 for a number, but not 01.1.1."""
     unpadded = {dotted(path[-1]).lstrip("0"): path[-1] for path in paths}
     for path in paths:
         stem = dotted(path[-1]).rpartition(".")[0]
-        above = unpadded.get(stem.lstrip("0"), stem) if stem.strip("0") else stem
-        if dotted(above) != stem and stem not in map(dotted, path):
-            yield f"{above!r} may be the parent of {path[-1]!r}, with a leading zero lost"
+        above = unpadded.get(stem.lstrip("0"), stem)
+        if stem.strip("0") and stem not in map(dotted, (above, *path)):
+            yield above, f"may be the parent of {path[-1]!r}, with a leading zero lost"
 
 
-def _no_padding_was_missed(lone: list[str], n_tops: int) -> Iterator[str]:
-    keys = {bare(unchecked(code)): code for code in lone}
-    stems = {key.rstrip("0"): code for key, code in keys.items() if key.endswith("00")}
-    above = {
-        code: stems[key[:end]]
+def _may_be_padded(paths: list[NodePath]) -> Doubts:
+    """A round code, or a lone letter, may lie above other codes or beside them."""
+    lone, n_tops = _childless_tops(paths)
+    top = paths[0][0]
+    is_spelt_out = any(path[-1].startswith(path[-2]) for path in paths if len(path) > 1)
+    is_section = top in ("A", "I") or (top.isalpha() and max(map(len, paths)) > 2)
+    if n_tops == 1 and not is_spelt_out and not is_section:
+        yield top, "may lie above all other codes, or beside them"
+    keys = {bare(unchecked(path[-1])): path[-1] for path in paths}
+    rounds = {key.rstrip("0"): c for key, c in keys.items() if key.endswith("00") and c in lone}
+    heads = {
+        code: rounds[key[:end]]
         for key, code in keys.items()
         for end in range(1, len(key.rstrip("0")))
-        if key[:end] in stems
+        if key[:end] in rounds and code in lone
     }
-    if 2 * len(above) > n_tops:
-        code = min(above)
-        yield f"{above[code]!r} looks like a parent of {code!r} that is padded with zeros"
+    if 2 * len(heads) > n_tops:
+        yield heads[min(heads)], f"looks like a parent of {min(heads)!r} that is padded with zeros"
+    ends = padded_levels(list(keys))
+    if (tens := heading_tens(list(keys), ends)) and after_gaps(list(keys), ends):
+        yield (
+            keys[tens[0]],
+            "may be padded with a zero and lie above the next codes, or beside them",
+        )

@@ -1,5 +1,6 @@
 """Codes of one length, where zeros or x fill the lower levels of a parent: 4500 or 45xx."""
 
+from collections.abc import Sequence
 from itertools import combinations, pairwise
 
 from coverleaf.books.codes import bare, is_serial
@@ -42,17 +43,41 @@ def padded_levels(keys: list[str]) -> tuple[int, ...]:
         for ends in combinations(range(1, last), count)
         if sound.issuperset(pairwise((0, *ends, last)))
     ]
-    return max(schemes, key=merit, default=())
+    ends = max(schemes, key=merit, default=())
+    # A counter would reach 110 by way of 109.
+    tens = heading_tens(keys, ends)
+    if tens and 2 * len(after_gaps(keys, ends).intersection(tens)) > len(tens):
+        return (*ends[:-1], last - 1, last)
+    return ends
 
 
-def padded_parents(by_key: dict[str, str], ends: tuple[int, ...]) -> dict[str, str | None]:
-    """Each code's nearest listed ancestor, where the levels end at these digits."""
-    by_stem = {bare(key).rstrip("0"): code for key, code in by_key.items()}
+def heading_tens(keys: list[str], ends: tuple[int, ...]) -> list[str]:
+    """Codes such as Dewey's 110, if the last level may be two: 110 would lie above 111.
+
+    It has two digits, unlike the level before, and nearly all of its tens are listed.
+    """
+    start, middle, last = (0, *ends)[-3:] if ends else (0, 0, 0)
+    if last - middle != 2 or middle - start == 2 or not "".join(keys).isdecimal():
+        return []
+    tens = {key[: last - 1].ljust(len(key), "0") for key in keys if "0" not in key[middle:last]}
+    listed = sorted(tens.intersection(keys))
+    return listed if len(listed) >= max(2, 0.9 * len(tens)) else []
+
+
+def after_gaps(keys: list[str], ends: tuple[int, ...]) -> set[str]:
+    """The codes of the last level that do not follow the number before them."""
+    numbers = {int(key[: ends[-1]]) for key in keys}
+    lowest = [key for key in keys if key[ends[-2] :].strip("0")]
+    return {key for key in lowest if int(key[: ends[-1]]) - 1 not in numbers}
+
+
+def parents_at(by_key: dict[str, str], ends: Sequence[int], tries: int = 12) -> dict[str, str]:
+    """Each code's nearest listed ancestor, padded or not, at most so many levels above it."""
+    codes = {bare(key): code for key, code in by_key.items()}
     parents = {}
-    for stem, code in by_stem.items():
-        if above := [end for end in ends if end < len(stem)]:
-            # Where the regular parent is missing, a group may have taken a digit more: 15-1200.
-            cuts = [above[-1], *range(len(stem) - 1, ends[0] - 1, -1)]
-            ancestors = (by_stem.get(stem[:cut].rstrip("0")) for cut in cuts)
-            parents[code] = next(filter(None, ancestors), None)
+    for key, code in codes.items():
+        stems = [key[:end] for end in ends if key[:end] in codes or key[end:].strip("0")]
+        for stem in [stem for stem in stems if stem != key][-tries:]:
+            if parent := codes.get(stem) or codes.get(stem.ljust(len(key), "0")):
+                parents[code] = parent
     return parents

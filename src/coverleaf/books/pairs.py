@@ -8,7 +8,7 @@ from pathlib import Path
 from coverleaf.books.column import Column
 from coverleaf.books.files import open_sheets
 from coverleaf.books.header import split_header
-from coverleaf.books.roles import split_role
+from coverleaf.books.roles import header_names, split_role
 from coverleaf.books.sheet import Sheet
 from coverleaf.books.wording import title_column
 from coverleaf.errors import InputError
@@ -33,7 +33,9 @@ def read_pairs(
     rows = [(line, list(map(tidy, cells))) for line, cells in sheets.popitem()[1]]
     # A parent is in several rows, and a header in one.
     uses = Counter(cell for _, cells in rows for cell in set(cells) - {""})
-    header, body = split_header(rows, names, {*known, *(cell for cell in uses if uses[cell] > 1)})
+    header, body = split_header(
+        rows, header_names(wanted), {*known, *(cell for cell in uses if uses[cell] > 1)}
+    )
     by_column = enumerate(zip_longest(header, *dict(body).values(), fillvalue=""))
     columns = [Column(place, str(place + 1), name, cells) for place, (name, *cells) in by_column]
     if len(columns) < 2:

@@ -1,30 +1,52 @@
-"""A tree from the labels' own spelling, where there is no book, with warnings where it may err."""
+"""A tree from the codes' own spelling, where no book lists their parents."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from coverleaf.books.codes import bare, is_code, unchecked
+from coverleaf.books.codes import is_code, is_no_answer
+from coverleaf.books.reading import CodeBook
 from coverleaf.books.spelling import code_parents
+from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
-from coverleaf.taxonomy.paths import climb, prefix_path
-
-ADVICE = "The tree may be wrong; --code-book takes it from the list of codes."
+from coverleaf.taxonomy.paths import NodePath, climb, prefix_path
 
 
 def prefix_tree(labels: Sequence[str]) -> tuple[Taxonomy, list[str]]:
-    """Every prefix is a node, except inside the steps of a path or the numbers of an outline."""
-    if any(" > " in label for label in labels):
-        return Taxonomy.from_prefixes(labels, separator=" > "), []
-    parts = [re.split(r"[.-]", label) for label in labels]
-    has_dots = any("." in label for label in labels)
-    if has_dots and all(part.isdecimal() for own in parts for part in own):
-        widths = {(place, len(part)) for own in parts for place, part in enumerate(own)}
-        if len(widths) > 2:  # more than two parts, or parts that count past nine
-            return Taxonomy.from_prefixes(labels, separator="."), _doubts(labels)
-    # In 01.11 and 11-1011, the first two digits are one number.
-    skip = int(all(re.fullmatch(r"\d\d([.-].+)?", c) for c in labels) and max(map(len, parts)) > 1)
-    paths = {label: prefix_path(label, None, None)[skip:] for label in labels}
-    return Taxonomy.from_paths(paths), _doubts(labels)
+    """The tree of a table's labels, and any signs that saving has changed their prefixes."""
+    doubts = []
+    numbers = sorted(filter(str.isdecimal, labels), key=len)
+    short = [label for label in numbers if len(label) == len(numbers[-1]) - 1]
+    stems = {label[:-1] for label in numbers if len(label) == len(numbers[-1])}
+    # Lost zeros shorten a block of codes. A branch that ends early has longer siblings.
+    siblings = {stem[:-1] for stem in stems}
+    has_siblings = stems.isdisjoint(short) and all(label[:-1] in siblings for label in short)
+    is_shortened = short == numbers[: len(short)] and not stems.issuperset(short)
+    if is_shortened and not has_siblings and not any(label.startswith("0") for label in labels):
+        doubts.append(
+            f"The codes have {len(short[0])} or {len(numbers[-1])} digits and none starts with 0, "
+            f"so {min(set(short) - stems)!r} may have lost a leading zero."
+        )
+    undotted = {label.replace(".", ""): label for label in labels if "." in label}
+    if twins := [label for label in labels if label in undotted and label[0].isdigit()]:
+        doubts.append(f"The labels {twins[0]!r} and {undotted[twins[0]]!r} may be one code.")
+    advice = "The tree may be wrong; --code-book takes it from the list of codes."
+    return Taxonomy.from_paths(_prefix_paths(labels)), [f"{doubt} {advice}" for doubt in doubts]
+
+
+def with_prefixes(book: CodeBook) -> CodeBook:
+    """The book, with the prefixes of its top codes above them."""
+    tree = book.taxonomy
+    paths = list(map(tree.path, tree.leaves(tree.labels)))
+    if not all(path[-1].startswith(path[0].rstrip("0")) for path in paths):
+        raise InputError(
+            f"the book has a tree of its own: leave out --prefix-codes. {book.reading}"
+        )
+    above = _prefix_paths(sorted({path[0] for path in paths}))
+    titles = {tree.code(node): tree.name(node) for node in range(1, tree.n_nodes)}
+    tree = Taxonomy.from_paths({path[-1]: above[path[0]] + path[1:] for path in paths}, titles)
+    reading = book.reading.replace(" (but see --prefix-codes)", "").removesuffix(".")
+    return replace(book, taxonomy=tree, reading=f"{reading}; prefixes above the top codes.")
 
 
 def listed_tree(listed: Sequence[str], labels: Sequence[str]) -> Taxonomy | None:
@@ -42,27 +64,26 @@ def listed_tree(listed: Sequence[str], labels: Sequence[str]) -> Taxonomy | None
     return None
 
 
-def _doubts(labels: Sequence[str]) -> list[str]:
-    doubts = []
-    if words := [c for c in labels if not is_code(c) and re.search(r"[^\W\d]{4}| ", c)]:
-        doubts.append(
-            f"The label {words[0]!r} is cut letter by letter, though it looks like no code."
-        )
-    lengths = sorted(set(map(len, labels)))
-    if all(re.fullmatch(r"[1-9]\d*", label) for label in labels) and len(lengths) == 2:
-        stems = {label[: lengths[0]] for label in labels if len(label) == lengths[1]}
-        short = [label for label in labels if len(label) == lengths[0] and label not in stems]
-        if short and lengths[1] == lengths[0] + 1:
-            doubts.append(
-                f"The codes have {lengths[0]} or {lengths[1]} digits and none starts with 0, so "
-                f"{short[0]!r} may have lost a leading zero."
-            )
-    keys = {bare(unchecked(label)): label for label in labels}
-    stems = {key[:end] for key in keys for end in range(1, len(key.rstrip("0")))}
-    padded = [c for key, c in keys.items() if key.endswith("00") and key.rstrip("0") in stems]
-    if padded and len(lengths) == 1:
-        doubts.append(f"The label {padded[0]!r} looks like a parent that is padded with zeros.")
-    undotted = {label.replace(".", ""): label for label in labels if "." in label}
-    if twins := [label for label in labels if label in undotted and label[0].isdigit()]:
-        doubts.append(f"The labels {twins[0]!r} and {undotted[twins[0]]!r} may be one code.")
-    return [f"{doubt} {ADVICE}" for doubt in doubts]
+def _prefix_paths(labels: Sequence[str]) -> dict[str, NodePath]:
+    """Every prefix is a node, except inside words, the steps of a path or an outline's numbers."""
+    if any(" > " in label for label in labels):
+        return {label: prefix_path(label, None, " > ") for label in labels}
+    paths = {}
+    for label in labels:
+        if is_no_answer(label) or (
+            not is_code(label) and re.search(r"[^\W\d]{4}| ", label) and not label.isupper()
+        ):
+            ends = [match.start() for match in re.finditer(r"(?<=\w)[_/.:|]+\w", label)]
+            paths[label] = prefix_path(label, ends, None)
+    codes = [label for label in labels if label not in paths]
+    parts = [re.split(r"[.-]", code) for code in codes]
+    widths = {(place, len(part)) for steps in parts for place, part in enumerate(steps)}
+    # An outline has more than two parts, or parts that count past nine.
+    if len(widths) > 2 and re.fullmatch(r"[\d-]*\.[\d.-]*", "".join(codes)):
+        return paths | {code: prefix_path(code, None, ".") for code in codes}
+    # In 01.11 and 11-1011, the first two digits are one number.
+    skip = (
+        all(re.fullmatch(r"\d\d([.-].+)?", code) for code in codes)
+        and max(map(len, parts), default=0) > 1
+    )
+    return paths | {code: prefix_path(code, None, None)[skip:] for code in codes}

@@ -1,16 +1,16 @@
 """One sheet as a code book: by the columns that the user names, or the first guess that passes."""
 
+import shlex
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import chain
 
 from coverleaf.books import checks
 from coverleaf.books.clean import read_clean, titled_tree
 from coverleaf.books.guesses import guesses
 from coverleaf.books.layouts import Layout, read_layout
-from coverleaf.books.nesting import skipping_codes
-from coverleaf.books.roles import Roles, split_role
+from coverleaf.books.roles import Roles, header_names
 from coverleaf.books.sheet import Sheet
 from coverleaf.books.wording import node_texts, node_titles, with_wording
 from coverleaf.errors import InputError
@@ -27,10 +27,10 @@ class CodeBook:
     taxonomy: Taxonomy  # its labels are the book's leaves
     texts: Mapping[str, tuple[str, ...]]  # descriptions and examples by code, without the title
     reading: str  # how the file was read
-    doubts: tuple[str, ...] = ()
     left_out: tuple[tuple[int, str, str], ...] = ()  # each such row's line, the reason and its text
     columns: tuple[str, ...] = ()  # the `--book-columns` that give this reading
     sheet: str = ""  # and its `--book-sheet`, in a workbook
+    doubts: tuple[str, ...] = ()
 
 
 def read_sheet(
@@ -40,15 +40,13 @@ def read_sheet(
     if tuple(wanted) in ((), _CLEAN, ("code", "parent", "title")) and (tree := read_clean(rows)):
         how = "codes in 'code' and their parents in 'parent'; titles in 'title'"
         return CodeBook(tree, {}, f"{where}: {how}.", columns=_CLEAN)
-    sheet = Sheet.of(rows, [name for _, name in map(split_role, wanted)])
+    sheet = Sheet.of(rows, header_names(wanted))
     if not wanted:
         return _book(rows, _first_sound_guess(sheet, labels), where)
-    # The user has the last word, so a check that fails is only a warning.
     layout = _read(sheet, wanted)
-    faults = islice(checks.contradictions(layout), 1)
-    doubts = [f"{where} is read as you named its columns, but {fault}." for fault in faults]
-    book = _book(rows, layout, where)
-    return replace(book, doubts=(*doubts, *book.doubts))
+    if error := next(checks.errors(layout), None):
+        raise InputError(error)
+    return _book(rows, layout, where, overruled=next(checks.contradictions(layout), ""))
 
 
 def _read(sheet: Sheet, entries: Sequence[str]) -> Layout:
@@ -63,17 +61,22 @@ def _first_sound_guess(sheet: Sheet, labels: Collection[str]) -> Layout:
         for roles in guesses(sheet, labels):
             layout = _read(sheet, roles.entries(sheet))
             # A plainer reading must not pass by losing the upper levels of one that failed.
-            if tops <= set(chain(*layout.nodes)):
-                if not (fault := next(checks.faults(layout), None)):
-                    return layout
-                faults.append(fault)
-                tops.update(node[0] for node in layout.nodes)
+            if not tops <= set(chain(*layout.nodes)):
+                continue
+            doubt, error = next(checks.doubts(layout), ""), next(checks.errors(layout), "")
+            if not doubt and not error:
+                return layout
+            option = shlex.join(["--book-columns", *layout.roles.entries(sheet)])
+            cure = error or f"to read it so all the same, give {option}"
+            faults.append(f"{doubt}; {cure}" if doubt not in ("", error) else cure)
+            tops.update(node[0] for node in layout.nodes)
     except ValueError as why:
         faults.append(str(why))
     raise InputError(faults[0] if faults else "no column holds codes, paths or levels")
 
 
-def _book(rows: list[Row], layout: Layout, where: str) -> CodeBook:
+def _book(rows: list[Row], layout: Layout, where: str, overruled: str = "") -> CodeBook:
+    """`overruled` is what spoke against the columns that the user named."""
     sheet = layout.sheet
     placed = _under_headings(layout)
     codes = _codes(layout, placed)
@@ -90,11 +93,13 @@ def _book(rows: list[Row], layout: Layout, where: str) -> CodeBook:
         first = layout.first_rows[layout.paths[row]]
         reasons[sheet.lines[row]] = f"repeats line {sheet.lines[first]}"
     reasons |= {n: "no codes follow" for n, (c, _) in sheet.headings.items() if (c,) not in codes}
+    account = "; ".join(_account(layout, repeats))
     return CodeBook(
         taxonomy,
         {codes[placed[node]]: tuple(cells) for node, cells in texts.items() if cells},
-        f"{where}: {'; '.join(_account(layout, repeats))}.",
-        tuple(f"{where}: {doubt}." for doubt in _doubts(layout)),
+        f"{where}: {account}; as you named them, though {overruled}."
+        if overruled
+        else f"{where}: {account}.",
         tuple((n, reasons[n], " ".join(" ".join(c).split())) for n, c in rows if n in reasons),
         layout.roles.entries(sheet),
     )
@@ -116,20 +121,6 @@ def _account(layout: Layout, repeats: Collection[int]) -> Iterator[str]:
     for words, things in parts.items():
         if any(things):
             yield f"{words} {some(map(str, filter(None, things)))}"
-
-
-def _doubts(layout: Layout) -> Iterator[str]:
-    """What sound books also have, but may mean that a level is missing."""
-    sheet = layout.sheet
-    lines = [sheet.lines[row] for row in checks.uncoded_rows(layout)]
-    if lines and not layout.roles.parent and not any(c.holds_depths for c in sheet.columns):
-        yield (
-            f"rows with no code are left out (line {some(map(str, lines))}). If they are "
-            "headings, the tree lacks them"
-        )
-    if skipping := skipping_codes(layout):
-        places = some(f"{path[-1]!r} under {path[-2]!r}" for path in skipping)
-        yield f"codes whose own parent is not listed are put under the nearest one: {places}"
 
 
 def _under_headings(layout: Layout) -> dict[NodePath, NodePath]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, takewhile, zip_longest
@@ -9,11 +10,12 @@ from typing import Any
 
 from coverleaf.books.column import ARROWS, Column
 from coverleaf.books.levels import count_paths
-from coverleaf.books.sheet import Sheet
+from coverleaf.books.sheet import INDENT, Sheet
 from coverleaf.errors import InputError
+from coverleaf.tables.header import name_key
 
 SINGLE = ("id", "code", "parent", "depth", "path")
-REPEATED = ("level", "title", "text")
+REPEATED = ("level", "title", "text", "digits")
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,19 @@ class Roles:
     level: tuple[Column, ...] = ()
     title: tuple[Column | None, ...] = ()  # one, or one for each level; None is written "-"
     text: tuple[Column, ...] = ()
+    digits: tuple[int, ...] = ()  # at which the levels of the codes end
 
     @classmethod
     def parse(cls, sheet: Sheet, entries: Sequence[str]) -> Roles:
         """From entries such as `code=Key`. Entries with no role take one by their order."""
         given: dict[str, list[Any]] = {role: [] for role in ("", *SINGLE, *REPEATED)}
         for role, name in map(split_role, entries):
-            given[role].append(None if (role, name) == ("title", "-") else sheet.find(name))
+            if role != "digits":
+                given[role].append(None if (role, name) == ("title", "-") else sheet.find(name))
+            elif re.fullmatch(r"[1-9]\d?(,[1-9]\d?)*", name):
+                given[role] = sorted(set(map(int, name.split(","))))
+            else:
+                raise InputError(f"digits= takes numbers, as in digits=2,3,5, and not {name!r}")
         has_codes = any(map(given.get, ("code", "id", "level", "path")))
         if given[""] and has_codes:
             raise InputError(f"give {given[''][0]} a role too, such as title=COL")
@@ -42,7 +50,10 @@ class Roles:
             given[role] = columns + given[role]
         if twice := [role for role in SINGLE if len(given[role]) > 1]:
             raise InputError(f"only one column can be the {twice[0]}")
-        if len(trees := list(filter(given.get, ("parent", "level", "depth", "path")))) > 1:
+        if (
+            len(trees := list(filter(given.get, ("parent", "level", "depth", "path", "digits"))))
+            > 1
+        ):
             raise InputError(f"the tree comes from {trees[0]}= or from {trees[1]}=, not from both")
         if 1 < len(given["title"]) != len(given["level"]) + bool(given["code"] + given["id"]):
             raise InputError("name one column of titles, or one for each level")
@@ -60,7 +71,10 @@ class Roles:
         pairs = [("level", column) for column in self.level]
         pairs += [(role, getattr(self, role)) for role in SINGLE if getattr(self, role)]
         pairs += [(role, column) for role in ("title", "text") for column in getattr(self, role)]
-        return tuple(f"{role}={sheet.name_of(c) if c else '-'}" for role, c in pairs)
+        entries = [f"{role}={sheet.name_of(c) if c else '-'}" for role, c in pairs]
+        if self.digits:
+            entries.append(f"digits={','.join(map(str, self.digits))}")
+        return tuple(entries)
 
     @property
     def label(self) -> Column | None:
@@ -77,6 +91,12 @@ def split_role(entry: str) -> tuple[str, str]:
     """The role and the column of `parent=Above`. A column alone has the role ""."""
     role, _, name = entry.partition("=")
     return (role.lower(), name) if name and role.lower() in SINGLE + REPEATED else ("", entry)
+
+
+def header_names(entries: Sequence[str]) -> set[str]:
+    """The headers that these entries name, as against the columns' numbers."""
+    names = {name_key(name) for _, name in map(split_role, entries)} - {INDENT}
+    return {name for name in names if not re.fullmatch(r"[\d.,]+|-", name)}
 
 
 def _in_order(sheet: Sheet, columns: list[Column]) -> dict[str, list[Column]]:

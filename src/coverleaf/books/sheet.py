@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from operator import add
 from unicodedata import normalize
 
-from coverleaf.books.codes import DIGITS, LETTERS, is_code
+from coverleaf.books.codes import DIGITS, LETTERS, NEGATIVE, is_code
 from coverleaf.books.column import Column
 from coverleaf.books.header import section_heading, split_header
 from coverleaf.errors import InputError
@@ -17,8 +17,9 @@ from coverleaf.tables.header import Row, filled, name_key, tidy
 from coverleaf.taxonomy.paths import spell
 
 BLANKS = {"na", "n/a", "N/A", "n.a.", "#N/A", "NULL", "null", "nan", "NaN", "-", "–", "—", "."}
+INDENT = "indentation"  # the name of `Sheet.indent` among the columns
 _INDENT = re.compile(r"[-–.\s]{2,}(?=\S)|\t|")
-_CODE_AND_TITLE = re.compile(rf"({LETTERS}|{DIGITS}?)(?: +[-–—:])?:? +(\S.*)")
+_CODE_AND_TITLE = re.compile(rf"({LETTERS}|{NEGATIVE}|{DIGITS}?)(?: +[-–—:])?:? +(\S.*)")
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Sheet:
     indent: Column | None = None  # how far each row is indented, if they differ
 
     @classmethod
-    def of(cls, saved: list[Row], names: Collection[str] = ()) -> Sheet:
+    def of(cls, saved: list[Row], names: Set[str]) -> Sheet:
         """From the rows as they were saved. `names` are the headers that the user gives."""
         rows = [(line, list(map(_plain, cells))) for line, cells in saved]
         header, body = split_header(rows, names)
@@ -57,6 +58,7 @@ class Sheet:
         by_number = {str(c.place + 1): c for c in self.columns} | {
             c.number: c for c in self.columns
         }
+        by_number |= {INDENT: self.indent} if self.indent else {}
         if not named and name not in by_number:
             shown = ", ".join(str(column) for column in self.columns[:12] if column.values)
             raise InputError(f"it has no column {name!r}, only {shown}")
@@ -121,9 +123,10 @@ def _indent(rows: list[list[str]]) -> Column | None:
         widths = [len(_INDENT.findall(cell)[0]) for cell in cells]
         ends = list(map(add, starts, map(len, cells)))
         # Spaces that make the cells begin or end under each other are no indents.
-        is_aligned = len(set(map(add, starts, widths))) == 1 or len(set(ends)) == 1
+        begins = {end - len(cell.lstrip(" ")) for end, cell in zip(ends, cells, strict=True)}
+        is_aligned = len(begins) == 1 < len(set(starts)) or len(set(ends)) == 1
         is_full = filled(list(cells)) >= 0.9 * len(rows)
         if is_full and not is_aligned and widths.count(min(widths)) < 0.7 * len(rows):
-            return Column(-1, "indent", "", list(map(str, widths)))
+            return Column(-1, INDENT, INDENT, list(map(str, widths)))
         starts = ends
     return None

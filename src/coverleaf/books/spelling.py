@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from coverleaf.books.codes import LETTERS, bare, dotted, unchecked
-from coverleaf.books.padding import padded_levels, padded_parents, wildcard_stems
+from coverleaf.books.codes import LETTERS, bare, dotted, is_no_answer, unchecked
+from coverleaf.books.padding import padded_levels, parents_at, wildcard_stems
 from coverleaf.errors import InputError
 
 Parents = dict[str, str | None]
@@ -13,9 +13,13 @@ Parents = dict[str, str | None]
 _RANGE = re.compile(r"([A-Z]?\d[\d.A-Z]*) ?[-–] ?([A-Z]?\d[\d.A-Z]*)")
 
 
-def code_parents(listed: Iterable[str]) -> tuple[Parents, list[str]]:
-    """Each code's parent among the codes, which are in the book's order; and the rules used."""
-    codes = list(dict.fromkeys(filter(None, listed)))
+def code_parents(listed: Iterable[str], digits: tuple[int, ...] = ()) -> tuple[Parents, list[str]]:
+    """Each code's parent among the codes, which are in the book's order; and the rules used.
+
+    `digits` are where the levels end, if the user says so.
+    """
+    every = dict.fromkeys(filter(None, listed))
+    codes = [code for code in every if not is_no_answer(code) or code[0] in every]  # N heads NA
     sections, ranges = _sections(codes), _ranges(codes)
     plain = [code for code in codes if code not in sections and code not in ranges]
     stems = list(map(unchecked, plain))
@@ -23,11 +27,15 @@ def code_parents(listed: Iterable[str]) -> tuple[Parents, list[str]]:
     by_key = dict(zip(map(dotted, stems if has_check_digits else plain), plain, strict=True))
     parents: Parents = dict.fromkeys(codes)
     rules = []
-    if by_stem := wildcard_stems(by_key):
+    if digits:
+        parents |= parents_at(by_key, digits)
+        rules.append(f"levels that end at digit {', '.join(map(str, digits))}")
+    elif by_stem := wildcard_stems(by_key):
         parents |= _by_prefixes(by_stem)
         rules.append("parents padded with x")
     elif ends := padded_levels(list(map(bare, by_key))):
-        parents |= padded_parents(by_key, ends)
+        # Where the regular parent is missing, a group may have taken a digit more: 15-1200.
+        parents |= parents_at(by_key, range(ends[0], ends[-1])) | parents_at(by_key, ends, 1)
         rules.append(f"parents padded with zeros (levels end at digit {', '.join(map(str, ends))})")
     elif prefixed := _by_prefixes(by_key):
         parents |= prefixed
@@ -115,6 +123,8 @@ def _sections(codes: list[str]) -> set[str]:
     letters = set(filter(re.compile(LETTERS).fullmatch, codes))
     others = set(codes) - letters
     begun = sum(not letters.isdisjoint((code[:1], code[:2])) for code in others)
+    if len(letters) == 1 and re.fullmatch("..|[XZ]", *letters):
+        return set()  # as XX, for what is unknown
     return letters if others and ("II" in letters or 2 * begun < len(others)) else set()
 
 

@@ -1,8 +1,10 @@
 """Check a tree against all else that the sheet says of one: depths, indents, codes and groups."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from coverleaf.books.codes import is_residual
 from coverleaf.books.column import Column
@@ -26,7 +28,7 @@ def depth_columns(layout: Layout) -> list[Column]:
 def depths_agree(layout: Layout) -> Iterator[str]:
     """A code is one deeper than its parent, unless the order or a column of parents says more."""
     for column in depth_columns(layout):
-        ranks = column.ranks
+        ranks = _ranks_by_tree(layout, column)
         stated = {path: ranks[row] for row, path in layout.rows.items() if ranks[row]}
         top = min(stated.values(), default=0)
         outline = rows_above(layout.paths, ranks)
@@ -42,6 +44,15 @@ def depths_agree(layout: Layout) -> Iterator[str]:
                     f"but {column} says {column.cells[row]!r}, and "
                     f"{column.cells[ranks.index(top)]!r} for the top"
                 )
+
+
+def _ranks_by_tree(layout: Layout, column: Column) -> list[int]:
+    """The column's ranks, in the order of their codes' depths: a book need not begin at its top."""
+    depths = defaultdict(list)
+    for row, path in layout.rows.items():
+        depths[column.ranks[row]].append(len(path))
+    order = sorted(depths.keys() - {0}, key=lambda rank: (median(depths[rank]), rank))
+    return [order.index(rank) + 1 if rank in order else 0 for rank in column.ranks]
 
 
 def outlines_agree(layout: Layout) -> Iterator[str]:

@@ -72,10 +72,11 @@ def level_titles(
 def node_texts(layout: Layout) -> tuple[dict[NodePath, list[str]], list[int]]:
     """Each node's descriptions and further titles; and the rows that add nothing to an earlier."""
     titles = layout.roles.row_title
+    described = [column for column in layout.roles.text if column is not titles]
     texts: dict[NodePath, list[str]] = {}
     repeats = []
     for row, path in layout.rows.items():
-        cells = [_EXCLUSIONS.sub("", column.cells[row]).strip() for column in layout.roles.text]
+        cells = [_EXCLUSIONS.sub("", column.cells[row]).strip() for column in described]
         if titles and titles.names[row] != titles.names[layout.first_rows[path]]:
             cells.append(titles.names[row])
         merged = list(dict.fromkeys(filter(None, texts.get(path, []) + cells)))

@@ -6,8 +6,8 @@ from argparse import Namespace
 
 import numpy as np
 
-from coverleaf.books import clean_rows, read_book
-from coverleaf.commands.training import show_field, warn
+from coverleaf.books import clean_rows, read_book, with_prefixes
+from coverleaf.commands.training import show_field
 from coverleaf.tables.writing import check_table_destination, write_table
 from coverleaf.taxonomy import Taxonomy
 
@@ -18,12 +18,16 @@ def book(args: Namespace) -> None:
     if args.out:
         check_table_destination(args.out, [args.book])
     code_book = read_book(args.book, args.book_sheet, args.book_columns, args.encoding)
+    if args.prefix_codes:
+        code_book = with_prefixes(code_book)
     tree = code_book.taxonomy
     widths = np.bincount(tree.depth)[1:]
     show_field("Code book", code_book.reading)
-    sheet = ["--book-sheet", code_book.sheet] if code_book.sheet else []
-    # Not wrapped, so that it can be copied.
-    print(f"{'Read as:':<12}{shlex.join([*sheet, '--book-columns', *code_book.columns])}")
+    options = ["--book-sheet", code_book.sheet] if code_book.sheet else []
+    options += ["--book-columns", *code_book.columns]
+    if args.prefix_codes:
+        options.append("--prefix-codes")
+    print(f"{'Read as:':<12}{shlex.join(options)}")  # on one line, to be copied
     depths = ", ".join(map(str, widths))
     show_field("Tree", f"{len(tree.labels):,} leaves; nodes at each depth: {depths}")
     for depth in range(1, len(widths) + 1):
@@ -36,7 +40,6 @@ def book(args: Namespace) -> None:
         print(f"  line {line} ({why}): {text[:60]}")
     if count > SHOWN:
         print(f"  and {count - SHOWN:,} more")
-    warn(code_book.doubts)
     if args.out:
         write_table(clean_rows(tree), args.out)
         without = ", without the descriptions" if code_book.texts else ""

@@ -11,5 +11,6 @@ def add_book(parser: Parser) -> None:
     add("book", type=Path, metavar="FILE", help="the codes and titles, as published")
     add("--book-sheet", metavar="NAME", help="of a workbook")
     add("--book-columns", **MANY, metavar="COL", help=BOOK_COLUMNS)
+    add("--prefix-codes", action="store_true", help="put the codes under their prefixes")
     add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
     add("--out", type=Path, metavar="TABLE", help="write code, parent and title: .csv, .tsv, .xlsx")

@@ -121,7 +121,7 @@ def test_an_allowed_code_that_the_model_lacks(coverleaf, new):
 
 
 def test_refusals(coverleaf, new):
-    files = {"a": "shop,code\na,011", "three": "shop,b,c\na,011,x", "none": "shop,code\na,x"}
+    files = {"a": "shop,code\na,011", "more": "shop,code\na,999\nb,011", "none": "shop,code\na,x"}
     for name, content in (files | {"other": "old,code\na,011"}).items():
         Path(f"{name}.csv").write_text(content)
     for words, message in {
@@ -130,7 +130,7 @@ def test_refusals(coverleaf, new):
         "--level 1 --accuracy 0.9": "`coverleaf evaluate --accuracy` with --level",
         "--allowed a.csv --accuracy 0.9": "with --allowed",
         "--allowed a.csv --out a.csv": "an input",
-        "--allowed three.csv": "must have two columns",
+        "--allowed more.csv --back-off 0.9": "'999' is not",
         "--allowed none.csv": "none of the model's codes",
         "--allowed other.csv": "no column 'old'",
         "--audit 0.1": "needs a --threshold",

@@ -27,6 +27,11 @@ def bare(code: str) -> str:
     return dotted(code).replace(".", "")
 
 
+def shape(code: str) -> str:
+    """AB12 and CD34 have one shape."""
+    return re.sub(r"\d", "9", re.sub(r"[A-Z]", "A", code))
+
+
 def as_number(code: str) -> str:
     """What is left of a code that has lost its separators and its leading zeros."""
     return bare(code).lstrip("0")

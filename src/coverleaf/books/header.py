@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Set
 from itertools import chain, dropwhile
 
-from coverleaf.books.codes import LETTERS, is_code, is_no_answer
+from coverleaf.books.codes import LETTERS, is_code, is_no_answer, shape
 from coverleaf.books.column import TOPICS, says
 from coverleaf.tables.header import HEAD, TOTALS, Row, filled, name_key
 
@@ -65,7 +65,7 @@ def _without_notes(rows: list[Row]) -> list[Row]:
 def _likeliest_header(rows: list[Row], known: Collection[str]) -> Row:
     """The row above the codes that names most topics. With no codes, it must name a topic."""
     none: Row = (0, [])
-    shapes = Counter(shape for _, cells in rows for shape in set(map(_shape, cells)))
+    shapes = Counter(each for _, cells in rows for each in set(map(shape, cells)))
     is_data = [_is_data(cells, shapes) or any(c in known for c in cells) for _, cells in rows]
     if 2 * sum(is_data) < max(len(rows), 1):
         first = max(rows, key=lambda row: filled(row[1]) > 1, default=none)
@@ -97,14 +97,9 @@ def _is_data(cells: list[str], shapes: Counter[str]) -> bool:
     codes, odd = set(filter(is_code, cells)), "[A-Za-z]{2}"
     if _topics(cells) > 1:
         codes, odd = codes - {"ID", "NR"}, r"[A-Za-z]\w"
-    has_code = any(shapes[_shape(c)] > 1 or is_no_answer(c) or not re.match(odd, c) for c in codes)
+    has_code = any(shapes[shape(c)] > 1 or is_no_answer(c) or not re.match(odd, c) for c in codes)
     return has_code or bool(re.search(">|://", "".join(cells)))
 
 
 def _topics(cells: list[str]) -> int:
     return sum(says(cell, *TOPICS) for cell in cells if len(cell) < 50)
-
-
-def _shape(cell: str) -> str:
-    """AB12 and CD34 have one shape."""
-    return re.sub(r"\d", "9", re.sub(r"[A-Z]", "A", cell))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from scipy import sparse
 
 from coverleaf.books import match_labels
 from coverleaf.errors import InputError
+from coverleaf.model.correspondence import read_correspondence
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.levels import decided, gains
 from coverleaf.pipeline.families.base import Predictions
@@ -25,15 +26,20 @@ _LEAST = 1e-30  # probability, so that a code has none only where it is not allo
 
 @dataclass(frozen=True)
 class Allowed:
-    """A correspondence from the values of `column` to codes, and after `of`, some rows' values."""
+    """A correspondence from values to codes. `of` applies it to the rows of a table."""
 
-    file: str
-    column: str
-    values: list[str]
-    classes: np.ndarray  # the model's, then the file's codes that the model lacks
-    mask: Any  # CSR: a row for each value, and a last one that allows all of the model's classes
-    notes: tuple[str, ...]
-    rows: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # their rows of `mask`
+    cells: Cells  # of its file
+    tree: Taxonomy
+    target: str
+    classes: np.ndarray  # the model's and, after `of`, the file's codes that the model lacks
+    column: str = ""  # of the table
+    mask: Any = None  # CSR: a row for each value, and a last one that allows the model's classes
+    rows: Any = None  # for each row of the table, its row of `mask`
+    notes: tuple[str, ...] = ()
+
+    @property
+    def file(self) -> str:
+        return self.cells.file
 
     @classmethod
     def read(
@@ -42,62 +48,57 @@ class Allowed:
         if not model.family.has_probabilities:
             raise InputError("--allowed needs probabilities, which a covering machine lacks")
         if isinstance(source, pd.DataFrame):
-            table = frame_cells(source)
+            cells = frame_cells(source)
         else:
-            table = read_cells(Path(source), (), Format(encoding))
-        if len(table.names) != 2:
+            cells = read_cells(Path(source), (), Format(encoding))
+        if len(cells.names) < 2:
             raise InputError(
-                f"{table.file} must have two columns: one that is named as a column of the table, "
-                f"and a code that its value allows. It has {some(map(repr, table.names))}"
+                f"{cells.file} must have two columns: one that is named as a column of the table, "
+                "and a code that its value allows"
             )
-        column = table.names[0]
-        table = replace(table, names=["value", "code"])
-        values, codes = map(table.column, table.names)
-        table = table.without((values == "") | (codes == ""), "a value or a code is missing")
-        values, codes = map(table.column, table.names)
-
-        classes = model.family.classes.tolist()
-        tree = model.taxonomy or Taxonomy.flat(classes)
-        matched = match_labels(codes, tree)
-        if not matched.codes:
-            raise InputError(
-                f"the second column of {table.file} has none of the model's codes, which are such "
-                f"as {some(map(repr, classes), 3)}"
-            )
-        notes = [*table.notes, *matched.remarks, *matched.doubts]
-        if matched.unknown:
-            notes.append(
-                f"{table.file} has {len(matched.unknown):,} codes that the model does not know: "
-                f"{some(map(repr, matched.unknown))}. Each is taken to be as probable as a row's "
-                "least probable class. Fit with --code-book to learn them from their titles."
-            )
-        paths, under = tree._paths, defaultdict(list)
-        for place, label in enumerate([*classes, *matched.unknown]):
-            for code in {label, *paths.get(label, ())[:-1]}:
-                under[code].append(place)
-        rows, distinct = pd.factorize(values)
-        mask = sparse.lil_array(
-            (len(distinct) + 1, len(classes) + len(matched.unknown)), dtype=bool
-        )
-        mask[-1, : len(classes)] = True
-        for row, code in zip(rows, codes, strict=True):
-            mask[row, under[matched.codes.get(code, code)]] = True
-        every = np.array([*classes, *matched.unknown])
-        return cls(table.file, column, distinct.tolist(), every, mask.tocsr(), tuple(notes))
+        classes = model.family.classes
+        return cls(cells, model.taxonomy or Taxonomy.flat(classes.tolist()), model.target, classes)
 
     def of(self, table: Cells) -> Allowed:
         """For the rows of this table. A value that is not listed allows every class."""
-        cells = table.column(self.column)
-        matched = match_labels(cells, Taxonomy.flat(self.values))
-        rows = pd.Index(self.values).get_indexer(cells.map(matched.codes))
-        notes = [*self.notes, *matched.remarks]
+        column, pairs = read_correspondence(self.cells, table, self.tree, self.target)
+        known = set(map(self.tree.code, range(self.tree.n_nodes)))
+        unknown = sorted({code for _, code in pairs} - known)
+        classes = [*self.classes.tolist(), *unknown]
+        under = defaultdict(list)  # the places of the classes that each code allows
+        for place, label in enumerate(classes):
+            for code in {label, *self.tree._paths.get(label, ())[:-1]}:
+                under[code].append(place)
+        values = pd.Index(dict.fromkeys(value for value, _ in pairs))
+        mask = sparse.lil_array((len(values) + 1, len(classes)), dtype=bool)
+        mask[-1, : len(self.classes)] = True
+        for value, code in pairs:
+            mask[values.get_loc(value), under[code]] = True
+
+        cells = table.column(column)
+        matched = match_labels(cells, Taxonomy.flat(values))
+        rows = values.get_indexer(cells.map(matched.codes))
+        notes = [*self.cells.notes, *matched.remarks]
+        if unknown:
+            notes.append(
+                f"{self.file} has {len(unknown):,} codes that the model does not know: "
+                f"{some(map(repr, unknown))}. Each is taken to be as probable as a row's "
+                "least probable class. Fit with --code-book to learn them from their titles."
+            )
         if len(free := cells[rows < 0]):
             notes.append(
-                f"In {len(free):,} of {len(cells):,} rows, {self.column!r} has a value that "
+                f"In {len(free):,} of {len(cells):,} rows, {column!r} has a value that "
                 f"{self.file} does not list, such as {free.mode().iloc[0]!r}. They are "
                 "unrestricted."
             )
-        return replace(self, rows=np.where(rows < 0, len(self.values), rows), notes=tuple(notes))
+        return replace(
+            self,
+            classes=np.array(classes),
+            column=column,
+            mask=mask.tocsr(),
+            rows=np.where(rows < 0, len(values), rows),
+            notes=tuple(notes),
+        )
 
     def __getitem__(self, part: Any) -> Allowed:
         return replace(self, rows=self.rows[part])

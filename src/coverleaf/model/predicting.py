@@ -88,6 +88,7 @@ def added_columns(
         reasons = _reasons(level, part, X, said, answers, asked) if asked.explain else {}
         parts.append(pd.DataFrame(_columns(level, answers, asked, rows) | reasons))
     added = pd.concat(parts, ignore_index=True).round(DIGITS)
+    asked.check(model, rows.allowed)  # the table settles which codes a correspondence brings
     notes = model.doubts()
     threshold = asked.threshold
     if asked.accuracy is not None:

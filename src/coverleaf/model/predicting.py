@@ -82,13 +82,13 @@ def added_columns(
     model: FittedPipeline, rows: Rows, asked: Asked
 ) -> tuple[pd.DataFrame, list[str]]:
     """The added columns, and warnings."""
+    asked.check(model, rows.allowed)  # the table settles which codes a correspondence brings
     parts, level = [], Level(model, asked.level)
     for part, X, said in blocks(model, rows):
         answers = level.answers(said)
         reasons = _reasons(level, part, X, said, answers, asked) if asked.explain else {}
         parts.append(pd.DataFrame(_columns(level, answers, asked, rows) | reasons))
     added = pd.concat(parts, ignore_index=True).round(DIGITS)
-    asked.check(model, rows.allowed)  # the table settles which codes a correspondence brings
     notes = model.doubts()
     threshold = asked.threshold
     if asked.accuracy is not None:

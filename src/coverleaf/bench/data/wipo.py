@@ -5,6 +5,7 @@ task of its own, so its tree has three levels under the root.
 """
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -44,14 +45,14 @@ def read_wipo_d(train_npy: Path, test_npy: Path, train_list: Path, test_list: Pa
         "Rows are labelled in the order of the sorted file names, which is our inference.",
         POOLED,
     )
-    return Dataset(np.vstack(blocks), np.array(labels), "vectors", _tree(labels), notes=notes)
+    return Dataset(np.vstack(blocks), np.array(labels), "vectors", patent_tree(labels), notes=notes)
 
 
 def read_wipo_alpha(
     folder: Path, section: str = "D", fields: tuple[str, ...] = ("title", "claims")
 ) -> Dataset:
     """One section of the full collection, from FOLDER/{train,test}/SECTION/**/*.xml."""
-    section = _checked_section(section)
+    section = checked_section(section)
     if not fields or not set(fields) <= set(FIELDS):
         raise InputError(f"fields must be a list of some of {', '.join(FIELDS)}, not {fields!r}.")
     files = sorted(
@@ -78,7 +79,7 @@ def read_wipo_alpha(
         )
     texts, labels = zip(*records, strict=True)
     X = np.array(texts, dtype=object)
-    return Dataset(X, np.array(labels), "text", _tree(list(labels)), notes=tuple(notes))
+    return Dataset(X, np.array(labels), "text", patent_tree(labels), notes=tuple(notes))
 
 
 def synthetic_section(
@@ -91,11 +92,11 @@ def synthetic_section(
     documents are written about a random neighbour's class, so that the classes overlap.
     """
     length, vocabulary, topic_size = 200, 30_000, 60
-    section = _checked_section(section)
+    section = checked_section(section)
     listed = _listed_labels(train_list, section) + _listed_labels(test_list, section)
     if not 0 < rows <= len(listed):
         raise InputError(f"Section {section} has {len(listed)} records: cannot draw {rows} rows.")
-    tree, rng = _tree(listed), np.random.default_rng(seed)
+    tree, rng = patent_tree(listed), np.random.default_rng(seed)
     y = rng.choice(listed, rows, replace=False)
 
     leaves = tree.leaves(y)
@@ -120,14 +121,16 @@ def synthetic_section(
     return Dataset(X, y, "counts", tree, notes=(note,))
 
 
-def _checked_section(section: str) -> str:
+def checked_section(section: str) -> str:
     if not re.fullmatch("[A-Ha-h]", str(section)):
         raise InputError(f"A section is a letter from A to H, not {section!r}.")
     return section.upper()
 
 
-def _tree(labels: list[str]) -> Taxonomy:
-    return Taxonomy.from_prefixes(labels, lengths=(3, 4))
+def patent_tree(labels: Sequence[str]) -> Taxonomy:
+    """Class, subclass and main group; and above them the section, if there are several."""
+    has_sections = len({label[0] for label in labels}) > 1
+    return Taxonomy.from_prefixes(labels, lengths=(1, 3, 4) if has_sections else (3, 4))
 
 
 def _listed_labels(listing: Path, section: str) -> list[str]:

@@ -55,6 +55,7 @@ def test_a_peer_is_balanced_as_scikit_learn_balances_it(split):
     ("make", "params", "why"),
     [
         ("sklearn.neighbors.KNeighborsClassifier", {}, "cannot take class weights"),
+        ("coverleaf.bench.peers.raw_text.FastTextPeer", {}, "cannot take class weights"),
         (LOGISTIC, {"class_weight": "balanced"}, "twice"),
     ],
 )

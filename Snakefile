@@ -1,4 +1,11 @@
 # snakemake --cores all [SUITE] [--config mirror=DIR only=DATASET[/METHOD]]
+# The config is config.yaml, then config/*.yaml, then the folder's coverleaf.yaml. There is no
+# `configfile:` line, since a module would not see it. docs/running.md shows the use as a module.
+
+
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/fit.smk"
@@ -10,8 +17,6 @@ rule all:
     localrule: True
     input:
         suite_files("quick"),
-    message:
-        f"The report is {report_page('quick')}"
 
 
 for suite in plan.config["suites"]:
@@ -22,5 +27,3 @@ for suite in plan.config["suites"]:
         localrule: True
         input:
             suite_files(suite),
-        message:
-            f"The report is {report_page(suite)}"

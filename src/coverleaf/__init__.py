@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from coverleaf.bench.workflow.paths import SNAKEFILE
     from coverleaf.books import read_code_book
     from coverleaf.covering import (
         PacBayesSCM,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from coverleaf.taxonomy import Taxonomy
 
 __all__ = [
+    "SNAKEFILE",
     "KernelLogistic",
     "KernelLogisticCV",
     "LinearKernel",
@@ -47,6 +49,7 @@ _HOMES = {
     "PacBayesSCMCV": "covering",
     "RBFKernel": "kernel",
     "RuleMachineCV": "covering",
+    "SNAKEFILE": "bench.workflow.paths",
     "SetCoveringMachine": "covering",
     "SetCoveringMachineCV": "covering",
     "Taxonomy": "taxonomy",

@@ -46,6 +46,8 @@ class Lab:
         self.started = []
         folder.mkdir()
         (folder / "my_model.py").write_text(MODELS)
+        for stray in ("coverage", "numexpr", "random"):  # which libraries import, or try to
+            (folder / f"{stray}.py").write_text("raise SystemExit('a stray file was run')")
         body = server.files["/glass.csv"] = (SHIPPED / "data/examples/glass.csv").read_bytes()
         source = {"url": server.url("/glass.csv"), "sha256": hashlib.sha256(body).hexdigest()}
         self.config = {
@@ -61,7 +63,7 @@ class Lab:
     def start(self, *command):
         (self.folder / "coverleaf.yaml").write_text(yaml.safe_dump(self.config))
         process = subprocess.Popen(
-            [sys.executable, "-m", *(command or ("coverleaf", "run", "own"))],
+            [sys.executable, "-P", "-m", *(command or ("coverleaf", "run", "own"))],
             cwd=self.folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

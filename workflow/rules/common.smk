@@ -1,38 +1,66 @@
 import json
-import shlex
+import re
 import sys
+from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from coverleaf.bench.workflow import fingerprint
-from coverleaf.bench.workflow import paths
+from coverleaf.bench.report import REFERENCES_READ
+from coverleaf.bench.workflow import fingerprint, paths
 from coverleaf.bench.workflow.planning import resources as needs
 from coverleaf.bench.workflow.planning.config import for_run
 from coverleaf.bench.workflow.planning.plan import Plan
+from coverleaf.bench.workflow.planning.spelling import check_spelling
+from coverleaf.bench.workflow.running import deliver
 from coverleaf.bench.workflow.running.supervise import supervise
 from coverleaf.errors import InputError
-from coverleaf.files import SHIPPED
+from coverleaf.files import PACKAGE, SHIPPED
+
+if workflow.modifier.modify_path(paths.RECORD) != paths.RECORD:
+    raise WorkflowError("Coverleaf's rules take no `prefix`. Use `--directory` to move their files.")
 
 try:
-    plan = Plan(for_run(workflow.overwrite_configfiles, workflow.config_settings.config))
+    if workflow.modifier.is_main_snakefile():
+        # Snakemake has read these files as YAML 1.1, in which 1e-3 is text, so they are read again.
+        plan = Plan(for_run(workflow.overwrite_configfiles, workflow.config_settings.config))
+    else:  # as a module, it has no business with its caller's config files
+        plan = Plan(for_run([], config))
 except InputError as error:
     raise WorkflowError(str(error)) from None
-
-PYTHON = shlex.quote(sys.executable)
-# Not a rule's parameter, since where a file came from is no reason to fetch it again.
-MIRROR = shlex.quote(plan.config.get("mirror") or "")
-# Snakemake limits the threads of BLAS, but not Numba's.
-STEP = "printf %s {params.spec:q} | NUMBA_NUM_THREADS={threads} {PYTHON} -m coverleaf.bench.workflow "
-TO_LOG = " > {log:q} 2>&1"
-# For the rules whose progress or message belongs on the screen as well.
-ALSO_TO_LOG = " 2>&1 | tee {log:q} >&2"
 
 
 wildcard_constraints:
     dataset="[^/]+",
     method="[^/]+",
-    suite="[^/]+",
+    stem="[^/]+",
     key="[0-9a-f]+",
+    suite="|".join(map(re.escape, plan.config["suites"])),
+    name="|".join(map(re.escape, plan.downloads)),
+
+
+def logged(command, show=True):
+    """The command with its output in the rule's log, and on the screen too if it is to `show`."""
+    return f"{command} 2>&1 | tee {{log:q}} >&2" if show else f"{command} > {{log:q}} 2>&1"
+
+
+def step(arguments, show=True, variables=""):
+    """The command for a step of coverleaf.bench.workflow, which is told the rule's `spec`."""
+    # Snakemake limits the threads of BLAS, but not Numba's. -P keeps out the folder's own files.
+    run = "NUMBA_NUM_THREADS={threads} {params.python:q} -P -m coverleaf.bench.workflow"
+    return logged(f"printf %s {{params.spec:q}} | {variables} {run} {arguments}", show)
+
+
+# Snakemake reruns no job for a change in a parameter that takes `output`. That suits the next two.
+def python(wildcards, output):
+    return sys.executable
+
+
+def mirror(wildcards, output):
+    return plan.config.get("mirror") or ""
+
+
+def download_spec(wildcards):
+    return plan.downloads[wildcards.name].to_json()
 
 
 def encoder_job(wildcards):
@@ -66,26 +94,44 @@ def fit_inputs(job):
 
 
 def gather_inputs(job):
+    check_spelling(job.config)
     return [*job.records, *job.prepared, *job.compiled]
 
 
-def report_page(suite):
-    return paths.REPORT.format(suite=suite) + "/index.html"
+def references(wildcards):
+    folders = [SHIPPED / "reports/reference" / s for s in REFERENCES_READ.get(wildcards.suite, [])]
+    return [folder / file for folder in folders for file in ("results.csv", "run.json")]
 
 
-def wider_results(wildcards):
-    # The report on the papers also reads generalise's results, and its preview the references.
-    files = []
-    if wildcards.suite == "quick":
-        references = SHIPPED / "reports/reference"
-        files = [references / suite / "results.csv" for suite in ("paper", "generalise")]
-    elif wildcards.suite not in ("generalise", "extended"):
-        files = [Path(paths.REPORT.format(suite="generalise"), "results.csv")]
-    return [fingerprint.checksum(file) for file in files if file.exists()]
+def report_code(wildcards):
+    return fingerprint.folders(PACKAGE / "bench/report", PACKAGE / "pages", SHIPPED / "data/published")
+
+
+def composed(suite):
+    """The folder of a suite's composed report. Until it is made, Snakemake puts off the caller."""
+    return Path(checkpoints.compose_report.get(suite=suite).output[0])
+
+
+def caption(kind):
+    return lambda wildcards: deliver.caption(composed(wildcards.suite), kind, wildcards.stem)
+
+
+def figures_and_tables(suite):
+    return deliver.figures_and_tables(composed(suite), suite)
+
+
+def downloads(suite):
+    # Only after a run with no gap. Before, they are left to `try_download`.
+    checkpoints.check.get(suite=suite)
+    return [paths.DOWNLOAD.format(name=name) for name in plan.downloads_of(suite)]
 
 
 def suite_files(suite):
-    # Snakemake remakes a missing file only if a target names it, so the target names them all.
+    """Input functions for all of a suite's files: Snakemake remakes only those that a target names."""
     suites = [suite, *plan.parts(suite)]
-    ends = [*(paths.CHECKED.format(suite=name) for name in suites), *map(report_page, suites)]
-    return lambda wildcards: [*ends, *plan.gather(suite).records]
+    ends = [paths.CHECKED, *(f"{paths.REPORT}/{file}" for file in paths.REPORT_FILES)]
+    return [
+        lambda wildcards: expand(ends, suite=suites) + plan.gather(suite).records,
+        lambda wildcards: [file for name in suites for file in figures_and_tables(name)],
+        lambda wildcards: downloads(suite),
+    ]

@@ -1,17 +1,36 @@
 rule download:
-    # A receipt, and not the file, so that a failed download is a gap in the report and not its end.
     output:
-        temp(paths.FETCHED),
+        update(paths.DOWNLOAD),
     log:
         paths.log("download", "{name}"),
     params:
-        spec=lambda wildcards: plan.downloads[wildcards.name].to_json(),
+        python=python,
+        spec=download_spec,
+        mirror=mirror,
     # A cluster's nodes often have no network.
     localrule: True
     message:
         "Fetching {wildcards.name}"
     shell:
-        STEP + "download {MIRROR}" + ALSO_TO_LOG
+        step("download {params.mirror:q}")
+
+
+# The same download, for the jobs that read the file. It leaves a receipt even if it fails, so that
+# one missing data set is a gap in the report and not its end.
+rule try_download:
+    output:
+        temp(paths.FETCHED),
+    log:
+        paths.log("download", "{name}"),
+    params:
+        python=python,
+        spec=download_spec,
+        mirror=mirror,
+    localrule: True
+    message:
+        "Fetching {wildcards.name}"
+    shell:
+        step("try_download {params.mirror:q}")
 
 
 rule fetch_encoder:
@@ -20,12 +39,13 @@ rule fetch_encoder:
     log:
         paths.log("encoder", "{key}"),
     params:
+        python=python,
         spec=lambda wildcards: encoder_job(wildcards).to_json(),
     localrule: True
     message:
         "Fetching an encoder"
     shell:
-        STEP + "encoder" + ALSO_TO_LOG
+        step("encoder")
 
 
 rule embed_texts:
@@ -37,6 +57,7 @@ rule embed_texts:
     log:
         paths.log("embed", "{key}"),
     params:
+        python=python,
         spec=lambda wildcards: embed_job(wildcards).to_json(),
     threads: 1
     resources:
@@ -45,7 +66,7 @@ rule embed_texts:
     message:
         "Embedding texts"
     shell:
-        "export HF_HUB_OFFLINE=1; " + STEP + "embed" + TO_LOG
+        step("embed", show=False, variables="HF_HUB_OFFLINE=1")
 
 
 rule prepare:
@@ -58,6 +79,7 @@ rule prepare:
     log:
         paths.log("prepare", "{dataset}/{key}"),
     params:
+        python=python,
         spec=lambda wildcards: prepare_job(wildcards).to_json(),
     threads: 1
     resources:
@@ -66,4 +88,4 @@ rule prepare:
     message:
         "Preparing {wildcards.dataset}"
     shell:
-        STEP + "prepare" + TO_LOG
+        step("prepare", show=False)

@@ -4,6 +4,7 @@ rule compile:
     log:
         paths.log("compile", "{learner}-{key}"),
     params:
+        python=python,
         spec=lambda wildcards: json.dumps(wildcards.learner),
     threads: 1
     priority: 1
@@ -13,7 +14,7 @@ rule compile:
     message:
         "Compiling the {wildcards.learner} learners"
     shell:
-        STEP + "compile {output:q}" + ALSO_TO_LOG
+        step("compile {output:q}")
 
 
 rule fit:

@@ -34,8 +34,8 @@ properties:
     propertyNames:
       $ref: "#/$defs/name"
       description: a suite cannot have the name of a rule of the workflow
-      not: {enum: [all, download, fetch_encoder, embed_texts, prepare, compile, fit, gather, report,
-                   check, reference]}
+      not: {enum: [all, download, try_download, fetch_encoder, embed_texts, prepare, compile, fit,
+                   gather, compose_report, copy_figure, copy_table, report, check, reference]}
     additionalProperties: {$ref: "#/$defs/strings"}
 
 $defs:

@@ -20,8 +20,7 @@ def run(args: Namespace) -> int:
 
 
 def init(args: Namespace) -> None:
-    launch.init(args.path)
-    print(f"Wrote {args.path}.")
+    print(f"Wrote {', '.join(map(str, launch.init(args.path)))}.")
 
 
 def _parts(suite: str) -> list[str]:

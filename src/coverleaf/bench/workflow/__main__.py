@@ -6,11 +6,11 @@ Each step imports what it needs when it runs, since a job should not pay for the
 import json
 import sys
 import time
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
 
 from coverleaf.bench.workflow import paths
-from coverleaf.bench.workflow.specs import Download, EmbedJob, Encoder, GatherJob, PrepareJob
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
 
@@ -18,32 +18,48 @@ from coverleaf.files import atomic
 def _download(spec: str, mirror: str = "") -> None:
     from coverleaf.bench.data.download import fetch
 
-    file, failure = Download.from_json(spec), ""
-    target = Path(paths.DOWNLOAD.format(name=file.name))
+    file = json.loads(spec)
+    target = Path(paths.DOWNLOAD.format(name=file["name"]))
+    fetch(**file, target=target, mirror=Path(mirror).expanduser() if mirror else None)
+
+
+def _try_download(spec: str, mirror: str = "") -> None:
+    failure = ""
     try:
-        fetch(
-            file.name, file.urls, file.sha256, target, Path(mirror).expanduser() if mirror else None
-        )
+        _download(spec, mirror)
     except InputError as error:
         print(failure := str(error), file=sys.stderr)
-    with atomic(Path(paths.FETCHED.format(name=file.name))) as scratch:
+    with atomic(Path(paths.FETCHED.format(name=json.loads(spec)["name"]))) as scratch:
         scratch.write_text(failure, encoding="utf-8")
+
+
+def _spelling(spec: str) -> None:
+    from coverleaf.bench.workflow.running.spelling import check_spelling
+
+    try:
+        with redirect_stdout(sys.stderr):  # for what a user's module prints
+            check_spelling(json.loads(spec))
+    except InputError as mistake:
+        print(mistake)
 
 
 def _encoder(spec: str) -> None:
     from coverleaf.bench.workflow.running.embed import fetch_encoder
+    from coverleaf.bench.workflow.specs import Encoder
 
     fetch_encoder(Encoder.from_json(spec))
 
 
 def _embed(spec: str) -> None:
     from coverleaf.bench.workflow.running.embed import embed
+    from coverleaf.bench.workflow.specs import EmbedJob
 
     embed(EmbedJob.from_json(spec))
 
 
 def _prepare(spec: str) -> None:
     from coverleaf.bench.workflow.running.prepare import prepare
+    from coverleaf.bench.workflow.specs import PrepareJob
 
     prepare(PrepareJob.from_json(spec))
 
@@ -62,6 +78,7 @@ def _compile(spec: str, output: str) -> None:
 
 def _gather(spec: str) -> None:
     from coverleaf.bench.workflow.running.gather import gather
+    from coverleaf.bench.workflow.specs import GatherJob
 
     job = GatherJob.from_json(spec)
     gather(job, Path(paths.GATHERED.format(suite=job.suite)))
@@ -69,12 +86,15 @@ def _gather(spec: str) -> None:
 
 def _check(spec: str) -> None:
     from coverleaf.bench.workflow.running.check import check
+    from coverleaf.bench.workflow.specs import GatherJob
 
     check(GatherJob.from_json(spec))
 
 
-_STEPS: dict[str, Any] = {
+_STEPS: dict[str, Callable[..., None]] = {
     "download": _download,
+    "try_download": _try_download,
+    "spelling": _spelling,
     "encoder": _encoder,
     "embed": _embed,
     "prepare": _prepare,

@@ -1,6 +1,7 @@
 """Start the shipped workflow in any folder."""
 
 import json
+import shutil
 import subprocess
 import sys
 import warnings
@@ -11,6 +12,7 @@ from pathlib import Path
 from coverleaf.bench.workflow import paths
 from coverleaf.bench.workflow.planning.config import OWN_CONFIG, for_run
 from coverleaf.bench.workflow.planning.plan import Plan
+from coverleaf.bench.workflow.planning.spelling import check_spelling
 from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 
@@ -42,9 +44,10 @@ def run(
             raise InputError(f"The mirror {mirror} is not a folder.")
         overrides["mirror"] = str(Path(mirror).resolve())
     with chdir(folder):
-        Plan(for_run(files, overrides)).gather(suite)  # a mistake is one line here, a page later
+        # A mistake is one line here, and a page once Snakemake has started.
+        check_spelling(Plan(for_run(files, overrides)).gather(suite).config)
 
-    command = [sys.executable, "-m", "snakemake", suite, "--snakefile", str(SHIPPED / "Snakefile")]
+    command = [sys.executable, "-P", "-m", "snakemake", suite, "--snakefile", paths.SNAKEFILE]
     # Left to look for this, Snakemake takes anything called `default` in the folder.
     command += ["--workflow-profile", str(SHIPPED / "profiles/default")]
     if files:
@@ -86,10 +89,22 @@ def hold(folder: Path) -> Iterator[int]:
             del _HELD[path]
 
 
-def init(path: str | Path = OWN_CONFIG) -> None:
-    """Write a config to edit."""
+def init(path: str | Path = OWN_CONFIG) -> list[Path]:
+    """Write a config to edit, and beside it what plain `snakemake` needs. Give the files written.
+
+    A folder that has a workflow of its own gets just the config.
+    """
+    path, template = Path(path), SHIPPED / "workflow/template"
     try:
-        with Path(path).open("xb") as file:
-            file.write((SHIPPED / "workflow/template.yaml").read_bytes())
+        with path.open("xb") as file:
+            file.write((template / OWN_CONFIG).read_bytes())
     except FileExistsError:
         raise InputError(f"{path} exists already. Move it away to start afresh.") from None
+    profile = "profiles/default/config.yaml"
+    taken = ("Snakefile", "snakefile", "workflow/Snakefile", "workflow/snakefile", "profiles")
+    if any((path.parent / name).exists() for name in taken):
+        return [path]
+    (path.parent / profile).parent.mkdir(parents=True)
+    shutil.copyfile(template / "Snakefile", path.parent / "Snakefile")
+    shutil.copyfile(SHIPPED / profile, path.parent / profile)
+    return [path, path.parent / "Snakefile", path.parent / profile]

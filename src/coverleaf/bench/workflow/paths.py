@@ -4,6 +4,10 @@ import json
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from coverleaf.files import SHIPPED
+
+SNAKEFILE = str(SHIPPED / "Snakefile")
+
 DOWNLOAD = "data/downloads/{name}"
 FETCHED = "results/fetched/{name}.txt"  # empty, or why the download failed
 ENCODER = "results/encoders/{key}.txt"  # empty, or why the encoder cannot be had
@@ -12,8 +16,13 @@ PREPARED = "results/prepared/{dataset}/{key}.joblib"
 COMPILED = "results/compiled/{learner}-{key}"
 RECORD = "results/records/{dataset}/{method}/{key}.npz"
 GATHERED = "results/gathered/{suite}"
+GATHERED_FILES = ("run.json", "results.csv", "rows.csv.gz")
+COMPOSED = "results/composed/{suite}"  # a report, before its files are copied to their places
 CHECKED = "results/checked/{suite}"
 REPORT = "reports/{suite}"
+REPORT_FILES = ("README.md", "results.csv", "run.json")  # beside index.html
+FIGURE = "reports/{suite}/figures/{stem}"
+TABLE = "reports/{suite}/tables/{stem}"
 LOG = "results/logs/{rule}/{job}.log"
 LOCK = ".snakemake/coverleaf.lock"
 

@@ -94,6 +94,9 @@ def test_init_writes_a_working_config_and_overwrites_nothing(tmp_path):
     assert [cell.method for cell in cells] == ["scm", "svm", "forest"]
     with pytest.raises(InputError, match="exists"):
         launch.init(tmp_path / "own.yaml")
+    (tmp_path / "Snakefile").write_text("mine")
+    assert launch.init(tmp_path / "other.yaml") == [tmp_path / "other.yaml"]
+    assert (tmp_path / "Snakefile").read_text() == "mine"
 
 
 def test_the_schema_and_the_manual_have_the_keys_of_the_specs():

@@ -58,6 +58,11 @@ class Plan:
         named = [] if self.config.get("only") else self.config["suites"][suite]
         return [part.removeprefix("suite:") for part in named if part.startswith("suite:")]
 
+    def downloads_of(self, suite: str) -> list[str]:
+        """The names of the downloads that a suite reads."""
+        readers = [self._jobs[output] for output in self.gather(suite).prepared]
+        return sorted({name for job in readers for name in job.data.downloads})
+
     def _plan_suite(self, suite: str) -> GatherJob:
         config = self.config
         require([suite], config["suites"], "There is no suite")

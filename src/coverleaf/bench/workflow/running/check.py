@@ -32,3 +32,4 @@ def check(job: GatherJob) -> None:
     if gaps:
         raise InputError("\n".join(["The report is written, but has gaps:", *dict.fromkeys(gaps)]))
     Path(paths.CHECKED.format(suite=job.suite)).touch()
+    print(f"The report is {paths.REPORT.format(suite=job.suite)}/index.html")

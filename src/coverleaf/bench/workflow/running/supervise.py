@@ -4,7 +4,10 @@ import multiprocessing
 import os
 import shutil
 import signal
+import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -38,7 +41,7 @@ def supervise(job: FitJob, threads: int, log: str) -> None:
             shutil.copytree(folder, cache, dirs_exist_ok=True)
         context = fresh if job.timing else forked
         worker = context.Process(target=_work, args=(job, threads, log, cache))
-        with _POLLING:
+        with _POLLING, _safe_path():
             worker.start()
         if is_late := not wait([worker.sentinel], timeout):
             for child in psutil.Process(worker.pid).children(recursive=True):
@@ -54,11 +57,27 @@ def supervise(job: FitJob, threads: int, log: str) -> None:
         Record("failed", f"Its process ended with code {worker.exitcode}.").write(output)
 
 
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A Python that is started meanwhile does not import from the working folder.
+
+    The setting is undone, since a workflow that uses ours as a module has scripts of its own.
+    """
+    before = os.environ.get("PYTHONSAFEPATH", "")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before
+
+
 def _work(job: FitJob, threads: int, log: str, cache: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with Path(log).open("ab") as file:
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
+    # Snakemake may have put the working folder there. `resolve` admits the files that we need.
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd()]
     os.environ.update({f"{library}_NUM_THREADS": str(threads) for library in _THREADS})
     os.environ["VECLIB_MAXIMUM_THREADS"] = str(threads)
 

@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from coverleaf.bench.workflow.paths import SNAKEFILE
     from coverleaf.books import read_code_book
     from coverleaf.covering import (
         PacBayesSCM,
@@ -20,6 +19,8 @@ if TYPE_CHECKING:
     from coverleaf.pipeline.thresholds import certify_threshold
     from coverleaf.pipeline.tuned_classifier import TunedTextClassifier
     from coverleaf.taxonomy import Taxonomy
+
+    SNAKEFILE: str  # of the benchmark, for a workflow that builds on it
 
 __all__ = [
     "SNAKEFILE",

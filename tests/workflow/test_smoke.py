@@ -50,7 +50,7 @@ def test_files_are_made_by_name_and_snakemakes_report_has_their_captions(lab):
     assert all((lab.folder / file).exists() for file in wanted)
     lab.run(*command, *wanted, "--report", "report.html")
     page = (lab.folder / "report.html").read_text(encoding="utf-8")
-    results = json.JSONDecoder().raw_decode(page.partition("var results = ")[2])[0]
+    results = json.JSONDecoder().raw_decode(page.rpartition("var results = ")[2])[0]
     assert set(results) == {wanted[0], wanted[1].replace(".tex", ".csv")}
     assert title.replace("<i>", "&lt;i&gt;") in results[wanted[0]]["caption"]
 

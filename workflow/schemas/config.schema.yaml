@@ -118,6 +118,7 @@ $defs:
       first_seed: {type: integer, minimum: 0}
       repeats_of: {type: object, additionalProperties: {$ref: "#/$defs/count"}}
       repeats_per_job: {$ref: "#/$defs/count"}
+      grid_repeats: {type: integer, minimum: 0}
       folds: {type: integer, minimum: 2}
       folds_used: {type: integer, minimum: 1}
       metrics: {$ref: "#/$defs/strings"}
@@ -126,7 +127,7 @@ $defs:
       suites: {$ref: "#/$defs/strings"}
       section:
         enum: [generic, covering, satimage, hierarchy, wider, guarantees, panel, text, curve,
-               simulation, speed, limits, scaling]
+               simulation, speed, limits, scaling, learning]
       title: {type: string}
       notes: {$ref: "#/$defs/strings"}
       comparisons:

@@ -86,6 +86,7 @@ class FitJob(Spec):
     limit: int | None = None  # fit only so many of the splits
     encoder: Encoder | None = None  # that the method tunes
     metrics: list[str] = field(default_factory=list)  # a user's functions, by dotted name
+    grid_tests: int = 0  # on so many first splits, every point of a grid is fitted and tested too
 
 
 def is_function(metric: str) -> bool:

@@ -100,6 +100,7 @@ def fit_job(
     prepared: str | None,
     experiment: Config,
     limit: int | None,
+    grid_tests: int = 0,
 ) -> FitJob:
     method, entry = method_on(config, name, dataset), config["datasets"].get(dataset, {})
     encoder = encoders.encoder(tunable(entry.get("embeddings")), "torch") if method.tune else None
@@ -113,6 +114,7 @@ def fit_job(
         coding=experiment.get("coding", False),
         limit=limit,
         encoder=encoder,
+        grid_tests=grid_tests,
         metrics=list(filter(is_function, experiment.get("metrics", []))),
     )
     adapters = [f"coverleaf.pipeline.families.{package}" for package in job.compiled]

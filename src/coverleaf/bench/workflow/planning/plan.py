@@ -92,6 +92,7 @@ class Plan:
         first_seed = experiment.get("first_seed", 0)
         seeds = list(range(first_seed, first_seed + experiment.get("repeats", 1)))
         per_job = experiment.get("repeats_per_job", len(seeds))
+        grid_repeats = experiment.get("grid_repeats", 0 if experiment.get("timing") else 3)
         cells = []
         for start in range(0, len(seeds), per_job):
             batch, prepared = seeds[start : start + per_job], None
@@ -104,7 +105,10 @@ class Plan:
                 end = first_seed + experiment.get("repeats_of", {}).get(method, len(seeds))
                 if repeats := [seed for seed in batch if seed < end]:
                     limit = None if repeats == batch else len(repeats)
-                    fit = jobs.fit_job(self.config, dataset, method, prepared, experiment, limit)
+                    grid_tests = sum(seed < first_seed + grid_repeats for seed in repeats)
+                    fit = jobs.fit_job(
+                        self.config, dataset, method, prepared, experiment, limit, grid_tests
+                    )
                     cells.append(Cell(name, dataset, method, repeats, self._add(fit), prepared))
         return cells
 

@@ -53,6 +53,21 @@ experiments:
         take far longer, run on the first ten of ours.
       - *solver
       - *one-thread
+  satimage-grid: &satimage-grid
+    title: The gradient search beside a grid, on satimage
+    section: learning
+    datasets: [satimage]
+    methods: [mc-tied, mc-tied-grid]
+    first_seed: 200
+    repeats: 5  # as in the first job of `satimage`, whose fits of mc-tied then serve both
+    repeats_of: {mc-tied-grid: 1}
+  wipo-grid: &wipo-grid
+    title: The gradient search beside a grid, on patents
+    section: learning
+    datasets: [wipo-d]
+    methods: [F1, F1-grid]
+    first_seed: 200
+    repeats: 10
 
   uci-quick:
     <<: *uci
@@ -61,12 +76,14 @@ experiments:
     methods: [svm, scm, scm-pb, scm-pb-surface]
     repeats: 10
     repeats_of: {svm: 4}
+    grid_repeats: 2
   satimage-quick:
     <<: *satimage
     datasets: [satimage-example]
     first_seed: 0
     repeats: 2
     repeats_of: {}
+    grid_repeats: 1
     notes: [*solver, *one-thread]
   soc-quick:
     <<: *wipo
@@ -76,32 +93,58 @@ experiments:
     first_seed: 0
     repeats: 5
     repeats_of: {linear-svc: 3}
+    grid_repeats: 1
     notes: [*solver, *one-thread]
+  satimage-grid-quick:
+    <<: *satimage-grid
+    datasets: [satimage-example]
+    methods: [mc-tied, mc-tied-grid-quick]
+    first_seed: 0
+    repeats: 2
+    repeats_of: {mc-tied-grid-quick: 1}
+    grid_repeats: 1
+  soc-grid-quick:
+    <<: *wipo-grid
+    title: The gradient search beside a grid, on job titles
+    datasets: [soc-example]
+    first_seed: 0
+    repeats: 5
+    repeats_of: {F1-grid: 1}
+    grid_repeats: 1
 
   smoke-table: {section: covering, datasets: [glass-example], methods: [svm, scm], repeats: 2}
   smoke-text: {section: text, datasets: [soc-tiny], methods: [H1-v1, linear-svc], folds: 2, coding: true}
   smoke-study: {section: simulation, methods: [bound-simulation-tiny]}
 
 suites:
-  paper: [uci, satimage, wipo]
+  paper: [uci, satimage, wipo, satimage-grid, wipo-grid]
   smoke: [smoke-table, smoke-text, smoke-study]
-  quick: [uci-quick, satimage-quick, soc-quick]
+  quick: [uci-quick, satimage-quick, soc-quick, satimage-grid-quick, soc-grid-quick]
   extended: ["suite:panel", "suite:guarantees", "suite:text", "suite:generalise"]
 
 methods:
-  scm: {title: SCM, make: coverleaf.SetCoveringMachineCV}
-  scm-pb: {title: SCM-PB, make: coverleaf.PacBayesSCMCV}
+  # The lists are the grids. A covering machine also tries every size up to `max_balls`.
+  scm:
+    title: SCM
+    make: coverleaf.SetCoveringMachineCV
+    params: &scm-grid
+      {kinds: [conjunction, disjunction], penalties: [0.5, 0.7, 1, 1.4, 2, 4, 100], max_balls: 20}
+  scm-pb:
+    title: SCM-PB, refined
+    make: coverleaf.PacBayesSCMCV
+    params: &scm-pb-grid {<<: *scm-grid, margins: [0, 0.02, 0.05, 0.1, 0.2, 0.4]}
   scm-pb-fixed:
     title: SCM-PB, fixed width
     make: coverleaf.PacBayesSCMCV
-    params: {refine: false}
+    params: {<<: *scm-pb-grid, refine: false}
     notes: [Not in the paper. It keeps the margin that the search chose and skips the refining step.]
 
   scm-pb-surface:
     title: SCM-PB, fixed, by bound
     make: coverleaf.PacBayesSCMCV
     params:
-      {select_by: bound, bound: paper, refine: false, margins: [0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6]}
+      {<<: *scm-grid, select_by: bound, bound: paper, refine: false,
+       margins: [0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6]}
     notes: ["Its width is fixed, and the paper's bound chooses its parameters."]
 
   mc-tied:
@@ -110,6 +153,17 @@ methods:
   mc-semi: {make: coverleaf.KernelLogisticCV, params: {<<: *rbf, variances: class}}
   mc-sep: {make: coverleaf.KernelLogisticCV, params: {<<: *rbf, variances: class, widths: class}}
   1rest: {make: coverleaf.bench.peers.one_against_rest.OneAgainstRest, params: {settings: *rbf}}
+  mc-tied-grid: &mc-tied-grid
+    title: mc-tied, by a grid
+    make: coverleaf.bench.peers.kernel_grid.KernelGrid
+    params:
+      settings: *rbf
+      variances: [3, 10, 30, 100, 300]
+      widths: [0.0001, 0.0002, 0.0004, 0.0008, 0.0016, 0.0032]
+  mc-tied-grid-quick:
+    <<: *mc-tied-grid
+    role: mc-tied-grid
+    params: {settings: *rbf, variances: [3, 10, 30, 100], widths: [0.0001, 0.0002, 0.0004, 0.0008]}
   kernel-logistic:
     title: Kernel logistic
     make: coverleaf.KernelLogisticCV
@@ -118,6 +172,10 @@ methods:
   F1:
     make: coverleaf.KernelLogisticCV
     params: {<<: &linear {kernel: linear, variance: 5, intercept_variance: 0.01}, structure: flat}
+  F1-grid:
+    title: F1, by a grid
+    make: coverleaf.bench.peers.kernel_grid.KernelGrid
+    params: {settings: {<<: *linear, structure: flat}, variances: [1, 2, 4, 8, 16, 32, 64, 128]}
   H1: {make: coverleaf.KernelLogisticCV, params: {<<: *linear, variances: level}}
   F2: {make: coverleaf.KernelLogisticCV, params: {<<: *linear, structure: flat, variances: subtree}}
   H2: {make: coverleaf.KernelLogisticCV, params: {<<: *linear, variances: subtree}}
@@ -134,7 +192,12 @@ methods:
     make: coverleaf.KernelLogisticCV
     params: {<<: *plus, variances: shared, structure: flat}
 
-  svm: {title: SVM, peer: true, make: coverleaf.bench.peers.svm.TunedSVM}
+  svm:
+    title: SVM
+    peer: true
+    make: coverleaf.bench.peers.svm.TunedSVM
+    # The widths are multiples of one over the sum of the features' variances.
+    params: {costs: [0.1, 1, 10, 100, 1000], widths: [0.02, 0.1, 0.5, 2, 6, 18]}
   svm-satimage:
     role: svm
     title: SVM

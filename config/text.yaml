@@ -14,6 +14,7 @@ experiments:
     # Seeds under 200 served to build the methods.
     first_seed: 200
     folds_used: 1
+    grid_repeats: 0  # beside a search on one fold, testing each point would double the peers' time
     coding: true
     notes:
       - &distinct No text is among both the training and the test rows, or on both sides of a fold,

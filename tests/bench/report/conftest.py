@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,13 +14,14 @@ from coverleaf.pages import canvas
 from coverleaf.pages.document import Table
 
 KEYS = ["experiment", "dataset", "method", "repeat"]
+GRID_COLUMNS = ["params", "metric", "mean", "sd", "repeats"]
 
 
 class Gathered:
     """Collects results, then writes them as a gathered folder."""
 
     def __init__(self, folder):
-        self.folder, self.results, self.rows = folder, [], []
+        self.folder, self.results, self.rows, self.views = folder, [], [], []
         hardware = {"cpu": "Test CPU", "cores": 2, "memory_gb": 8, "system": "Linux"}
         self.run = {
             "format": 1, "suite": "made-up", "only": None, "config": {"seed": 0},
@@ -59,6 +61,13 @@ class Gathered:
             self.rows.append(pd.DataFrame(key | rows | {"is_probability": 1}))
         return 100 - 100 * np.mean(correct, axis=1)
 
+    def view(self, section, dataset, method, axes, **means):
+        """Add a view of a grid. Each metric has one mean, or one for each point."""
+        points = [json.dumps(dict(zip(axes, p, strict=True))) for p in product(*axes.values())]
+        for metric, values in means.items():
+            for point, mean in zip(points, np.broadcast_to(values, len(points)), strict=True):
+                self.views.append((section, dataset, method, point, metric, float(mean), 1, 3))
+
     def about(self, dataset, **facts):
         self.run["datasets"].setdefault(dataset, {"notes": []}).update(facts)
 
@@ -69,6 +78,8 @@ class Gathered:
         columns = [*KEYS, "row", "correct", "confidence", "is_probability"]
         rows = pd.concat(self.rows) if self.rows else pd.DataFrame(columns=columns)
         rows.to_csv(self.folder / "rows.csv.gz", index=False)
+        views = pd.DataFrame(self.views, columns=[*KEYS[:3], *GRID_COLUMNS])
+        views.to_csv(self.folder / "grid-views.csv.gz", index=False)
         (self.folder / "run.json").write_text(json.dumps(self.run))
         return self.folder
 
@@ -112,10 +123,14 @@ class Gathered:
             typical |= {"conditions": 5} if method.startswith(("rules", "cart", "figs")) else {}
         if method.startswith("scm-pb"):
             typical |= {"margin": 0.1, "bound_paper": 85}
-            for margin in (0, 0.05, 0.2):
-                typical |= {f"balls@{margin}": 3 + 20 * margin, f"cv_error@{margin}": 20}
+        if section == "covering" and method in ("scm-pb", "scm-pb-surface"):
+            cell, margins = (section, dataset, method), {"margin": [0, 0.1, 0.4]}
+            by = "cv_error" if method == "scm-pb" else "gibbs_bound"
+            surface = {by: rng.uniform(20, 30, 9), "chosen": np.eye(9)[4]}
+            self.view(*cell, margins | {"max_balls": [0, 1, 2]}, **surface)
+            changes = {"cv_error": 20, "max_balls": 3, "cv_error_change": 1, "max_balls_change": 2}
+            self.view(*cell, margins, chosen=[0, 1, 0], **changes if by == "cv_error" else {})
         if method == "scm-pb-surface":
-            typical |= {f"gibbs@{m}@{size}": 60 for m in (0, 0.1, 0.4) for size in (0, 1, 2)}
             typical |= {"least_inside": 0.8, "beats_empty": 0.8, "edge_margin": 0}
         if section in ("hierarchy", "text", "generic"):
             typical |= {"prec": 60, "taxo": 1, "taxo_argmax": 1.1, "pacc": 70, "pacc_argmax": 69}
@@ -124,6 +139,7 @@ class Gathered:
             typical |= {"hindsight_90": 28, "fit_cpu_seconds": 3}
         metrics = {metric: near(value) for metric, value in typical.items()}
         self.fit(section, dataset, method, error, errors=error, accuracy=100 - error, **metrics)
+        self.run["cells"][-1] |= {"settings": [], "grid": []}
 
     def everything(self):
         """Fill in an experiment of every kind."""

@@ -120,7 +120,7 @@ def test_a_race_is_a_finding_and_has_a_target_only_if_given_one(gathered, target
 
 def test_a_rule_and_its_size_are_shown(gathered):
     gathered.fit("generic", "d", "rules", 9, conditions=3)
-    gathered.run["cells"][0]["rule"] = "if a > 1"
+    gathered.run["cells"][0] |= {"rule": "if a > 1", "settings": [], "grid": []}
     assert gathered.tables()["ranking-ranking"][0]["Conditions"] == "3.0"
     assert "if a > 1" in [getattr(b, "text", "") for b in gathered.document().sections[1].blocks]
 

@@ -116,6 +116,34 @@ def test_a_peers_chosen_setting_is_not_compared(rerun):
     assert len(differences(rerun(gamma=1, edge_gamma=0, other=2))) == 2
 
 
+def test_the_reruns_mark_says_what_is_a_chosen_setting(rerun):
+    def marked(*names):
+        again = rerun("a", depth=2, C=5)
+        again.run["cells"][0] |= {"settings": names, "grid": []}
+        return differences(again)
+
+    publish("made-up", rerun("a", depth=1, C=1).write())
+    assert marked("depth", "C") == []
+    assert [line.split(": ")[2][:6] for line in marked("depth")] == ["C is 5"]
+
+
+@pytest.mark.parametrize("earlier", [True, False])
+def test_slices_of_a_grid_are_compared_with_a_reference_of_either_age(rerun, earlier):
+    def with_grid(bound=40, cv_error=20):
+        again, margins = rerun("a"), {"margin": [0.0, 0.1]}
+        cell = "generic", "d", "a"
+        again.view(*cell, margins | {"max_balls": [1, 9]}, nominal_gibbs_bound=bound, chosen=0.25)
+        again.view(*cell, margins, cv_error=cv_error, max_balls=3, chosen=0.5)
+        return again
+
+    kept = {"gibbs@0.1@1": 40, "cv_error@0": 20, "balls@0.1": 3}
+    publish("made-up", (rerun("a", **kept) if earlier else with_grid()).write())
+    assert differences(with_grid(40.3, 20.4)) == []
+    assert "gibbs@0.1@1 is 41" in differences(with_grid(bound=41))[-1]
+    assert "cv_error@0 is 21" in differences(with_grid(cv_error=21))[0]
+    assert "missing from the grid" in differences(rerun("a"))[0]
+
+
 def test_a_suite_of_suites_is_stored_as_its_parts(rerun, new_gathered, tmp_path):
     def report(suite, **errors):
         gathered = new_gathered()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from coverleaf.bench.report import REFERENCES_READ
 from coverleaf.bench.report.compose import compose
+from coverleaf.bench.report.grids import GRID_FILE, VIEWS_FILE
 from coverleaf.bench.report.reference import reference_of
 from coverleaf.bench.report.run import CELL, Experiment, load_experiments, read_run
 from coverleaf.files import atomic
@@ -41,6 +42,9 @@ def build(gathered: Path, out: Path) -> None:
     files = document_files(document)
     files["results.csv"] = as_csv([[*CELL, "repeat", "metric", "value"], *results])
     files["run.json"] = (gathered / "run.json").read_bytes()
+    for name in (GRID_FILE, VIEWS_FILE):
+        if (gathered / name).exists():  # a run from before grids were kept has neither
+            files[name] = (gathered / name).read_bytes()
     files["README.md"] = to_markdown(document)
     files["captions.json"] = _captions(document)
 

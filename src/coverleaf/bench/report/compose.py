@@ -26,8 +26,10 @@ from coverleaf.bench.report.sections import (
     covering,
     curve,
     generic,
+    grids,
     guarantees,
     kernel,
+    learning,
     panel,
     simulation,
     speed,
@@ -48,6 +50,7 @@ _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "panel": panel.panel,
     "satimage": kernel.satimage,
     "hierarchy": kernel.hierarchy,
+    "learning": learning.learning,
     "text": text.text,
     "curve": curve.curve,
     "simulation": simulation.simulation,
@@ -97,6 +100,8 @@ def _body(experiment: Experiment) -> Section:
     # A section's opening words come before the key to its names.
     words = 1 if blocks and isinstance(blocks[0], str) else 0
     blocks[words:words] = [*introduce(experiment), *order, *asked_scores(experiment)]
+    if experiment.section != "learning":  # which draws its grid with the gradient search on it
+        blocks += grids.grids(experiment)
     return Section(experiment.name, experiment.title, blocks)
 
 
@@ -138,10 +143,11 @@ def compose(
     is_plain = all(experiment.section == "generic" for experiment in experiments)
     first_stem = "claims" if claim_answers else "ranking" if is_plain else "findings"
     notes = "Differences from the papers" if from_papers else "Notes on the data and protocol"
+    gaps = [*closing.gaps(run, experiments), *grids.missing_grids(experiments)]
     folded = [
         Section("claims", "How each claim was tested", claims.details(claim_answers, run["suite"])),
         Section("targets", "Targets", speed.targets(experiments)),
-        Section("gaps", closing.GAPS, closing.gaps(run, experiments)),
+        Section("gaps", closing.GAPS, gaps),
         *map(_body, experiments),
         Section("edges", "Parameters at the edge of their grid", closing.edges(experiments)),
         Section("differences", notes, closing.notes(run)),

@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from coverleaf import files
-from coverleaf.bench.report.run import Experiment, load_experiments, read_run
+from coverleaf.bench.report.earlier_runs import settings, slices
+from coverleaf.bench.report.grids import GRID_FILE
+from coverleaf.bench.report.run import Experiment, Pair, load_experiments, read_run
+from coverleaf.bench.report.thinning import thin
 from coverleaf.errors import InputError
 
-# Cost depends on the machine. Chosen parameters and counts of work can jump where a criterion is
+# Cost depends on the machine. Counts of work, like chosen settings, can jump where a criterion is
 # flat while the scores stay, and `errors` repeats `error`.
 _NOT_COMPARED = re.compile(
-    r".*(seconds|memory|gflops).*|errors|products|evaluations|converged"
-    r"|C|width|variance|margin|penalty|disjunction|temperature|rank|max_features|maxn|edge_.*"
+    r".*(seconds|memory|gflops).*|errors|products|evaluations|converged|rank|edge_.*"
 )
 _RATES = r"(?!balanced)(\w+_)?(error|accuracy|bound)([_@].*)?|prec|pacc(_argmax)?|mean_risk"
 # (metrics, absolute, relative): the first match holds, and the larger allowance of its two.
@@ -69,17 +71,23 @@ def _compare(metric: str, theirs: dict[int, float], ours: dict[int, float], rows
     return f"{metric} is {measured:.6g}, the reference {expected:.6g} (tolerance {allowed:.3g})"
 
 
+def _cell_differences(theirs: Experiment, ours: Experiment, pair: Pair) -> Iterator[str]:
+    scores, chosen = theirs.scores[pair], settings(ours, pair)
+    for metric, values in scores.items():
+        if not (_NOT_COMPARED.fullmatch(metric) or metric in chosen or "@" in metric):
+            yield _compare(metric, values, ours.values(*pair, metric), _rows_behind(metric, scores))
+    measured = slices(ours, pair)
+    for name, expected in slices(theirs, pair).items():
+        if name in measured:
+            yield _compare(name, {0: expected}, {0: measured[name]}, _rows_behind(name, scores))
+        else:
+            yield f"{name} is missing from the grid"
+
+
 def _differences(theirs: Experiment, ours: Experiment) -> Iterator[str]:
-    # A parameter that a config's grid tunes is recorded under its own name.
-    grids = [method.get("grid", {}) for method in theirs.run["config"].get("methods", {}).values()]
-    chosen = {name.split("__")[-1] for grid in grids for name in grid}
-    for pair, scores in theirs.scores.items():
+    for pair in theirs.scores:
         if pair in ours.scores:
-            differences = [
-                _compare(m, scores[m], ours.values(*pair, m), _rows_behind(m, scores))
-                for m in scores
-                if not (_NOT_COMPARED.fullmatch(m) or m in chosen or f"edge_{m}" in scores)
-            ]
+            differences = list(_cell_differences(theirs, ours, pair))
         else:
             reasons = [text for name, text in ours.run.get("absent", {}).items() if name in pair]
             is_asked = pair in ours.pairs or not ours.run.get("only")
@@ -133,6 +141,7 @@ def publish(suite: str, folder: Path, parts: Sequence[str] = ()) -> None:
         home.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
             new = shutil.copytree(source, Path(scratch, "new"), ignore=shutil.ignore_patterns(".*"))
+            thin(new / GRID_FILE)
             if home.exists():
                 home.rename(Path(scratch, "old"))
             new.rename(home)

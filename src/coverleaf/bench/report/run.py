@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coverleaf.bench.report.grids import VIEWS_FILE, View, views_of
 from coverleaf.bench.report.titles import Titles
 from coverleaf.errors import InputError
 from coverleaf.pages.document import TableRow
@@ -23,6 +24,7 @@ Scores = dict[Pair, dict[str, dict[int, float]]]  # by metric, then by repeat
 # `reject_error` is the mean error over these shares of rejected rows.
 REJECTED = np.linspace(0.025, 0.25, 10)
 _ROWS = {"repeat": int, "row": int, "correct": float, "confidence": float, "is_probability": float}
+_GRID = {"params": str, "metric": str, "mean": float, "sd": float, "repeats": int}
 # What a row adds to each of a taxonomy's scores. Only some experiments have these columns.
 TREE_COLUMNS = ("prec", "taxo", "taxo_argmax", "pacc", "pacc_argmax")
 _OPTIONAL = dict.fromkeys(TREE_COLUMNS, float) | {"label": object}
@@ -84,6 +86,7 @@ class Experiment:
         self, name: str, run: dict[str, Any], scores: Scores, test_rows: dict[Pair, pd.DataFrame]
     ) -> None:
         self.name, self.run, self.scores, self.test_rows = name, run, scores, test_rows
+        self.views: dict[Pair, list[View]] = {}  # of each grid that was searched
         self.spec: dict[str, Any] = run["experiments"][name]
         self.title: str = self.spec.get("title") or name
         self.section: str = self.spec.get("section", "generic")
@@ -200,4 +203,10 @@ def load_experiments(folder: Path) -> list[Experiment]:
                     repeat: float(reject_curve(part, REJECTED).mean())
                     for repeat, part in rows.groupby("repeat")
                 }
-    return [Experiment(name, run, scores[name], test_rows[name]) for name in run["experiments"]]
+    experiments = {n: Experiment(n, run, scores[n], test_rows[n]) for n in run["experiments"]}
+    if (folder / VIEWS_FILE).exists():
+        for (name, dataset, method), rows in _read_csv(folder / VIEWS_FILE, _GRID, {}).groupby(
+            CELL
+        ):
+            experiments[name].views[dataset, method] = views_of(rows)
+    return list(experiments.values())

@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from coverleaf.bench.report import published
 from coverleaf.bench.report.figures.looks import PAPER, look
 from coverleaf.bench.report.figures.scores import BARS
-from coverleaf.bench.report.intervals import over_units, paired
+from coverleaf.bench.report.grids import MARGIN_AND_SIZE, SMALL_SIZES, View
+from coverleaf.bench.report.intervals import SampleMean
 from coverleaf.bench.report.metrics import heading, mean_and_spread
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.tables import machines
@@ -53,36 +54,34 @@ def error_against_size(experiment: Experiment) -> list[Block]:
     )
 
 
-def _margins(experiment: Experiment, metric: str) -> list[str]:
-    """The margins at which `metric` was recorded, from the narrowest up."""
-    margins = {name.split("@")[1] for name in experiment.metrics if name.startswith(f"{metric}@")}
-    return sorted(margins, key=float)
-
-
 def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Block]:
     """`metric` of the best machine at each margin, less that at the narrowest on the same split."""
-    margins = _margins(experiment, metric)
-    names = [f"{metric}@{margin}" for margin in margins]
+    change = f"{metric}_change"
+    views = {pair: each[-1] for pair, each in experiment.views.items() if change in each[-1].mean}
+    margins = sorted({margin for view in views.values() for margin in view.axes["margin"]})
 
     def draw(axes: Axes, dataset: str) -> None:
         axes.axhline(0, **GUIDE)
-        for shift, method in enumerate(experiment.having(names[0], dataset)):
-            gaps = [paired(experiment, dataset, (method, n), (method, names[0])) for n in names]
-            means = [over_units(gap.values()) for gap in gaps]
-            places, style = np.arange(len(means)) + 0.12 * shift, look(experiment, method)
-            values, halves = [mean.value for mean in means], [mean.half for mean in means]
-            bars = axes.errorbar(places, values, halves, markersize=3.5, elinewidth=0.6, **style)
+        for shift, method in enumerate(m for m in experiment.methods if (dataset, m) in views):
+            view, style = views[dataset, method], look(experiment, method)
+            halves = [
+                SampleMean(0, ((sd**2 / count, count - 1),) if count > 1 else ()).half
+                for sd, count in zip(view.sd[change], view.repeats[change], strict=True)
+            ]
+            places = np.searchsorted(margins, view.axes["margin"]) + 0.12 * shift
+            style |= {"markersize": 3.5, "elinewidth": 0.6}
+            bars = axes.errorbar(places, view.mean[change], halves, **style)
             bars.lines[0].set_gid(experiment.method_titles[method])
-        axes.set_xticks(range(len(margins)), margins, fontsize=7)
+        axes.set_xticks(range(len(margins)), [f"{margin:g}" for margin in margins], fontsize=7)
 
-    datasets = [d for d in experiment.datasets if names and experiment.having(names[0], d)]
+    datasets = [d for d in experiment.datasets if any(d == dataset for dataset, _ in views)]
     caption += (
-        ". Each point is the best machine at that margin, less the best at margin 0 on the same "
-        f"split, with its {INTERVAL}. Under the line, the margin helps."
+        ". Each point is the best machine at that margin, less the best at the narrowest on the "
+        f"same split, with its {INTERVAL}. Under the line, the margin helps."
     )
-    y = f"{heading(metric)}, less that at margin 0"
+    y = "Change in balls" if metric == "max_balls" else "Change in CV error (points)"
     return picture(
-        f"margin-{metric}",
+        f"margin-{metric.removeprefix('max_')}",
         caption,
         datasets,
         draw,
@@ -95,22 +94,18 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
 
 def bound_surface(experiment: Experiment) -> list[Block]:
     """Theorem 2's bound over margin and size. Where it is only nominal, the panel says so."""
-    panels = {}
-    for name, remark in (("gibbs", ""), ("nominal_gibbs", " (no guarantee)")):
-        metrics = [metric for metric in experiment.metrics if metric.startswith(f"{name}@")]
-        for dataset in experiment.datasets if metrics else ():
-            for method in experiment.having(metrics[0], dataset)[:1]:
-                panels[experiment.dataset_titles[dataset] + remark] = dataset, method, name
+    panels: dict[str, tuple[View, str]] = {}
+    for pair in filter(experiment.views.__contains__, experiment.pairs):
+        view = experiment.views[pair][0]
+        if "gibbs" in (bound := view.bound() or "") and tuple(view.axes) == MARGIN_AND_SIZE:
+            remark = " (no guarantee)" if bound.startswith("nominal") else ""
+            panels.setdefault(experiment.dataset_titles[pair[0]] + remark, (view, bound))
 
     def draw(axes: Axes, panel: str) -> None:
-        dataset, method, name = panels[panel]
-        margins = _margins(experiment, name)
-        sizes = sorted(
-            {int(m.split("@")[2]) for m in experiment.metrics if m.startswith(f"{name}@")}
-        )
-        grid = [
-            [experiment.mean(dataset, method, f"{name}@{m}@{s}") for m in margins] for s in sizes
-        ]
+        view, bound = panels[panel]
+        margins, every_size = view.axes.values()
+        sizes = [size for size in SMALL_SIZES if size in every_size]
+        grid = view.mean[bound].T[[every_size.index(size) for size in sizes]]
         axes.plot(grid[0], gid="no ball", **GUIDE)
         colors = colormaps["viridis"](np.linspace(0.85, 0, len(sizes) - 1))
         for size, bounds, color in zip(sizes[1:], grid[1:], colors, strict=True):
@@ -118,7 +113,7 @@ def bound_surface(experiment: Experiment) -> list[Block]:
         if (least := np.nanmin(grid)) < np.nanmin(grid[0]):
             place = np.nanargmin(grid) % len(margins)
             axes.plot(place, least, "*", color=ORANGE, markersize=10)
-        names = ["gap" if float(margin) == 0 else margin for margin in margins]
+        names = [f"{margin:g}" if margin else "gap" for margin in margins]
         axes.set_xticks(range(len(margins)), names, fontsize=7, rotation=90)
 
     caption = (

@@ -69,7 +69,7 @@ def covering(experiment: Experiment) -> list[Block]:
         *scores(experiment, "machines", sizes, metrics, methods=machines),
         *figures.error_against_size(experiment),
         *figures.bound_surface(experiment),
-        *figures.against_margin(experiment, "balls", "What a margin costs in balls"),
+        *figures.against_margin(experiment, "max_balls", "What a margin costs in balls"),
         *figures.against_margin(experiment, "cv_error", "What a margin buys in accuracy"),
         *bounds(experiment),
         *details(experiment),

@@ -4,6 +4,10 @@ from numbers import Real
 from typing import Any
 
 from coverleaf.pipeline.families import adapt
+from coverleaf.pipeline.grids import SearchedGrid
+
+# Settings that a family reports under names of its own.
+_LEARNED = {"variance", "width", "temperature", "disjunction"}
 
 
 def facts(search: Any, model: Any) -> dict[str, float]:
@@ -13,6 +17,12 @@ def facts(search: Any, model: Any) -> dict[str, float]:
     found = adapt(model).facts(chosen)
     found |= _edges(getattr(search, "param_grid", None) or getattr(search, "grid_", {}), best)
     return {name: float(value) for name, value in found.items()}
+
+
+def settings(search: Any, grid: SearchedGrid | None, metrics: dict[str, float]) -> list[str]:
+    """The names under which a fit's metrics say what it chose, and not how well it did."""
+    searched = [*getattr(search, "best_params_", ()), *(grid.axes if grid else ())]
+    return sorted({name.split("__")[-1] for name in searched} | _LEARNED.intersection(metrics))
 
 
 def _edges(grid: Any, best: dict[str, Any]) -> dict[str, float]:

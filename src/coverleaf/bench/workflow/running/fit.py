@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
 import joblib
+import numpy as np
+from sklearn.base import clone
 
 from coverleaf.bench.workflow import paths
 from coverleaf.bench.workflow.record import Record
-from coverleaf.bench.workflow.running.facts import facts
+from coverleaf.bench.workflow.running.facts import facts, settings
+from coverleaf.bench.workflow.running.grid_record import stored
 from coverleaf.bench.workflow.running.measure import timed
 from coverleaf.bench.workflow.running.sources import check_fetched
 from coverleaf.bench.workflow.running.warmup import start_workers, warm_up
@@ -18,8 +22,19 @@ from coverleaf.features.encoders import TUNER
 from coverleaf.pipeline import tuning
 from coverleaf.pipeline.costs import weighted_errors
 from coverleaf.pipeline.fitting import Fit, Stage, fit
+from coverleaf.pipeline.grids import SearchedGrid
 from coverleaf.pipeline.names import resolve
+from coverleaf.pipeline.refits import searched_by, with_test_errors
 from coverleaf.pipeline.split import Split
+
+
+@dataclass(frozen=True)
+class _Search:
+    """A repeat's grid and, if its points are to be tested, an unfitted copy of what searched it."""
+
+    grid: SearchedGrid
+    estimator: Any = None
+    split: Any = None
 
 
 def run(job: FitJob) -> Record:
@@ -36,18 +51,36 @@ def run(job: FitJob) -> Record:
         converged = all(row[-1] for row in rows if row[-2] == "converged")
         return Record("done" if converged else "not converged", rows=rows, checksums=checksums)
 
-    runs = []
+    runs, searches = [], []
     arrays: dict[str, Any] = {}
-    for split in splits:
-        entry, predictions = _fit_split(job, split)
+    for number, split in enumerate(splits):
+        entry, predictions, search = _fit_split(job, split, number < job.grid_tests)
         runs.append(entry)
+        searches.append(search)
         arrays |= {f"{split.seed}/{name}": array for name, array in predictions.items()}
+    # Only after the last timed fit, whose peak memory would otherwise count this work.
+    for entry, search in zip(runs, searches, strict=True):
+        if search is not None:
+            entry["grid"], scores = stored(_tested(job, search, entry["metrics"]), entry["seed"])
+            arrays |= scores
     status = "done" if all(entry["metrics"]["converged"] for entry in runs) else "not converged"
     return Record(status, runs=runs, checksums=checksums, arrays=arrays)
 
 
-def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A repeat's entry in the record, and its arrays."""
+def _tested(job: FitJob, search: _Search, metrics: dict[str, float]) -> SearchedGrid:
+    """The grid, with its test errors if they are wanted. Their cost is added to `metrics`."""
+    if search.estimator is None:
+        return search.grid
+    with timed() as cost:
+        grid = with_test_errors(search.grid, job.method, search.estimator, search.split)
+    metrics["grid_test_cpu_seconds"] = cost["fit_cpu_seconds"]
+    return grid
+
+
+def _fit_split(
+    job: FitJob, split: Split, tests_grid: bool
+) -> tuple[dict[str, Any], dict[str, Any], _Search | None]:
+    """A repeat's entry in the record, its arrays, and what it searched."""
     fitted, measured = _timed_fit(job, split)
     search, family, split = fitted.search, fitted.family, fitted.split
     metrics = facts(search, fitted.estimator) | family.training_facts(split.X_train, split.y_train)
@@ -63,7 +96,13 @@ def _fit_split(job: FitJob, split: Split) -> tuple[dict[str, Any], dict[str, Any
         arrays |= family.held_out(split)
     parameters = getattr(search, "best_params_", {}) | family.parameters()
     entry = {"seed": split.seed, "metrics": metrics | measured, "parameters": parameters}
-    return entry | family.findings(job.method.raw), arrays
+    grid = searched_by(fitted)
+    entry |= family.findings(job.method.raw) | {"settings": settings(search, grid, metrics)}
+    if path := getattr(search, "path_", None):
+        entry["path"] = path if np.ndim(search.variance_) == np.ndim(search.width_) == 0 else None
+    if grid is None:
+        return entry, arrays, None
+    return entry, arrays, _Search(grid, clone(search), split) if tests_grid else _Search(grid)
 
 
 def _test_labels(split: Split) -> Any:

@@ -1,7 +1,9 @@
-"""Score a suite's records, and write the three files that its report is made from."""
+"""Score a suite's records, and write the files that its report is made from."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,8 @@ import joblib
 import pandas as pd
 
 from coverleaf.bench.workflow.record import Record
+from coverleaf.bench.workflow.running.grid_record import grids_of
+from coverleaf.bench.workflow.running.grid_tables import write_grids
 from coverleaf.bench.workflow.running.manifest import manifest, study_rows
 from coverleaf.bench.workflow.specs import GatherJob, is_function
 from coverleaf.files import atomic
@@ -26,11 +30,14 @@ _FEW_CLASSES = 10  # so few that the report gives the recall of each
 
 def gather(job: GatherJob, folder: Path) -> None:
     run = manifest(job)
-    results, test_rows = [], []
+    results, test_rows, grids = [], [], defaultdict(list)
     for cell, shown in zip(job.cells, run["cells"], strict=True):
         record = Record.read(Path(cell.record))
         experiment, dataset, method = (shown[key] for key in _KEYS[:3])
         results += [(experiment, *row) for row in study_rows(record, cell.dataset, dataset)]
+        for grid in grids_of(record):
+            is_void = grid.void or bool(run["datasets"][dataset]["void"])
+            grids[experiment, dataset, method].append(replace(grid, void=is_void))
         for split, metrics, said in _runs(record, cell.prepared or ""):
             key = (experiment, dataset, method, split.seed)
             for metric, value in (_scores(run, shown, split, said) | metrics).items():
@@ -40,6 +47,7 @@ def gather(job: GatherJob, folder: Path) -> None:
             if columns := _by_row(section, split, said):
                 test_rows.append(pd.DataFrame(dict(zip(_KEYS, key, strict=True)) | columns))
 
+    write_grids(grids, folder)
     with atomic(folder / "results.csv") as scratch:
         table = pd.DataFrame(results, columns=[*_KEYS, "metric", "value"]).astype({"value": float})
         table.to_csv(scratch, index=False, float_format="%.8g")

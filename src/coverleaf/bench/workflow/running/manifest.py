@@ -55,6 +55,7 @@ def manifest(job: GatherJob) -> dict[str, Any]:
                 "void": next(filter(None, (run.get("void") for run in record.runs)), None),
                 "rule": record.runs[0].get("rule") if record.runs else None,
             }
+            | _searches(record, experiments[cell.experiment]["section"])
         )
 
     # On a cluster, the machine that fitted is not the one that gathers.
@@ -72,6 +73,22 @@ def manifest(job: GatherJob) -> dict[str, Any]:
         "methods": methods,
         "cells": cells,
     }
+
+
+def _searches(record: Record, section: str) -> dict[str, Any]:
+    """What a job's fits chose, and from what. A record from before grids were kept cannot say."""
+    if not all("settings" in run for run in record.runs):
+        return {}
+    grids = [run["grid"] for run in record.runs if "grid" in run]
+    axes = [name for grid in grids for name, values in grid["axes"].items() if len(values) > 1]
+    about: dict[str, Any] = {
+        "settings": sorted({name for run in record.runs for name in run["settings"]}),
+        "grid": list(dict.fromkeys(axes)),
+        "failed_points": list(dict.fromkeys(point for grid in grids for point in grid["failed"])),
+    }
+    if section == "learning" and record.runs:
+        about["path"] = record.runs[0].get("path")
+    return about
 
 
 def study_rows(record: Record, dataset: str, role: str) -> list[tuple[Any, ...]]:

@@ -23,7 +23,7 @@ def frauds(count, seed):
     return rows.assign(y=np.where(rng.random(count) < chance, "yes", "no"))
 
 
-def test_a_fit_that_is_cut_short_fails_and_its_model_says_so(coverleaf, reports):
+def test_a_fit_that_is_cut_short_saves_nothing_and_a_kept_one_says_so(coverleaf, reports):
     Path("c.yaml").write_text("methods: {flat: {params: {max_iter: 1, tol: 1.0e-12}}}")
     options = "--target", "code", "--text", "story", "--features", "words", "--configfile", "c.yaml"
     result = coverleaf("fit", reports("t.csv", 100, 0), *options, "--out", "m")
@@ -31,11 +31,12 @@ def test_a_fit_that_is_cut_short_fails_and_its_model_says_so(coverleaf, reports)
     assert "max_iter" not in result.err
     assert "need no review" not in flat(result.out)
     assert all(flag in coverleaf("fit", "--help").out for flag in re.findall(r"--\w+", result.err))
-    for model in "m", KEPT / "v2-not-converged.model":
-        for words in ["show"], ["predict", "t.csv"], ["evaluate", "t.csv", "--out", "e"]:
-            assert "did not converge" in coverleaf(words[0], model, *words[1:]).err
-        with pytest.warns(UserWarning, match="did not converge"):
-            load(model).predict(pd.DataFrame({"story": ["fell"]}))
+    assert "did not converge" in result.err and not Path("m").exists()
+    model = KEPT / "v2-not-converged.model"
+    for words in ["show"], ["predict", "t.csv"], ["evaluate", "t.csv", "--out", "e"]:
+        assert "did not converge" in coverleaf(words[0], model, *words[1:]).err
+    with pytest.warns(UserWarning, match="did not converge"):
+        load(model).predict(pd.DataFrame({"story": ["fell"]}))
     assert "converge" not in coverleaf("predict", KEPT / "v2-flat.model", "t.csv").err
 
 

@@ -60,10 +60,16 @@ def test_python_gives_the_commands_columns(coverleaf, fit_text, reports, options
     assert added.astype(str).to_dict("list") == printed.to_dict("list")
 
 
-def test_an_estimate_from_few_rows_is_doubted(coverleaf, fit_text):
+def test_a_few_lucky_rows_set_no_threshold(coverleaf, fit_text):
+    def reviews(accuracy):
+        rows = coverleaf("predict", "m", "old.csv", "--accuracy", accuracy).rows
+        return {row["review"] for row in rows}
+
     fit_text()
-    assert "rests on few" in coverleaf("predict", "m", "old.csv", "--accuracy", 0.99).err
-    assert "rests on few" not in coverleaf("predict", "m", "old.csv", "--accuracy", 0.6).err
+    held = load("m").held_out
+    assert held.correct[-20:].all()
+    assert reviews(0.99) == {"yes"}
+    assert "no" in reviews(0.6)
 
 
 def test_a_model_from_a_book_alone(coverleaf):

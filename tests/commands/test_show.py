@@ -20,10 +20,13 @@ def test_the_printed_machine_decides_as_predict_does(coverleaf, options):
     rows[:150].to_csv("t.csv", index=False)
     coverleaf("fit", "t.csv", "--target", "kind", "--method", "scm", *options, "--out", "m")
     shown = coverleaf("show", "m").out
-    unit = {name: float(by) for name, by in re.findall(r"(\w): divided by (\S+);", shown)}
+    unit = {name: float(by) for name, by in re.findall(r"(\w): .*divided by (\S+);", shown)}
+    cut = rows.copy()
+    for name, low, high in re.findall(r"(\w): kept within (\S+) and (\S+);", shown):
+        cut[name] = cut[name].clip(float(low), float(high))
     answer = np.full(400, re.search(r"ELSE (in|out)", shown)[1], dtype=object)
     for side, radius, then, a, b, c in reversed(re.findall(BALL, shown)):
-        gaps = (rows.a - float(a)) / unit["a"], (rows.b - float(b)) / unit["b"]
+        gaps = (cut.a - float(a)) / unit["a"], (cut.b - float(b)) / unit["b"]
         distance = np.sqrt(gaps[0] ** 2 + gaps[1] ** 2 + 2 * (rows.c != c))
         answer[(distance <= float(radius)) == (side == "within")] = then
     assert set(answer) == {"in", "out"}
@@ -31,6 +34,13 @@ def test_the_printed_machine_decides_as_predict_does(coverleaf, options):
     if options:
         printed = float(re.search(r"at most ([\d.]+)%", shown)[1])
         assert 0 <= printed - 100 * load("m").estimator.risk_bound() < 0.1
+
+
+def test_fit_prints_the_rule_and_the_bound_that_show_does(coverleaf, discs):
+    said = coverleaf("fit", discs, "--target", "kind", "--method", "rules", "--out", "m").out
+    rule = load("m").estimator.rules()
+    assert "THEN" in rule and "the error on new rows is at most" in rule
+    assert rule in said and rule in coverleaf("show", "m").out
 
 
 def test_each_terms_share_is_shown(coverleaf, fit_text):

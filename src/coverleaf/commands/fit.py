@@ -12,19 +12,20 @@ from coverleaf.commands.training import show_field
 from coverleaf.config import require
 from coverleaf.errors import InputError
 from coverleaf.files import check_destination, is_model
-from coverleaf.model.compact import COMPACT, without_rows
+from coverleaf.model.disclosure import disclosure
 from coverleaf.model.record import ModelRecord, column_record, source_files
 from coverleaf.model.saved import ESTIMATORS
 from coverleaf.model.suspects import find_suspects
 from coverleaf.model.train import train
 from coverleaf.pipeline.families import family_of
 from coverleaf.pipeline.families.base import Savable
+from coverleaf.pipeline.families.covering import RuleFamily
 from coverleaf.pipeline.methods import default_method, read_methods
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.reading.libsvm import is_libsvm
 from coverleaf.rows.dataset import Dataset
-from coverleaf.tables.writing import check_table_destination, write_rows
+from coverleaf.tables.writing import check_table_destination, write_table
 
 
 def fit(args: Namespace) -> None:
@@ -38,8 +39,7 @@ def fit(args: Namespace) -> None:
         if not args.tables:
             raise InputError("--suspects needs a table of coded rows")
     data, spec = training.read(spec)
-    costs = read_costs(args.class_weight, data)
-    name, method = _method(args, data, costs)
+    name, method = _method(args, data)
     spec = replace(spec, tune=method.tune)
     record = ModelRecord(
         method=name,
@@ -54,7 +54,6 @@ def fit(args: Namespace) -> None:
         groups=args.groups,
         missing=args.missing,
         has_names=bool(args.names or args.names_file or args.code_book),
-        costs=costs,
         weight=args.weight,
         compact=args.compact,
         files=source_files(data, inputs, len(args.tables)),
@@ -62,27 +61,27 @@ def fit(args: Namespace) -> None:
         **column_record(data),
     )
     model, held = train(data, spec, method, record, args.seed, show_field, args.keep_examples)
-    (without_rows(model) if args.compact else model).save(args.out)
+    if model.failure:
+        raise InputError(f"{model.failure} Nothing was saved.")
+    model.save(args.out)
     for heading, sentence in held_out_fields(model).items():
         show_field(heading, sentence)
     show_field("Saved", str(args.out))
-    if args.compact:
-        show_field("Compact", COMPACT)
+    show_field("File holds", disclosure(model))
     if args.suspects:
-        found = find_suspects(model, data, held)
-        training.warn(write_rows([list(found), *found.to_numpy().tolist()], args.suspects, False))
+        suspects = find_suspects(model, data, held)
+        table = [list(suspects), *suspects.to_numpy().tolist()]
+        write_table(table, args.suspects, sheet="suspects")
         judged = f", of the {len(held):,} that were held out," if len(held) < len(data.y) else ""
-        show_field("Suspects", f"{len(found):,} rows{judged} in {args.suspects}")
-    if model.failure:
-        raise InputError(model.failure)
+        show_field("Suspects", f"{len(suspects):,} rows{judged} in {args.suspects}")
     training.warn(model.outcomes.doubts() if model.outcomes else [])
     if data.kind == "text" and not (spec.embeddings or spec.tune):
         show_field("Hint", "--embeddings adds the texts' meaning, which often helps.")
+    if isinstance(model.family, RuleFamily):
+        print("\n" + model.family.describe(model.features))
 
 
-def _method(
-    args: Namespace, data: Dataset, costs: dict[str, float] | None
-) -> tuple[str, MethodSpec]:
+def _method(args: Namespace, data: Dataset) -> tuple[str, MethodSpec]:
     methods = read_methods(args.configfile)
     ours = re.compile(rf"coverleaf[\w.]*[.:]({'|'.join(ESTIMATORS)})")
     savable = [name for name, method in methods.items() if ours.fullmatch(method.make or "")]
@@ -107,23 +106,33 @@ def _method(
     if method.raw and (args.scale or args.range):
         raise InputError(f"{name} takes the columns as they are, and needs no --scale or --range")
     if args.compact:
-        _check_compact(args, data, name, method)
+        _check_compact(args, data, method)
+    if data.kind == "text" and (method.inputs is not None or method.rows is not None):
+        raise InputError(f"{name} takes only some of the inputs or rows, and is for `compare`")
+    has_meaning = bool(args.embeddings) or method.tune  # whose terms are linear in any method
+    is_rbf = method.params.get("kernel") != "linear" and not has_meaning
+    if data.kind != "table" and is_rbf and not args.keep_examples:
+        raise InputError(
+            f"{name} would have to save the training rows of text or sparse data; use flat or "
+            "hierarchical, or allow it with --keep-examples"
+        )
     if args.suspects and "held_out_rows" in method.params:  # every row is to be judged
         method = replace(method, params=method.params | {"held_out_rows": None})
-    if args.class_weight == ["balanced"]:  # `costs` count the rows that a bound needs unseen
-        return name, family.with_costs(method, "balanced")
-    return name, family.with_costs(method, costs) if costs else method
+    words = args.class_weight
+    if not words and isinstance(method.class_weight, dict):  # whose classes need checking too
+        words = [f"{label}={cost}" for label, cost in method.class_weight.items()]
+    if costs := read_costs(words, data):
+        method = replace(method, class_weight="balanced" if words == ["balanced"] else costs)
+    return name, method
 
 
-def _check_compact(args: Namespace, data: Dataset, name: str, method: MethodSpec) -> None:
+def _check_compact(args: Namespace, data: Dataset, method: MethodSpec) -> None:
     if data.kind != "text":
         raise InputError("--compact applies to text; name its column with --text")
     if args.keep_examples:
-        raise InputError("--compact saves no rows, so it cannot go with --keep-examples")
+        raise InputError("--compact leaves out rare words, so it cannot go with --keep-examples")
     if method.tune:
         raise InputError(
             "--compact cannot go with --tune, since a tuned encoder may remember its rows; "
             "use --embeddings"
         )
-    if method.params.get("kernel") != "linear" or method.inputs is not None:
-        raise InputError(f"{name} cannot be made --compact; use flat or hierarchical")

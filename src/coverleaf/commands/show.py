@@ -9,7 +9,7 @@ import numpy as np
 
 from coverleaf.commands.estimates import held_out_fields
 from coverleaf.commands.training import show_field, some, warn
-from coverleaf.model.compact import COMPACT
+from coverleaf.model.disclosure import disclosure
 from coverleaf.model.saved import Model
 from coverleaf.taxonomy import Taxonomy
 
@@ -24,13 +24,13 @@ def show(args: Namespace) -> None:
     if (words := model.words) is not None:
         terms = f"{sum(map(len, words.terms_)):,} terms of the recipe {words.recipe!r}"
         show_field("Text", f"{some(record.text) or 'any column'}, as {terms}")
-        if (encoder := getattr(features, "encoder_", None)) is not None:
+        if (encoder := model.encoder) is not None:
             show_field("Meaning", f"from the encoder {encoder.model}")
             show_field("Tuning", str(encoder.tuning_ or ""))
     show_field("Columns", some(record.columns))
-    show_field("Compact", COMPACT * record.compact)
     for name, sentence in held_out_fields(model).items():
         show_field(name, sentence)
+    show_field("File holds", disclosure(model))
     print("\n".join(_record(model)), end="\n\n")
     print(model.family.describe(features))
     if model.taxonomy is not None:
@@ -50,7 +50,7 @@ def _record(model: Model) -> Iterator[str]:
     for file in record.files:
         rows = "" if file.rows is None else f", {file.rows:,} rows"
         yield f"File:       {file.name}{rows}, SHA-256 {file.sha256}"
-    if (encoder := getattr(model.features, "encoder_", None)) is not None:
+    if (encoder := model.encoder) is not None:
         revision = f"revision {encoder.revision_}, " if encoder.revision_ else ""
         yield f"Encoder:    {revision}checksum {encoder.checksum_}"
     if model.examples is not None:

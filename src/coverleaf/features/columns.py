@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.errors import InputError
+from coverleaf.frames import as_pandas
 from coverleaf.parameters import check_parameters, one_of
 
 MAX_LEVELS = 100
@@ -20,19 +21,21 @@ SCALES = ("none", "range", "standard")
 
 @dataclass(frozen=True)
 class Number:
-    """A numeric column, coded as (value - shift) / unit."""
+    """A numeric column, cut to the range from low to high and coded as (value - shift) / unit."""
 
     name: str
     fill: float
     shift: float
     unit: float
     fill_is_learned: bool
+    low: float = -np.inf
+    high: float = np.inf
 
     def names(self) -> list[str]:
         return [self.name]
 
     def encode(self, values: pd.Series) -> np.ndarray:
-        numbers = values.to_numpy(dtype=float, na_value=np.nan)
+        numbers = values.to_numpy(dtype=float, na_value=np.nan).clip(self.low, self.high)
         return ((np.where(np.isnan(numbers), self.fill, numbers) - self.shift) / self.unit)[:, None]
 
 
@@ -54,7 +57,7 @@ class Category:
     def encode(self, values: pd.Series) -> np.ndarray:
         coded = np.zeros((len(values), len(self.levels) + 1))
         # An unknown level has index -1, which is the last column.
-        coded[np.arange(len(values)), pd.Index(self.levels).get_indexer(_levels(values))] = 1
+        coded[np.arange(len(values)), pd.Index(self.levels).get_indexer(spelt_levels(values))] = 1
         return coded
 
 
@@ -162,7 +165,7 @@ def _fit_category(
         if isinstance(stated, str) or not all(isinstance(level, str) for level in stated):
             raise InputError(f"{name!r} holds categories, so state its levels as a list of strings")
         return Category(name, list(dict.fromkeys(stated))), None
-    counts = _levels(values).value_counts().sort_index()
+    counts = spelt_levels(values).value_counts().sort_index()
     kept = counts.sort_values(ascending=False, kind="stable").index[:MAX_LEVELS]
     what = f"the {MAX_LEVELS} commonest levels" if len(counts) > MAX_LEVELS else None
     return Category(name, sorted(kept)), what
@@ -179,10 +182,11 @@ def _interval(name: str, stated: Sequence[Any]) -> tuple[float, float]:
 
 
 def _frame(X: Any) -> pd.DataFrame:
-    return pd.DataFrame(X).rename(columns=str)
+    return pd.DataFrame(as_pandas(X)).rename(columns=str)
 
 
-def _levels(values: pd.Series) -> pd.Series:
+def spelt_levels(values: pd.Series) -> pd.Series:
+    """Each cell as text, and a gap as none."""
     return values.astype(object).where(values.notna(), "").map(str)
 
 

@@ -147,7 +147,7 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
 
     @classmethod
     def _from_state(cls, state: Mapping[str, Any]) -> Self:
-        embeddings = cls(state["model"], lowercase=state.get("lowercase", False))
+        embeddings = cls(state["model"], lowercase=state["lowercase"])
         embeddings.revision_, embeddings.checksum_ = state["revision"], state["checksum"]
         embeddings._way = state["way"]
         embeddings.tuning_ = Tuning(**state["tuning"]) if state["tuning"] else None

@@ -138,8 +138,7 @@ class TextViews:
             vectors = [embedded[t] for t in texts] if embedded else self.encoder_.transform(texts)
             blocks[MEANING] = sparse.csr_matrix(np.asarray(vectors))
         for name, coding in self.codings_.items():
-            title = f"column {name}" if name in (WORDS, MEANING) else name
-            blocks[title] = coding.transform(extra[name])
+            blocks[block_title(name)] = coding.transform(extra[name])
         return blocks
 
     def _to_state(self) -> dict[str, Any]:
@@ -167,6 +166,11 @@ class TextViews:
         }
         views.blocks_ = side_by_side(dict(state["widths"]))
         return views
+
+
+def block_title(column: str) -> str:
+    """The name of the block of a column beside the text."""
+    return f"column {column}" if column in (WORDS, MEANING) else column
 
 
 def words_of(features: Any) -> TextFeatures | None:

@@ -29,6 +29,8 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.errors import InputError
+from coverleaf.features.vocabulary import Vocabulary
+from coverleaf.frames import as_pandas
 from coverleaf.parameters import NONE, check_parameters, one_of
 
 # Each recipe's blocks of terms. Blocks are scaled apart, so that they weigh the same.
@@ -122,39 +124,53 @@ class TextFeatures(TransformerMixin, BaseEstimator):
             terms = _without_lone_pairs(map(analyser, texts)) if block == "pairs" else None
             vectorisers.append(self._vectoriser(block, terms))
         blocks = [each.fit_transform(texts) for each in vectorisers]
-        self.terms_ = [each.get_feature_names_out().tolist() for each in vectorisers]
+        self.terms_ = [Vocabulary(each.get_feature_names_out().tolist()) for each in vectorisers]
         self.idf_ = [each.idf_ for each in vectorisers if each.use_idf]
         return _joined(blocks)
 
     def transform(self, X: Any) -> sparse.csr_matrix:
         check_is_fitted(self)
         texts = strings(X)
-        if not texts:
-            return sparse.csr_matrix((0, sum(map(len, self.terms_))))
         blocks = []
         for place, block in enumerate(RECIPES[self.recipe]):
-            # A stemmer neither pickles nor goes into a model file, so only the terms are kept.
-            vectoriser = self._vectoriser(block, self.terms_[place])
-            if vectoriser.use_idf:
-                vectoriser.idf_ = self.idf_[place]
-                blocks.append(vectoriser.transform(texts))
-            else:
-                blocks.append(vectoriser.fit_transform(texts))  # given terms, it learns nothing
+            analyse = self.spelling_.analyser(block)
+            counts = _term_counts(map(analyse, texts), self.terms_[place])
+            if self.idf_:
+                counts.data = (1 + np.log(counts.data)) * self.idf_[place][counts.indices]
+            blocks.append(counts)
         return _joined(blocks)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """Each column's term. Runs of characters are in brackets."""
+        """Each column's term. Runs of characters are in brackets, and hashed terms are numbered."""
         check_is_fitted(self)
-        names = [
-            f"[{term}]" if block == "characters" else term
-            for block, terms in zip(RECIPES[self.recipe], self.terms_, strict=True)
-            for term in terms
-        ]
+        names = []
+        for block, vocabulary in zip(RECIPES[self.recipe], self.terms_, strict=True):
+            names += [term_name(block, term) for term in vocabulary.terms]
+            names += [term_name(block, f"(rare {key})") for key in vocabulary.hashes]
         return np.array(names, dtype=object)
 
     def known_stems(self) -> Container[str] | None:
         """The stems that have a column, or None if the recipe reads no stems."""
-        return None if self.recipe == "characters" else set(self.terms_[0])
+        return None if self.recipe == "characters" else self.terms_[0]
+
+    def hide_terms(self, X: Any, is_common: np.ndarray, drop: bool) -> sparse.csr_matrix:
+        """Keep the terms that are not common only as hashes, or `drop` them.
+
+        X has rows that these features made, and the result is what they then make of those texts.
+        """
+        blocks, start = [], 0
+        for place, block in enumerate(RECIPES[self.recipe]):
+            vocabulary = self.terms_[place]
+            is_clear = is_common[start : start + len(vocabulary)]
+            is_hashed = ~is_clear & (not drop)
+            if block == "characters":  # all runs of digits can be tried, and chained into numbers
+                is_hashed &= [not any(map(str.isdigit, run)) for run in vocabulary.terms]
+            self.terms_[place], kept = vocabulary.hiding(is_clear, is_hashed)
+            if self.idf_:
+                self.idf_[place] = self.idf_[place][kept]
+            blocks.append(X[:, start + kept])
+            start += len(vocabulary)
+        return _joined(blocks)
 
     def _check_params(self) -> None:
         check_parameters(self, _CONSTRAINTS, InputError)
@@ -164,19 +180,21 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         return TfidfVectorizer(
             analyzer=self.spelling_.analyser(block),
             vocabulary=terms,
+            norm=None,
             use_idf=weighted,
             sublinear_tf=weighted,
         )
 
     def _to_state(self) -> dict[str, Any]:
-        learned = {"terms": self.terms_, "idf": self.idf_, "spelling": asdict(self.spelling_)}
+        terms = [asdict(vocabulary) for vocabulary in self.terms_]
+        learned = {"terms": terms, "idf": self.idf_, "spelling": asdict(self.spelling_)}
         return self.get_params() | learned
 
     @classmethod
     def _from_state(cls, state: Mapping[str, Any]) -> TextFeatures:
         features = cls(state["recipe"], state["language"])
         features._check_params()
-        features.terms_ = [list(terms) for terms in state["terms"]]
+        features.terms_ = [Vocabulary(**terms) for terms in state["terms"]]
         features.idf_ = [np.asarray(idf, dtype=float) for idf in state["idf"]]
         features.spelling_ = Spelling(**state["spelling"])
         return features
@@ -213,6 +231,7 @@ def _without_lone_pairs(texts: Iterable[list[str]]) -> list[str]:
 
 def strings(X: Any) -> list[str]:
     """One string a row. The columns of a table are joined."""
+    X = as_pandas(X)
     if isinstance(X, str | bytes) or sparse.issparse(X):
         raise InputError(f"Expected a list or a column of texts, got one {type(X).__name__}.")
     cells = np.asarray(X if hasattr(X, "shape") else list(X), dtype=object)
@@ -220,7 +239,28 @@ def strings(X: Any) -> list[str]:
     return [" ".join(map(str, row)) if rows.ndim > 1 else str(row) for row in rows]
 
 
+def term_name(block: str, term: str) -> str:
+    return f"[{term}]" if block == "characters" else term
+
+
+def _term_counts(texts: Iterable[list[str]], vocabulary: Vocabulary) -> sparse.csr_matrix:
+    """How often each text, given as its terms, has each term of the vocabulary."""
+    columns, ends = list[int](), [0]
+    for terms in texts:
+        columns += [column for column in map(vocabulary.column, terms) if column is not None]
+        ends.append(len(columns))
+    cells = np.ones(len(columns)), np.array(columns, np.int32), ends
+    counts = sparse.csr_matrix(cells, (len(ends) - 1, len(vocabulary)))
+    counts.sum_duplicates()
+    return counts
+
+
 def _joined(blocks: list[Any]) -> sparse.csr_matrix:
-    rows = normalize(sparse.csr_matrix(sparse.hstack(blocks)))
+    """Blocks of equal length side by side, in rows of unit length."""
+    rows = _unit_rows(sparse.csr_matrix(sparse.hstack(list(map(_unit_rows, blocks)))))
     rows.sort_indices()
     return rows
+
+
+def _unit_rows(X: Any) -> Any:
+    return normalize(X) if min(X.shape) else X

@@ -14,11 +14,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from coverleaf.frames import as_pandas
 from coverleaf.kernel import inputs, kernels
 from coverleaf.kernel.covariance import Covariance, Parameters, TermRows, plain
 from coverleaf.kernel.describe import describe
 from coverleaf.kernel.fitted import Expansion, ScoreParts
 from coverleaf.kernel.labels import read_labels
+from coverleaf.kernel.means import over_means
 from coverleaf.kernel.prior import build_prior
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.progress import Progress
@@ -37,6 +39,8 @@ from coverleaf.parameters import (
 from coverleaf.taxonomy import Taxonomy
 
 BATCH = 1 << 23, 20_000  # the most logits, and the most rows, that are predicted at a time
+# Of a stored weight, in logits. Steps of 1/8 moved the log loss of four corpora by 0.001 at most.
+STEP = 1 / 32
 _FITTED = (
     "n_features_in_",
     "variance_",
@@ -61,6 +65,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         "variances": one_of("shared", "class", "level", "subtree"),
         "structure": one_of("tree", "flat"),
         "solver": one_of("auto", "rows", "newton"),
+        "centres": one_of("rows", "means", "means of distinct"),
         "intercept_variance": NOT_NEGATIVE,
         "tol": POSITIVE,
         "max_iter": COUNT,
@@ -121,9 +126,13 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
 
     def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], reset=False)
+        X = self._matrix(X, reset=False)
         inputs.check_range(X, self._column_names(), fitting=False)
         return X
+
+    def _matrix(self, X: Any, reset: bool) -> Any:
+        floats = [np.float64, np.float32]
+        return validate_data(self, as_pandas(X), accept_sparse="csr", dtype=floats, reset=reset)
 
     def _column_names(self) -> Any:
         return getattr(self, "feature_names_in_", range(self.n_features_in_))
@@ -150,8 +159,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         check_random_state(self.random_state)
         if y is None:
             raise ValueError("This classifier requires y to be passed, but the target y is None.")
-        X = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32])
-        labels = read_labels(y, self.taxonomy)
+        X = self._matrix(X, reset=True)
+        labels = read_labels(as_pandas(y), self.taxonomy)
         check_consistent_length(X, labels.shares)
         weights = inputs.read_weights(sample_weight, X.shape[0])
         inputs.check_range(X, self._column_names(), fitting=True)
@@ -159,6 +168,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         prior = build_prior(labels.taxonomy, labels.classes, self.structure, self.variances)
         views = [self._view(term, X) for term in kernels.named_terms(self.kernel)]
         wide = [view for view in views if view.term.has_width]
+        if self.centres != "rows" and any(sparse.issparse(view.X) for view in wide):
+            raise ValueError("A mean of sparse rows gives those away, so centres must be 'rows'.")
         by_class = bool(wide) and (by_class or any(np.size(v.term.width) > 1 for v in wide))
         if by_class and not prior.is_flat:
             raise ValueError('A tree has one width. For one a class, set structure="flat".')
@@ -225,15 +236,28 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         self.objective_, self.converged_ = fit.objective, fit.converged
         self.n_iter_, self.n_products_ = fit.steps, len(kernel.seconds)
         self.product_seconds_, self.temperature_ = sum(kernel.seconds), 1.0
-        self._expansion = kernel.expansion(alpha)
+        self._expansion = self._functions(problem, alpha)
         self.endings_ = [f"The fit to all rows {solver.ending(fit)}"]
         if not fit.converged:
             advice = "Raise max_iter or tol, lower the variance, or scale the features."
             warnings.warn(f"{self.endings_[0]}. {advice}", ConvergenceWarning, stacklevel=3)
 
-    def _forget_rows(self) -> None:
+    def _functions(self, problem: Problem, alpha: Array) -> Expansion:
+        """What a fit to this problem predicts with."""
+        expansion = problem.kernel.expansion(alpha)
+        if self.centres == "rows" or not problem.kernel.has_width:
+            return expansion
+        rows = [view.X[problem.weights > 0] for view in problem.kernel.views]
+        return over_means(expansion, rows, distinct=self.centres == "means of distinct")
+
+    def _forget_rows(self, pools: Array) -> None:
+        """Keep weights alone. Columns of X with one key in `pools` share theirs, unless it is 0."""
         with computing():
-            self._expansion = self._expansion.without_rows()
+            self._expansion = self._expansion.without_rows(pools, STEP * self.temperature_)
+
+    def _keep_rows(self, X: Any) -> None:
+        """Make `similar_rows` work whatever the kernel. X has the training rows."""
+        self._expansion = self._expansion.with_rows(X)
 
     def _to_state(self) -> dict[str, Any]:
         check_is_fitted(self)

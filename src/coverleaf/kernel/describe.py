@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-KINDS = {"rbf": "RBF", "linear": "linear", "centred": "linear", "neighbours": "shared neighbours"}
+KINDS = {"rbf": "RBF", "linear": "linear", "centred": "linear"}
 LISTED = 12  # values beyond which only their range is shown
 
 

@@ -1,6 +1,7 @@
 """The two estimators: one takes the kernel's parameters as given, and one learns them."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Integral
 from time import perf_counter
@@ -19,7 +20,7 @@ from coverleaf.kernel.learning import Learner
 from coverleaf.kernel.problem import Folds, Problem
 from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.search import LOOSE, Stop
-from coverleaf.kernel.solvers.base import Criterion, Solver
+from coverleaf.kernel.solvers.base import Batch, Criterion, Solver
 from coverleaf.kernel.threads import computing
 from coverleaf.parameters import COUNT, FLAG, NONE, POSITIVE, Constraint, one_of
 from coverleaf.taxonomy import Taxonomy
@@ -57,6 +58,9 @@ class KernelLogistic(KernelClassifier):
         Show progress on standard error: on a terminal, as one line with the time left.
     solver : "auto", "rows" or "newton"
         "auto" chooses from the problem. Both solvers reach the same minimum.
+    centres : "rows", "means" or "means of distinct"
+        What an RBF term sums over once it is fitted: the training rows, or means of three or more
+        near ones. The last counts equal rows as one. Held-out predictions use the same form.
 
     Attributes
     ----------
@@ -83,6 +87,7 @@ class KernelLogistic(KernelClassifier):
         random_state: Any = 0,
         verbose: bool = False,
         solver: str = "auto",
+        centres: str = "rows",
     ) -> None:
         self.kernel = kernel
         self.variance = variance
@@ -97,6 +102,7 @@ class KernelLogistic(KernelClassifier):
         self.random_state = random_state
         self.verbose = verbose
         self.solver = solver
+        self.centres = centres
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to labels, or to soft targets: a y of (rows, classes) whose rows sum to 1."""
@@ -178,6 +184,7 @@ class KernelLogisticCV(KernelClassifier):
         random_state: Any = 0,
         verbose: bool = False,
         solver: str = "auto",
+        centres: str = "rows",
     ) -> None:
         self.kernel = kernel
         self.variances = variances
@@ -200,6 +207,7 @@ class KernelLogisticCV(KernelClassifier):
         self.random_state = random_state
         self.verbose = verbose
         self.solver = solver
+        self.centres = centres
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn the kernel, then fit all rows. `groups` goes to the splitter."""
@@ -220,7 +228,10 @@ class KernelLogisticCV(KernelClassifier):
             criterion, stop = self._learn(solver, judged, start)
 
             # The search corrects Ψ for its loose fits, but single predictions need better ones.
-            answers = criterion.answers(max(self.tol, min(self.min_gain, LOOSE) / 10))
+            tol = max(self.tol, min(self.min_gain, LOOSE) / 10)
+            answers = criterion.answers(tol)
+            if self.centres != "rows" and problem.kernel.has_width:
+                answers = self._answers_over_means(X, solver, criterion, tol)
             held = summarise(answers, problem.labels.shares, problem.weights, self.calibrate)
             learned, folds = judged.kernel.parameters, criterion.outcomes
             guess = criterion.start(len(problem.rows))
@@ -237,6 +248,20 @@ class KernelLogisticCV(KernelClassifier):
         self.temperature_, self.cv_log_loss_ = held.temperature, held.log_loss
         self._note_learning(stop, [solver.ending(fold) for fold in folds if not fold.converged])
         return self
+
+    def _answers_over_means(
+        self, X: Any, solver: Solver, criterion: Criterion, tol: float
+    ) -> Iterator[Batch]:
+        """`criterion.answers`, from each fold's model over the means of that fold's own rows."""
+        X, problem = self._matrix(X, reset=False), criterion.problem
+        guess, criterion.outcomes = criterion.start(X.shape[0]), []
+        for weights, (_, held) in zip(problem.fold_weights()[0].T, problem.folds, strict=True):
+            fold = replace(problem, weights=np.ascontiguousarray(weights))
+            start = None if guess is None else guess[problem.rows] * (weights > 0)[:, None]
+            alpha, outcome = solver.fit(fold, tol, lambda _: None, start)
+            criterion.outcomes.append(outcome)
+            if len(held):
+                yield problem.rows[held], self._functions(fold, alpha)(X[problem.rows[held]])
 
     def _note_learning(self, stop: Stop, failures: list[str]) -> None:
         finished = stop is not Stop.LIMIT

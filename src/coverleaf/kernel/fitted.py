@@ -7,10 +7,11 @@ from typing import Any, Self
 import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
+from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
+from coverleaf.kernel import weights
 from coverleaf.kernel.operators.linear import by_column
-from coverleaf.kernel.operators.neighbours import nearness
 from coverleaf.kernel.operators.rbf import rbf_block
 from coverleaf.kernel.threads import BLOCK, available, each
 
@@ -53,19 +54,19 @@ class Part:
         X = (X if self.columns is None else X[:, self.columns]).astype(np.float64, copy=False)
         if len(self.origin) or self.landmarks is not None:
             X = X.toarray() if sparse.issparse(X) else X
-            return X - self.origin if self.landmarks is None else nearness(X, self.landmarks)
+            return X - self.origin if self.landmarks is None else _nearness(X, self.landmarks)
         return sparse.csr_array(X) if sparse.issparse(self.centres) else X
 
     def values(self, X: Any, coef: Any) -> Array:
         """The term at selected rows, before its weight."""
         if self.centres is None:
-            return X @ coef
+            return weights.product(X, coef)
         if not len(self.width):
             total = np.zeros((X.shape[0], coef.shape[1]))
-            for words, weights in self.word_weights(X, coef):
+            for words, by_class in self.word_weights(X, coef):
                 block = X[:, words]
                 rows = np.flatnonzero(np.diff(block.indptr))
-                total[rows] += block[rows] @ weights
+                total[rows] += block[rows] @ by_class
             return total
         step = max(64, BLOCK // self.centres.shape[0])
         columns = np.split(coef, len(self.width), axis=1) if len(self.width) > 1 else [coef]
@@ -91,6 +92,19 @@ class Part:
         for first in range(0, len(groups), available()):
             yield from each(weigh, range(len(groups))[first : first + available()])
 
+    def as_weights(self, shared: Any, pools: Array, step: float) -> Self:
+        """This linear term without its rows, whose coefficients are `shared` if it has none.
+
+        Columns of one pool get equal weights. Rounding moves a row's logits by about a third of a
+        `step`, if the row is no longer than the training rows.
+        """
+        coef = by_column(self.centres, shared) if self.coef is None else self.coef
+        weights.share(coef, pools if self.columns is None else pools[self.columns])
+        longest = row_norms(self.centres).max() or 1.0
+        step = 2.0 ** np.round(np.log2(step / longest))  # which then tells no row's length
+        coef = weights.in_steps(coef, step / self.weight)
+        return replace(self, centres=None, weight=step, coef=coef)
+
 
 @dataclass(frozen=True)
 class Expansion:
@@ -102,22 +116,24 @@ class Expansion:
 
     def __call__(self, X: Any) -> Array:
         """u at the rows of X, as (rows, classes) in float64."""
-        values = (p.weight * p.values(p.select(X), coef) for p, coef in self._with_coef())
+        values = (p.weight * p.values(p.select(X), coef) for p, coef in self.with_coef())
         return sum(values) + self.intercept
 
     def contrast(self, X: Any, chosen: Array, rival: Array, scale: float) -> ScoreParts:
         """scale · (u[chosen] − u[rival]) for each row, in parts."""
         columns, terms, every = sparse.csr_array(X.shape), {}, np.arange(X.shape[0])
-        for part, coef in self._with_coef():
-            own, weight = part.select(X), scale * part.weight
+        for part, coef in self.with_coef():
+            selected, weight = part.select(X), scale * part.weight
             if not part.is_by_column:
-                u = part.values(own, coef)
+                u = part.values(selected, coef)
                 terms[part.name] = weight * (u[every, chosen] - u[every, rival])
                 continue
-            own = sparse.csr_array(own)
-            for words, weights in part.word_weights(own, coef):
-                block = own[:, words].tocoo()
-                lead = weights[block.col, chosen[block.row]] - weights[block.col, rival[block.row]]
+            selected = sparse.csr_array(selected)
+            for words, by_class in part.word_weights(selected, coef):
+                block = selected[:, words].tocoo()
+                lead = (
+                    by_class[block.col, chosen[block.row]] - by_class[block.col, rival[block.row]]
+                )
                 places = (
                     block.row,
                     (words if part.columns is None else part.columns[words])[block.col],
@@ -154,17 +170,23 @@ class Expansion:
         rows, values = zip(*each(strip, range(0, X.shape[0], step)), strict=True)
         return np.vstack(rows), np.vstack(values)
 
-    def without_rows(self) -> Self:
-        """The same functions, held by a weight for each column and class."""
-        if any(len(part.width) or part.landmarks is not None for part in self.parts):
-            raise ValueError("Only a linear kernel can do without its training rows.")
-        weights = [
-            by_column(p.centres, self.coef) if p.coef is None else p.coef for p in self.parts
-        ]
-        parts = [replace(p, centres=None, coef=w) for p, w in zip(self.parts, weights, strict=True)]
+    def without_rows(self, pools: Array, step: float) -> Self:
+        """The functions with each linear term held by its weights: see `Part.as_weights`."""
+        if any(len(part.width) and part.holds_rows for part in self.parts):
+            raise ValueError('An RBF kernel needs its training rows, unless centres="means".')
+        parts = [p.as_weights(self.coef, pools, step) if p.holds_rows else p for p in self.parts]
         return replace(self, parts=parts, coef=None)
 
-    def _with_coef(self) -> list[tuple[Part, Any]]:
+    def with_rows(self, X: Any) -> Self:
+        """The same functions, and if no term holds the training rows X, one of zeros that does."""
+        if any(part.holds_rows for part in self.parts):
+            return self
+        zeros = np.zeros((X.shape[1], len(self.intercept)))
+        rows = Part("rows", None, 1.0, np.empty(0), sparse.csr_array(X), coef=zeros)
+        return replace(self, parts=[*self.parts, rows])
+
+    def with_coef(self) -> list[tuple[Part, Any]]:
+        """Each term with its coefficients."""
         shared = None if self.coef is None else self.coef.astype(np.float64, copy=False)
         return [(part, shared if part.coef is None else part.coef) for part in self.parts]
 
@@ -184,6 +206,17 @@ def largest(values: Array, k: int) -> tuple[Array, Array]:
     order = np.lexsort((places, -np.take_along_axis(values, places, axis=1)))
     places = np.take_along_axis(places, order, axis=1)
     return places, np.take_along_axis(values, places, axis=1)
+
+
+def _nearness(X: Array, landmarks: Array) -> sparse.csr_array:
+    """How much more like each row its 32 nearest landmarks are than the next, at unit length."""
+    count, strips = min(33, len(landmarks)), []
+    for rows in np.array_split(X, 1 + len(X) * len(landmarks) // BLOCK):
+        alike = rows.astype(np.float32) @ landmarks.T
+        alike[alike > 1 - 1e-5] = -1  # a row is not its own neighbour
+        lead = alike.astype(np.float64) - np.partition(alike, -count, axis=1)[:, [-count]]
+        strips.append(sparse.csr_array(normalize(lead.clip(min=0))))
+    return sparse.vstack(strips, format="csr")
 
 
 def _each_value(change: Callable[[Any], Any], fields: dict[str, Any]) -> dict[str, Any]:

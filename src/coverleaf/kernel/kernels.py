@@ -12,7 +12,6 @@ from sklearn.utils.extmath import row_norms
 from coverleaf.kernel.inputs import positive
 from coverleaf.kernel.operators.base import Matrix, Storage
 from coverleaf.kernel.operators.linear import DenseLinear, SparseLinear
-from coverleaf.kernel.operators.neighbours import choose_landmarks, nearness
 from coverleaf.kernel.operators.rbf import rbf_block, rbf_matrix
 
 DENSE = 0.25  # the share of non-zeros past which distances are faster between dense rows
@@ -167,24 +166,7 @@ class CentredKernel(LinearKernel):
         return X, {"origin": origin}
 
 
-@dataclass(frozen=True)
-class NeighbourKernel(LinearKernel):
-    """How far two rows of unit length have the same nearest training rows.
-
-    With a `CentredKernel` it does the work of an RBF kernel on embeddings, in linear time.
-    """
-
-    kind = "neighbours"
-
-    def prepare(self, X: Any) -> tuple[Any, dict[str, Array]]:
-        X = X.toarray() if sparse.issparse(X) else X
-        landmarks = choose_landmarks(X)
-        return nearness(X, landmarks), {"landmarks": landmarks}
-
-
-KINDS: dict[str, Any] = {
-    term.kind: term for term in (LinearKernel, RBFKernel, CentredKernel, NeighbourKernel)
-}
+KINDS: dict[str, Any] = {term.kind: term for term in (LinearKernel, RBFKernel, CentredKernel)}
 
 
 def named_terms(kernel: Any) -> list[Any]:

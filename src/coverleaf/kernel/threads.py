@@ -26,6 +26,7 @@ LANES = 4  # partial sums are made in this many fixed groups, whatever the numbe
 SMALL = 50_000  # array entries below which waking a thread costs more than it saves
 BLOCK = 1 << 21  # entries in a scratch array, where a large one is worked through in parts
 _task = threading.local()  # in a thread of the pool, `abandoned` says that nobody waits for it
+_limiting = threading.Lock()  # held by the caller that has limited BLAS
 
 compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
@@ -39,6 +40,23 @@ def _pool(process: int, threads: int) -> ThreadPoolExecutor:
 @cache
 def _controller() -> ThreadpoolController:
     return ThreadpoolController()
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """BLAS has one count for the whole process, so of callers that overlap only the first sets it.
+
+    Any other would note the first one's 1, and restore that. Nor can the last restore it for the
+    first, since threadpoolctl heeds only the thread that set it.
+    """
+    if not _limiting.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _controller().limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        _limiting.release()
 
 
 @contextmanager
@@ -58,7 +76,7 @@ def computing() -> Iterator[None]:
     if ours:
         signal.signal(signal.SIGINT, note)
     try:
-        with _controller().limit(limits=1, user_api="blas"):
+        with _one_blas_thread():
             yield
     finally:
         if ours:

@@ -15,7 +15,7 @@ from coverleaf.errors import InputError
 from coverleaf.files import MODEL_INDEX, atomic
 
 FORMAT = "coverleaf model"
-VERSION = 3
+VERSION = 4
 
 
 def write_archive(path: Path, state: dict[str, Any]) -> None:

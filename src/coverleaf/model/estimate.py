@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from sklearn.isotonic import IsotonicRegression
 
 from coverleaf.pipeline.families.base import Predictions
-from coverleaf.pipeline.thresholds import threshold_for
+from coverleaf.pipeline.thresholds import certify_threshold, threshold_for
 
 DIGITS = 4  # a confidence is rounded before any threshold sees it, so what is printed decides
+FEW = 100  # rows, below which an estimated accuracy is doubtful by several points
 Curve = list[np.ndarray]  # leads of the best class's score, and the chance of being right at each
 
 
@@ -43,6 +44,13 @@ class Estimate:
     def printed(self) -> np.ndarray:
         return self.confidence.astype(float).round(DIGITS)
 
+    def sorted(self) -> Estimate:
+        """With the rows in order of confidence, so that no place in it is a training row's."""
+        assert self.label is not None
+        order = np.lexsort((self.label, self.correct, self.printed))
+        confidence, correct, label = self.printed[order], self.correct[order], self.label[order]
+        return replace(self, confidence=confidence, correct=correct, label=label)
+
     def chance(self, confidence: np.ndarray, predicted: np.ndarray) -> np.ndarray:
         """The chance that each prediction is right, from the estimator's own confidence."""
         if self.curve is None:
@@ -53,8 +61,17 @@ class Estimate:
         return chance
 
     def threshold(self, accuracy: float) -> tuple[float, int]:
-        """Where the held-out rows reached `accuracy`, and how many did."""
+        """Where the held-out rows reached `accuracy`, and how many did.
+
+        A few rows may reach it by luck, and at 99% even a hundred. They must then show it beyond
+        doubt, as a checked sample would have to.
+        """
         threshold = threshold_for(self.printed, self.correct, accuracy)
+        passing = int((self.printed >= threshold).sum())
+        if accuracy == 1:
+            threshold = np.inf
+        elif passing < max(FEW, round(10 / (1 - accuracy))):
+            threshold = certify_threshold(self.printed, self.correct, accuracy)
         return threshold, int((self.printed >= threshold).sum())
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from coverleaf.errors import InputError
+from coverleaf.features.meaning import TextEmbeddings
 from coverleaf.features.views import words_of
 from coverleaf.features.words import TextFeatures
 from coverleaf.model.estimate import Estimate
@@ -43,13 +44,17 @@ class FittedPipeline:
         return words_of(self.features)
 
     @property
+    def encoder(self) -> TextEmbeddings | None:
+        return getattr(self.features, "encoder_", None)
+
+    @property
     def is_text(self) -> bool:
         return self.record.kind == "text"
 
     @property
     def is_tuned(self) -> bool:
         """Whether its encoder has learned labels, so that only one fold was held out."""
-        tuning = getattr(getattr(self.features, "encoder_", None), "tuning_", None)
+        tuning = self.encoder and self.encoder.tuning_
         return bool(tuning and tuning.weights)
 
     @property

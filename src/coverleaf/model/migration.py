@@ -1,6 +1,7 @@
 """Model files of earlier versions, brought to the form of the latest. No other code knows them."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from math import log
 from typing import Any
@@ -25,7 +26,7 @@ _FIRST_RECORD = {
 
 def migrate(state: State, version: int) -> State:
     """The state that a file of this version has, as the latest version would have it."""
-    for step in (_from_version_1, _from_version_2)[version - 1 :]:
+    for step in (_from_version_1, _from_version_2, _from_version_3)[version - 1 :]:
         state = step(state)
     return state
 
@@ -64,14 +65,13 @@ def _from_version_2(state: State) -> State:
     record |= {each.name: about[each.name] for each in fields(ModelRecord) if each.name in about}
     record["converged"] = bool(state["estimator"]["fitted"].get("converged", True))
     kind = "views" if features and "widths" in features else about["kind"]
-    if kind == "text":
-        features = _words(features)
-    elif kind == "views":
-        features = _views(features)
+    features = features and _each_text({"kind": kind, "state": features}, _words)
+    if kind == "views" and (encoder := features["state"]["encoder"]):
+        features["state"]["encoder"] = {"way": "first", "tuning": None} | encoder
     lift = _kernel if state["class"].startswith("Kernel") else _covering
     return state | {
         "record": record,
-        "features": features and {"kind": kind, "state": features},
+        "features": features,
         "estimator": lift(state["estimator"]),
         "held_out": {
             "confidence": held["confidence"],
@@ -82,6 +82,41 @@ def _from_version_2(state: State) -> State:
     }
 
 
+def _from_version_3(state: State) -> State:
+    """Every term was in clear. The kernel of neighbours lives on as a term with `landmarks`."""
+
+    def in_clear(words: State) -> State:
+        return words | {"terms": [{"terms": terms} for terms in words["terms"]]}
+
+    estimator = state["estimator"]
+    for kernel in estimator["params"].get("kernel"), estimator.get("learned_kernel"):
+        for term in kernel if isinstance(kernel, list) else ():
+            if term["kind"] == "neighbours":
+                term["kind"] = "linear"
+    record, features = state["record"], state["features"]
+    if features and (encoder := features["state"].get("encoder")):
+        encoder["lowercase"] = False
+    has_book = any(word.startswith("--code-book") for word in record.get("options", ()))
+    return state | {
+        "record": record | {"has_book": has_book},
+        "features": features and _each_text(features, in_clear),
+    }
+
+
+def _each_text(features: State, change: Callable[[State], State]) -> State:
+    """The stored features, with `change` made to the state of every `TextFeatures` in them."""
+    kind, state = features["kind"], features["state"]
+    if kind == "text":
+        state = change(state)
+    elif kind == "views":
+        columns = [
+            [name, holds, change(coding) if holds == "text" else coding]
+            for name, holds, coding in state["columns"]
+        ]
+        state = state | {"words": change(state["words"]), "columns": columns}
+    return {"kind": kind, "state": state}
+
+
 def _words(words: State) -> State:
     """Version 1 cut words at combining marks, and its recipe `paper` was English always."""
     spelling = {"stemmer": words["language"], "stop_words": [], "marks": False}
@@ -89,15 +124,6 @@ def _words(words: State) -> State:
         spelling |= {"stemmer": "porter", "stop_words": sorted(ENGLISH_STOP_WORDS)}
     spelling |= {"signs": False, "dots": "unicode"}
     return words | {"spelling": spelling | words.get("spelling", {})}
-
-
-def _views(views: State) -> State:
-    columns = [
-        [name, kind, _words(coding) if kind == "text" else coding]
-        for name, kind, coding in views["columns"]
-    ]
-    encoder = views["encoder"] and {"way": "first", "tuning": None} | views["encoder"]
-    return views | {"words": _words(views["words"]), "encoder": encoder, "columns": columns}
 
 
 def _kernel(estimator: State) -> State:

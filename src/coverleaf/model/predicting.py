@@ -17,7 +17,6 @@ from coverleaf.model.rows import Rows
 from coverleaf.pipeline.families.base import Predictions, ranked
 
 BLOCK = 5_000_000  # probabilities at a time, since all would take rows x classes of memory
-FEW = 100  # rows, below which an estimated accuracy is doubtful by several points
 AUDIT = 1  # its stream of random numbers, apart from others with the same seed
 
 
@@ -92,13 +91,7 @@ def added_columns(
     notes = model.doubts()
     threshold = asked.threshold
     if asked.accuracy is not None:
-        threshold, support = model.held_out.threshold(asked.accuracy)
-        # At 99%, even a hundred rows that are all right show little.
-        if 0 < support < max(FEW, 10 / max(1 - asked.accuracy, 1e-6) - 1e-6):
-            notes.append(
-                f"The threshold rests on few held-out rows ({support}), so its accuracy is a rough "
-                "guess. `coverleaf evaluate --accuracy` gives one with a guarantee."
-            )
+        threshold, _ = model.held_out.threshold(asked.accuracy)
     if threshold is not None:
         is_plain = asked.level is None and rows.allowed is None  # as the held-out answers were
         if is_plain and model.outcomes and (missed := model.outcomes.missed_at(threshold)):

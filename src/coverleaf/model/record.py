@@ -51,6 +51,7 @@ class ModelRecord:
     width: int = 0  # of the features
     converged: bool = True
     compact: bool = False
+    hides_rows: bool = False  # whether model/redaction.py took them out
     files: list[SourceFile] = field(default_factory=list)
     options: list[str] = field(default_factory=list)
     version: str = field(default_factory=lambda: version("coverleaf"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.views import TextViews
 from coverleaf.features.words import TextFeatures
+from coverleaf.frames import as_pandas
 from coverleaf.model.allowed import Allowed
 from coverleaf.model.archive import damaged, read_archive, write_archive
 from coverleaf.model.estimate import Estimate
@@ -56,10 +57,11 @@ class Model(FittedPipeline):
         """The columns that `coverleaf predict` adds with these options, on the index of `frame`.
 
         In place of a data frame it takes a text, a dict of one row or of columns, or a list of
-        texts or of rows. With no `seed`, each call draws its audit afresh.
+        texts or of rows. Those of polars and Arrow will do too. With no `seed`, each call draws its
+        audit afresh.
         """
         asked = Asked(top, back_off, accuracy, threshold, explain, model_id, level, audit, seed)
-        restriction = None if allowed is None else Allowed.read(allowed, self)
+        restriction = None if allowed is None else Allowed.read(as_pandas(allowed), self)
         asked.check(self, restriction)
         frame, text = _as_frame(self, frame, [text] if isinstance(text, str) else text)
         rows = frame_rows(self.reading(text), frame, restriction)
@@ -69,14 +71,16 @@ class Model(FittedPipeline):
         return added.set_axis(frame.index)
 
     def save(self, path: Path) -> None:
-        kind = {own: name for name, own in FEATURES.items()}.get(type(self.features))
+        kind = {made_by: name for name, made_by in FEATURES.items()}.get(type(self.features))
+        # The labels would tell how few rows a code has.
+        held_out = replace(self.held_out, label=None) if self.record.compact else self.held_out
         state = {
             "record": asdict(self.record),
             "features": kind and {"kind": kind, "state": self.features._to_state()},
             "class": type(self.estimator).__name__,
             "estimator": self.estimator._to_state(),
             "taxonomy": None if self.taxonomy is None else self.taxonomy._to_state(),
-            "held_out": asdict(self.held_out),
+            "held_out": asdict(held_out),
             "seen": None if self.seen is None else asdict(self.seen),
             "examples": self.examples,
         }
@@ -112,19 +116,29 @@ class Model(FittedPipeline):
         return f"<Coverleaf model {self.id}: {self.record.method} on {self.record.file}>"
 
 
-def load(path: str | Path) -> Model:
-    """Open a file that `coverleaf fit` wrote. Its `predict` takes texts or rows."""
-    return Model.load(Path(path))
+def load(path: str | Path, encoder: str | Path | None = None) -> Model:
+    """Open a file that `coverleaf fit` wrote. Its `predict` takes texts or rows.
+
+    `encoder` is the folder of the model's encoder, if that has moved.
+    """
+    model = Model.load(Path(path))
+    if encoder is not None:
+        if model.encoder is None:
+            raise InputError(f"{path} has no encoder, and so no use for the folder {encoder}")
+        model.encoder.move_to(encoder)
+    return model
 
 
 def _as_frame(model: Model, rows: Any, text: Sequence[str]) -> tuple[pd.DataFrame, Sequence[str]]:
     """The rows as a data frame, and the columns that have their text, if not the usual ones."""
+    rows = as_pandas(rows)
     if isinstance(rows, pd.DataFrame):
         return rows, text
     if isinstance(rows, Mapping):
+        rows = {name: as_pandas(cells) for name, cells in rows.items()}
         has_columns = any(map(pd.api.types.is_list_like, rows.values()))
         try:
-            return pd.DataFrame(dict(rows) if has_columns else [dict(rows)]), text
+            return pd.DataFrame(rows if has_columns else [rows]), text
         except (TypeError, ValueError) as why:
             raise InputError(f"the dict is neither one row nor a table's columns: {why}") from why
     rows = [rows] if isinstance(rows, str) else rows

@@ -118,7 +118,6 @@ def _with_text(
     encoder = _encoder(spec.embeddings) if spec.embeddings else None
     if encoder is not None and embedded is None:
         encoder.fit()  # a missing extra or encoder is named before any work is done
-        encoder.check_language(spec.language)
     train, test = split.train_rows, split.test_rows
     titles, labels = book_rows(data)
     texts, y = np.concatenate([data.X[train], titles]), np.concatenate([split.y_train, labels])

@@ -50,16 +50,15 @@ def fit(
     encoder: TextEmbeddings | None = None,
     *,
     schedule: Mapping[str, Any] | None = None,
-    costs: Mapping[str, float] | None = None,
     verbose: bool = False,
     watch: Watch = lambda stage, split: nullcontext(),
 ) -> Fit:
     """Tune the `encoder` if there is one, fit the method, and void a bound that does not stand.
 
-    `schedule` has the tuner's options, and `costs` what it costs to miss a row of each class.
-    A method with a `class_weight` gets its costs from that.
+    `schedule` has the tuner's options.
     """
     split = learner.rows_for(method, split)
+    costs = None
     if method.class_weight:
         costs = class_costs(method.class_weight, split)
         method, split = with_costs(method, split, costs)

@@ -40,7 +40,6 @@ class Split:
     raw: tuple[Any, Any] | None = None  # a table's training and test rows, as data frames
     learned: Learned = field(default_factory=Learned)
     book_rows: int = 0  # so many last rows of X_train are a code book's, and are never held out
-    linear: bool = False  # every view's kernel must be, so that the model needs no training row
     texts: tuple[Any, Any, Any] | None = None  # the unfitted words, training texts and test texts
     keys: np.ndarray | None = None  # of the coded training rows, if equal ones must share a fold
     labelled_keys: np.ndarray | None = None  # of a table's training rows, each with its label

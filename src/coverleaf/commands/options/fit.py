@@ -21,8 +21,8 @@ def add_fit(parser: Parser) -> None:
     add = parser.add_argument_group("what to write").add_argument
     add("--out", type=Path, required=True, metavar="MODEL", help="the model file")
     add("--suspects", type=Path, metavar="FILE", help="a table of the rows whose label looks wrong")
-    add("--keep-examples", action="store_true", help="store the texts, for predict --explain")
-    add("--compact", action="store_true", help="store no rows, and no words of fewer than 3 rows")
+    add("--keep-examples", action="store_true", help="store the rows, for predict --explain")
+    add("--compact", action="store_true", help="leave out the words of fewer than 3 rows")
     learning = parser.add_argument_group("how to learn")
     add = learning.add_argument
     add(

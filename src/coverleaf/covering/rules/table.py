@@ -11,6 +11,7 @@ from pandas.api.types import infer_dtype
 from sklearn.utils.validation import check_array, validate_data
 
 from coverleaf.covering.printing import exact
+from coverleaf.frames import as_pandas
 
 #: A table is a list of columns: floats with NaN for a gap, or strings with "" for one.
 Table = list[np.ndarray]
@@ -19,6 +20,7 @@ _NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
 
 def read_frame(estimator: Any, X: Any, *, reset: bool) -> pd.DataFrame:
     """Check the shape and the names of the columns, as scikit-learn does."""
+    X = as_pandas(X)
     if not isinstance(X, pd.DataFrame) or X.empty:
         # A list that mixes numbers and text would otherwise become all text.
         cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
@@ -92,7 +94,7 @@ def _levels(column: pd.Series) -> np.ndarray:
         is_float = isinstance(cell, Real) and not isinstance(cell, int | np.integer)
         return exact(float(str(cell))) if is_float else str(cell)
 
-    cells = column.to_numpy(dtype=object, na_value="")
+    cells = column.astype(object).to_numpy(na_value="")
     return np.array([cell if type(cell) is str else spell(cell) for cell in cells], dtype=object)
 
 

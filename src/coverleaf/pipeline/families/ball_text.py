@@ -23,10 +23,10 @@ def ball_lines(estimator: Any, features: TableFeatures) -> Iterator[str]:
         yield "The guarantee covers rows with no gap in a numeric column, like the training rows."
     yield "\nDistances are taken over these columns:"
     for number in numbers:
-        yield (
-            f"  {_quoted(number.name)}: divided by {exact(number.unit)}; "
-            f"a gap counts as {exact(number.fill)}"
-        )
+        steps = [f"divided by {exact(number.unit)}", f"a gap counts as {exact(number.fill)}"]
+        if np.isfinite(number.high):
+            steps.insert(0, f"kept within {exact(number.low)} and {exact(number.high)}")
+        yield f"  {_quoted(number.name)}: {'; '.join(steps)}"
     for column in features.columns_:
         if isinstance(column, Category):
             levels = ", ".join([*map(_quoted, column.levels), "(other)"])
@@ -44,6 +44,7 @@ def _centre(centre: np.ndarray, features: TableFeatures) -> str:
             near = coded[0] * column.unit + column.shift
             guesses = [0, *(float(f"{near:.{digits}g}") for digits in range(1, 18))]
             guesses += [np.nextafter(near, -np.inf), np.nextafter(near, np.inf)]
+            guesses = np.clip(guesses, column.low, column.high).tolist()
             misses = np.abs(column.encode(pd.Series(guesses))[:, 0] - coded[0])
             value = exact(guesses[misses.argmin()])
         cells.append(f"{_quoted(column.name)}={value}")

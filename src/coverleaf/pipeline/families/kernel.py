@@ -11,7 +11,7 @@ from scipy import sparse
 
 from coverleaf.features.views import MEANING, WORDS, words_of
 from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel
-from coverleaf.kernel.kernels import CentredKernel, Kernel, NeighbourKernel
+from coverleaf.kernel.kernels import CentredKernel, Kernel
 from coverleaf.pipeline.families.base import Predictions, Savable, ranked
 from coverleaf.pipeline.families.score_parts import lacks_words, score_parts, sentence
 from coverleaf.pipeline.specs import MethodSpec
@@ -22,13 +22,10 @@ NEAREST = 3
 _UNTUNED: dict[str, Any] = {"variance": 30.0, "variances": "shared"}
 
 
-def _terms(view: View, linear: bool) -> Kernel:
+def _term(view: View) -> Kernel:
     """A view's kernel, with the values where learning starts and that a fit without folds keeps."""
     if view.name == MEANING:
-        centred = CentredKernel(view.columns, 0.8, MEANING)
-        return (
-            centred if linear else centred + NeighbourKernel(view.columns, 0.1, f"{MEANING} nearby")
-        )
+        return CentredKernel(view.columns, 0.8, MEANING)
     return LinearKernel(view.columns, 0.3 if view.name == WORDS else 0.03, view.name)
 
 
@@ -48,9 +45,7 @@ class KernelFamily(Savable):
     def build(cls, make: Any, given: dict[str, Any], split: Split) -> Any:
         names = [view.name for view in split.views]
         if len(names) > 1 or MEANING in names:
-            given = given | {
-                "kernel": reduce(add, (_terms(view, split.linear) for view in split.views))
-            }
+            given = given | {"kernel": reduce(add, map(_term, split.views))}
         if len(split.folds) == 1 and make is KernelLogisticCV:
             # One fold is cheap, and its wide error would end the learning early: on requests, that
             # doubled the calibration error.
@@ -84,13 +79,6 @@ class KernelFamily(Savable):
         names = "variance", "width", "term_shares"
         learned = {name: getattr(self.estimator, f"{name}_") for name in names}
         return {name: value for name, value in learned.items() if value is not None}
-
-    def finds_nearest(self, X: Any) -> bool:
-        try:
-            self.estimator.similar_rows(X[:1])
-        except ValueError:
-            return False
-        return True
 
     def explain(
         self, features: Any, inputs: Any, X: Any, said: Predictions, examples: list[str] | None

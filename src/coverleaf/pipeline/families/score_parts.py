@@ -10,7 +10,7 @@ import regex
 
 from coverleaf.features.columns import Number, TableFeatures
 from coverleaf.features.views import WORDS, words_of
-from coverleaf.features.words import RECIPES, TextFeatures
+from coverleaf.features.words import RECIPES, TextFeatures, term_name
 
 SHOWN, LEAST = 5, 0.05  # parts in a sentence, and the log odds that are worth naming
 LONGEST_WORD = 30  # beyond this it is a script without spaces, and its terms speak for themselves
@@ -36,8 +36,8 @@ def score_parts(
 
 def lacks_words(words: TextFeatures, texts: np.ndarray) -> list[bool]:
     """Whether each text has no term of the training rows. Of `mixed`, only whole words count."""
-    terms, known = words.spelling_.analyser(RECIPES[words.recipe][0]), set(words.terms_[0])
-    return [known.isdisjoint(terms(text)) for text in texts]
+    terms, known = words.spelling_.analyser(RECIPES[words.recipe][0]), words.terms_[0]
+    return [not any(term in known for term in terms(text)) for text in texts]
 
 
 def _entries(matrix: Any) -> Iterator[tuple[list[int], list[float]]]:
@@ -49,33 +49,39 @@ def _by_word(
     features: Any, words: TextFeatures, texts: np.ndarray, values: Iterator[dict]
 ) -> Iterator[Parts]:
     """Give each term's part to the words, as typed, that have the term, in equal shares."""
-    names = words.get_feature_names_out()
-    place = {name: column for column, name in enumerate(names)}
-    forms = {block: "[{}]" if block == "characters" else "{}" for block in RECIPES[words.recipe]}
-    analysers = [(words.spelling_.analyser(block), form) for block, form in forms.items()]
+    starts = np.cumsum([0, *map(len, words.terms_)]).tolist()
+    analysers = {block: words.spelling_.analyser(block) for block in RECIPES[words.recipe]}
     others = {k: v for k, v in getattr(features, "blocks_", {}).items() if k != WORDS}
+
+    def known_terms(text: str) -> Iterator[tuple[str, int]]:
+        """With their columns. The text has to name them, since rare terms are only hashes."""
+        for place, (block, analyse) in enumerate(analysers.items()):
+            for term in analyse(text):
+                if (column := words.terms_[place].column(term)) is not None:
+                    yield term_name(block, term), starts[place] + column
 
     @cache
     def read(token: str) -> tuple[str, list[int]]:
-        terms = [form.format(term) for terms, form in analysers for term in terms(token)]
         word = regex.sub(r"^\W+|\W+$", "", token.casefold()) or token
-        return word, [place[term] for term in terms if term in place and len(word) <= LONGEST_WORD]
+        return word, [column for _, column in known_terms(token) if len(word) <= LONGEST_WORD]
 
     for text, row in zip(texts, values, strict=True):
         owners, parts = defaultdict(list), defaultdict[str, float](float)
         for word, columns in map(read, text.split()):
             for column in columns:
                 owners[column].append(word)
+        place = dict(known_terms(text))
+        names = {column: name for name, column in place.items()}
         for column, value in row.items():
-            if column >= len(names):
-                found = [
-                    f"({name})" for name, own in others.items() if own.start <= column < own.stop
+            if column >= starts[-1]:
+                sharers = [
+                    f"({name})" for name, span in others.items() if span.start <= column < span.stop
                 ]
-            elif not (found := owners[column]):  # a pair of words, or part of a very long one
+            elif not (sharers := owners[column]):  # a pair of words, or part of a very long one
                 stems = names[column].split(" ")
-                found = [" ".join((owners[place.get(s, -1)] or [s])[0] for s in stems)]
-            for name, count in Counter(found).items():
-                parts[name] += value * count / len(found)
+                sharers = [" ".join((owners[place.get(s, -1)] or [s])[0] for s in stems)]
+            for name, count in Counter(sharers).items():
+                parts[name] += value * count / len(sharers)
         yield parts
 
 

@@ -28,7 +28,7 @@ _NAMING_KEYS = (
 
 def load(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Config:
     """The shipped config, with a user's `files` and then `overrides` merged into it."""
-    users = reduce(merged, [*map(read, files), overrides or {}], {})
+    users: Config = reduce(merged, [*map(read, files), overrides or {}], {})
     config = deepcopy(shipped())
     for part in _SOURCE_KEYS:
         entries = users.get(part)

@@ -73,13 +73,6 @@ def write_table(
         write_output(path, PACKERS.get(path.suffix.lower(), bytes)(content))
 
 
-def write_rows(
-    rows: Sequence[Sequence[Any]], path: Path | None, verbatim: bool, sheet: str = "table"
-) -> list[str]:
-    write_table(rows, path, sheet=sheet, verbatim=verbatim)
-    return []
-
-
 def _delimited(rows: Iterable[Sequence[Any]], separator: str, verbatim: bool) -> bytes:
     if not verbatim:
         rows = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

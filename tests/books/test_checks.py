@@ -12,6 +12,10 @@ PADDED = [f"{a}{b}{c}" for a in "12" for b in "12" for c in "0123"]
 
 # Each book is its text and the paths of its leaves.
 READ = {
+    "numbers that start again under each heading": (
+        "Code,Title\nSection A,Land\n14,Oats\n27,Rye\nSection B,Sea\n14,Cod\n33,Eel",
+        "A/A>14 A/27 B/B>14 B/33",
+    ),
     "dashes that say more than the codes": (
         "Code,Title\n01,Horses\n0120,- Tame\n0121,- - Foals\n02,Cattle\n0220,- Cows",
         "01/0120/0121 02/0220",

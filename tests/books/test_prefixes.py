@@ -10,6 +10,7 @@ from coverleaf.taxonomy import Taxonomy
     ("labels", "path"),
     [
         ("Toys Tools", "Tools"),
+        ("TOYS TOOLS", "TOOLS"),
         ("alarm_set alarm_query", "alarm alarm_query"),
         ("11 12 -11", "-11"),
         ("11 12 NA", "NA"),

@@ -1,18 +1,15 @@
 """The one checker: what the reading of any code book satisfies. Each check yields its faults."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from coverleaf.books import witnesses
+from coverleaf.books import order, repeats, witnesses
 from coverleaf.books.codes import is_code
-from coverleaf.books.column import Column, says
+from coverleaf.books.column import says
 from coverleaf.books.layouts import Layout
 from coverleaf.books.nesting import spelling_faults
-from coverleaf.books.wording import level_titles, node_texts
-from coverleaf.tables.cells import some
 from coverleaf.tables.header import name_key
 from coverleaf.taxonomy.paths import NodePath
 
@@ -23,8 +20,8 @@ def errors(layout: Layout) -> Iterator[str]:
     """Why the columns give no tree, whoever named them."""
     for check in (
         _no_cell_lists_parents,
-        _order_gives_parents,
-        _each_code_has_one_title,
+        order.order_gives_parents,
+        repeats.each_code_has_one_title,
         spelling_faults,
     ):
         yield from check(layout)
@@ -36,15 +33,15 @@ def contradictions(layout: Layout) -> Iterator[str]:
         _no_header_is_a_code,
         _each_parent_has_a_row,
         _each_code_has_one_parent,
-        _order_is_an_outline,
-        _no_heading_is_lost,
+        order.order_is_an_outline,
+        order.no_heading_is_lost,
         witnesses.depths_agree,
         witnesses.outlines_agree,
         witnesses.codes_agree,
         _no_top_is_padded,
-        _no_level_lost_a_zero,
-        _further_titles,
-        _rows_of_a_code_agree,
+        repeats.no_level_lost_a_zero,
+        repeats.further_titles,
+        repeats.rows_of_a_code_agree,
     ):
         yield from check(layout)
 
@@ -63,10 +60,6 @@ def doubts(layout: Layout) -> Iterator[str]:
         yield from check(layout)
 
 
-def _has_words(layout: Layout, row: int) -> bool:
-    return any(column.words[row] for column in layout.sheet.columns)
-
-
 def _each_code_is_a_node(layout: Layout) -> Iterator[str]:
     lines = layout.sheet.lines
     if (skipped := len(lines) - len(layout.rows)) > max(3, 0.5 * len(lines)):
@@ -75,7 +68,7 @@ def _each_code_is_a_node(layout: Layout) -> Iterator[str]:
         if not any(map(column.cells.__getitem__, layout.rows)):
             is_level = layout.in_words and column.holds_names
             for row, code in enumerate(column.cells if is_level else column.codes):
-                if code and _has_words(layout, row):
+                if code and layout.sheet.has_words(row):
                     yield f"line {lines[row]}: {code!r} in {column} has no place"
 
 
@@ -101,9 +94,8 @@ def _no_header_is_a_code(layout: Layout) -> Iterator[str]:
     # With no header, a first row of levels that alone has its top may be one in another language.
     is_lone = len(first) > 1 and min(tops.values()) > 1 and not any(c.name for c in columns)
     is_unlike = layout.in_words or not any(step[0].isdigit() for step in first)
-    if first[0] not in tops and (
-        has_header_words or (is_lone and is_unlike and not layout.roles.path)
-    ):
+    may_be_foreign = is_lone and is_unlike and not layout.roles.path
+    if first[0] not in tops and (has_header_words or may_be_foreign):
         line = layout.sheet.lines[row]
         yield f"line {line} would be the code {first[-1]!r}, but looks like a header"
 
@@ -136,58 +128,6 @@ def _each_code_has_one_parent(layout: Layout) -> Iterator[str]:
                 yield f"line {line}: {code!r} has another parent than in an earlier line"
 
 
-def _order_gives_parents(layout: Layout) -> Iterator[str]:
-    """Depths and stepped columns give a tree only if each code is listed after its parent."""
-    is_filled = [
-        list(map(bool, row)) for row in zip(*(c.cells for c in layout.columns), strict=True)
-    ]
-    if layout.roles.depth:
-        depths = [layout.roles.depth.ranks[row] for row in layout.rows]
-    elif len(layout.columns) > 1 and layout.roles.level and max(map(sum, is_filled)) == 1:
-        depths = [is_filled[row].index(True) + 1 for row in layout.rows]
-    else:
-        return
-    lines = [layout.sheet.lines[row] for row in layout.rows]
-    if 0 in depths:
-        yield f"line {lines[depths.index(0)]} has no depth in {layout.roles.depth}; fill it in"
-    elif depths[0] > min(depths) or (depths[0] == depths[1] and depths == sorted(depths)):
-        yield (
-            f"from line {lines[0]} on, the rows are not in the tree's order, so that does not give "
-            "their parents; list each code after its parent"
-        )
-
-
-def _order_is_an_outline(layout: Layout) -> Iterator[str]:
-    if not (depth := layout.roles.depth):
-        return
-    ranks = {line: rank for line, rank in zip(layout.sheet.lines, depth.ranks, strict=True) if rank}
-    for last, line in pairwise(ranks):
-        if ranks[line] > ranks[last] + 1:
-            yield f"line {line}: {depth} skips a level"
-    # Depths in words are ranked as they first appear, which is upside down if parents come last.
-    children = Counter(node[:-1] for node in layout.nodes if len(node) > 1)
-    order = list(ranks.values())
-    comes_last = order.index(max(order)) + order.count(max(order)) == len(order)
-    if not re.search(r"\d", depth.values[0]) and (
-        max(children.values(), default=1) == 1 or comes_last
-    ):
-        yield f"by {depth}, the rows may list parents after their codes"
-
-
-def _no_heading_is_lost(layout: Layout) -> Iterator[str]:
-    """Rows with no code are left out, which loses a level if they stand over the top codes."""
-    lines, first = layout.sheet.lines, min(layout.rows)
-    if layout.sheet.headings and max(layout.sheet.headings) > lines[-1] > lines[first] < min(
-        layout.sheet.headings
-    ):
-        yield f"the heading in line {max(layout.sheet.headings)} may belong to the codes above it"
-    tops = [row for row, path in layout.rows.items() if len(path) == 1 and row]
-    above = [row - 1 for row in tops if row - 1 not in layout.rows and _has_words(layout, row - 1)]
-    if len(above) > 1 and (layout.is_flat or above[0] < first):
-        shown = some(str(lines[row]) for row in above)
-        yield f"lines {shown} have no code, and may be headings over the codes"
-
-
 def _no_top_is_padded(layout: Layout) -> Iterator[str]:
     """In a column of upper codes, 110 with nothing under it may head 111 and 112."""
     sizes = Counter(node[0] for node in layout.nodes if layout.roles.level)
@@ -196,61 +136,6 @@ def _no_top_is_padded(layout: Layout) -> Iterator[str]:
     heads = [(top, after) for top, after in rounds if after.startswith(top.rstrip("0") or "0")]
     if len(heads) > max(1, len(lone) / 2) and len(lone) < len(sizes):
         yield "{!r} looks like a parent of {!r} that is padded with zeros".format(*heads[0])
-
-
-def _each_code_has_one_title(layout: Layout) -> Iterator[str]:
-    if not layout.is_index:
-        yield from _further_titles(layout)
-
-
-def _further_titles(layout: Layout) -> Iterator[str]:
-    """A code has several only in adjacent rows of an index, or if the user says so."""
-    title, lines = layout.roles.row_title, layout.sheet.lines
-    if title is None or title in layout.roles.text:
-        return
-    for row, path in layout.rows.items():
-        first = layout.first_rows[path]
-        is_entry = layout.is_index and layout.paths[row - 1] == path
-        if title.names[row] not in ("", title.names[first]) and not is_entry:
-            yield (
-                f"{path[-1]!r} has different titles in lines {lines[first]} and {lines[row]}, as "
-                "when a spreadsheet has dropped a code's zeros; if the further titles are "
-                f"examples, add {shlex.quote(f'text={layout.sheet.name_of(title)}')}"
-            )
-
-
-def _no_level_lost_a_zero(layout: Layout) -> Iterator[str]:
-    """A level's title may vary by a slip of the pen, but 1.1 with two titles was also 1.10."""
-    for depth, titles in enumerate(layout.roles.title[:-1]):
-        for node, count in Counter(n for n, _ in set(level_titles(layout, depth, titles))).items():
-            if count > 1 and re.fullmatch(r"\d+\.\d", node[-1]):
-                yield f"{node[-1]!r} has different titles in {titles}, as if it had lost a zero"
-
-
-def _rows_of_a_code_agree(layout: Layout) -> Iterator[str]:
-    """Two rows with one code are one thing, so that no other code or name tells them apart."""
-    wording = (layout.roles.row_title, *layout.roles.text)
-    repeats, lines = set(node_texts(layout)[1]), layout.sheet.lines
-    for column in layout.sheet.columns:
-        for row, path in () if column in wording else layout.rows.items():
-            first = layout.first_rows[path]
-            if column.names[row] == column.names[first]:
-                continue
-            is_name = column.words[row] and (row in repeats or not layout.is_index)
-            if is_name or _is_own_code(layout, column, row):
-                yield (
-                    f"lines {lines[first]} and {lines[row]} would be one code, but differ in "
-                    f"{column}"
-                )
-
-
-def _is_own_code(layout: Layout, column: Column, row: int) -> bool:
-    """Whether the cell is a code of the row's node or of one below it, and not a mere number."""
-    code, stem = column.codes[row], layout.paths[row][-1].rstrip("0") or "0"
-    if not code or column in layout.columns:
-        return False
-    is_related = column.says("code", "level") or code.startswith(stem)
-    return column is layout.label or (is_related and column.holds_codes and not column.counts_rows)
 
 
 def _each_level_is_one(layout: Layout) -> Iterator[str]:

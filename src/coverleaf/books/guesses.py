@@ -20,15 +20,9 @@ def guesses(sheet: Sheet, labels: Collection[str]) -> Iterator[Roles]:
     """`labels` are those of a table to be coded, and help to choose among columns of codes."""
     columns = list(filter(_may_hold_tree, sheet.columns))
     if pair := _parent_pair(columns):
-        key, parent = pair
-        named = [c for c in columns if c.holds_codes and c.says("code") and not c.says("parent")]
-        code = None if key.says("code") else _ids(named, labels)
-        yield Roles(id=key, code=code, parent=parent) if code else Roles(code=key, parent=parent)
+        yield _with_parents(*pair, columns, labels)
         return
-    coded = [column for column in columns if column.holds_codes]
-    # With no header to say so, only a column at the edge is taken for row numbers.
-    counters = [c for c in coded if c.counts_rows and (c.name or c not in columns[1:-1])]
-    coded = [column for column in coded if column not in counters] or coded[-1:]
+    coded = _coded(columns)
     ids = _ids(coded, labels)
     paths = sorted(filter(_holds_paths, columns), key=lambda column: -len(column.distinct))
     yield from (Roles(path=path, code=ids) for path in paths if path.separator in ARROWS)
@@ -56,6 +50,23 @@ def _may_hold_tree(column: Column) -> bool:
     is_property = column.says("property") and not column.says("code", "title")
     varies = len(set(column.cells)) > 1 or column.says("level", "parent")
     return bool(column.values) and varies and not is_property and not column.holds_depths
+
+
+def _coded(columns: list[Column]) -> list[Column]:
+    """The columns of codes, without those that count the rows, unless all do."""
+    coded = [column for column in columns if column.holds_codes]
+    # With no header to say so, only a column at the edge is taken for row numbers.
+    counters = [c for c in coded if c.counts_rows and (c.name or c not in columns[1:-1])]
+    return [column for column in coded if column not in counters] or coded[-1:]
+
+
+def _with_parents(
+    key: Column, parent: Column, columns: list[Column], labels: Collection[str]
+) -> Roles:
+    """The parents may refer to a key, beside which another column has the codes."""
+    named = [c for c in columns if c.holds_codes and c.says("code") and not c.says("parent")]
+    code = None if key.says("code") else _ids(named, labels)
+    return Roles(id=key, code=code, parent=parent) if code else Roles(code=key, parent=parent)
 
 
 def _holds_paths(column: Column) -> bool:

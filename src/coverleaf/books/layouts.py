@@ -1,7 +1,8 @@
 """The one reader: each row's path from the top of the tree, given the roles of the columns."""
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -35,13 +36,29 @@ class Layout:
         return {row: path for row, path in enumerate(self.paths) if path}
 
     @cached_property
-    def first_rows(self) -> dict[NodePath, int]:
-        return {path: row for row, path in reversed(self.rows.items())}
+    def sections(self) -> dict[int, NodePath]:
+        """What a heading such as "Section A" puts before each row's path."""
+        lines, codes = list(self.sheet.headings), [code for code, _ in self.sheet.headings.values()]
+        sections = {}
+        for row, path in self.rows.items():
+            above = tuple(codes[: bisect(lines, self.sheet.lines[row])][-1:])
+            sections[row] = () if above == path[:1] else above
+        return sections
+
+    @cached_property
+    def placed(self) -> dict[int, NodePath]:
+        """The rows' paths under their sections. The checks judge them without."""
+        return {row: self.sections[row] + path for row, path in self.rows.items()}
+
+    @cached_property
+    def first_rows(self) -> dict[int, int]:
+        """For each row, the first one of the same node."""
+        first: dict[NodePath, int] = {}
+        return {row: first.setdefault(path, row) for row, path in self.placed.items()}
 
     @cached_property
     def nodes(self) -> list[NodePath]:
-        ancestors = (path[:end] for path in self.paths for end in range(1, len(path) + 1))
-        return list(dict.fromkeys(ancestors))
+        return with_ancestors(self.paths)
 
     @cached_property
     def unused(self) -> list[Column]:
@@ -70,7 +87,7 @@ class Layout:
     @property
     def is_index(self) -> bool:
         """An index repeats each code beside many entries, which are examples of it."""
-        return len(self.paths) > 1.5 * len(set(self.paths))
+        return len(self.rows) > 1.5 * len(set(self.placed.values()))
 
 
 def read_layout(sheet: Sheet, roles: Roles) -> Layout:
@@ -88,6 +105,10 @@ def read_layout(sheet: Sheet, roles: Roles) -> Layout:
     if len(set(layout.rows.values())) < 2:
         raise InputError(f"there are fewer than two codes in {layout.columns[0]}")
     return layout
+
+
+def with_ancestors(paths: Iterable[NodePath]) -> list[NodePath]:
+    return list(dict.fromkeys(path[:end] for path in paths for end in range(1, len(path) + 1)))
 
 
 def steps(sheet: Sheet, column: Column) -> list[str]:

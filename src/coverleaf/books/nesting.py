@@ -20,7 +20,7 @@ def spelling_faults(layout: Layout) -> Iterator[str]:
     if not layout.is_spelt or layout.roles.digits:
         return
     paths = [path for path in dict.fromkeys(layout.rows.values()) if not is_no_answer(path[-1])]
-    lines = {path[-1]: layout.sheet.lines[row] for path, row in layout.first_rows.items()}
+    lines = {path[-1]: layout.sheet.lines[row] for row, path in reversed(layout.rows.items())}
     for check in (_nests_by_chance, _is_listed_apart, _lost_a_zero, _may_be_padded):
         for code, doubt in check(paths) if paths else ():
             yield (

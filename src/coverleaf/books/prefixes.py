@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from coverleaf.books.codes import is_code, is_no_answer
+from coverleaf.books.codes import is_no_answer
 from coverleaf.books.reading import CodeBook
 from coverleaf.books.spelling import code_parents
 from coverleaf.errors import InputError
@@ -68,11 +68,11 @@ def _prefix_paths(labels: Sequence[str]) -> dict[str, NodePath]:
     """Every prefix is a node, except inside words, the steps of a path or an outline's numbers."""
     if any(" > " in label for label in labels):
         return {label: prefix_path(label, None, " > ") for label in labels}
-    paths = {}
+    paths, is_even = {}, len(set(map(len, labels))) == 1
     for label in labels:
-        if is_no_answer(label) or (
-            not is_code(label) and re.search(r"[^\W\d]{4}| ", label) and not label.isupper()
-        ):
+        # Capitals may be a code, if they come with digits or all labels are of one length.
+        may_be_code = label.isupper() and (is_even or re.search(r"\d", label))
+        if is_no_answer(label) or (re.search(r"[^\W\d]{4}", label) and not may_be_code):
             ends = [match.start() for match in re.finditer(r"(?<=\w)[_/.:|]+\w", label)]
             paths[label] = prefix_path(label, ends, None)
     codes = [label for label in labels if label not in paths]
@@ -82,8 +82,6 @@ def _prefix_paths(labels: Sequence[str]) -> dict[str, NodePath]:
     if len(widths) > 2 and re.fullmatch(r"[\d-]*\.[\d.-]*", "".join(codes)):
         return paths | {code: prefix_path(code, None, ".") for code in codes}
     # In 01.11 and 11-1011, the first two digits are one number.
-    skip = (
-        all(re.fullmatch(r"\d\d([.-].+)?", code) for code in codes)
-        and max(map(len, parts), default=0) > 1
-    )
+    has_parts = any(len(steps) > 1 for steps in parts)
+    skip = int(has_parts and all(re.fullmatch(r"\d\d([.-].+)?", code) for code in codes))
     return paths | {code: prefix_path(code, None, None)[skip:] for code in codes}

@@ -9,7 +9,7 @@ from itertools import chain
 from coverleaf.books import checks
 from coverleaf.books.clean import read_clean, titled_tree
 from coverleaf.books.guesses import guesses
-from coverleaf.books.layouts import Layout, read_layout
+from coverleaf.books.layouts import Layout, read_layout, with_ancestors
 from coverleaf.books.roles import Roles, header_names
 from coverleaf.books.sheet import Sheet
 from coverleaf.books.wording import node_texts, node_titles, with_wording
@@ -77,68 +77,55 @@ def _first_sound_guess(sheet: Sheet, labels: Collection[str]) -> Layout:
 
 def _book(rows: list[Row], layout: Layout, where: str, overruled: str = "") -> CodeBook:
     """`overruled` is what spoke against the columns that the user named."""
-    sheet = layout.sheet
-    placed = _under_headings(layout)
-    codes = _codes(layout, placed)
+    codes, titles = _codes(layout), node_titles(layout)
+    titles |= {(code,): title for code, title in layout.sheet.headings.values() if title}
+    paths = [tuple(map(codes.__getitem__, with_ancestors([node]))) for node in codes]
     texts, repeats = node_texts(layout)
-    titles: dict[NodePath, str] = {(code,): title for code, title in sheet.headings.values()}
-    titles |= {placed[node]: title for node, title in node_titles(layout).items()}
-    taxonomy = titled_tree(
-        [tuple(codes[path[:end]] for end in range(1, len(path) + 1)) for path in codes],
-        {code: titles.get(path, "") for path, code in codes.items()},
-    )
-    reasons = dict.fromkeys(sheet.notes, "a title or a note")
-    reasons |= {sheet.lines[row]: "no code" for row, path in enumerate(layout.paths) if not path}
-    for row in repeats:
-        first = layout.first_rows[layout.paths[row]]
-        reasons[sheet.lines[row]] = f"repeats line {sheet.lines[first]}"
-    reasons |= {n: "no codes follow" for n, (c, _) in sheet.headings.items() if (c,) not in codes}
-    account = "; ".join(_account(layout, repeats))
+    reasons = _left_out(layout, repeats)
+    account = list(_account(layout, reasons))
+    if overruled:
+        account.append(f"as you named them, though {overruled}")
     return CodeBook(
-        taxonomy,
-        {codes[placed[node]]: tuple(cells) for node, cells in texts.items() if cells},
-        f"{where}: {account}; as you named them, though {overruled}."
-        if overruled
-        else f"{where}: {account}.",
+        titled_tree(paths, {code: titles.get(node, "") for node, code in codes.items()}),
+        {codes[node]: tuple(cells) for node, cells in texts.items() if cells},
+        f"{where}: {'; '.join(account)}.",
         tuple((n, reasons[n], " ".join(" ".join(c).split())) for n, c in rows if n in reasons),
-        layout.roles.entries(sheet),
+        layout.roles.entries(layout.sheet),
     )
 
 
-def _account(layout: Layout, repeats: Collection[int]) -> Iterator[str]:
+def _left_out(layout: Layout, repeats: list[int]) -> dict[int, str]:
+    """Why each line that gives no node is left out."""
+    lines, tops = layout.sheet.lines, {path[0] for path in layout.placed.values()}
+    reasons = dict.fromkeys(layout.sheet.notes, "a title or a note")
+    reasons |= {line: "no code" for row, line in enumerate(lines) if row not in layout.rows}
+    reasons |= {lines[row]: f"repeats line {lines[layout.first_rows[row]]}" for row in repeats}
+    for line, (code, _) in layout.sheet.headings.items():
+        if code not in tops:
+            reasons[line] = "no codes follow"
+    return reasons
+
+
+def _account(layout: Layout, left_out: dict[int, str]) -> Iterator[str]:
     """How the sheet was read, in words."""
-    lines = layout.sheet.lines
     yield layout.how + (", under the headings of sections" if layout.sheet.headings else "")
-    parts = {
+    parts: dict[str, Sequence[object]] = {
         "each row's code in": [layout.label],
         "titles in": layout.roles.title,
         "descriptions in": layout.roles.text,
-        "left out for want of a code: line": [
-            n for r, n in enumerate(lines) if r not in layout.rows
-        ],
-        "left out as repeats: line": [lines[row] for row in repeats],
+        "left out, with no new code: line": sorted(left_out.keys() & layout.sheet.lines),
     }
     for words, things in parts.items():
         if any(things):
             yield f"{words} {some(map(str, filter(None, things)))}"
 
 
-def _under_headings(layout: Layout) -> dict[NodePath, NodePath]:
-    """Each node's path, after the heading such as "Section A" that its top code follows."""
-    headings = layout.sheet.headings
-    section: dict[str, NodePath] = {}
-    for row, path in layout.rows.items():
-        above = [code for line, (code, _) in headings.items() if line < layout.sheet.lines[row]]
-        section.setdefault(path[0], () if path[0] in above else tuple(above[-1:]))
-    return {node: section[node[0]] + node for node in layout.nodes}
-
-
-def _codes(layout: Layout, placed: dict[NodePath, NodePath]) -> dict[NodePath, str]:
+def _codes(layout: Layout) -> dict[NodePath, str]:
     """Each node's code: its last step or, if others end alike, its whole path."""
-    nodes = {path[:end]: path[end - 1] for path in placed.values() for end in (1, len(path))}
-    for row, path in layout.rows.items():
+    nodes = {node: node[-1] for node in with_ancestors(layout.placed.values())}
+    for row, path in layout.placed.items():
         if layout.label and layout.label.cells[row]:
-            nodes[placed[path]] = layout.label.cells[row]
+            nodes[path] = layout.label.cells[row]
     # A block that is named after its first code leaves the name to that code.
     uses = Counter(nodes.values())
     for path, code in list(nodes.items()):

@@ -70,6 +70,9 @@ class Sheet:
         is_clear = twins == [column] and re.fullmatch(r"(?=.*[^\W\d]).{1,40}", column.name)
         return column.name if is_clear else column.number
 
+    def has_words(self, row: int) -> bool:
+        return any(column.words[row] for column in self.columns)
+
     def steps_down(self, column: Column) -> bool:
         """Whether it holds both codes and the titles of the codes on its left."""
         if not column.place or len(set(column.codes) - {""}) < 2:

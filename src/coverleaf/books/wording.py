@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from coverleaf.books.codes import is_code
 from coverleaf.books.column import Column
-from coverleaf.books.layouts import Layout, steps
+from coverleaf.books.layouts import Layout, steps, with_ancestors
 from coverleaf.taxonomy.paths import NodePath
 
 _EXCLUSIONS = re.compile(
@@ -49,10 +49,11 @@ def node_titles(layout: Layout) -> dict[NodePath, str]:
     for depth, column in enumerate(upper):
         for node, title in level_titles(layout, depth, column):
             titles.setdefault(node, title)
-    for row, path in layout.rows.items():
+    for row, path in layout.placed.items():
         if own and own.cells[row]:
             titles.setdefault(path, own.cells[row])
-    names = {node: node[-1].rpartition(" > ")[2] for node in layout.nodes if layout.in_words}
+    nodes = with_ancestors(layout.placed.values()) if layout.in_words else []
+    names = {node: node[-1].rpartition(" > ")[2] for node in nodes}
     return {node: " ".join(title.split()) for node, title in (names | titles).items()}
 
 
@@ -66,7 +67,7 @@ def level_titles(
         while node and node[-1] != code.zfill(len(node[-1])):  # a row may skip a level
             node = node[:-1]
         if node and code and titles and titles.names[row]:
-            yield node, titles.names[row]
+            yield layout.sections[row] + node, titles.names[row]
 
 
 def node_texts(layout: Layout) -> tuple[dict[NodePath, list[str]], list[int]]:
@@ -75,9 +76,9 @@ def node_texts(layout: Layout) -> tuple[dict[NodePath, list[str]], list[int]]:
     described = [column for column in layout.roles.text if column is not titles]
     texts: dict[NodePath, list[str]] = {}
     repeats = []
-    for row, path in layout.rows.items():
+    for row, path in layout.placed.items():
         cells = [_EXCLUSIONS.sub("", column.cells[row]).strip() for column in described]
-        if titles and titles.names[row] != titles.names[layout.first_rows[path]]:
+        if titles and titles.names[row] != titles.names[layout.first_rows[row]]:
             cells.append(titles.names[row])
         merged = list(dict.fromkeys(filter(None, texts.get(path, []) + cells)))
         if merged == texts.get(path):

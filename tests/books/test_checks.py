@@ -572,6 +572,12 @@ def test_a_level_without_titles_takes_none_from_its_neighbour(save):
     assert list(map(tree.name, range(1, 7))) == ["Land", "Sea", "Crops", "Woods", "Boats", "111"]
 
 
+def test_a_status_beside_stepped_columns_is_no_title(save):
+    rows = "Old,1,,Land\nOld,,11,Oats\nOld,,12,Rye\nNew,2,,Sea\nNew,,21,Cod\nNew,,22,Eel\n"
+    tree = read_code_book(save(f"Status,Major,Minor,Title\n{rows}"))
+    assert list(map(tree.name, (1, 2))) == ["Land", "Sea"]
+
+
 def test_semicolons_with_short_rows_and_commas_in_quotes(save):
     rows = ['"code";"parent";"name";"from";"to"', '"1";"";"Land, air"', '"11";"1";"Oats, rye"']
     rows += ['"2";"";"Sea, lakes"', '"21";"2";"Cod, eel"']

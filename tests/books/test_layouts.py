@@ -440,6 +440,7 @@ def test_a_book_saved_another_way(save, layout, form):
         ("A,Farming\nB,Mining\nC,Making\n01,Crops\n05,Coal", "no codes follow section A"),
         (LEVELS.replace("1,Managers,12", "see 1,Managers,12"), "line 4: 'see 1' in 'major' is no"),
         (LEVELS.replace("1,Managers,11", ",Managers,11", 1), "line 3: '11' has another parent"),
+        ("<book>\n  <a>Oats</a>\n  <a>Rye</a>\n</book>", "no column holds codes"),
         ("Dear reader\nthis is a letter\nand no book", "no column holds codes"),
         (
             "code,title,grade\n1,Chiefs,\n11,Mayors,2\n12,Judges,2\n2,Clerks,\n21,Typists,1",

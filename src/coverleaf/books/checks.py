@@ -140,11 +140,12 @@ def _no_top_is_padded(layout: Layout) -> Iterator[str]:
 
 def _each_level_is_one(layout: Layout) -> Iterator[str]:
     """A level divides the one above, and says where a row belongs, not how deep it is."""
+    in_words = not any(level.holds_codes for level in layout.roles.level)
     for upper, lower in pairwise(layout.columns if layout.roles.level else []):
         links = set(filter(all, zip(upper.names, lower.names, strict=True)))
         is_same = len(links) < 1.1 * len(dict(links)) and len(upper.values) >= len(lower.values)
         # Ids beside names become a level only where they part rows that have one name.
-        if not upper.holds_codes and (is_same or (links and lower is layout.roles.code)):
+        if in_words and (is_same or (links and lower is layout.roles.code)):
             yield f"{lower} hardly divides {upper}, and may be other names for the same things"
         names_levels = all(says(name, "level") and len(name.split()) < 3 for name in upper.distinct)
         if witnesses.opens_each_level(upper) or (names_levels and not upper.is_in_blocks):

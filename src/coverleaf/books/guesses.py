@@ -40,9 +40,11 @@ def guesses(sheet: Sheet, labels: Collection[str]) -> Iterator[Roles]:
         yield from _with_codes(sheet, _code_column(coded, labels), in_words)
         return
     yield from in_words
-    if sheet.indent and columns and (len(columns) == 1 or " " not in "".join(columns[0].cells)):
+    keys = columns[0].values if columns else []
+    is_name = re.compile(r"\w.*" if len(columns) == 1 else r"\w\S*").fullmatch
+    if sheet.indent and keys and all(map(is_name, keys)):
         yield Roles(id=columns[0], depth=sheet.indent)
-    if len(columns) > 1 and all(map(re.compile(r"\S*[\d:/_]\S*").fullmatch, columns[0].values)):
+    if len(columns) > 1 and all(map(re.compile(r"\S*[\d:/_]\S*").fullmatch, keys)):
         yield Roles(id=columns[0])
 
 

@@ -44,8 +44,7 @@ def rows_of_a_code_agree(layout: Layout) -> Iterator[str]:
     wording = (layout.roles.row_title, *layout.roles.text)
     repeats, lines = set(node_texts(layout)[1]), layout.sheet.lines
     for column in layout.sheet.columns:
-        for row, path in () if column in wording else layout.rows.items():
-            first = layout.first_rows[row]
+        for row, first in () if column in wording else layout.first_rows.items():
             if column.names[row] == column.names[first]:
                 continue
             is_name = column.words[row] and (row in repeats or not layout.is_index)

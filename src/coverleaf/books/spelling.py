@@ -123,7 +123,7 @@ def _sections(codes: list[str]) -> set[str]:
     letters = set(filter(re.compile(LETTERS).fullmatch, codes))
     others = set(codes) - letters
     begun = sum(not letters.isdisjoint((code[:1], code[:2])) for code in others)
-    if len(letters) == 1 and re.fullmatch("..|[XZ]", *letters):
+    if len(letters) == 1 and re.fullmatch("..|[XZ]", min(letters)):
         return set()  # as XX, for what is unknown
     return letters if others and ("II" in letters or 2 * begun < len(others)) else set()
 

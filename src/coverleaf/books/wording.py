@@ -7,6 +7,7 @@ from dataclasses import replace
 from coverleaf.books.codes import is_code
 from coverleaf.books.column import Column
 from coverleaf.books.layouts import Layout, steps, with_ancestors
+from coverleaf.tables.header import filled
 from coverleaf.taxonomy.paths import NodePath
 
 _EXCLUSIONS = re.compile(
@@ -109,11 +110,12 @@ def _guess_titles(layout: Layout, free: list[Column]) -> tuple[Column | None, ..
 
 def _titles_beside(layout: Layout, depth: int, side: int) -> Column | None:
     """The next column on this side of a level, if it has about one title for each of its codes."""
-    place = layout.columns[depth].place + side
-    for column in layout.sheet.columns[place : place + 1]:
+    level = layout.columns[depth]
+    for column in layout.sheet.columns[level.place + side : level.place + side + 1]:
         words = set(column.words) - {""}
         titled = {pair for pair in level_titles(layout, depth, column) if pair[1] in words}
         is_one_each = len(words) / 2 < len(titled) < min(1.1 * len(dict(titled)), 2 * len(words))
-        if is_one_each and not column.says("exclusion") and not column.holds_depths:
+        is_other = column.says("exclusion") or column.holds_depths
+        if is_one_each and filled(column.words) < 1.5 * len(level.values) and not is_other:
             return column
     return None

@@ -101,3 +101,10 @@ def test_a_level_is_known_however_a_spreadsheet_respells_it(coverleaf):
     Path("new.csv").write_text("colour\nRED\nDark  Blue\n7")
     result = coverleaf("predict", "m", "new.csv")
     assert ([row["prediction"] for row in result.rows], result.err) == (list("abc"), "")
+
+
+@pytest.mark.parametrize("command", ["predict", "evaluate", "count"])
+def test_an_encoders_folder_reaches_the_model(coverleaf, fit_text, command):
+    fit_text()
+    result = coverleaf(command, "m", "old.csv", "--encoder", "moved", "--out", "o")
+    assert "no use for the folder moved" in result.err

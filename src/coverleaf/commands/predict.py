@@ -16,7 +16,7 @@ from coverleaf.model.levels import Level
 from coverleaf.model.predicting import Asked, added_columns
 from coverleaf.model.record import checksum
 from coverleaf.model.rows import Rows, is_libsvm, read_rows
-from coverleaf.model.saved import Model
+from coverleaf.model.saved import Model, load
 from coverleaf.tables.answers import STAMP, Stamp
 from coverleaf.tables.cells import Cells
 from coverleaf.tables.header import name_key
@@ -71,7 +71,7 @@ def predict(args: Namespace) -> None:
 
 def open_model(args: Namespace) -> tuple[Model, Format, Allowed | None]:
     """The model, how to read the table that it is given, and the codes that its rows may have."""
-    model = Model.load(args.model).reading(args.text)
+    model = load(args.model, args.encoder).reading(args.text)
     missing = (*model.record.missing, *args.missing)
     form = Format(
         args.encoding, args.separator, args.decimal, args.sheet, args.header, missing, args.quotes

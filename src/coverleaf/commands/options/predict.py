@@ -53,6 +53,7 @@ def add_predict(parser: Parser) -> None:
 
 def add_answers(parser: Parser) -> None:
     add = parser.add_argument
+    add("--encoder", type=Path, metavar="DIR", help="the model's encoder, if its folder has moved")
     add(
         "--level",
         type=whole_number(1),

@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import KFold, check_cv
 
 from coverleaf.kernel.classifier import KernelClassifier
-from coverleaf.kernel.covariance import Parameters
+from coverleaf.kernel.covariance import Parameters, plain
 from coverleaf.kernel.held_out import summarise
 from coverleaf.kernel.labels import Labels
 from coverleaf.kernel.learning import Learner
@@ -145,6 +145,8 @@ class KernelLogisticCV(KernelClassifier):
     held_out_ : each held-out row's best class, its probability, and that of its own label
     cv_proba_ : (rows, classes), each row's probabilities when held out; NaN if it never was
     cv_log_loss_ : the mean held-out log loss
+    path_ : for each evaluation, its `rows`, `variance`, `width` and `log_loss`. Those on a first
+        sample of the rows are listed here, but not counted in `n_evaluations_`
     temperature_ : 1 unless `calibrate`
     n_evaluations_, cv_fold_seconds_, final_fit_seconds_ : what learning and the last fit took
     """
@@ -286,6 +288,7 @@ class KernelLogisticCV(KernelClassifier):
             for size in solver.learning_sizes(problem, count)
         )
         sound = [p for p in pilots if all(p.weights[part].any() for f in p.folds for part in f)]
+        self.path_: list[dict[str, Any]] = []
         for stage in *sound, last:
             title = f"Learning the kernel on {len(stage.rows)} rows"
             with Progress(title, self.verbose) as progress:
@@ -294,6 +297,11 @@ class KernelLogisticCV(KernelClassifier):
                 learner = Learner(criterion, self.max_variance, self.min_gain, progress)
                 stop = learner.learn(start, self.max_evaluations)
             start = stage.kernel.parameters
+            self.path_ += [
+                {"rows": len(stage.rows), "variance": plain(at.variance), "log_loss": loss}
+                | {"width": plain(at.width.ravel()) if at.width.size else None}
+                for at, loss in learner.path
+            ]
         self.n_evaluations_ = len(learner.seconds)
         self.cv_fold_seconds_ = float(np.mean(learner.seconds)) / criterion.folds
         if stage is not problem:

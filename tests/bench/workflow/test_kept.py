@@ -10,6 +10,8 @@ from coverleaf.bench.report.build import build
 from coverleaf.bench.workflow import record
 from coverleaf.bench.workflow.record import Record
 from coverleaf.bench.workflow.running import manifest
+from coverleaf.bench.workflow.running.grid_record import grids_of
+from coverleaf.bench.workflow.running.grid_tables import summary
 from coverleaf.cli import main
 from coverleaf.files import SHIPPED
 
@@ -34,11 +36,20 @@ def test_other_kinds_of_kept_record_open_whole():
     assert {row[4] for row in study.rows if row[3] == "trials"} == {5}
 
 
+def test_a_kept_grid_gives_the_errors_that_its_run_reported():
+    grids = grids_of(Record.read(KEPT / "v1-grid.npz"))
+    assert [grid.points[grid.chosen] for grid in grids] == [{"n_neighbors": 1}] * 5
+    means = summary(grids).query("metric == 'cv_error'")["mean"]
+    assert means.tolist() == pytest.approx([14.75862, 17.57701, 18.92414, 23.2092])
+    assert grids_of(Record.read(KEPT / "v1-covering.npz")) == []
+
+
 def test_a_kept_run_still_makes_a_report(tmp_path):
     build(KEPT / "v1-run", tmp_path)
     kept, written = (pd.read_csv(folder / "results.csv") for folder in (KEPT / "v1-run", tmp_path))
     assert kept.equals(kept.merge(written))
     assert "broken" in (tmp_path / "README.md").read_text()
+    assert "hold no grid" in (tmp_path / "README.md").read_text()
 
 
 def test_a_kept_model_of_sparse_rows_gives_its_answers(tmp_path, capsys):

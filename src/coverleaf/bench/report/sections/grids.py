@@ -53,7 +53,8 @@ def _figure(experiment: Experiment, method: str) -> list[Block]:
     # A search may have other parameters on another kind of data.
     groups: dict[tuple[str, ...], dict[str, View]] = {}
     for title, view in views.items():
-        groups.setdefault(tuple(view.axes), {})[title] = view
+        if view.mean["chosen"].size > 1:
+            groups.setdefault(tuple(view.axes), {})[title] = view
     blocks = []
     for axes, group in groups.items():
         caption, first = _caption(experiment, method, group), next(iter(group.values()))
@@ -84,8 +85,8 @@ def _caption(experiment: Experiment, method: str, views: dict[str, View]) -> str
         sentences.append("Bands are the standard deviation.")
     else:
         sentences.append("Pale is near the panel's best.")
-    if any(np.isnan(v.mean["chosen"]).any() for v in views.values()):
-        sentences.append("Grey points were not tried.")
+        if any(np.isnan(mean).any() for view in views.values() for mean in view.mean.values()):
+            sentences.append("Grey is not measured.")
     if any("cv_score" in view.mean or "cv_brier" in view.mean for view in views.values()):
         sentences.append("The search chooses by another score than the error.")
     if any((view.bound() or "").startswith("nominal") for view in views.values()):
@@ -93,7 +94,7 @@ def _caption(experiment: Experiment, method: str, views: dict[str, View]) -> str
     edges = [f"{title} ({', '.join(v.edges())})" for title, v in views.items() if v.edges()]
     if edges:
         sentences.append(
-            f"At least half of the choices lie at an edge of the grid on {listed(edges)}, where a "
-            "wider grid might do better."
+            f"At least half of the choices lie at an edge of the grid on {listed(edges)}. If there "
+            "are values beyond it, they might do better."
         )
     return " ".join(sentences)

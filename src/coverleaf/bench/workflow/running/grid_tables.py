@@ -7,7 +7,7 @@ read off the means in grid.csv.gz, since the best of the rest differs from repea
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -73,15 +73,16 @@ def _by_repeat(grids: list[SearchedGrid]) -> pd.DataFrame:
 
 
 def _views(repeats: list[SearchedGrid]) -> Iterator[list[SearchedGrid]]:
-    """Over margin and size, and over the margin alone; or else over the two longest axes."""
+    """Over margin and size, and over the margin alone; or else over the pair with most points."""
     axes = repeats[0].axes
     if _MARGIN in axes and _SIZE in axes:
         yield [view(grid, [_MARGIN, _SIZE]) for grid in repeats]
         yield [_against_narrowest(view(grid, [_MARGIN])) for grid in repeats]
         return
     varied = [name for name in axes if len(axes[name]) > 1] or list(axes)[:1]
-    longest = sorted(varied, key=lambda name: (name != _SIZE, -len(axes[name])))[:2]
-    yield [view(grid, [name for name in axes if name in longest]) for grid in repeats]
+    pairs = [list(pair) for pair in combinations(varied, 2)] or [varied]
+    kept = max(pairs, key=lambda pair: (_SIZE in pair, view(repeats[0], pair).tried.sum()))
+    yield [view(grid, kept) for grid in repeats]
 
 
 def view(grid: SearchedGrid, kept: list[str]) -> SearchedGrid:

@@ -47,11 +47,14 @@ def depths_agree(layout: Layout) -> Iterator[str]:
 
 
 def _ranks_by_tree(layout: Layout, column: Column) -> list[int]:
-    """The column's ranks, in the order of their codes' depths: a book need not begin at its top."""
+    """The column's ranks. Words go by their codes' depths, as a book need not begin at its top."""
+    if re.search(r"\d", column.values[0]):
+        return column.ranks
     depths = defaultdict(list)
     for row, path in layout.rows.items():
-        depths[column.ranks[row]].append(len(path))
-    order = sorted(depths.keys() - {0}, key=lambda rank: (median(depths[rank]), rank))
+        if column.ranks[row] and not is_residual(path[-1]):
+            depths[column.ranks[row]].append(len(path))
+    order = sorted(depths, key=lambda rank: (median(depths[rank]), rank))
     return [order.index(rank) + 1 if rank in order else 0 for rank in column.ranks]
 
 

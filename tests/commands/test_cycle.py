@@ -47,7 +47,8 @@ def run_page(page, coverleaf, capsys):
             assert result.code == 0, result.err
             assert fields(result.out + result.err) == fields(shown)
             # Only the accuracy: a threshold jumps with a platform's rounding.
-            assert percents(result.out)[:1] == pytest.approx(percents(shown)[:1], abs=2)
+            said = percents(result.out + result.err)[:1]
+            assert said == pytest.approx(percents(shown)[:1], abs=2)
             ran.append(words[0])
     return ran, names
 

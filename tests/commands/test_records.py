@@ -55,6 +55,7 @@ def test_python_gives_the_commands_columns(coverleaf, fit_text, reports, options
     frame.to_csv("new.csv", index=False)
     flags = "--top", 3, "--back-off", 0.9, "--threshold", 0.7, "--explain", "--model-id"
     printed = pd.DataFrame(coverleaf("predict", "m", "new.csv", *flags).rows).iloc[:, 5:]
+    del printed["coverleaf"]  # which tells a review where it came from
     added = load("m").predict(frame, 3, 0.9, threshold=0.7, explain=True, model_id=True)
     assert added.index.equals(frame.index)
     assert added.astype(str).to_dict("list") == printed.to_dict("list")

@@ -95,7 +95,8 @@ def test_every_key_of_a_table_has_a_flag():
     words += "--language none --embeddings --tune --scale range --range o=0:1 --quotes plain"
     lines = [
         f"compare {words}",
-        "compare t.csv --order a --date-format %Y --code-book b",
+        "compare t.csv --order a --date-format %Y --code-book b --extra-code c",
+        "compare t.csv --as-is a --prefix-codes --inner-codes own",
         "fit t.csv --groups a --id b --out m",
     ]
     specs = [table_spec(build_parser().parse_args(line.split())) for line in lines]

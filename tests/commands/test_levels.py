@@ -60,6 +60,7 @@ def test_uneven_trees_and_names_that_recur(coverleaf):
     lines = [f"word{n} filler{k},{path}" for n, path in enumerate(paths) for k in range(8)]
     Path("t.csv").write_text("\n".join(["text,a,b,c", *lines]))
     options = "--text", "text", "--features", "words", "--levels", "a", "b", "c"
+    options += "--inner-codes", "own"
     assert coverleaf("fit", "t.csv", "--target", "c", *options, "--out", "m").code == 0
     said = package.load("m").predict([f"word{n}" for n in range(6)], level=2)
     assert said.prediction.tolist() == ["A > Other", "A > Other", "B > Other", "Own", "Own", "C"]

@@ -114,7 +114,7 @@ def test_a_correction_replaces_the_mistake(coverleaf, stories):
     fit("c.csv", "a.csv")
     assert [file.rows for file in package.load("m").record.files] == [0, 60]
     rows.assign(id=rows.id[::-1].values).to_csv("c.csv", index=False)
-    assert "counts its 'id' afresh" in fit("a.csv", "c.csv").err
+    assert "counts afresh" in fit("a.csv", "c.csv").err
     rows.assign(id="7").to_csv("c.csv", index=False)
     assert "line 3: the 'id' '7' occurs twice" in fit("a.csv", "c.csv").err
 

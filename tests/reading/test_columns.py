@@ -43,7 +43,7 @@ def test_several_tables_are_matched_by_name(save):
     data = load_table(save("x,k\n1.5,a\n2,b\n"), save("K;z;X\na;0;3,5\n", "b.csv"), target="k")
     assert (data.X["x"].tolist(), data.y.tolist()) == ([1.5, 2, 3.5], ["a", "b", "a"])
     assert data.origin.to_numpy().tolist() == [["table.csv", 2], ["table.csv", 3], ["b.csv", 2]]
-    assert "column 'z' of b.csv" in data.notes[0]
+    assert "column 'z' of b.csv" in data.remarks[0]
 
 
 def test_padded_quantities_and_columns_named_by_numbers(save):
@@ -64,8 +64,13 @@ def test_new_rows_keep_the_decimal_mark_and_are_checked_against_the_range(save):
     assert "1000 to 3000, in 1 of 2 rows" in doubt_ranges(frame, data.numbers)[0]
 
 
-def test_extreme_values_are_named(save):
+def test_an_extreme_value_stops_the_reading_where_it_would_set_the_scale(save):
     rows = "x,k\n" + "".join(f"{n}.5,{n % 2}\n" for n in range(9))
-    assert "--missing 99999999" in load_table(save(rows + "99999999,0\n"), target="k").notes[0]
+    path = save(rows + "99999999,0\n")
+    with pytest.raises(InputError, match=r"line 11 of table.csv.*--missing 99999999.*--as-is 'x'"):
+        load_table(path, target="k")
+    assert load_table(path, target="k", missing=["99999999"]).X["x"].max() == 8.5
+    for harmless in {"as_is": "x"}, {"scale": "none"}, {"ranges": {"x": [0, 9]}}:
+        assert load_table(path, target="k", **harmless).X["x"].max() == 99999999
     with pytest.raises(InputError, match="line 11: '1e200' in column 'x' is too large"):
         load_table(save(rows + "1e200,0\n"), target="k")

@@ -58,41 +58,6 @@ def test_limits(save, monkeypatch, what):
         load_table(save(PLAIN.replace("a", "abc")), target="kind", taxonomy="prefixes")
 
 
-def test_no_row_is_dropped_silently(save):
-    data = load_table(save(PLAIN + "3,\n4,?\n5,A\n"), target="kind")
-    assert len(data.y) == 12
-    assert [note.split(";")[0] for note in data.notes] == [
-        "Left out line 12 of table.csv: no 'kind'.",
-        "The label '?' is taken as a class",
-        "The labels 'a' and 'A' are taken as different classes.",
-    ]
-    assert "?" not in load_table(save(PLAIN + "4,?\n"), target="kind", missing=["?"]).y
-
-
-def test_misleading_columns_get_a_warning_and_honest_ones_none(save):
-    rows = [
-        (n, f"p{n * 7}", "xy"[n % 2], n % 2 + n / 100, f"{n % 15} kg", n * 37 % 11, "ab"[n % 2])
-        for n in range(40)
-    ]
-    notes = load_table(save(table("n,key,echo,score,mass,fair,k", rows)), target="k").notes
-    doubted = {"'n' looks like an id", "'key' looks like an id", "'mass' is read as categories"}
-    doubted |= {"'echo' gives the target away", "'score' gives the target away"}
-    assert len(notes) == len(doubted)
-    assert all(doubt in " ".join(notes) for doubt in doubted)
-
-
-def test_copied_rows_are_no_sign_that_a_column_gives_the_target_away(save):
-    rows = [(n * 37 % 41 + 0.5, "xy"[n % 3 % 2], "ab"[n % 3 % 2]) for n in range(40)] * 3
-    (note,) = load_table(save(table("size,echo,k", rows)), target="k").notes
-    assert "'echo' gives the target away" in note
-
-
-def test_a_finer_code_beside_a_text_gives_the_target_away(save):
-    rows = [(f"job {n}", f"old{n % 6}", "ab"[n % 2]) for n in range(40)]
-    data = load_table(save(table("job,old,k", rows)), target="k", text="job", with_columns=["old"])
-    assert "'old' gives the target away" in " ".join(data.notes)
-
-
 def test_the_training_file_decides_the_types_of_the_test_file(save):
     train = save("zip,x,k\n01234,1,a\n99999,2,b\n")
     data = load_table(train, target="k", test=save("K;X;Zip\nc;2,5;99999\n", "test.csv"))
@@ -141,24 +106,9 @@ def coded(save, above=(), below=()):
 def test_a_surveys_further_header_rows_are_left_out(save):
     data = coded(save, [("Your job?", "Code"), ['"{""ImportId"":""QID1""}"'] * 2])
     assert data.y.tolist() == [code for _, code in CODED]
-    assert data.notes == (
+    assert data.remarks == (
         "Left out 2 rows of table.csv (lines 2, 3): the rest of a survey's header.",
     )
-
-
-@pytest.mark.parametrize("rare", [[], [("once", "99.99")]])
-def test_a_header_that_may_go_on_is_named(save, rare):
-    (note,) = coded(save, [("Open-Ended Response", "Response")], rare).notes
-    assert "the header may go on in line 2" in note
-    assert not coded(save, [("a rare job", "55.55")], [("another", "99.99")]).notes
-
-
-@pytest.mark.parametrize(
-    "label", ["2024-11-01", "01.11.2024", "1/11/2024", "01-Nov", "Nov-01", "01:11:00", "1.20E+04"]
-)
-def test_a_code_that_a_spreadsheet_converted_is_named(save, label):
-    (note,) = coded(save, below=[("a", label), ("b", label)]).notes
-    assert f"{label!r}, in 2 rows, are dates" in note
 
 
 def test_a_refusal_tells_of_the_rows_left_out(save):
@@ -170,4 +120,12 @@ def test_a_row_of_weight_0_counts_nowhere(save):
     data = load_table(save("x,k,w\n1,a,2\nmany,c,0\n3,b,1\n"), target="k", weight="w")
     assert (data.X["x"].tolist(), data.y.tolist()) == ([1, 3], ["a", "b"])
     assert data.weights.tolist() == [2, 1]
-    assert data.notes == ("Left out line 3 of table.csv: a weight of 0.",)
+    assert data.remarks == ("Left out line 3 of table.csv: a weight of 0.",)
+
+
+def test_the_weights_of_an_arff_file_are_weights(save):
+    head = "@relation r\n@attribute x real\n@attribute k {a,b}\n@data\n"
+    path = save(head + "1,a,{3}\n2,b\n", "t.arff")
+    data = load_table(path, target="k")
+    assert (list(data.X), data.weights.tolist()) == (["x"], [3, 1])
+    assert load_table(path, target="k", drop="instance_weight").weights is None

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from coverleaf.errors import InputError
-from coverleaf.reading.spec import CONFIG, FLAGS, TableSpec
+from coverleaf.features import words
+from coverleaf.reading.spec import CONFIG, FLAGS, RECIPES, TableSpec
 from coverleaf.rows.dataset import Dataset
 
 TABLE = Dataset(pd.DataFrame({"Age": [1.0], "pay": [2.0], "town": ["a"]}), ["x"], "table")
@@ -39,3 +40,7 @@ def test_every_file_is_relocated():
     keys = {"path": ["a", "b"], "test": "c", "taxonomy": {"parents": "d"}, "names": {"file": "e"}}
     spec = TableSpec.of(keys).relocated(str.upper)
     assert [*spec.path, spec.test, *map(str, spec.book_files)] == list("ABCDE")
+
+
+def test_every_recipe_can_be_named():
+    assert set(RECIPES) == set(words.RECIPES)

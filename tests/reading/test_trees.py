@@ -53,7 +53,7 @@ def test_a_broken_tree_is_named(save, content, message):
 
 def test_levels_with_repeated_names_and_rows_at_an_inner_node(save):
     path = save("x,a,b\n1,Fall,Other\n2,Fire,Other\n3,Fall,Roof\n4,Fall,\n5,Fall,Roof\n")
-    data = load_table(path, target="b", taxonomy={"levels": ["a", "b"]})
+    data = load_table(path, target="b", taxonomy={"levels": ["a", "b"]}, inner_codes="own")
     assert data.y.tolist() == ["Fall > Other", "Fire > Other", "Roof", "Fall", "Roof"]
     assert paths(data.taxonomy)["Fall"] == ("Fall", "unspecified")
 
@@ -79,14 +79,30 @@ def test_prefixes_do_not_cut_numbers_or_words(save, labels, path):
 
 
 @pytest.mark.parametrize(
-    ("labels", "warning"),
+    ("labels", "doubt"),
     [
-        (["6100", "61110", "22110"], "'6100' may have lost a leading zero"),
-        (["J30.4", "J304"], "'J30.4' and 'J304'"),
+        (["22110", "6100", "61110"], "'6100' may have lost a leading zero"),
+        (["01.11", "0111"], "may be one code"),
     ],
 )
-def test_a_doubtful_tree_of_prefixes_gets_a_warning(save, labels, warning):
-    assert warning in " ".join(by_prefixes(save, labels).notes)
+def test_a_doubtful_tree_of_prefixes_stops_the_reading(save, labels, doubt):
+    with pytest.raises(InputError, match=f"{doubt}.*--as-is 'code'"):
+        by_prefixes(save, labels)
+    assert by_prefixes(save, labels, as_is="code").taxonomy.labels.tolist() == labels
+
+
+def test_a_word_among_codes_hangs_from_the_root(save):
+    tree = by_prefixes(save, ["11", "12", "not codable"]).taxonomy
+    assert paths(tree) == {"11": ("1", "11"), "12": ("1", "12"), "not codable": ("not codable",)}
+
+
+@pytest.mark.parametrize("levels", [["a", "b"], ["a"]])
+def test_a_later_table_without_the_levels_may_name_any_node(save, levels):
+    first = save("x,a,b\n1,Fall,Stairs\n2,Fire,Gas\n3,Fall,Roof\n4,fall,Roof\n")
+    later = save("x,b\n5,Gas\n6,Fall\n7,Fall > Roof\n", "later.csv")
+    data = load_table(first, later, target="b", taxonomy={"levels": levels}, inner_codes="own")
+    assert data.y.tolist() == ["Stairs", "Gas", "Roof", "Roof", "Gas", "Fall", "Roof"]
+    assert paths(data.taxonomy)["Roof"] == ("Fall", "Roof")
 
 
 @pytest.mark.parametrize(
@@ -120,7 +136,7 @@ def test_a_side_files_sheet_and_its_unused_codes(save, workbook):
     sheets = {title: [["11", title], ["21", "b"], ["23", "c"]] for title in ("Jobs", "Places")}
     data = by_prefixes(save, ["11", "21"], names={"file": workbook(sheets)}, book_sheet="Places")
     assert data.taxonomy.name(data.taxonomy.leaves(["11"])[0]) == "Places"
-    assert "left out: '23'" in data.notes[0]
+    assert "left out: '23'" in data.remarks[-1]
 
 
 def test_texts_in_a_tree_may_have_one_row_a_code(save):

@@ -11,9 +11,9 @@ from coverleaf.reading.load import load_table
 from coverleaf.tables.cells import read_cells, read_sheets
 from coverleaf.tables.source import Format
 
-NUMERIC = "size,colour,kind\n1234.5,red,0110\n-0.25,None,110\n,,NA\n3,red,110\n"
-TEXT = 'story,kind\n"Café, ""big""; a\nfall",0110\ncut,110\nburn,NA\nslip,110\n'
-LABELS = ["0110", "110", "NA", "110"]
+NUMERIC = "size,colour,kind\n1234.5,red,0110\n-0.25,None,110\n,,None\n3,red,110\n"
+TEXT = 'story,kind\n"Café, ""big""; a\nfall",0110\ncut,110\nburn,None\nslip,110\n'
+LABELS = ["0110", "110", "None", "110"]
 STORIES = ['Café, "big"; a\nfall', "cut", "burn", "slip"]
 
 ANY_FILE = {
@@ -50,8 +50,8 @@ NUMERIC_ONLY = {
     "percent": lambda s: s.replace("-0.25", "-25%"),
     "exponent": lambda s: s.replace("1234.5", "1.2345E+03"),
     "full width": lambda s: s.replace("1234.5", "１２３４．５"),
-    "NA": lambda s: s.replace(",,NA", "NA,NA,NA"),
-    "question marks": lambda s: s.replace(",,NA", "?, ?,NA"),
+    "NA": lambda s: s.replace(",,None", "NA,NA,None"),
+    "question marks": lambda s: s.replace(",,None", "?, ?,None"),
     "units": lambda s: s.replace("kind\n", "kind\ncm,,\n"),
     "totals": lambda s: s + "Total,,4\n",
     "an index column": lambda s: "".join(
@@ -121,7 +121,7 @@ def test_no_header(save):
 def test_a_workbook_keeps_labels_as_typed(workbook):
     rows = [["Claims"], [], [None, "size", "colour", "Kind"]]
     rows += [[None, 1234.5, "red", 110], [None, -0.25, "None", 110.0]]
-    rows += [[None, "?", None, "NA"], [], [None, "3", "red", "110"]]
+    rows += [[None, "?", None, "None"], [], [None, "3", "red", "110"]]
     path = workbook({"Notes": [["About this"]], "Data": rows}, {"D4": "0000"})
     assert_numeric(load_table(path, target="kind"))
 
@@ -135,8 +135,8 @@ def test_a_workbook_keeps_the_zeros_of_dotted_codes(workbook):
 
 def test_arff(save):
     head = "% claims\n@RELATION r\n@attribute size numeric\n@attribute 'colour' string\n"
-    head += "@attribute kind {0110,110,NA}\n\n@data\n"
-    rows = "1234.5,'red',0110\n-0.25,None,110\n% gaps\n?,?,NA\n{0 3,1 red,2 110}\n"
+    head += "@attribute kind {0110,110,None}\n\n@data\n"
+    rows = "1234.5,'red',0110\n-0.25,None,110\n% gaps\n?,?,None\n{0 3,1 red,2 110}\n"
     data = load_table(save(head + rows, "t.arff"), target="kind")
     assert_numeric(data)
     assert data.origin["line"].tolist() == [8, 9, 11, 12]

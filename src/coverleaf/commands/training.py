@@ -61,7 +61,7 @@ def read(spec: TableSpec) -> tuple[Dataset, TableSpec]:
 
 
 def describe(data: Dataset) -> None:
-    """Print the rows, column types, classes and tree, then the reader's notes."""
+    """Print the rows, column types, classes and tree, then what the reader did and doubts."""
     if len(data.y):
         _describe_rows(data)
     if data.book is not None:
@@ -70,7 +70,7 @@ def describe(data: Dataset) -> None:
         widths = ", ".join(map(str, np.bincount(tree.depth)[1:]))
         show_field("Tree", f"{len(tree.labels):,} leaves; nodes at each depth: {widths}")
     for remark in data.remarks:
-        show_field("Labels", remark)
+        show_field("Note", remark)
     warn(data.notes)
 
 

@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 
 from coverleaf.errors import InputError
+from coverleaf.reading.spec import TableSpec
+from coverleaf.reading.spellings import changed, merged_spellings, told
 from coverleaf.tables.cells import Cells
 from coverleaf.tables.header import name_key
-from coverleaf.tables.numbers import Readings, read_columns, read_marked
+from coverleaf.tables.numbers import read_columns, read_marked
+from coverleaf.tables.spelling import Readings
 
 Kinds = Mapping[str, bool | None]  # whether a column is numeric, or None to go by its cells
 
@@ -30,9 +33,9 @@ def choose(
     beside: Sequence[str],
     unused: Collection[str],
     stated: Kinds,
-    notes: list[str],
+    remarks: list[str],
 ) -> Kinds:
-    """The columns `beside` a text, or else all that have no other use. Adds to `notes`."""
+    """The columns `beside` a text, or else all that have no other use. Adds to `remarks`."""
     first = training[0]
     names = list(map(first.find, beside))
     if names and not has_text:
@@ -45,7 +48,7 @@ def choose(
     if not has_text:
         names = [name for name in first.names if name and name not in unused]
         known = set(map(name_key, first.names)) - {""}
-        notes += [
+        remarks += [
             f"Left out column {name!r} of {table.file}, which {first.file} lacks."
             if name
             else f"Left out column {place + 1}, which has no name."
@@ -57,7 +60,7 @@ def choose(
 
 
 def read_features(
-    tables: list[Cells], n_training: int, columns: Kinds, notes: list[str]
+    tables: list[Cells], n_training: int, columns: Kinds, remarks: list[str]
 ) -> tuple[pd.DataFrame, dict[str, dict[str, Any]]]:
     """The columns, typed by the training tables, and the record of their numbers."""
     training = tables[:n_training]
@@ -75,7 +78,7 @@ def read_features(
         parts.append(part)
     train = pd.concat(parts, ignore_index=True)
     empty = [name for name in columns if train[name].isna().all()]
-    notes += [f"Left out column {name!r}, which is empty." for name in empty]
+    remarks += [f"Left out column {name!r}, which is empty." for name in empty]
     train = train.drop(columns=empty)
     record = {
         name: record[name] | {"low": float(train[name].min()), "high": float(train[name].max())}
@@ -86,14 +89,33 @@ def read_features(
     return pd.concat([train, *rest], ignore_index=True), record
 
 
+def in_one_spelling(frame: pd.DataFrame, spec: TableSpec, remarks: list[str]) -> pd.DataFrame:
+    """With the categories that differ only as slips do, such as Ghent and GHENT, made one."""
+    frame = frame.copy()
+    for name, cells in frame.select_dtypes(exclude="number").items():
+        stated = list(map(str, spec.ranges.get(name, ())))
+        if not spec.is_as_is(name) and (changes := merged_spellings(cells.dropna(), stated)):
+            frame[name] = changed(cells, changes)
+            remarks.append(told(changes, f"column {name!r}"))
+    return frame
+
+
 def free_texts(frame: pd.DataFrame, stated: Kinds) -> tuple[str, ...]:
     """Columns whose cells have several words and seldom recur, unlike the names of categories."""
-    found = []
+    names = []
     for name in frame.columns.difference([*frame.select_dtypes("number"), *stated], sort=False):
         cells = frame[name].dropna()
         if cells.nunique() > max(10, 0.2 * len(cells)) and cells.str.count(r"\s+").mean() >= 0.5:
-            found.append(name)
-    return tuple(found)
+            names.append(name)
+    return tuple(names)
+
+
+def format_weight(tables: list[Cells], spec: TableSpec) -> str | None:
+    """The column of weights that came with the files' format, unless it is dropped."""
+    names = {table.weight_column for table in tables}
+    if len(names) > 1 and (name := max(names, key=bool)) not in spec.drop:
+        raise InputError(f"only some of the files have weights; give --drop {name!r}")
+    return None if names & set(spec.drop) else names.pop()
 
 
 def weighed(table: Cells, name: str) -> Cells:

@@ -1,35 +1,45 @@
-"""Which rows of some tables have a label, and those labels in their tree."""
+"""Which rows of some tables have a label, and how it is spelt."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from coverleaf.errors import InputError
-from coverleaf.reading import doubts, trees
+from coverleaf.reading import trees
+from coverleaf.reading.ids import FEW
+from coverleaf.reading.places import placed, with_cells
 from coverleaf.reading.spec import TableSpec
-from coverleaf.tables.cells import Cells, read_cells
+from coverleaf.reading.spellings import changed, lost_zeros, merged_spellings, told
+from coverleaf.reading.targets import doubtful
+from coverleaf.tables.cells import Cells, some
 from coverleaf.tables.header import TOTALS
-from coverleaf.taxonomy import Taxonomy
+from coverleaf.tables.review import review_of
+from coverleaf.tables.spelling import GAPS, parse_number
 
 
-def read_labelled(files: list[Path], wanted: list[str], spec: TableSpec) -> list[Cells]:
-    """Each file's rows that have a label. `wanted` are the columns that every file must have.
+def labelled_tables(tables: list[Cells], spec: TableSpec, listed: set[str]) -> list[Cells]:
+    """Each table's rows that have a label, in one spelling. `listed` are the codes of a book.
 
     A reviewer gives only the label, so a later table may lack the levels and the names.
     """
     target, levels = str(spec.target), spec.levels
-    first = labelled(read_cells(files[0], wanted + levels, spec.form), target, levels)
-    tables = [first]
-    for file in files[1:]:
-        table = read_cells(file, wanted, spec.form)
+    for name in dict.fromkeys(map(tables[0].find, [target, *levels])):
+        if not spec.is_as_is(name):
+            tables = _in_one_spelling(tables, name, spec, listed)
+    first = labelled(tables[0], target, levels)
+    kept = [first]
+    for table in tables[1:]:
         if not all(map(table.has, levels)):
             table = trees.with_levels(labelled(table, target, []), first, levels, target)
         if spec.names_column:
             table = table.with_empty(spec.names_column)
-        tables.append(labelled(table, target, levels))
-    return tables
+        kept.append(labelled(table, target, levels))
+    if spec.is_as_is(target):
+        return kept
+    return [_without_second_header(table, target, listed) for table in kept]
 
 
 def labelled(table: Cells, target: str, levels: Sequence[str]) -> Cells:
@@ -49,23 +59,69 @@ def without_totals(table: Cells) -> Cells:
     return table.without(is_total & is_last, "a row of totals")
 
 
-def read_labels(
-    tables: list[Cells], training: list[Cells], tree: trees.Tree
-) -> tuple[np.ndarray, Taxonomy | None, list[str]]:
-    """The labels of all `tables`, their tree, and notes. Names come from the `training` tables."""
-    spec, target = tree.spec, str(tree.spec.target)
-    notes = [note for table in tables for note in table.notes]
-    for table in tables:
-        notes += doubts.doubt_first_rows(table.column(target), table.file)
-    paths, titles = [], []
-    if spec.levels:
-        for table in tables:
-            paths += trees.level_paths(table, spec.levels, target)
-        labels, renamed = trees.path_labels(paths)
-        notes += renamed
-    else:
-        labels = [label for table in tables for label in table.column(target)]
-    if spec.names_column:
-        titles = [title for table in training for title in table.column(spec.names_column)]
-    y, taxonomy = tree.build(np.array(labels, dtype=str), paths, titles)
-    return y, taxonomy, notes
+def without_gap_labels(table: Cells, target: str, classes: Collection[str]) -> Cells:
+    """With an empty cell for each label such as NA or ? that is not among the `classes`."""
+    labels = table.column(target)
+    gaps = sorted(GAPS.intersection(labels).difference(classes, [""]))
+    if not gaps:
+        return table
+    note = f"Took {some(map(repr, gaps))} in column {labels.name!r} of {table.file} for no label."
+    table = with_cells(table, target, labels.mask(labels.isin(gaps), ""))
+    return replace(table, notes=(*table.notes, note))
+
+
+def review_levels(table: Cells) -> pd.Series:
+    """The level of the tree at which each row was reviewed; NaN for the full code."""
+    levels = review_of(table).stamps.map(lambda stamp: stamp.level)
+    return levels.reindex(table.frame.index).astype(float)
+
+
+def _in_one_spelling(
+    tables: list[Cells], name: str, spec: TableSpec, listed: set[str]
+) -> list[Cells]:
+    """With the cells of the target, or of a level, rid of slips and of words for a gap."""
+    cells = placed([table.with_empty(name) for table in tables], name)
+    codes = set(cells) - GAPS
+    if codes and all(re.fullmatch("[A-Z]{2}", code) for code in codes):
+        listed = listed | {"NA"}  # as among countries or regions
+    cells = cells[cells.isin(codes)]
+    # A book knows better which of its codes a label is.
+    spellings = {} if spec.code_book else merged_spellings(cells, listed)
+    mended = []
+    for number, table in enumerate(tables):
+        if table.has(name):
+            table = _with_changes(without_gap_labels(table, name, listed), name, spellings)
+            if not spec.code_book and review_levels(table).isna().all():
+                others = cells[cells.index.get_level_values("table") != number]
+                table = _with_changes(table, name, lost_zeros(table.column(name), others))
+        mended.append(table)
+    return mended
+
+
+def _with_changes(table: Cells, name: str, changes: dict[str, str]) -> Cells:
+    cells = table.column(name)
+    changes = {cell: changes[cell] for cell in cells.unique() if cell in changes}
+    if not changes:
+        return table
+    note = told(changes, f"column {cells.name!r} of {table.file}")
+    return replace(with_cells(table, name, changed(cells, changes)), notes=(*table.notes, note))
+
+
+def _without_second_header(table: Cells, target: str, listed: set[str]) -> Cells:
+    """A header may go on for a few rows, whose words would be learned as classes of one row."""
+    labels = table.column(target)
+    is_word = ~labels.str.contains(r"\d") | labels.str.contains(r"[^\W\d]{4}")
+    is_single = ~labels.duplicated(keep=False) & ~labels.isin(listed)
+    is_top = (is_single & is_word).cummin()
+    if len(labels) < FEW or not 0 < is_top.sum() <= 3:
+        return table
+    if not is_word[~is_top].any():
+        return table.without(is_top, "words above the codes, as of a header that goes on")
+    has_number = any(np.isfinite(parse_number(cell.strip(), ".")) for cell in table.frame.iloc[0])
+    if not (listed or has_number or is_single[~is_top].any()):
+        raise doubtful(
+            placed([table], target)[is_top.to_numpy()],
+            "is unlike all labels below it, so the header may go on there",
+            "Delete that part",
+        )
+    return table

@@ -11,11 +11,11 @@ from scipy import sparse
 from sklearn.datasets import load_svmlight_file
 
 from coverleaf.errors import InputError
-from coverleaf.reading.doubts import check_target
+from coverleaf.reading.targets import check_target
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables.limits import check_limit
 from coverleaf.tables.numbers import LARGEST
-from coverleaf.tables.source import Format, plain_suffix, read_text
+from coverleaf.tables.source import Format, check_rows, plain_suffix, read_text
 
 SUFFIXES = (".libsvm", ".svm", ".svmlight")
 NARROW = 1000  # with no index above this, the rows are treated as an ordinary table
@@ -43,12 +43,12 @@ def load_libsvm(files: list[Path], n_training: int, form: Format, are_codes: boo
         is_number = re.fullmatch(r"[-+]?(0|[1-9]\d*)(\.0*)?", label) and not are_codes
         y.append(spelt.setdefault(float(label) if is_number else label, label))
     n_train = sum(block.shape[0] for block in training)
+    check_target(pd.Series(y[:n_train], name="label"), are_codes)
     data = Dataset(
         X,
         np.array(y),
         "vectors",
         is_test=np.arange(len(y)) >= n_train if len(files) > n_training else None,
-        notes=tuple(check_target(pd.Series(y[:n_train], name="label"), are_codes)),
         origin=pd.DataFrame(places, columns=["file", "line"]),
     )
     if X.shape[1] > NARROW + 1:
@@ -63,6 +63,7 @@ def read_libsvm(path: Path, encoding: str) -> tuple[sparse.csr_matrix, np.ndarra
 
 
 def _read(path: Path, encoding: str) -> tuple[sparse.csr_matrix, np.ndarray, list[int]]:
+    check_rows(path, encoding, header=0, comments=("#",))
     lines = enumerate(read_text(path, encoding).splitlines(), start=1)
     rows = {n: words for n, line in lines if (words := line.partition("#")[0].split())}
     if not rows:

@@ -1,6 +1,5 @@
 """From the description of a table to its data set."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,17 +8,21 @@ import numpy as np
 import pandas as pd
 
 from coverleaf.errors import InputError
-from coverleaf.reading import columns, doubts, libsvm
+from coverleaf.reading import columns, libsvm, targets
 from coverleaf.reading.corrections import corrected
-from coverleaf.reading.labels import read_labelled, read_labels
+from coverleaf.reading.ids import row_ids
+from coverleaf.reading.inner import open_rows
+from coverleaf.reading.inputs import read_texts as read_texts
+from coverleaf.reading.inputs import role_columns, spare_columns, with_inputs
+from coverleaf.reading.labels import labelled_tables, review_levels
 from coverleaf.reading.order import rank_rows
+from coverleaf.reading.places import placed, places_of, stacked
 from coverleaf.reading.spec import TableSpec
-from coverleaf.reading.trees import Tree
+from coverleaf.reading.trees import Tree, level_paths, path_labels
 from coverleaf.rows.dataset import Dataset
-from coverleaf.tables.answers import added_names
-from coverleaf.tables.cells import Cells, some
-from coverleaf.tables.numbers import GAPS
+from coverleaf.tables.cells import Cells, read_cells
 from coverleaf.tables.workbook import is_workbook
+from coverleaf.taxonomy import Taxonomy
 
 _COLUMN_KEYS = ("with", "weight", "groups", "order", "drop", "categorical", "numeric", "id")
 
@@ -39,126 +42,136 @@ def read_table(spec: TableSpec) -> Dataset:
             "--sheet names a sheet of the table, which is no workbook; for that of a code book, "
             "give --book-sheet"
         )
-    tree = Tree(spec)
     if not spec.path:
-        data = _from_book_alone(spec, tree)
-    elif spec.target is None or libsvm.is_libsvm(files[0]):
-        data = _from_libsvm(spec, files, tree)
-    else:
-        data = _from_columns(spec, files, tree)
-    return replace(
-        data,
-        spelling=spec.spelling,
-        book=tree.book,
-        notes=(*data.notes, *tree.notes),
-        remarks=(*data.remarks, *tree.remarks),
-    )
+        return _from_book_alone(spec)
+    if spec.target is None or libsvm.is_libsvm(files[0]):
+        return _from_libsvm(spec, files)
+    return _from_columns(spec, files)
 
 
-def read_texts(table: Cells, names: Sequence[str]) -> np.ndarray:
-    """One string for each row: the cells of these columns, each on a line."""
-    parts = [cells.mask(cells.isin(GAPS), "") for cells in map(table.column, names)]
-    return np.array(
-        ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)], dtype=object
-    )
-
-
-def _from_book_alone(spec: TableSpec, tree: Tree) -> Dataset:
+def _from_book_alone(spec: TableSpec) -> Dataset:
     if not spec.code_book:
         raise InputError("give a table of coded rows, or a --code-book")
     _refuse(spec, ["test", *_COLUMN_KEYS], "without a table")
-    y, taxonomy = tree.build(np.array([], dtype=str))
-    return Dataset(np.array([], dtype=object), y, "text", taxonomy, origin=_origin([]))
+    tree, origin = Tree.open(spec, set()), _origin([])
+    labels = _placed_by(origin, [])
+    y, taxonomy = tree.build(labels)
+    data = Dataset(np.array([], dtype=object), y, "text", taxonomy, origin=origin)
+    return _finished(data, tree, pd.Series(np.nan, labels.index))
 
 
-def _from_libsvm(spec: TableSpec, files: list[Path], tree: Tree) -> Dataset:
+def _from_libsvm(spec: TableSpec, files: list[Path]) -> Dataset:
     if spec.text or spec.levels or spec.names_column or spec.stated().keys() & set(_COLUMN_KEYS):
         raise InputError("give --target; only libsvm files, which name no columns, need none")
     _refuse(spec, ["separator", "decimal", "header"], "in a libsvm file")
     are_codes = bool(spec.taxonomy or spec.code_book)
     data = libsvm.load_libsvm(files, len(spec.path), spec.form, are_codes)
-    y, taxonomy = tree.build(data.y)
-    return replace(data, y=y, taxonomy=taxonomy)
+    tree = Tree.open(spec, set(data.y.tolist()))
+    labels = _placed_by(data.origin, data.y.tolist())
+    y, taxonomy = tree.build(labels)
+    return _finished(replace(data, y=y, taxonomy=taxonomy), tree, pd.Series(np.nan, labels.index))
 
 
-def _from_columns(spec: TableSpec, files: list[Path], tree: Tree) -> Dataset:
-    tables = read_labelled(files, [*_role_columns(spec), *spec.with_columns], spec)
+def _from_columns(spec: TableSpec, files: list[Path]) -> Dataset:
+    wanted, target = [*role_columns(spec), *spec.with_columns], str(spec.target)
+    tables = [read_cells(files[0], wanted + spec.levels, spec.form)]
+    tables += [read_cells(file, wanted, spec.form) for file in files[1:]]
+    for name in spec.as_is:
+        tables[0].find(name)
+    if tables[0].find(target) in map(tables[0].find, spec.text):
+        raise InputError(f"{target!r} cannot be both the text and the target")
+    tree = Tree.open(spec, set(placed(tables, target)) - {""})
+    tables = labelled_tables(tables, spec, tree.listed)
     training, test = tables[: len(spec.path)], tables[len(spec.path) :]
-    remarks: list[str] = []
-    id_notes: list[str] = []
-    if spec.id is not None:
-        training, remark, id_notes = corrected(training, spec.id, list(spec.text))
-        remarks.append(remark)
-    if spec.weight is not None:
-        training = [columns.weighed(table, spec.weight) for table in training]
-        test = [columns.weighed(table, spec.weight) for table in test]
-    tables, first = training + test, training[0]
-    n_train = sum(len(table.frame) for table in training)
 
-    target = first.find(str(spec.target))
-    if target in map(first.find, spec.text):
-        raise InputError(f"{spec.target!r} cannot be both the text and the target")
-    kinds = columns.stated_kinds(first, spec.categorical, spec.numeric)
-    are_codes = kinds.pop(target, None) is False or bool(spec.taxonomy or spec.code_book)
-    y, taxonomy, notes = read_labels(tables, training, tree)
+    remarks = []
+    if spec.id is not None:
+        content = [*spec.text] or spare_columns(training, spec)
+        training, remark = corrected(training, spec, content)
+        remarks.append(remark)
+    weight = spec.weight or columns.format_weight(tables, spec)
+    if weight is not None:
+        training = [columns.weighed(table, weight) for table in training]
+        test = [columns.weighed(table, weight) for table in test]
+    remarks[:0] = [note for table in training + test for note in table.notes]
+    training = [table for table in training if not table.frame.empty]
+    tables = training + test
+
+    n_train = sum(len(table.frame) for table in training)
+    levels = stacked(tables, list(map(review_levels, tables)))
+    y, taxonomy = _labels(tables, len(training), tree, levels)
     try:
-        notes += doubts.check_target(
+        targets.check_target(
             pd.Series(y[:n_train].tolist(), name=spec.target),
-            are_codes,
+            are_codes=bool(spec.taxonomy or spec.code_book)
+            or tables[0].find(target) in map(tables[0].find, spec.categorical),
             has_book=bool(spec.code_book),
             may_be_book=bool(spec.text) and taxonomy is not None,
         )
     except InputError as refusal:  # the rows that were left out may be its cause
-        raise InputError(". ".join([str(refusal), " ".join(notes)]) if notes else refusal) from None
+        raise InputError(f"{refusal}. {' '.join(remarks)}".rstrip(". ")) from None
 
-    unused = _unused_columns(spec, first, notes)
-    chosen = columns.choose(training, bool(spec.text), spec.with_columns, unused, kinds, notes)
-    frame, numbers = columns.read_features(tables, len(training), chosen, notes)
-    if spec.text:
-        texts = np.concatenate([read_texts(table, spec.text) for table in tables])
-        free_texts = columns.free_texts(frame[:n_train], kinds)
-        plain = frame[:n_train].drop(columns=list(free_texts))
-        notes += doubts.doubt_columns(plain, y[:n_train], kinds, texts[:n_train])
-        notes += doubts.doubt_texts(texts[:n_train], y[:n_train])
-        extra = frame if len(frame.columns) else None
-        data = Dataset(texts, y, "text", taxonomy, extra=extra, extra_texts=free_texts)
-    elif frame.columns.empty:
-        raise InputError(f"{first.file} has no column to learn from")
-    else:
-        notes += doubts.doubt_columns(frame[:n_train], y[:n_train], kinds)
-        data = Dataset(frame, y, "table", taxonomy)
-    if test:
-        notes += doubts.doubt_ranges(frame[n_train:], numbers)
-    return replace(
-        data,
+    id_column, ids = row_ids(tables, spare_columns(tables, spec, unasked=True), spec.id)
+    data = Dataset(
+        None,
+        y,
+        "text" if spec.text else "table",
+        taxonomy,
         is_test=np.arange(len(y)) >= n_train if test else None,
         groups=None if spec.groups is None else _groups(tables, spec.groups),
         order=None if spec.order is None else rank_rows(tables, spec.order, spec.date_format),
-        weights=None if spec.weight is None else columns.weights(tables, spec.weight),
-        numbers=numbers,
+        weights=None if weight is None else columns.weights(tables, weight),
+        id_column=id_column,
+        ids=ids,
         origin=_origin(tables),
-        notes=(*notes, *id_notes),
         remarks=tuple(remarks),
     )
+    return _finished(with_inputs(data, training, test, spec), tree, levels)
 
 
-def _role_columns(spec: TableSpec) -> list[str]:
-    """The columns that say something about a row, and are no features of it."""
-    roles = spec.target, *spec.text, spec.groups, spec.order, spec.weight, spec.id
-    return [name for name in roles if name is not None]
+def _finished(data: Dataset, tree: Tree, levels: pd.Series) -> Dataset:
+    """With what the tree has to add. `levels` are those of the rows' reviews, `stacked`."""
+    data = replace(
+        data,
+        spelling=tree.spec.spelling,
+        book=tree.book,
+        remarks=(*data.remarks, *tree.remarks),
+    )
+    if data.has_hierarchy and len(data.y):
+        is_open = open_rows(data, levels, tree.spec, tree.listed)
+        if is_open.any():
+            raise InputError(
+                f"{places_of(levels[is_open])}: {data.y[is_open][0]!s} is a code above the leaves. "
+                "Give a full code; or, if it is a class of its own, --inner-codes own"
+            )
+    return data
 
 
-def _unused_columns(spec: TableSpec, table: Cells, notes: list[str]) -> set[str]:
-    """The columns not to learn from, as `table` spells them. A note names those of `predict`."""
-    names = [*_role_columns(spec), *spec.levels, *spec.drop]
+def _labels(
+    tables: list[Cells], n_training: int, tree: Tree, levels: pd.Series
+) -> tuple[np.ndarray, Taxonomy | None]:
+    """The labels of all `tables`, and their tree. Names come from the first `n_training`."""
+    spec, target = tree.spec, str(tree.spec.target)
+    labels, paths, titles = placed(tables, target), [], []
+    if spec.levels:
+        paths = [path for table in tables for path in level_paths(table, spec.levels, target)]
+        labels[:], renamed = path_labels(paths)
+        tree.remarks += renamed
+    if not spec.is_as_is(target):
+        if not spec.code_book:  # which refuses whatever it lacks
+            targets.refuse_converted(labels)
+            targets.refuse_several(labels, tree.listed)
+        if not (spec.taxonomy or spec.code_book):
+            targets.refuse_upper_codes(labels, levels)
     if spec.names_column:
-        names.append(spec.names_column)
-    unused = set(map(table.find, names))
-    added = [name for name in added_names(table.names) if name not in unused]
-    if added and not spec.text:
-        notes.append(f"Left out the columns that `coverleaf predict` added: {some(added, 30)}.")
-        unused.update(added)
-    return unused
+        titles = placed(tables[:n_training], spec.names_column).tolist()
+    return tree.build(labels, paths, titles)
+
+
+def _placed_by(origin: pd.DataFrame, labels: list[str]) -> pd.Series:
+    """Labels as `placed` gives cells, for rows that come from no table with columns."""
+    index = origin.assign(table=pd.factorize(origin.file)[0])[["table", "file", "line"]]
+    return pd.Series(labels, pd.MultiIndex.from_frame(index), dtype=object, name="label")
 
 
 def _refuse(spec: TableSpec, keys: list[str], where: str) -> None:

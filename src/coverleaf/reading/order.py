@@ -9,7 +9,8 @@ from scipy.stats import rankdata
 
 from coverleaf.errors import InputError
 from coverleaf.tables.cells import Cells
-from coverleaf.tables.numbers import GAPS, Readings, read_columns
+from coverleaf.tables.numbers import read_columns
+from coverleaf.tables.spelling import GAPS, Readings
 
 
 def rank_rows(tables: list[Cells], name: str, date_format: str | None) -> np.ndarray:

@@ -6,18 +6,20 @@ The entrances differ in two defaults, and both are here, in `FLAGS` and `CONFIG`
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from coverleaf.config import require, validated
 from coverleaf.errors import InputError
-from coverleaf.features.words import RECIPES, Spelling
-from coverleaf.rows.dataset import Dataset
-from coverleaf.rows.keys import spelling_for
 from coverleaf.tables.header import name_key
 from coverleaf.tables.source import Format
 
+if TYPE_CHECKING:  # planning a run needs a spec, and should not wait for pandas and scikit-learn
+    from coverleaf.features.words import Spelling
+    from coverleaf.rows.dataset import Dataset
+
+RECIPES = ("words", "pairs", "characters", "mixed", "paper")
 Scale = Literal["none", "range", "standard"]
 
 
@@ -71,12 +73,15 @@ class TableSpec:
     drop: Names = ()
     categorical: Names = ()
     numeric: Names = ()
+    as_is: Names = ()  # columns that are right as they stand, whatever they look like
 
     taxonomy: Literal["prefixes"] | dict[str, Name | Names] | None = None
     names: dict[str, Name] | None = None
     code_book: Name | None = None
     book_sheet: Name | None = None
     book_columns: Names = ()
+    extra_codes: Names = ()  # labels that are classes, though the code book lacks them
+    inner_codes: Literal["own", "open"] | None = None  # None: the rows are to tell
 
     encoding: str = "utf-8"
     separator: str | None = None
@@ -121,8 +126,10 @@ class TableSpec:
         return Format(**{key.name: getattr(self, key.name) for key in fields(Format)})
 
     @property
-    def spelling(self) -> Spelling:
+    def spelling(self) -> "Spelling":
         """How a text becomes stems, for its features and its key alike."""
+        from coverleaf.rows.keys import spelling_for
+
         return spelling_for(self.features, self.language)
 
     @property
@@ -147,6 +154,9 @@ class TableSpec:
         """The files that list codes, not rows."""
         return [Path(file) for file in (self.code_book, self.parents_file, self.names_file) if file]
 
+    def is_as_is(self, column: str) -> bool:
+        return name_key(column) in map(name_key, self.as_is)
+
     def relocated(self, locate: Callable[[str], str]) -> Self:
         """This spec with each of its files at the place that `locate` gives for it."""
         spec = replace(self, path=tuple(map(locate, self.path)))
@@ -160,7 +170,7 @@ class TableSpec:
             spec = replace(spec, names={"file": locate(self.names_file)})
         return spec
 
-    def for_rows(self, data: Dataset, defaults: Defaults) -> Self:
+    def for_rows(self, data: "Dataset", defaults: Defaults) -> Self:
         """This spec with what depends on the rows settled. Keys that cannot apply are refused."""
         if data.kind != "text":
             for key in ("tune", "embeddings", "language", "features"):
@@ -198,6 +208,12 @@ class TableSpec:
         if (self.book_sheet or self.book_columns) and not self.book_files:
             raise InputError(
                 "--book-sheet and --book-columns apply to --code-book, --names-file or --parents"
+            )
+        if self.extra_codes and not self.code_book:
+            raise InputError("--extra-code adds to a --code-book; without one, any label is a code")
+        if self.inner_codes and not (self.taxonomy or self.code_book):
+            raise InputError(
+                "--inner-codes needs --code-book, --prefix-codes, --levels or --parents"
             )
 
     def _check_split(self) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable
 
 import pandas as pd
 
+from coverleaf.tables.cells import some
+
 
 def spelling_key(cell: str) -> str:
     """Equal for cells that differ in case, spacing, a final dot or .0, or as J30.4 and J304 do."""
@@ -46,6 +48,11 @@ def respelt(cells: pd.Series, known: Iterable[str]) -> pd.Series:
 def changed(cells: pd.Series, changes: dict[str, str]) -> pd.Series:
     """As `Series.replace`, which goes through all cells once for each change."""
     return cells.map(changes).where(cells.isin(list(changes)), cells).astype(object)
+
+
+def told(changes: dict[str, str], where: str) -> str:
+    """The remark that these cells were read as others."""
+    return f"In {where}, read {some(f'{old!r} as {new!r}' for old, new in changes.items())}."
 
 
 def lost_zeros(cells: pd.Series, others: pd.Series) -> dict[str, str]:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,9 +12,11 @@ import pandas as pd
 
 from coverleaf import books
 from coverleaf.errors import InputError
+from coverleaf.reading.booked import in_book, node_titles
+from coverleaf.reading.places import with_cells
 from coverleaf.reading.spec import TableSpec
 from coverleaf.tables.cells import Cells, some
-from coverleaf.tables.limits import LIMITS, check_limit
+from coverleaf.tables.limits import check_limit
 from coverleaf.tables.workbook import is_workbook
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.paths import NodePath
@@ -27,25 +28,47 @@ class Tree:
 
     spec: TableSpec
     book: books.CodeBook | None = None
-    notes: list[str] = field(default_factory=list)
+    parents: dict[str, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
+    @classmethod
+    def open(cls, spec: TableSpec, labels: set[str]) -> Tree:
+        """Read the book or the file of parents. The rows' `labels` help to find its columns."""
+        tree = cls(spec)
+        if spec.code_book:
+            tree.book = books.read_book(
+                Path(spec.code_book), spec.book_sheet, spec.book_columns, spec.encoding, labels
+            )
+            if spec.taxonomy == "prefixes":
+                tree.book = books.with_prefixes(tree.book)
+        elif spec.parents_file:
+            tree.parents = tree._read_parents(Path(spec.parents_file), sorted(labels))
+        return tree
+
+    @property
+    def listed(self) -> set[str]:
+        """The codes, of any level, that are known without the rows."""
+        codes = () if self.book is None else node_titles(self.book.taxonomy)
+        return {*codes, *self.spec.extra_codes, *self.parents, *self.parents.values()} - {""}
+
     def build(
-        self, y: np.ndarray, paths: Sequence[NodePath] = (), row_titles: Sequence[str] = ()
+        self, labels: pd.Series, paths: Sequence[NodePath] = (), row_titles: Sequence[str] = ()
     ) -> tuple[np.ndarray, Taxonomy | None]:
-        """The labels as the tree spells them, and the tree."""
-        if self.spec.taxonomy is None and self.spec.names is None and not self.spec.code_book:
+        """The `placed` labels as the tree spells them, and the tree."""
+        y = labels.to_numpy(dtype=str)
+        if self.spec.taxonomy is None and self.spec.names is None and self.book is None:
             return y, None
-        labels = sorted(set(y.tolist()))
+        classes = sorted(set(y.tolist()))
         try:
-            titles = self._names(labels, paths) | _commonest(y, row_titles)
-            if self.spec.code_book:
-                y, tree = self._from_book(Path(self.spec.code_book), y)
-            elif file := self.spec.parents_file:
-                tree = Taxonomy.from_parents(self._parents(Path(file), labels))
+            titles = self._names(classes, paths) | _commonest(y, row_titles)
+            if self.book is not None:
+                y, tree, remarks = in_book(labels, self.book, self.spec)
+                self.remarks += remarks
+            elif self.spec.parents_file:
+                tree = Taxonomy.from_parents(self.parents)
             elif self.spec.taxonomy == "prefixes":
                 listed = list(titles) if self.spec.names_file else []
-                tree = books.listed_tree(listed, labels) or self._from_prefixes(labels)
+                tree = books.listed_tree(listed, classes) or self._from_prefixes(classes)
             else:
                 routes = zip(y.tolist(), paths or [(c,) for c in y.tolist()], strict=True)
                 tree = Taxonomy.from_paths(dict(routes))
@@ -55,69 +78,17 @@ class Tree:
             raise InputError(str(why)) from why
         check_limit("classes", len(tree.labels), "the tree")
         if file := self.spec.names_file:
-            self._doubt_names(Path(file).name, titles, tree)
+            self._check_names(Path(file).name, titles, tree)
         return y, tree
 
     def _from_prefixes(self, labels: list[str]) -> Taxonomy:
         tree, doubts = books.prefix_tree(labels)
-        self.notes += doubts
+        target = self.spec.target or "label"
+        if doubts and not self.spec.is_as_is(target):
+            raise InputError(f"{doubts[0]} If the labels are right, give --as-is {target!r}")
         return tree
 
-    def _from_book(self, path: Path, y: np.ndarray) -> tuple[np.ndarray, Taxonomy]:
-        labels = set(y.tolist())
-        self.book = books.read_book(
-            path, self.spec.book_sheet, self.spec.book_columns, self.spec.encoding, labels
-        )
-        tree = self.book.taxonomy
-        if self.spec.taxonomy == "prefixes":
-            if tree.depth.max() > 1:
-                raise InputError(f"{path.name} has a tree of its own: leave out --prefix-codes")
-            tree = self._from_prefixes(tree.labels.tolist()).with_names(_titles(tree))
-        found = books.match_labels(labels, tree)
-        self.remarks += found.remarks
-        self.notes += [*self.book.doubts, *found.doubts]
-        y = np.array([found.codes.get(label, label) for label in y.tolist()], dtype=str)
-        paths = {tree.code(node): tree.path(node) for node in range(1, tree.n_nodes)}
-        paths |= self._unknown_paths(paths, found, y, self.book.reading) if found.unknown else {}
-        # A leaf that gains children stays a class only if rows have it.
-        unused = set(tree.labels.tolist()) - {c for path in paths.values() for c in path[:-1]}
-        classes = set(y.tolist())
-        if classes and len(unused | classes) > LIMITS["classes"]:
-            self.notes.append(
-                f"{path.name} has {len(unused):,} leaves, and the limit is {LIMITS['classes']:,} "
-                f"classes, so only the {len(classes):,} codes that rows have can be predicted."
-            )
-            unused = set()
-        return y, Taxonomy.from_paths({c: paths[c] for c in unused | classes}, _titles(tree))
-
-    def _unknown_paths(
-        self, nodes: dict[str, NodePath], found: books.Matching, y: np.ndarray, reading: str
-    ) -> dict[str, NodePath]:
-        """Keep labels that are not in the book under the code that they extend, or refuse them."""
-        above = {label: _stem(label, nodes) for label in found.unknown}
-        rows = int(np.isin(y, found.unknown).sum())
-        if found.ambiguous or None in above.values() or 2 * rows > len(y):
-            # Name at once each label that would be refused after the others are corrected.
-            extending = [c for c, stem in above.items() if stem and c not in found.ambiguous]
-            kept = set() if 2 * np.isin(y, extending).sum() > len(y) else set(extending)
-            listed = [
-                f"{label!r} (which could be {' or '.join(map(repr, codes[:5]))})"
-                if (codes := found.ambiguous.get(label))
-                else repr(label)
-                for label in [label for label in above if label not in kept] or above
-            ]
-            raise InputError(
-                f"these labels are not in the code book: {', '.join(listed)}. "
-                "Correct them, or leave their rows out with --missing. If the book was misread, "
-                f"give --book-sheet or --book-columns; it was read as {reading}"
-            )
-        self.notes.append(
-            f"{len(above):,} of the labels, in {rows:,} rows, are not in the code book, and are "
-            f"kept as classes under the codes that they begin with: {some(map(repr, above), 20)}."
-        )
-        return {label: (*nodes[stem], label) for label, stem in above.items() if stem}
-
-    def _parents(self, path: Path, labels: list[str]) -> dict[str, str]:
+    def _read_parents(self, path: Path, labels: list[str]) -> dict[str, str]:
         parents: dict[str, str] = {}
         for child, parent in self._pairs(path, self.spec.book_columns, labels, "parent"):
             if parents.setdefault(child, parent) != parent:
@@ -145,13 +116,13 @@ class Tree:
         )
         return books.read_pairs(path, sheet, columns, self.spec.encoding, known, second)
 
-    def _doubt_names(self, file: str, titles: Collection[str], tree: Taxonomy) -> None:
-        codes = _titles(tree)
+    def _check_names(self, file: str, titles: Collection[str], tree: Taxonomy) -> None:
+        codes = node_titles(tree)
         unused = [code for code in titles if code not in codes]
         if len(unused) == len(titles):
-            self.notes.append(f"{file} names no class; give its columns with --book-columns.")
-        elif unused:
-            self.notes.append(
+            raise InputError(f"{file} names no class; give its columns with --book-columns")
+        if unused:
+            self.remarks.append(
                 f"{file} lists codes that no row has, which are left out: "
                 f"{some(map(repr, unused))}. To keep them as classes, give it as --code-book."
             )
@@ -173,43 +144,45 @@ def level_paths(table: Cells, levels: Sequence[str], target: str) -> list[tuple[
 
 
 def with_levels(table: Cells, source: Cells, levels: Sequence[str], target: str) -> Cells:
-    """The table with the levels that each of its labels has in `source`."""
-    columns = [target, *levels]
-    known = pd.DataFrame({place: source.column(name) for place, name in enumerate(columns)})
-    known = known.drop_duplicates().drop_duplicates(0, keep=False).set_index(0)
+    """The table with the levels that each of its labels has in `source`.
+
+    A label may also be a node above those of `source`, or a path such as "Falls > Other".
+    """
+    columns = [*dict.fromkeys(map(source.find, [*levels, target]))]
+    rows = set(zip(*map(source.column, columns), strict=True))
+    classes, nodes = defaultdict[str, set](set), defaultdict[str, set](set)
+    for row in rows:
+        classes[row[columns.index(source.find(target))]].add(row)
+        for end in (place + 1 for place, cell in enumerate(row) if cell):
+            cells = (*row[:end], *[""] * (len(row) - end))
+            if source.find(target) not in map(source.find, levels):
+                cells = (*cells[:-1], row[end - 1])
+            nodes[row[end - 1]].add(cells)
+            nodes[" > ".join(filter(None, row[:end]))].add(cells)
+    known = {label: min(fits) for label, fits in (nodes | classes).items() if len(fits) == 1}
     labels = table.column(target)
-    if (lost := ~labels.isin(known.index)).any():
+    if (lost := ~labels.isin(list(known))).any():
         raise InputError(
             f"{table.file}, line {lost.idxmax()}: {source.file} does not say where in the tree "
             f"{labels[lost].iloc[0]!r} is; add the columns {some(map(repr, levels))}"
         )
-    for place, name in enumerate(levels, start=1):
-        table = table if table.has(name) else table.with_column(name, labels.map(known[place]))
+    for place, name in enumerate(columns):
+        cells = labels.map({label: row[place] for label, row in known.items()})
+        table = with_cells(table.with_empty(name), name, cells)
     return table
 
 
 def path_labels(paths: list[tuple[str, ...]]) -> tuple[list[str], list[str]]:
-    """Label each row by its path's end, or by the whole path if several end alike; with notes."""
+    """Label each row by its path's end, or by the whole path if several end alike; with remarks."""
     ends = Counter(path[-1] for path in set(paths))
-    notes = [
+    remarks = [
         f"{end!r} occurs under {count} parents, so these classes are labelled by their paths."
         for end, count in sorted(ends.items())
         if count > 1
     ]
-    return [path[-1] if ends[path[-1]] == 1 else " > ".join(path) for path in paths], notes[:5]
+    return [path[-1] if ends[path[-1]] == 1 else " > ".join(path) for path in paths], remarks[:5]
 
 
 def _commonest(y: np.ndarray, titles: Sequence[str]) -> dict[str, str]:
     counts = pd.Series(list(zip(y.tolist(), titles, strict=False))).value_counts(ascending=True)
     return {label: title for label, title in counts.index if title}
-
-
-def _titles(tree: Taxonomy) -> dict[str, str]:
-    # Backwards, so that an inner node's name replaces that of its private leaf.
-    return {tree.code(node): tree.name(node) for node in range(tree.n_nodes - 1, 0, -1)}
-
-
-def _stem(label: str, codes: Mapping[str, NodePath]) -> str | None:
-    """The longest code that a label begins with. A label with separators is cut only at them."""
-    cuts = [m.start() for m in re.finditer(r"\.| >", label)] or range(1, len(label))
-    return next((label[:cut] for cut in reversed(cuts) if label[:cut] in codes), None)

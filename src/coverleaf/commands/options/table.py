@@ -7,7 +7,8 @@ from coverleaf.commands.options.grammar import AGAIN, MANY, Group, Parser, whole
 TABLES = "CSV, TSV, xlsx, xls, ods, ARFF or libsvm; several are matched by column name"
 RECIPES = "auto (default), words, pairs, characters, mixed or paper"
 BOOK_COLUMNS = (
-    "the book's columns, as code=COL parent=COL title=COL; also id=, level=, depth=, path=, text="
+    "the book's columns, as code=COL parent=COL title=COL; also id=, level=, depth=, path=, "
+    "text=, digits="
 )
 
 
@@ -23,6 +24,7 @@ def add_columns(parser: Parser) -> Group:
     add(
         "--numeric", **MANY, metavar="COL", help="these are quantities, though they look like codes"
     )
+    add("--as-is", **MANY, metavar="COL", help="these are right as they stand: doubt nothing")
     return group
 
 
@@ -43,6 +45,12 @@ def add_taxonomy(parser: Parser) -> None:
     add("--code-book", type=Path, metavar="FILE", help="the codes and titles, as published")
     add("--book-sheet", metavar="NAME", help="of the code book, names file or parents file")
     add("--book-columns", **MANY, metavar="COL", help=BOOK_COLUMNS)
+    add("--extra-code", **MANY, dest="extra_codes", metavar="LABEL", help="not in the code book")
+    add(
+        "--inner-codes",
+        choices=("own", "open"),
+        help="whether a code above the leaves is a class of its own, or means some code under it",
+    )
     add = group.add_mutually_exclusive_group().add_argument
     add("--prefix-codes", action="store_true", help="a code's prefixes are its ancestors")
     add("--levels", **MANY, metavar="COL", help="one column a level, from the top")

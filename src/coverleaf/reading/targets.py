@@ -1,0 +1,116 @@
+"""Refuse labels that cannot be learned, or that are no classes though they would pass for some."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from coverleaf.errors import InputError
+from coverleaf.reading.ids import FEW
+from coverleaf.reading.places import places_of
+from coverleaf.tables.limits import check_limit
+from coverleaf.tables.spelling import Readings
+
+# What a spreadsheet makes of a code such as 01.11, 1-11, MAR1 or 12E3, in its own file or a CSV.
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_CONVERTED = re.compile(
+    r"((19|20)\d\d-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.](19|20)\d\d)( [\d:]+)?|\d+:\d\d:\d\d"
+    rf"|\d\d?(-|\. ?){_MONTH}(-\d+)?|{_MONTH}[- ]\d\d|\d([.,]\d+)?[Ee]\+\d\d"
+)
+_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)")
+_LIST_MARK = re.compile(r"\s*[;|\n]\s*|,\s+")
+_ANY_MARK = re.compile(r"\s*[;|\n,/+&]\s*|\s+or\s+")
+_CODE = re.compile(r"(?=.*\d)(?!.*[^\W\d]{4})\w(.*\w)?")  # it has a digit, and no word
+
+
+def check_target(
+    labels: pd.Series, are_codes: bool, has_book: bool = False, may_be_book: bool = False
+) -> None:
+    """`are_codes` says that numeric labels are known to be classes.
+
+    Texts in a tree `may_be_book`: one row a code, which describes it.
+    """
+    classes = labels.unique()
+    where = f"the target {labels.name!r}"
+    if len(classes) < 2 and not has_book:
+        content = f"only the class {classes[0]!r}" if len(classes) else "no values"
+        raise InputError(f"{where} has {content}; at least two classes are needed")
+    if not are_codes and len(classes) > FEW:
+        values = Readings.of(labels).either()
+        share = len(classes) / len(labels)
+        if np.isfinite(values).all() and share > (0.05 if (values % 1 > 0).any() else 0.5):
+            raise InputError(
+                f"{where} looks continuous, with {len(classes)} different numbers in {len(labels)} "
+                "rows; bin it, or name it in --categorical if these are class codes"
+            )
+    check_limit("classes", len(classes), where)
+    if len(classes) == len(labels) > 2 and not (has_book or may_be_book):
+        raise InputError(
+            f"{where} differs in every row, so there is nothing to learn; "
+            "if the file lists the codes, give it as --code-book"
+        )
+
+
+def doubtful(cells: pd.Series, doubt: str, cure: str) -> InputError:
+    """The error for some `placed` cells that may also be meant as they stand."""
+    return InputError(
+        f"{places_of(cells)}: {cells.iloc[0][:40]!r} in column {cells.name!r} {doubt}. {cure}; "
+        f"or, if the column is right as it stands, give --as-is {cells.name!r}"
+    )
+
+
+def refuse_converted(labels: pd.Series) -> None:
+    """The code is lost where a spreadsheet took it for a date, or where a formula failed."""
+    classes = labels.unique()
+    if errors := list(filter(_ERROR.fullmatch, classes)):
+        raise doubtful(labels[labels.isin(errors)], "is a formula's error", "Enter the code")
+    converted = list(filter(_CONVERTED.fullmatch, classes))
+    # Classes that are dates may have one more, such as "never", but no codes beside them.
+    if converted and any(re.search(r"\d", label) for label in set(classes) - set(converted)):
+        raise doubtful(
+            labels[labels.isin(converted)],
+            "is a date, a time or a power of ten among codes, as a spreadsheet makes of some",
+            "Format the column as text and enter those codes again",
+        )
+
+
+def several_codes(labels: pd.Series, listed: set[str]) -> dict[str, str]:
+    """The labels that are lists of codes, each with its separator. `listed` are known codes."""
+    classes = set(labels)
+    known, lists = classes | listed, {}
+    for label in sorted(classes - listed):
+        for mark, is_code in (
+            (_LIST_MARK, _CODE.fullmatch),
+            (_ANY_MARK, known.__contains__),
+            (re.compile(r" and | +"), lambda part: part in known and _CODE.fullmatch(part)),
+        ):
+            parts = list(filter(None, mark.split(label)))
+            if len(parts) > 1 and all(map(is_code, parts)):
+                separator = mark.findall(label)[0]
+                lists[label] = separator.strip() or separator
+                break
+    return lists
+
+
+def refuse_several(labels: pd.Series, listed: set[str]) -> None:
+    if lists := several_codes(labels, listed):
+        raise doubtful(labels[labels.isin(list(lists))], "is several codes", "Choose one")
+
+
+def refuse_upper_codes(labels: pd.Series, levels: pd.Series) -> None:
+    """Without a tree, a table that was coded at an upper level would bring classes of its own.
+
+    `levels` has the level at which each row was reviewed, or NaN.
+    """
+    is_upper = levels.notna() & ~labels.isin(labels[levels.isna()]) & levels.isna().any()
+    for number, cells in labels.groupby(level="table"):
+        others = set(labels.drop(number, level="table"))
+        starts = {code[:end] for code in others for end in range(1, len(code))} - others
+        if cells.isin(starts).mean() > 1 / 2:
+            is_upper[number] = cells.isin(starts).to_numpy()
+    if is_upper.any():
+        raise doubtful(
+            labels[is_upper],
+            "is a code of an upper level",
+            "Give the tree, as with --code-book or --prefix-codes",
+        )

@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from coverleaf.errors import InputError
+from coverleaf.reading.load import load_table
+
+LEAVES = [f"{top}{n}" for top in "AB" for n in range(1, 5)]
+
+
+def rows(count, seed, codes=LEAVES):
+    """Each code has some words, and a place on the line x, of its own."""
+    rng = np.random.default_rng(seed)
+    code = rng.choice(codes, count)
+    words = rng.integers(12, size=(count, 3))
+    text = [f"{c}w{a} {c}w{b} noise{n}" for c, (a, b, n) in zip(code, words, strict=True)]
+    x = [int(c.ljust(2, "0"), 16) for c in code] + rng.normal(0, 0.3, count)
+    return pd.DataFrame({"text": text, "x": x, "code": code})
+
+
+def coarse(table):
+    return table.assign(code=table.code.str[0])
+
+
+def reviewed(table):
+    return table.assign(prediction="A", confidence=0.5, coverleaf="model=ab level=1")
+
+
+@pytest.fixture(params=[{"text": "text"}, {"drop": "text"}])
+def open_lines(request, tmp_path):
+    """Read some tables, and say whether any row means "some code under this"."""
+
+    def read(*tables, **options):
+        paths = [tmp_path / f"{number}.csv" for number in range(len(tables))]
+        for table, path in zip(tables, paths, strict=True):
+            table.to_csv(path, index=False)
+        options = options if "code_book" in options else {"taxonomy": "prefixes"} | options
+        try:
+            load_table(*paths, target="code", **request.param | options)
+        except InputError as refusal:
+            return int(str(refusal).split()[0])
+        return 0
+
+    return read
+
+
+@pytest.mark.parametrize("count", [5, 100, 600])
+def test_rows_that_were_coded_less_finely_are_open_in_any_table(open_lines, count):
+    fine, upper = rows(200, 0), coarse(rows(count, 1))
+    assert open_lines(fine, upper) == open_lines(pd.concat([fine, upper])) == count
+    assert open_lines(fine, upper, inner_codes="own") == 0
+
+
+def test_a_code_that_is_kept_for_rows_of_their_own_kind_is_a_class(open_lines):
+    table = rows(200, 0, [*LEAVES, "A"])
+    assert open_lines(table) == open_lines(table, rows(12, 1, ["A", "B1", "B2"])) == 0
+    assert open_lines(table, inner_codes="open") == (table.code == "A").sum()
+    assert open_lines(table, coarse(rows(50, 1))) == 50
+
+
+def test_a_review_knows_its_level(open_lines):
+    table, review = rows(200, 0, [*LEAVES, "A"]), reviewed(coarse(rows(4, 1)))
+    assert open_lines(table, review) == open_lines(table, review, inner_codes="own") == 4
+
+
+def test_a_slip_does_not_split_a_code(open_lines):
+    table = rows(200, 0)
+    table.loc[0, "code"] = "A11"
+    assert open_lines(table) == 0
+
+
+def test_a_book_splits_a_code_but_not_all_of_them(open_lines, save):
+    codes = sorted([*"AB", *LEAVES, "A11", "A12"])
+    book = save("code,title\n" + "".join(f"{code},Kind {code}\n" for code in codes), "book.csv")
+    table = rows(200, 0)
+    assert open_lines(table, code_book=book) == (table.code == "A1").sum()
+    assert open_lines(coarse(table), code_book=book) == 0

@@ -30,7 +30,6 @@ class CodeBook:
     left_out: tuple[tuple[int, str, str], ...] = ()  # each such row's line, the reason and its text
     columns: tuple[str, ...] = ()  # the `--book-columns` that give this reading
     sheet: str = ""  # and its `--book-sheet`, in a workbook
-    doubts: tuple[str, ...] = ()
 
 
 def read_sheet(

@@ -59,6 +59,22 @@ def mirror(wildcards, output):
     return plan.config.get("mirror") or ""
 
 
+def retry(receipt, file=None):
+    """A parameter that changes, and so reruns a fetch, if the fetch failed or its `file` is gone.
+
+    Receipts are temporary, but Snakemake keeps them after a run that did not pass its checkpoints.
+    """
+
+    def date_if_outdated(wildcards):
+        path = Path(receipt.format(**wildcards))
+        is_gone = file is not None and not Path(file.format(**wildcards)).exists()
+        if path.exists() and (is_gone or path.stat().st_size):
+            return path.stat().st_mtime_ns
+        return None
+
+    return date_if_outdated
+
+
 def download_spec(wildcards):
     return plan.downloads[wildcards.name].to_json()
 

@@ -26,6 +26,7 @@ rule try_download:
         python=python,
         spec=download_spec,
         mirror=mirror,
+        retry=retry(paths.FETCHED, paths.DOWNLOAD),
     localrule: True
     message:
         "Fetching {wildcards.name}"
@@ -41,6 +42,7 @@ rule fetch_encoder:
     params:
         python=python,
         spec=lambda wildcards: encoder_job(wildcards).to_json(),
+        retry=retry(paths.ENCODER),
     localrule: True
     message:
         "Fetching an encoder"

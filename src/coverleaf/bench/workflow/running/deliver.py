@@ -1,7 +1,6 @@
 """Bring a composed report into `reports/SUITE/`, where the rules copy each figure and table."""
 
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -26,10 +25,10 @@ def figures_and_tables(composed: Path, suite: str) -> list[str]:
 
 
 def caption(composed: Path, kind: str, name: str) -> str:
-    """The caption of one of the "figures" or "tables", as reStructuredText with no markup."""
+    """The caption of one of the "figures" or "tables", on one line."""
     captions = _captions(composed)[kind]
     require([name], captions, f"Among the report's {kind} there is no")
-    return re.sub(r"([^\w ]|_)", r"\\\1", " ".join(captions[name].split()))
+    return " ".join(captions[name].split())
 
 
 def page(composed: Path, suite: str) -> None:

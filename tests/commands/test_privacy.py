@@ -176,6 +176,16 @@ def test_examples_are_quoted_under_any_kernel(coverleaf, discs):
     assert f"x={float(row['x'])}" in row["nearest_1"]
 
 
+def test_a_column_of_rare_values_says_nothing(coverleaf, rows):
+    rows.assign(name=[f"n{n // 2}x" for n in range(211)]).to_csv("old.csv", index=False)
+    fit = "fit", "old.csv", *COLUMNS, "--features", "words"
+    assert coverleaf(*fit, "--with", "name", "--categorical", "name", "--out", "m").code == 0
+    assert b"n50x" not in content("m")
+    coverleaf(*fit, "--out", "plain")
+    ours, plain = (pd.DataFrame(coverleaf("predict", m, "old.csv").rows) for m in ("m", "plain"))
+    assert (ours.prediction == plain.prediction).mean() > 0.98
+
+
 def test_a_code_books_words_stay(coverleaf, stories):
     Path("book.csv").write_text("code,title\n01,Slip\n02,Trip\n11,Scald\n12,Blaze\n13,Frostbite")
     options = (

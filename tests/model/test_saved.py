@@ -35,3 +35,8 @@ def test_other_columns_need_their_names(name):
 def test_anything_else_gets_a_message(given):
     with pytest.raises(InputError):
         kept("v2-hierarchical")[0].predict(given)
+
+
+def test_only_a_model_with_an_encoder_takes_its_folder(tmp_path):
+    with pytest.raises(InputError, match="has no encoder"):
+        coverleaf.load(KEPT / "v3-text.model", encoder=tmp_path)

@@ -33,7 +33,7 @@ def _contents(model: FittedPipeline) -> str:
     weights = "weights, and no row. They show which {} go with a class, however few rows it has."
     if not model.is_text:
         return weights.format("columns")
-    sentences = [weights.format("words")]
+    sentences = [weights.format("words" if model.encoder is None else "words and meanings")]
     if model.record.compact:
         sentences.append(f"Words of fewer than {LEAST_ROWS} rows are left out.")
     else:

@@ -180,10 +180,6 @@ class Savable(Family, ABC):
     def doubt_copies(self, keys: np.ndarray) -> None:
         """Withdraw any guarantee that training rows with these keys cannot have given."""
 
-    def finds_nearest(self, X: Any) -> bool:
-        """Whether this very fit can name the training rows that are nearest to such rows."""
-        return False
-
     @abstractmethod
     def explain(
         self, features: Any, inputs: Any, X: Any, said: Predictions, examples: list[str] | None

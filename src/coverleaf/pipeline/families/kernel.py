@@ -35,7 +35,6 @@ class KernelFamily(Savable):
     needs_table = False
     quotes_rows = True
     metrics: ClassVar[dict[str, str]] = Savable.metrics | {
-        "n_evaluations_": "evaluations",
         "final_fit_seconds_": "final_fit_seconds",
         "cv_fold_seconds_": "cv_fold_seconds",
         "rank_": "rank",

@@ -67,7 +67,7 @@ experiments:
     datasets: [wipo-d]
     methods: [F1, F1-grid]
     first_seed: 200
-    repeats: 10
+    repeats: 5
 
   uci-quick:
     <<: *uci

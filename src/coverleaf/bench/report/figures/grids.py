@@ -80,7 +80,10 @@ def heat_maps(name: str, caption: str, views: dict[str, View]) -> list[Block]:
         view = views[panel[0]]
         if panel[1] < len(metrics := _metrics(view)):
             _heat_map(axes, view, metrics[panel[1]], across, up)
-            axes.tick_params(labelleft=panel[1] == 0)
+            # Ticks take most of the time to draw, so a row or a column shares them.
+            is_shared = panel[0] != panels[-1][0] and view.axes == views[panels[-1][0]].axes
+            _name_values(axes.xaxis, [] if is_shared else view.axes[across])
+            _name_values(axes.yaxis, [] if panel[1] else view.axes[up])
             axes.set_title(title(panel), fontsize=8, fontweight="normal", pad=3)
         else:
             axes.set_axis_off()
@@ -89,7 +92,7 @@ def heat_maps(name: str, caption: str, views: dict[str, View]) -> list[Block]:
         if panel == panels[-1]:
             _add_scale(axes, len(views))
 
-    height = 0.85 + 0.11 * min(len(first[up]), 10) + (0.6 if len(views) == 1 else 0)
+    height = 0.55 + 0.11 * min(len(first[up]), 10) + 1 / len(views)
     labels: dict[str, Any] = {"x": label_of(across), "y": label_of(up), "title": lambda _: ""}
     return picture(name, caption, panels, draw, columns=columns, height=height, **labels)
 
@@ -106,15 +109,13 @@ def _heat_map(axes: Axes, view: View, metric: str, across: str, up: str) -> None
 
     rows, columns = np.nonzero(chosen)
     if len(rows) > 1:
-        sizes = 3 + 70 * chosen[rows, columns]
+        sizes = 2 + 25 * chosen[rows, columns] / chosen.max()
         axes.scatter(columns, rows, sizes, "black", edgecolors="white", linewidths=0.3)
         axes.plot([], [], "o", color="black", markersize=3, gid="chosen; larger is more often")
     place = dict(zip(view.axes, view.favourite, strict=True))
     axes.plot(place[across], place[up], gid="chosen most often", **CHOSEN)
     if view.failed.any():
         axes.plot(*np.nonzero(laid_out(view.failed))[::-1], **_FAILED)
-    _name_values(axes.xaxis, view.axes[across])
-    _name_values(axes.yaxis, view.axes[up])
 
 
 def _add_scale(axes: Axes, rows: int) -> None:
@@ -132,7 +133,7 @@ def _metrics(view: View) -> list[str]:
 
 def _name_values(axis: Axis, values: list[Any]) -> None:
     """The values stand at equal steps, whatever their sizes."""
-    places = range(0, len(values), -(-len(values) // _MOST_TICKS))
+    places = range(0, len(values), 1 + max(len(values) - 1, 0) // _MOST_TICKS)
     labels = [f"{v:.3g}" if isinstance(v, float) else str(v)[:24] for v in values]
     is_crowded = isinstance(axis, XAxis) and sum(len(labels[at]) for at in places) > 22
     slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if is_crowded else {}

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from coverleaf.bench.report.figures.grids import CHOSEN
@@ -46,8 +47,9 @@ def _surface(axes: Axes, view: View, metric: str) -> None:
     axes.set_yscale("log")
     axes.grid(False)
     levels = values.min() * (1 + np.array(_EXCESS))
-    shades = {"cmap": "Blues", "norm": "log", "vmax": 2.5 * levels[0], "extend": "max"}
-    axes.contourf(variances, widths, values, levels, **shades)
+    shades = colormaps["Blues"](np.linspace(0, 0.6, len(levels)))  # pale enough to write on
+    if min(values.shape) > 1 and values.min() > 0:
+        axes.contourf(variances, widths, values, levels, colors=shades, extend="max")
     places = 3 if metric == "cv_log_loss" else 1
     for (row, column), value in np.ndenumerate(values):
         at = variances[column], widths[row]

@@ -65,7 +65,10 @@ def _figures(experiment: Experiment, dataset: str, method: str) -> list[Block]:
             "little and are not counted in the table."
         )
     if repeats > 1:
-        caption += f" The grid's log loss is a mean of {repeats} repeats; the path is the first's."
+        tested = int(view.repeats["error"].max()) if "error" in view.repeats else 0
+        caption += f" The grid's log loss is a mean of {repeats} repeats"
+        caption += f", and its test error of {tested}" if 0 < tested < repeats else ""
+        caption += "; the path is the first's."
     if edges := view.edges():
         caption += f" The grid's choice lies at its edge ({', '.join(edges)})."
     return path_on_grid(f"path-{dataset}", caption, view, path, end)

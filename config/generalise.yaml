@@ -210,6 +210,7 @@ datasets:
     credit: SOC 2018 direct match titles and structure, US Bureau of Labor Statistics (public domain)
   uk-sic-paper:
     <<: *corpus
+    inner_codes: own
     role: uk-sic
     title: UK business activities
     path: codes/uk-sic-index.xlsx
@@ -234,6 +235,7 @@ datasets:
       Administration; OIICS 2.01, Bureau of Labor Statistics (both public domain)
   receipts-paper:
     <<: *corpus
+    inner_codes: own
     role: receipts
     title: French receipts
     path: codes/receipts.csv
@@ -245,6 +247,7 @@ datasets:
     credit: Lines of till receipts, coded to COICOP at Insee, from its repository codif-coicop-bdf (MIT licence)
   cbo-paper:
     <<: *corpus
+    inner_codes: own
     role: cbo
     title: Brazilian job titles
     path: codes/cbo.csv

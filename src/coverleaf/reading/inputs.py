@@ -1,6 +1,5 @@
 """What a model is given of each row: a table's columns, or a text and the columns beside it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +10,11 @@ from coverleaf.reading import columns, doubts
 from coverleaf.reading.ids import id_columns
 from coverleaf.reading.places import placed
 from coverleaf.reading.spec import TableSpec
+from coverleaf.reading.texts import read_texts
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables.answers import added_names
 from coverleaf.tables.cells import Cells, some
 from coverleaf.tables.header import name_key
-from coverleaf.tables.spelling import GAPS
 
 
 def with_inputs(
@@ -70,14 +69,6 @@ def with_inputs(
     if test:
         notes += doubts.doubt_ranges(frame[n_train:], numbers)
     return replace(data, numbers=numbers, notes=tuple(notes), remarks=tuple(remarks))
-
-
-def read_texts(table: Cells, names: Sequence[str]) -> np.ndarray:
-    """One string for each row: the cells of these columns, each on a line."""
-    parts = [cells.mask(cells.isin(GAPS), "") for cells in map(table.column, names)]
-    return np.array(
-        ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)], dtype=object
-    )
 
 
 def role_columns(spec: TableSpec) -> list[str]:

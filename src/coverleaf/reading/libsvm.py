@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.datasets import load_svmlight_file
 
 from coverleaf.errors import InputError
 from coverleaf.reading.targets import check_target
@@ -63,6 +62,8 @@ def read_libsvm(path: Path, encoding: str) -> tuple[sparse.csr_matrix, np.ndarra
 
 
 def _read(path: Path, encoding: str) -> tuple[sparse.csr_matrix, np.ndarray, list[int]]:
+    from sklearn.datasets import load_svmlight_file  # slow to import, and seldom needed
+
     check_rows(path, encoding, header=0, comments=("#",))
     lines = enumerate(read_text(path, encoding).splitlines(), start=1)
     rows = {n: words for n, line in lines if (words := line.partition("#")[0].split())}

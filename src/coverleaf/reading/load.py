@@ -12,12 +12,12 @@ from coverleaf.reading import columns, libsvm, targets
 from coverleaf.reading.corrections import corrected
 from coverleaf.reading.ids import row_ids
 from coverleaf.reading.inner import open_rows
-from coverleaf.reading.inputs import read_texts as read_texts
 from coverleaf.reading.inputs import role_columns, spare_columns, with_inputs
 from coverleaf.reading.labels import labelled_tables, review_levels
 from coverleaf.reading.order import rank_rows
 from coverleaf.reading.places import placed, places_of, stacked
 from coverleaf.reading.spec import TableSpec
+from coverleaf.reading.texts import read_texts as read_texts
 from coverleaf.reading.trees import Tree, level_paths, path_labels
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables.cells import Cells, read_cells

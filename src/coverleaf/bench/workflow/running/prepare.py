@@ -57,6 +57,6 @@ def _splits(job: PrepareJob) -> tuple[list[Split], dict[str, Any]]:
         "fixed_test": has_fixed_test(data),
         "void": splits[0].learned.rows,
         "recipes": sorted(recipes - {""}),
-        "notes": [*data.notes, *(read_notes(job.embedded) if job.embedded else [])],
+        "notes": [*data.remarks, *data.notes, *(read_notes(job.embedded) if job.embedded else [])],
         "checksums": job.data.checksums,
     }

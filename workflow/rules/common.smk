@@ -101,12 +101,14 @@ def unchanging(*files):
 
 
 def fetched(job):
-    return unchanging(*(paths.FETCHED.format(name=name) for name in job.data.downloads))
+    # No receipt is `ancient`: a fetch that is tried again must rerun the jobs that wait for it.
+    return [paths.FETCHED.format(name=name) for name in job.data.downloads]
 
 
 def fit_inputs(job):
     data = [job.prepared, paths.description(job.prepared)] if job.prepared else []
-    return unchanging(*data, *job.compiled.values(), job.encoder and job.encoder.receipt)
+    receipts = [job.encoder.receipt] if job.encoder else []
+    return [*unchanging(*data, *job.compiled.values()), *receipts]
 
 
 def gather_inputs(job):

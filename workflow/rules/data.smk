@@ -53,7 +53,7 @@ rule fetch_encoder:
 rule embed_texts:
     input:
         lambda wildcards: fetched(embed_job(wildcards)),
-        lambda wildcards: unchanging(embed_job(wildcards).encoder.receipt),
+        lambda wildcards: embed_job(wildcards).encoder.receipt,
     output:
         paths.EMBEDDED,
     log:

@@ -177,3 +177,34 @@ def test_a_grid_over_our_learner_is_scored_at_the_costs():
         weights = [costs[label] for label in y[held]]
         errors.append(100 * np.average(model.predict(X[held]) != y[held], weights=weights))
     assert whole_grid(method, split)[2].cv_error[0] == pytest.approx(np.mean(errors))
+
+
+@pytest.mark.parametrize(
+    ("name", "library"),
+    [
+        ("tuned.SparseLogistic", "sklearn"),
+        ("tuned.Boosting", "sklearn"),
+        ("tuned.Figs", "imodels"),
+        ("on_thresholds.Ripper", "wittgenstein"),
+        ("on_thresholds.OptimalTree", "pystreed"),
+        ("on_thresholds.FasterRisk", "fasterrisk"),
+    ],
+)
+def test_a_rule_peers_chosen_point_is_its_model(name, library):
+    pytest.importorskip(library)
+    method = MethodSpec(f"{PEERS}.rules.{name}", params={"max_conditions": 2})
+    fitted, grid, _ = whole_grid(method, rows())
+    assert grid.scores["error"][grid.chosen] == error_of(fitted.estimator, fitted.split)
+    assert grid.scores["size"][grid.chosen] == fitted.estimator.n_conditions_
+
+
+def test_fasttexts_chosen_point_is_its_model():
+    pytest.importorskip("fasttext")
+    split = rows()
+    train, test = (
+        np.array([" ".join(f"w{at}x{value > 0}" for at, value in enumerate(row)) for row in X])
+        for X in (split.X_train, split.X_test)
+    )
+    method = MethodSpec(f"{PEERS}.raw_text.FastTextPeer", raw="text")
+    fitted, grid, _ = whole_grid(method, rows(texts=(None, train, test)))
+    assert grid.scores["error"][grid.chosen] == error_of(fitted.estimator, fitted.split)

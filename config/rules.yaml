@@ -25,14 +25,17 @@ experiments:
     repeats_of: {scm-plus: 1}
     notes: [*independent, "To save time, scm-plus runs on one of the two splits."]
   simulation:
-    title: How often each bound fails
+    title: How often each guarantee fails
     section: simulation
-    methods: [bound-simulation, pipeline-simulation, rare-simulation, copies-simulation]
+    methods: [bound-simulation, pipeline-simulation, rare-simulation, copies-simulation,
+              checked-rows-simulation]
     notes:
       - A line that ends in /classes is for the bounds of all classes at once, and fails if any of them
         does. Its mean bound and risk are those of the rarest class.
-      - Copied rows are not independent draws, so the right outcome there is a void bound. In "a few
-        copies", 4% of the rows are entered twice, which is too few to be told from chance.
+      - Copied rows are not independent draws, so a bound must there be void, or allow for them. In "a
+        few copies", 4% of the rows are entered twice.
+      - A threshold is asked for a quarter fewer errors than the model makes on all rows. Counts rest
+        on three rows in ten, and each trial judges the interval of one code.
 
 methods:
   rules: &rules {title: Rule by folds, make: coverleaf.RuleMachineCV, raw: true}
@@ -73,5 +76,8 @@ methods:
     params:
       trials: 20
       seed: 200
-      distributions: [each row three times, uneven copies, a few copies, categories twice]
+      distributions: [each row three times, uneven copies, a few copies, one class copied, categories twice]
+  checked-rows-simulation:
+    study: coverleaf.bench.studies.checked_rows.simulate
+    params: {trials: 200, seed: 200}
   bound-simulation-tiny: {study: coverleaf.bench.studies.bounds.simulate, params: {trials: 5}}

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 import coverleaf
-from coverleaf.model.counts import Tally, Z
+from coverleaf.model.counts import Tally
 
-AUDITS, SHARE, PLAIN_ROWS = 500, 0.1, 1000
+AUDITS, SHARE, PLAIN_ROWS, Z = 200, 0.1, 1000, 1.96
 
 model, threshold = coverleaf.load(sys.argv[1]), float(sys.argv[3])
 rows = pd.read_csv(sys.argv[2], dtype=str)
-proba = model.estimator.predict_proba(model.features.transform(rows[model.record.text]))
+proba = model.estimator.predict_proba(model.features.transform(rows[model.record.text[0]]))
 proba = proba.astype(float)  # as `count` does
 classes, truth = model.estimator.classes_, rows[model.record.target]
 codes = pd.Index([*classes, *np.setdiff1d(truth, classes)])
@@ -46,9 +46,8 @@ def simulate(weight: np.ndarray, chance: np.ndarray) -> pd.Series:
         tally = Tally(np.where(checked, label, -1), weight, chance, len(codes))
         tally.add(slice(None), proba)
         found = tally.estimates()
-        # A code that neither the model nor a checked row has gets no line, and so is missed.
-        listed = (np.arange(len(codes)) < len(classes)) | (totals(label, checked) > 0)
-        covered = listed & (found.low <= true + 1e-9) & (true - 1e-9 <= found.high)
+        # A code that neither the model nor a checked row has gets the interval of "(other)".
+        covered = (found.low <= true + 1e-9) & (true - 1e-9 <= found.high)
         hits += covered
         alone = 2 * Z * np.sqrt(totals(label, checked * weight**2 * (1 - chance) / chance**2))
         direct = totals(label, checked * weight / chance)

@@ -31,7 +31,8 @@ def test_every_figure_against_the_predictions(coverleaf, fit_text, reports, monk
     monkeypatch.setattr(predicting, "BLOCK", 8 * 170)
     new = reports("new.csv", 700, 1)
     rows, old = (pd.read_csv(name, dtype=str) for name in (new, "old.csv"))
-    is_new = ~np.isin(*(row_keys(own.story.to_numpy(), ENGLISH) for own in (rows, old)))
+    keys, old_keys = (pd.Series(row_keys(own.story.to_numpy(), ENGLISH)) for own in (rows, old))
+    is_new = ~keys.isin(old_keys) & ~keys.duplicated()
     rows[is_new][:600].to_csv(new, index=False)
     result = coverleaf("evaluate", "m", new, "--accuracy", 0.8, "--by", "month", "--out", "e")
     found = scores()
@@ -49,7 +50,7 @@ def test_every_figure_against_the_predictions(coverleaf, fit_text, reports, monk
     assert found["log_loss"] == pytest.approx(-np.log(own).mean(), rel=0.01)
 
     assert found["threshold"] == certify_threshold(confidence, right, 0.8) < 1
-    assert f"`predict --threshold {found['threshold']}`" in said(result)
+    assert "`predict --threshold e`" in said(result)
     assert ((rows.review == "no") == (confidence >= found["threshold"])).all()
     assert found["coded_share"] == (rows.review == "no").mean()
 
@@ -85,9 +86,9 @@ def test_few_rows_with_odd_labels(coverleaf, fit_text):
     lines = ["burned floor ladder,121", "fell roofs ladder,11", "fell floor,<b>$x$", "fell,"]
     Path("new.csv").write_text("Text,Right\n" + "\n".join(lines))
     options = "--text", "text", "--target", "right", "--by", "right", "--accuracy", 0.9
-    result = coverleaf("evaluate", "m", "new.csv", *options, "--out", "e")
+    assert "line 3 of new.csv, the label may have lost a leading zero" in coverleaf("evaluate", "m", "new.csv", *options, "--out", "e").err
+    result = coverleaf("evaluate", "m", "new.csv", *options, "--extra-code", 11, "--out", "e")
     assert (scores()["rows"], scores()["unknown_label_rows"]) == (3, 2)
-    assert "'11' is taken as typed, but may be '011'" in result.err
     assert "3 checked rows are too few" in said(result)
     assert scores()["rows_needed"] >= 30
     assert "<b>" not in Path("e/index.html").read_text()

@@ -123,7 +123,7 @@ def test_a_correction_replaces_the_mistake(coverleaf, stories):
 def test_counts_of_an_audit(coverleaf, new, audit, level):
     result = coverleaf("count", "m", "r.xlsx", "--weight", "w", "--level", level, "--out", "c.csv")
     assert result.code == 0, result.err
-    found, model = counts(), package.load("m")
+    found, model = counts().drop("(other)"), package.load("m")
     assert list(found) == ["name", "estimate", "low", "high"]
     proba = model.estimator.predict_proba(model.features.transform(new.story))
     for code, row in found.iterrows():
@@ -155,7 +155,8 @@ def test_counts_of_other_samples(coverleaf, new, audit):
 
     assert "simple random" in count(new.assign(code=new.code.sample(300, random_state=0))).out
     truth = new.code.value_counts().sort_index()
-    assert counts().low.le(truth).sum() + counts().high.ge(truth).sum() >= 15
+    listed = counts().drop("(other)")
+    assert listed.low.le(truth).sum() + listed.high.ge(truth).sum() >= 15
 
     count(audit)
     drawn = counts()
@@ -172,7 +173,7 @@ def test_checked_rows_that_are_no_random_sample(coverleaf, new, audit):
         (audit.assign(code=unsure), (), "not finished"),
         (
             audit.assign(code=unsure, review=np.where(unsure.notna(), "yes", "no")).drop(
-                columns="chance"
+                columns=["chance", "coverleaf"]
             ),
             (),
             "0% of the others",
@@ -234,7 +235,8 @@ def test_weights_count_as_repeated_rows(coverleaf, new):
         assert scores()[name] == pytest.approx(repeated[name], rel=1e-5)
     weighted = pd.read_csv("e/tables/codes.csv", index_col=0).sort_index()
     assert weighted["Precision (%)"].values == pytest.approx(codes["Precision (%)"].values)
-    assert np.ptp(scores()["accuracy_interval"]) > 1.4 * np.ptp(repeated["accuracy_interval"])
+    assert scores()["accuracy_interval"] == pytest.approx(repeated["accuracy_interval"])
+    assert np.ptp(scores()["accuracy_interval"]) > 1.4 * 2 * 1.96 * np.sqrt(0.25 / rows.w.sum())
     result = coverleaf("evaluate", "m", "t.csv", "--weight", "w", "--accuracy", 0.8, "--out", "e")
     assert (result.code, "unequal weights" in result.err) == (1, True)
 

@@ -79,13 +79,12 @@ def test_the_training_texts_with_another_column_changed_are_seen(coverleaf, fit_
     assert evaluated(coverleaf, read(reports("t.csv", 200, 1)))["threshold"] is not None
 
 
-def test_copies_of_new_rows_certify_nothing(coverleaf, fit_text, reports):
+def test_copies_of_new_rows_count_once(coverleaf, fit_text, reports):
     fit_text()
     rows = read(reports("t.csv", 20, 1))
     evaluated(coverleaf, pd.concat([rows, rows.assign(story=rows.story.str.upper())] * 10))
     said = coverleaf("evaluate", "m", "new.csv", "--accuracy", 0.6, "--out", "e")
-    assert "none: 380 of the 400 rows repeat" in said.out
-    assert "too narrow" in said.err
+    assert "Units:      20, since equal rows may be copies" in said.out
 
 
 @pytest.mark.parametrize("method", [["rules"], ["scm", "--range", "0:10"]], ids=["rules", "scm"])

@@ -1,68 +1,8 @@
 import numpy as np
-import pandas as pd
-import pytest
 from scipy.spatial.distance import cdist
 
 from coverleaf import RuleMachineCV, SetCoveringMachine
-from coverleaf.covering.copies import why_copied, withhold_if_copied
-from coverleaf.equality import value_keys
-from coverleaf.files import SHIPPED
-
-
-def source(name, random, rows):
-    levels = pd.DataFrame(random.integers(3, size=(rows, 4))).astype(str)
-    town = random.zipf(1.5, rows).clip(max=300)
-    measured = random.normal(size=(rows, 4)).round(2)
-    X = {
-        "measurements": pd.DataFrame(measured).mask(random.random((rows, 4)) < 0.1),
-        "whole numbers": pd.DataFrame(random.integers(50, size=(rows, 4))),
-        "categories": levels,
-        "one-hot": pd.get_dummies(levels).astype(float),
-        "one category": levels[[0]],
-        "one age": pd.DataFrame(random.integers(100, size=rows)),
-        "codes and names": pd.DataFrame({"code": town, "name": -town}).astype(str),
-        "many all zeros": pd.DataFrame(measured * (random.random((rows, 1)) < 0.6)),
-    }[name]
-    # A label that follows from the row is the hard case: no two equal rows disagree.
-    return X, (value_keys(X) % 2).astype(int)
-
-
-RICH = ["measurements", "whole numbers", "many all zeros"]
-FEW = ["categories", "one-hot", "one age", "codes and names"]
-
-
-@pytest.mark.parametrize("name", [*RICH, *FEW, "one category"])
-def test_independent_draws_are_not_taken_for_copies(name):
-    for seed, rows in enumerate([20, 50, 100, 300, 1000, 3000] * 3):
-        assert why_copied(*source(name, np.random.default_rng(seed), rows)) is None
-
-
-@pytest.mark.parametrize("name", ["breastw", "bupa", "haberman", "heart"])
-def test_real_tables_keep_their_bounds(name):
-    table = pd.read_csv(SHIPPED / f"data/examples/{name}.csv")
-    assert why_copied(table.iloc[:, :-1], pd.factorize(table.iloc[:, -1])[0]) is None
-
-
-@pytest.mark.parametrize("name", [*RICH, *FEW])
-@pytest.mark.parametrize("times", [2, 3, 7])
-def test_a_table_entered_several_times_is_caught(name, times):
-    X, y = source(name, np.random.default_rng(times), 100)
-    rows = np.tile(np.arange(100), times)
-    assert f"of the {100 * times} rows repeat" in why_copied(X.iloc[rows], y[rows])
-
-
-@pytest.mark.parametrize("name", RICH)
-def test_uneven_copies_of_detailed_rows_are_caught_in_any_order(name):
-    random = np.random.default_rng(0)
-    X, y = source(name, random, 300)
-    for times in (random.geometric(0.5, 300), 1 + (random.random(300) < 0.2), 1 + 4 * y):
-        rows = random.permutation(np.repeat(np.arange(300), times))
-        assert why_copied(X.iloc[rows], y[rows])
-
-
-def test_part_of_a_table_of_categories_entered_twice_is_caught():
-    X = np.random.default_rng(0).integers(2, size=(1000, 14))[np.r_[:1000, :500]]
-    assert why_copied(X, X[:, 0])
+from coverleaf.covering.bounds import gather, risk
 
 
 def test_every_estimator_withholds_its_bound_and_says_why(make, draw):
@@ -81,9 +21,31 @@ def test_distances_show_copies_too(draw):
     assert machine.fit(np.tile(cdist(X, X), (2, 2)), np.tile(y, 2)).void_
 
 
-def test_a_saved_machine_is_judged_by_the_keys_of_its_rows(draw):
-    machine = SetCoveringMachine().fit(*draw(0))
-    withhold_if_copied(machine, np.arange(60))
-    assert machine.void_ is None
-    withhold_if_copied(machine, np.arange(60) // 3)
-    assert "40 of the 60 rows" in machine.void_
+def test_a_bound_holds_whether_or_not_equal_rows_are_copies():
+    random, cost = np.random.default_rng(0), np.zeros(1)
+    for _ in range(200):
+        units = np.repeat(np.arange(60), random.geometric(random.uniform(0.3, 1), 60))
+        wrong = (random.random(60) < random.uniform(0, 0.5))[units]
+        counted, is_first = random.random(len(units)) < 0.8, np.diff(units, prepend=-1) > 0
+        has_shaped = np.isin(units, units[~counted])
+        both, as_draws, as_copies = (
+            risk("holdout", evidence, 0.05)[0]
+            for evidence in (
+                gather(wrong[None], counted[None], cost, units=units),
+                gather(wrong[None], counted[None], cost),
+                gather((wrong | has_shaped)[None], (counted & is_first)[None], cost),
+            )
+        )
+        assert both >= max(as_draws, as_copies) - 1e-12
+
+
+def test_a_few_copies_do_not_tighten_a_bound():
+    X = np.random.default_rng(0).random((300, 2)).round(6)
+    rows, y = np.r_[:300, :12], X[:, 0] > 0.5
+    apart = X[rows] + 1e-7 * (np.arange(312) >= 300)[:, None]
+    for machine in SetCoveringMachine(holdout=0.5), RuleMachineCV(2, holdout=0.5):
+        assert (
+            0.2
+            > machine.fit(X[rows], y[rows]).risk_bound()
+            > machine.fit(apart, y[rows]).risk_bound()
+        )

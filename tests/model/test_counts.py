@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from coverleaf.model.counts import Tally
-from coverleaf.model.sample import unevenness
+from coverleaf.model.draw import unevenness
 
 
 def population(rows=3000, codes=12):
@@ -58,3 +59,18 @@ def test_audits_are_unbiased_and_their_intervals_cover():
     groups = proba.argmax(axis=1)
     assert np.mean([unevenness(checked, chance, groups) < 0.05 for checked in draws]) <= 0.05
     assert unevenness(draws[0] & (groups != 1), chance, groups) < 1e-9
+
+
+@pytest.mark.parametrize("chance", [0.02, 0.1, 0.5, 0.9])
+def test_a_code_that_the_model_never_suspects(chance):
+    rows, random = 3000, np.random.default_rng(0)
+    proba, weight, chances = np.ones((rows, 1)), np.ones(rows), np.full(rows, chance)
+    none = estimates(proba, np.zeros(rows, int), weight, chances, random.random(rows) < chance)
+    assert (1 - chance) ** none.high[1] == pytest.approx(0.025)
+    for total in round(1 / chance), round(3 / chance), round(10 / chance):
+        label, missed = (np.arange(rows) < total).astype(int), 0
+        for drawn in range(total + 1):  # every outcome, by its probability
+            if (odds := binom.pmf(drawn, total, chance)) > 1e-5:
+                rare = estimates(proba, label, weight, chances, np.arange(rows) < drawn).iloc[1]
+                missed += odds * (not rare.low <= total <= rare.high)
+        assert missed < 0.05

@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,3 +61,28 @@ def test_copies_give_no_leave_to_mix_in_training_rows(copied):
     check = checker(pd.concat([rows[:600], rows[:copied], rows[:copied]]))
     seen, is_leaked = check(rows[450:])
     assert (seen.sum(), is_leaked) == (150, True)
+
+
+def test_answers_to_a_coding_index_are_fresh_but_the_joined_index_is_not():
+    index = titles(0, 20_000, 900).drop_duplicates()[:600]
+    check, random = checker(index), np.random.default_rng(0)
+    assert not check(titles(1, 1000, 900))[1]
+    joined = index.loc[index.index.repeat(random.geometric(0.3, 600))]
+    assert check(joined)[1]
+    assert check(pd.concat([index, titles(1, 1000, 900)]))[1]
+
+
+def test_the_keys_tell_neither_labels_nor_order():
+    rows = titles(0, 300, 50_000)
+    features = TextFeatures().fit(rows.text)
+
+    def stored(rows):
+        data = Dataset(
+            rows.text.to_numpy(), rows.code.to_numpy(str), "text", spelling=features.spelling_
+        )
+        return asdict(Seen.of(data, features, np.array([], object)))
+
+    first, second = stored(rows), stored(rows.assign(code="x")[::-1])
+    assert first.pop("digest") != second.pop("digest")
+    np.testing.assert_equal(first, second)
+    assert first["keys"].max() < 4096 * 300

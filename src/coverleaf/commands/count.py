@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 
+from coverleaf.commands.evaluate import told_by
 from coverleaf.commands.predict import check_out, open_model
 from coverleaf.commands.training import show_field, some, warn
-from coverleaf.errors import InputError
 from coverleaf.files import check_destination, write_output
-from coverleaf.model.counts import TRAINED, Counts, count_codes
-from coverleaf.model.levels import Level
-from coverleaf.model.sample import DRAW, Named, SampledTable, read_sample
+from coverleaf.model.counts import Counts, count_codes
+from coverleaf.model.draw import DRAW
+from coverleaf.model.sample import SampledTable, read_sample
 from coverleaf.pages.canvas import SKY, name_rows, render
 from coverleaf.pages.document import Picture
 from coverleaf.pages.numbers import INTERVAL, code_and_name
@@ -25,18 +25,14 @@ MARK = "coverleaf count"  # in the chart's file, which may then be replaced
 
 def count(args: Namespace) -> None:
     model, form, allowed = open_model(args)
-    level = Level(model, args.level)
     check_out(args, model)
     chart = _chart_path(args.out)
     if chart:
         check_destination(
             chart, [args.model, args.table], lambda path: MARK.encode() in path.read_bytes()
         )
-    named = Named(args.target, args.weight, args.chance)
-    sample = read_sample(model, args.table, form, named, allowed, whole=True)
-    if sample.checked.any() and model.record.has_source(args.table):
-        raise InputError(TRAINED)
-    counts = count_codes(model, sample, level)
+    sample = read_sample(model, args.table, form, told_by(args), allowed)
+    counts = count_codes(model, sample)
 
     digits = max(0, 2 - math.floor(math.log10(sample.weight.mean())))
     table = counts.table[["code", "name", "estimate", "low", "high"]].round(digits)
@@ -52,9 +48,16 @@ def count(args: Namespace) -> None:
         "Rows", f"{len(sample.rows):,} of {args.table.name}{weighted}, for the model {model.id}"
     )
     show_field("Checked", _checked(sample, args.target or model.target))
+    if counts.units < sample.checked.sum():
+        show_field("Units", f"{counts.units:,}, since the checked rows were drawn in clusters")
+    if sample.level.depth and not args.level:
+        show_field("Level", f"{sample.level.depth}, as in the review")
     show_field("Largest", _largest(counts, max(digits - 2, 0)))
+    for high in counts.table.high[counts.table.is_other]:
+        most = f"{high:,.{max(digits - 2, 0)}f}"
+        show_field("Other", f"a code that is not listed has at most {most}")
     show_field("Cut", _cut(counts, digits))
-    show_field("Table", f"{len(table):,} codes in {args.out}")
+    show_field("Table", f"{(~counts.table.is_other).sum():,} codes in {args.out}")
     show_field("Chart", f"{chart} {drawn.caption}".strip() if chart else "")
     warn(counts.notes)
     if not counts.is_corrected:
@@ -73,13 +76,13 @@ def _checked(sample: SampledTable, target: str) -> str:
     rows = sample.checked.sum()
     if not rows:
         return f"no row has a {target!r}, so the counts are uncorrected and have no intervals"
-    if sample.chance is None:
+    if sample.draw.chance is None:
         return (
             "every row"
             if sample.checked.all()
             else f"{rows:,} rows, taken as a simple random sample"
         )
-    certain = (sample.chance[sample.checked] == 1).sum()
+    certain = (sample.draw.chance[sample.checked] == 1).sum()
     return f"{rows:,} rows: {certain:,} for certain, and {rows - certain:,} drawn by chance"
 
 

@@ -62,8 +62,7 @@ def _repeats(seen: Seen) -> str:
     count = f"{seen.repeats:,} of {len(seen.keys):,} rows equal an earlier one"
     if seen.by_nature:
         return (
-            f"{count}, as they must where so few rows are possible. They count as separate cases; "
-            "if they are copies, the estimates are too high."
+            f"{count}, as they must where so few rows are possible. They count as separate cases."
         )
     return (
         f"{count}. Equal rows are held out together, so the estimates are for new rows that "

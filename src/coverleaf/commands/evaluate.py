@@ -3,19 +3,20 @@
 import json
 import math
 from argparse import Namespace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from coverleaf.commands import evaluation_page as page
+from coverleaf.commands.evaluation_summary import summary
 from coverleaf.commands.predict import open_model
 from coverleaf.commands.training import show_field, warn
 from coverleaf.errors import InputError
 from coverleaf.files import check_destination, write_together
-from coverleaf.model.evaluation import DELTA, Evaluation, assess, share
-from coverleaf.model.levels import Level
+from coverleaf.model.evaluation import DELTA, Evaluation, assess, interval, share
 from coverleaf.model.record import checksum
 from coverleaf.model.rows import read_groups
-from coverleaf.model.sample import Named, read_sample
+from coverleaf.model.sample import Told, read_sample
 from coverleaf.model.saved import Model
 from coverleaf.pages.formats import document_files
 
@@ -24,29 +25,34 @@ FORMAT = "coverleaf evaluation"
 
 def evaluate(args: Namespace) -> None:
     model, form, allowed = open_model(args)
-    level = Level(model, args.level)
     if args.out.exists() and not args.out.is_dir():
         raise InputError(f"--out {args.out} is a file; name a folder")
-    own, is_ours = [args.out / name for name in (*page.FILES, "scores.json")], _is_ours(args.out)
-    for path in own:
+    outputs = [args.out / name for name in (*page.FILES, "scores.json")]
+    is_ours = _is_ours(args.out)
+    for path in outputs:
         if path.exists() or path.parent == args.out:
             check_destination(path, [args.model, args.table, args.allowed], lambda _: is_ours)
-    if args.accuracy and model.seen is None and model.record.has_source(args.table):
-        raise InputError(
-            f"no threshold can be certified on {args.table}: the model was fitted on it"
-        )
-    named = Named(args.target, args.weight, args.chance, args.by)
-    sample = read_sample(model, args.table, form, named, allowed)
-    groups = read_groups(sample.table, args.by) if args.by else None
-    found = assess(model, sample, level, args.accuracy)
-    document = page.compose(model, found, args.table.name, groups)
-    scores = json.dumps(_scores(model, found, args), indent=2, allow_nan=False) + "\n"
+    sample = read_sample(model, args.table, form, told_by(args), allowed)
+    evaluation = assess(model, sample, args.accuracy)
+    groups = None
+    if args.by:
+        checked = replace(sample.table, frame=sample.table.frame[sample.checked])
+        groups = read_groups(checked, args.by).set_axis(evaluation.all_rows.index)
+    sentences = summary(model, evaluation, args.table.name, args.out)
+    document = page.compose(evaluation, sentences, args.table.name, groups)
+    scores = json.dumps(_scores(model, evaluation, args), indent=2, allow_nan=False) + "\n"
     files = {"scores.json": scores} | document_files(document)
-    write_together(args.out, files, own if is_ours else ())
-    for name, sentence in page.summary(model, found, args.table.name).items():
+    write_together(args.out, files, outputs if is_ours else ())
+    for name, sentence in sentences.items():
         show_field(name, sentence)
     show_field("Page", str(args.out / "index.html"))
-    warn(found.notes)
+    warn(evaluation.notes)
+
+
+def told_by(args: Namespace) -> Told:
+    """What the options of `evaluate` or `count` say of the rows."""
+    names = {field.name for field in fields(Told)}
+    return Told(**{name: value for name, value in vars(args).items() if name in names})
 
 
 def _is_ours(folder: Path) -> bool:
@@ -58,30 +64,36 @@ def _file(path: Path) -> dict[str, str]:
     return {"name": path.name, "sha256": checksum(path)}
 
 
-def _scores(model: Model, found: Evaluation, args: Namespace) -> dict[str, Any]:
+def _scores(model: Model, evaluation: Evaluation, args: Namespace) -> dict[str, Any]:
     """Rates are fractions here. JSON has no infinity, so a threshold that codes no row is null."""
-    rows = found.rows
-    coded = found.checked[found.checked.confidence >= found.threshold]
+    rows = evaluation.rows
+    coded = evaluation.checked[evaluation.checked.confidence >= evaluation.threshold]
     losses = ("log_loss", "taxo")
     return {
         "format": FORMAT,
         "model_id": model.id,
         "table": _file(args.table),
-        "level": args.level,
+        "level": evaluation.level.depth,
         "allowed": args.allowed and _file(args.allowed),
         "weight": args.weight,
         "rows": len(rows),
-        "seen_rows": int(rows.seen.sum()),
+        "seen_rows": int(evaluation.all_rows.seen.sum()),
+        "units": rows.unit.nunique() if "unit" in rows else None,
         "unknown_label_rows": int((~rows.known).sum()),
         "accuracy": share(rows.right, rows),
-        "accuracy_interval": page.interval(rows.right, rows),
-        "recall": found.outcomes.recalls,
-        "level_accuracy": [share(rows[level], rows) for level in [*found.levels, "right"]],
-        **{name: value / (1 if name in losses else 100) for name, value in found.scores.items()},
-        "target_accuracy": found.accuracy,
+        "accuracy_interval": interval(rows.right, rows),
+        "recall": evaluation.outcomes.recalls,
+        "level_accuracy": [share(rows[level], rows) for level in [*evaluation.levels, "right"]],
+        **{
+            name: value / (1 if name in losses else 100)
+            for name, value in evaluation.scores.items()
+        },
+        "target_accuracy": evaluation.accuracy,
         "delta": DELTA,
-        "threshold": found.threshold if math.isfinite(found.threshold) else None,
-        "coded_share": len(coded) / max(len(found.checked), 1) if found.accuracy else None,
+        "threshold": evaluation.threshold if math.isfinite(evaluation.threshold) else None,
+        "coded_share": len(coded) / max(len(evaluation.checked), 1)
+        if evaluation.accuracy
+        else None,
         "coded_accuracy": coded.right.mean() if len(coded) else None,
-        "rows_needed": found.rows_needed,
+        "rows_needed": evaluation.rows_needed,
     }

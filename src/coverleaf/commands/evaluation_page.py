@@ -1,21 +1,15 @@
-"""What `evaluate` says: a few sentences for the terminal, and a page in the reports' style."""
+"""The page that `evaluate` writes, in the reports' style."""
 
-import math
-import shlex
 from itertools import cycle, islice
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from scipy.special import betaincinv
 
-from coverleaf.commands.estimates import majority, recalls
-from coverleaf.model.evaluation import DELTA, Evaluation, share
-from coverleaf.model.outcomes import Outcomes
-from coverleaf.model.saved import Model
+from coverleaf.model.evaluation import DELTA, Evaluation, interval, share
 from coverleaf.pages.canvas import BLUE, COLOURS, GUIDE, ORANGE, picture
 from coverleaf.pages.document import Block, Bullets, Document, Section, TableCell, TableRow, table
-from coverleaf.pages.numbers import INTERVAL, LEVEL, code_and_name, interval_cell, number
+from coverleaf.pages.numbers import INTERVAL, code_and_name, interval_cell, number
 
 _TABLES = ("accuracy", "scores", "coding", "levels", "groups", "confused", "unknown", "codes")
 _FIGURES = ("confidence", "levels", "groups")
@@ -43,88 +37,10 @@ _SCORES = {
 }  # fmt: skip
 
 
-def interval(flags: pd.Series, rows: pd.DataFrame) -> tuple[float, float]:
-    """Clopper and Pearson's interval for a share, which is exact if the weights are equal.
-
-    Otherwise it is that of as many equal rows as would give the same variance (Korn and Graubard),
-    and of no more than Kish's effective number.
-    """
-    weight, mean = rows.weight[flags.index] / rows.weight[flags.index].sum(), share(flags, rows)
-    size = 1 / (weight**2).sum()
-    if flags.any() and not flags.all():
-        size = min(size, mean * (1 - mean) / (weight**2 * (flags - mean) ** 2).sum())
-    right, wrong = size * mean, size * (1 - mean)
-    low = betaincinv(right, wrong + 1, (1 - LEVEL) / 2) if flags.any() else 0
-    high = 1 if flags.all() else betaincinv(right + 1, wrong, (1 + LEVEL) / 2)
-    return float(low), float(high)
-
-
-def summary(model: Model, evaluation: Evaluation, file: str) -> dict[str, str]:
-    rows, depth = evaluation.rows, evaluation.level.depth
-    low, high = interval(rows.right, rows)
-    answers = [f"at level {depth}"] if depth else []
-    if evaluation.allowed:
-        answers.append(f"within the codes that {evaluation.allowed} allows")
-    by_level = [f"{share(rows[level], rows):.1%}" for level in [*evaluation.levels, "right"]]
-    return {
-        "Rows": f"{len(rows):,} of {file}, for the model {model.id}",
-        "Answers": ", ".join(answers),
-        "Weights": _weights(rows),
-        "Accuracy": f"{share(rows.right, rows):.1%} ({INTERVAL}: {low:.1%} to {high:.1%}), "
-        f"against {majority(evaluation.outcomes)}",
-        "Recall": recalls(evaluation.outcomes.recalls),
-        "By level": ", ".join(by_level) if evaluation.levels else "",
-        "Threshold": _guarantee(evaluation) if evaluation.accuracy else "",
-    }
-
-
-def _weights(rows: pd.DataFrame) -> str:
-    if not np.ptp(rows.weight):
-        return ""
-    return (
-        "each row counts by its weight over its chance of being checked, so the rows are worth "
-        f"about {len(rows) ** 2 / (rows.weight**2).sum():,.0f} equal ones"
-    )
-
-
-def _guarantee(evaluation: Evaluation) -> str:
-    rows, aim = evaluation.checked, f"{100 * (evaluation.accuracy or 0):.12g}%"
-    if evaluation.fresh.empty:
-        return "none, since the model has seen every one of these rows."
-    if evaluation.copied:
-        return f"none: {evaluation.copied}."
-    drawn = "" if evaluation.rows.even.all() else " evenly drawn"
-    if evaluation.rows_needed:
-        return (
-            f"none: {len(rows):,}{drawn} checked rows are too few to show {aim}. About "
-            f"{evaluation.rows_needed:,} would do, if they are like these."
-        )
-    if evaluation.threshold == np.inf:
-        least = math.ceil(math.log(DELTA, evaluation.accuracy or 0)) + 1
-        few = (
-            f" Even with no mistake, it takes {least:,} checked rows." if len(rows) < least else ""
-        )
-        return f"none: no confidence gives clearly more than {aim} on these rows.{few}"
-    coded = rows[rows.confidence >= evaluation.threshold]
-    unseen = " and are not among the training rows" if evaluation.leaked else ""
-    checked = Outcomes(*(rows[name].to_numpy() for name in ("label", "right", "confidence")))
-    missed = checked.missed_at(evaluation.threshold)
-    caveat = f" That is over all classes: {missed}." if missed else ""
-    options = ["--level", str(evaluation.level.depth)] if evaluation.level.depth else []
-    only = ""
-    if evaluation.allowed:
-        options += ["--allowed", str(evaluation.allowed)]
-        only = " It holds only under that restriction."
-    command = shlex.join(["predict", *options, "--threshold", str(evaluation.threshold)])
-    return (
-        f"{evaluation.threshold}. With {1 - DELTA:.0%} confidence, at least {aim} of new rows at "
-        f"or above it are right, if they are drawn like these{unseen}. Here it codes "
-        f"{len(coded):,} of {len(rows):,}{drawn} rows ({len(coded) / len(rows):.1%}), and "
-        f"{coded.right.mean():.1%} of them are right.{caveat} Apply it with `{command}`.{only}"
-    )
-
-
-def compose(model: Model, evaluation: Evaluation, file: str, groups: pd.Series | None) -> Document:
+def compose(
+    evaluation: Evaluation, summary: dict[str, str], file: str, groups: pd.Series | None
+) -> Document:
+    """`groups` has each checked row's value for --by."""
     sections = [
         Section("warnings", "Warnings", [Bullets(evaluation.notes)] if evaluation.notes else []),
         Section("accuracy", "Accuracy", _accuracy(evaluation)),
@@ -138,14 +54,14 @@ def compose(model: Model, evaluation: Evaluation, file: str, groups: pd.Series |
         Section("mistakes", "Mistakes", _mistakes(evaluation)),
         Section("codes", "Each code", _codes(evaluation)),
     ]
-    lead = [f"{name}: {text}" for name, text in summary(model, evaluation, file).items() if text]
+    lead = [f"{name}: {text}" for name, text in summary.items() if text]
     return Document(f"Evaluation on {file}", lead, [each for each in sections if each.blocks])
 
 
 def _right(right: pd.Series, rows: pd.DataFrame) -> TableRow:
-    if right.empty:
-        return {}
-    low, high = 100 * np.array(interval(right, rows))
+    if (ends := interval(right, rows)) is None:
+        return {} if right.empty else {"Right (%)": _percent(right, rows)}
+    low, high = 100 * np.array(ends)
     return {"Right (%)": _percent(right, rows), INTERVAL: interval_cell(low, high, 1, signed=False)}
 
 
@@ -179,7 +95,7 @@ def _curve(evaluation: Evaluation) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
 
     Rows of equal confidence are coded together.
     """
-    rows = evaluation.fresh if len(evaluation.fresh) else evaluation.rows
+    rows = evaluation.rows
     sums = pd.DataFrame({"all": rows.weight, "right": rows.weight * rows.right})
     above = sums.groupby(rows.confidence).sum()[::-1].cumsum()
     return rows, 100 * above["all"] / rows.weight.sum(), 100 * above["right"] / above["all"]
@@ -259,14 +175,16 @@ def _levels(evaluation: Evaluation) -> list[Block]:
 def _with_bars(
     axes: Axes, x: np.ndarray, parts: list[pd.Series], rows: pd.DataFrame, colour: str, key: str
 ) -> None:
-    ends = [interval(part, rows) if len(part) else [np.nan] * 2 for part in parts]
+    ends = [interval(part, rows) or (np.nan, np.nan) for part in parts]
     axes.vlines(x, *100 * np.transpose(ends), color=colour, linewidth=0.8)
     shares = [100 * share(part, rows) for part in parts]
     axes.plot(x, shares, "o-", color=colour, markersize=3, gid=key)
 
 
 def _by(evaluation: Evaluation, groups: pd.Series) -> list[Block]:
-    parts = dict(iter(evaluation.rows.groupby(groups.array, observed=True)))
+    parts = dict(
+        iter(evaluation.rows.groupby(groups.loc[evaluation.rows.index].array, observed=True))
+    )
     coded = {name: rows.confidence >= evaluation.threshold for name, rows in parts.items()}
     among = [parts[name].right[flags] for name, flags in coded.items()]
     certified, records = evaluation.threshold < np.inf, []

@@ -1,6 +1,6 @@
 """What the training rows say of a machine of balls: its errors, and the price of naming it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from math import ceil, log, log2, pi
 from typing import Any
 
@@ -10,6 +10,7 @@ from scipy.special import gammaln
 from coverleaf.covering.balls import Machine, Machines, Space, tally
 from coverleaf.covering.bounds import Evidence, by_class, gather
 from coverleaf.covering.sample import Sample
+from coverleaf.rows.units import table_units
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,11 @@ class Auditor:
     subsets: bool  # whether columns could be left out
     radius_limit: float | None
     stakes: np.ndarray | None = None  # only to choose by: see `gather`
+    units: np.ndarray | None = None  # only for the machine that was chosen
 
     def compression(self, model: Machines, wrong: np.ndarray) -> Evidence:
         """Errors on the rows that are neither centres nor borders. `wrong` is (sizes, m)."""
-        return gather(wrong, *self.description(model), self.stakes)
+        return gather(wrong, *self.description(model), self.stakes, self.units)
 
     def description(self, model: Machines) -> tuple[np.ndarray, np.ndarray]:
         """At each size, the rows (sizes, m) that it does not name, and its price."""
@@ -48,7 +50,7 @@ class Auditor:
             counted[:, machine.rows] = balls[:, None] <= balls[:-1]
             cost = self._columns_cost(model) + _centres_cost(m, balls) + self._radii_cost(machine)
             sizes = np.arange(model.size + 1).clip(max=len(machine.rows))
-            own = gather(loss, counted, cost, self.stakes)
+            own = gather(loss, counted, cost, self.stakes, self.units)
             parts.append(np.stack([own.errors, own.rows, own.cost])[:, sizes])
         return Evidence(*np.concatenate(parts, axis=-1))
 
@@ -59,7 +61,7 @@ class Auditor:
         """
         counted = np.broadcast_to(self.sample.is_held_out, wrong.shape)
         cost = np.zeros(len(wrong)) if ranks is None else np.log(ranks * (ranks + 1.0))
-        return gather(wrong, counted, cost[: len(wrong)], self.stakes)
+        return gather(wrong, counted, cost[: len(wrong)], self.stakes, self.units)
 
     def _columns_cost(self, model: Machines) -> float:
         """Half of the prior is for all columns; the rest goes by the number kept, then evenly."""
@@ -151,6 +153,8 @@ def audit(
     """Run the finished model over the training rows, by the same code as `predict`."""
     y, distances = auditor.sample.y, model.distances(auditor.sample.X)
     wrong = model.staged_classes(distances) != y
+    units = table_units(auditor.sample.X, y, has_columns=model.space.metric != "precomputed")
+    auditor = replace(auditor, units=units)
     ways = {
         "holdout": lambda: auditor.holdout(wrong),
         "prior": lambda: auditor.holdout(wrong, ranks),
@@ -161,7 +165,7 @@ def audit(
     counted = auditor.sample.is_held_out
     if default == "compression":
         counted = auditor.description(model)[0][-1]
-    classes = by_class(wrong[-1], counted, evidence[default].cost[-1, 0], y)
+    classes = by_class(wrong[-1], counted, evidence[default].cost[-1, 0], y, units)
     pairs = zip(model.machines, distances, strict=True)
     return Fitted(
         model=model,

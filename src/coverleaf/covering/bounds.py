@@ -26,26 +26,49 @@ class Evidence:
 
 
 def gather(
-    loss: np.ndarray, counted: np.ndarray, cost: np.ndarray, stakes: np.ndarray | None = None
+    loss: np.ndarray,
+    counted: np.ndarray,
+    cost: np.ndarray,
+    stakes: np.ndarray | None = None,
+    units: np.ndarray | None = None,
 ) -> Evidence:
     """From each row's `loss`, and whether it is `counted`, both (sizes, m).
 
     With `stakes` (m,), errors are weighted, on as many rows as would be equally precise. That is
-    a guide for choosing under weights, and proves nothing.
+    a guide for choosing under weights, and proves nothing. With `units` (m,), the evidence holds
+    whether or not the rows of a unit are copies.
     """
     weight = counted if stakes is None else counted * stakes
     errors, rows = (loss * weight).sum(axis=1), weight.sum(axis=1)
     if stakes is not None:
         worth = rows / (weight**2).sum(axis=1).clip(min=np.finfo(float).tiny)
         errors, rows = errors * worth, rows * worth
+    elif units is not None and units.max() + 1 < len(units):
+        errors_once, rows_once = _counted_once(loss, counted, units)
+        errors, rows = np.maximum(errors_once, errors * rows_once / rows.clip(min=1)), rows_once
     return Evidence(errors[:, None], rows[:, None], cost[:, None])
 
 
-def by_class(wrong: np.ndarray, counted: np.ndarray, cost: float, y: np.ndarray) -> Evidence:
+def _counted_once(
+    loss: np.ndarray, counted: np.ndarray, units: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Errors and rows at each size, with each unit's first row for the unit.
+
+    It cannot vouch for a machine that one of its copies has shaped, and so is then an error.
+    """
+    first = np.unique(units, return_index=True)[1]
+    has_shaped = np.array([np.bincount(units, ~flags) > 0 for flags in counted])
+    loss, counted = np.maximum(loss[:, first], has_shaped), counted[:, first]
+    return (loss * counted).sum(axis=1), counted.sum(axis=1)
+
+
+def by_class(
+    wrong: np.ndarray, counted: np.ndarray, cost: float, y: np.ndarray, units: np.ndarray
+) -> Evidence:
     """One classifier's evidence with a class in place of each size. The classes share δ evenly."""
     classes = y.max() + 1
-    errors, rows = (np.bincount(y[own], minlength=classes) for own in (wrong & counted, counted))
-    return Evidence(errors[:, None], rows[:, None], np.full((classes, 1), cost + log(classes)))
+    counted = counted & (y == np.arange(classes)[:, None])
+    return gather(wrong[None], counted, np.full(classes, cost + log(classes)), units=units)
 
 
 def risk(method: str, evidence: Evidence, delta: float) -> np.ndarray:

@@ -13,11 +13,11 @@ from sklearn.utils.validation import check_non_negative, validate_data
 from coverleaf.covering.audit import Auditor, Fitted, audit
 from coverleaf.covering.balls import TOLERANCE, Machines
 from coverleaf.covering.bounds import Evidence, gibbs_risk, risk, vote_risk
-from coverleaf.covering.copies import why_copied
 from coverleaf.covering.greedy import SOFT
 from coverleaf.covering.parameters import FIRST, Grid, Setting, read_bounds, read_grid
 from coverleaf.covering.sample import Sample, check_labels, fold_costs, read_sample
 from coverleaf.covering.search import Search
+from coverleaf.rows.units import labelled_keys, why_copied
 
 _LARGEST = 1e150
 _FARTHEST = 1e12  # times the usual distance from the median row
@@ -186,7 +186,7 @@ def fit_plain(estimator: Any, X: Any, y: Any, sample_weight: Any) -> None:
     grid, methods, auditor = read_problem(estimator, X, y, sample_weight)
     search = search_all_rows(auditor.sample, grid)
     estimator._adopt(audit(search.model(FIRST), auditor, methods, search.centres))
-    _judge_rows(estimator, grid, auditor.sample, None)
+    _judge_rows(estimator, auditor.sample, None)
 
 
 def fit_selected(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
@@ -204,12 +204,11 @@ def fit_selected(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any
     estimator.best_index_ = choice.index
     estimator.grid_ = {name: list(axis) for name, axis in grid.axes.items() if len(axis) > 1}
     estimator._adopt(fitted)
-    _judge_rows(estimator, grid, auditor.sample, groups)
+    _judge_rows(estimator, auditor.sample, groups)
 
 
-def _judge_rows(estimator: Any, grid: Grid, sample: Sample, groups: Any) -> None:
-    copied = why_copied(sample.X, sample.y, has_columns=grid.metric != "precomputed")
-    estimator._judge_rows(sample, groups, copied)
+def _judge_rows(estimator: Any, sample: Sample, groups: Any) -> None:
+    estimator._judge_rows(sample, groups, why_copied(labelled_keys(sample.X, sample.y)))
 
 
 def _select_by_bound(

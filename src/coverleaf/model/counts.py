@@ -11,60 +11,84 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import comb, ndtri
-from scipy.stats import binom
+from scipy.special import gammaincinv
 
 from coverleaf.errors import InputError
 from coverleaf.model.fitted import FittedPipeline
-from coverleaf.model.levels import Level
 from coverleaf.model.predicting import blocks
-from coverleaf.model.sample import DRAW, PLAINLY, SampledTable, unevenness
-from coverleaf.model.seen import NEARLY_ALL
+from coverleaf.model.premises import TRAINED, Premises, answer_table
+from coverleaf.model.sample import SampledTable
 from coverleaf.pipeline.families.base import Predictions
 
-Z = float(ndtri(0.975))
-TRAINED = (
-    "the model was trained on the checked rows, so they cannot show its mistakes. Count with a "
-    "model that was fitted without them, such as the one that marked them for review"
-)
+OTHER = "(other)"  # stands for each code that neither the model nor a checked row has
 
 
 class Tally:
-    """The estimator's sums. `label` is each row's column among `size` codes, or −1 if unchecked."""
+    """The estimator's sums. `label` is each row's column among `size` codes, or −1 if unchecked.
+
+    `together` is how many rows were drawn as one with each, itself included. The variance of
+    their sum is at most so many times the sum of their variances, and is that for copies.
+    """
 
     def __init__(
-        self, label: np.ndarray, weight: np.ndarray, chance: np.ndarray, size: int
+        self,
+        label: np.ndarray,
+        weight: np.ndarray,
+        chance: np.ndarray,
+        size: int,
+        together: np.ndarray | int = 1,
     ) -> None:
         self.label, self.weight, self.chance = label, weight, chance
-        self.total, self.seen_variance, self.own_variance = np.zeros((3, size))
+        self.together = np.broadcast_to(together, len(label))
+        self.total = np.zeros(size)
+        # Each has two lines: from rows that have a code, and from rows that do not.
+        self.seen_variance, self.implied_variance = np.zeros((2, 2, size))
 
     def add(self, rows: slice, proba: np.ndarray) -> None:
         """`proba` may lack the last codes, which the model does not know."""
         label, w, q = self.label[rows], self.weight[rows], self.chance[rows]
         known, checked = slice(proba.shape[1]), label >= 0
+        spread = self.together[rows] * w**2 * (1 - q) / q
         self.total[known] += w @ proba
-        self.own_variance[known] += (w**2 * (1 - q) / q) @ (proba - proba**2)
+        self.implied_variance[0, known] += spread @ (proba * (1 - proba) ** 2)
+        self.implied_variance[1, known] += spread @ (proba**2 * (1 - proba))
         residual = np.zeros((checked.sum(), len(self.total)))
         residual[:, known] = -proba[checked]
         residual[np.arange(len(residual)), label[checked]] += 1
         self.total += (w / q)[checked] @ residual
-        self.seen_variance += (w**2 * (1 - q) / q**2)[checked] @ residual**2
+        self.seen_variance[0] += (spread / q)[checked] @ residual.clip(min=0) ** 2
+        self.seen_variance[1] += (spread / q)[checked] @ residual.clip(max=0) ** 2
 
     def estimates(self) -> pd.DataFrame:
-        """The `estimate` and its interval, cut to what the checked rows leave possible.
-
-        A rare code shows few residuals, and so too small a variance. It is therefore taken to be
-        at least the one that the probabilities imply, and that of one more missed row is added.
-        """
-        w, q, checked = self.weight, self.chance, self.label >= 0
-        # What a missed row would add, as a mean over the rows that may go unchecked.
-        one_row = np.average(w**2 * (1 - q) / q**2, weights=1 - q) if (q < 1).any() else 0
-        reach = Z * np.sqrt(np.maximum(self.seen_variance, self.own_variance) + one_row)
+        """The `estimate` and its interval, cut to what the checked rows leave possible."""
+        w, checked = self.weight, self.label >= 0
         least = np.bincount(self.label[checked], w[checked], len(self.total))
         most = least + w[~checked].sum()
-        estimate = self.total.clip(least, most)
-        low, high = (np.clip(estimate + side * reach, least, most) for side in (-1, 1))
+        estimate, (up, down) = self.total.clip(least, most), self._reach()
+        low, high = np.clip([estimate - down, estimate + up], least, most)
         return pd.DataFrame({"estimate": estimate, "low": low, "high": high, "uncut": self.total})
+
+    def _reach(self) -> np.ndarray:
+        """How far a 95% interval goes up and down, (2, size).
+
+        Missed rows and wrongly claimed ones are two Poisson counts, whose exact limits are joined.
+        A rare code shows few residuals, and so too small a variance. It is therefore taken to be
+        at least the one that the probabilities imply. With none at all, the reach is the number
+        of rows that would all go unchecked one time in forty. With many, it is 1.96 deviations.
+        """
+        is_open = self.chance < 1
+        if not is_open.any():
+            return np.zeros((2, len(self.total)))
+        steps = (self.together * self.weight)[is_open] / -np.log1p(-self.chance[is_open])
+        draws = 1 / self.together[is_open]
+        step = np.sqrt(np.average(steps**2, weights=draws * (1 - self.chance[is_open])))
+        # Rows that no draw has met may well be the heavy ones.
+        unmet = -np.log(0.025) * np.average(steps, weights=draws * steps)
+        seen, implied = self.seen_variance, self.implied_variance
+        mistakes = np.where(seen.sum(axis=0) > implied.sum(axis=0), seen, implied) / step**2
+        more = gammaincinv(mistakes + 1, 0.975) - mistakes
+        fewer = mistakes - gammaincinv(mistakes.clip(min=1e-9), 0.025)
+        return np.maximum(step * np.hypot(more, fewer[::-1]), unmet)
 
 
 @dataclass(frozen=True)
@@ -73,39 +97,49 @@ class Counts:
 
     table: pd.DataFrame
     is_corrected: bool  # if not, the estimates are summed probabilities and have no interval
+    units: int  # among the checked rows, that were drawn independently
     notes: list[str]
 
 
-def count_codes(model: FittedPipeline, sample: SampledTable, level: Level) -> Counts:
-    rows, checked = sample.rows, sample.checked
-    if sample.flaw:
-        raise InputError(sample.flaw)
-    chance = sample.chance
-    if chance is None:
-        chance = np.full(len(rows), checked.mean() or 1.0)
-    seen = _seen(model, sample, chance)
+def count_codes(model: FittedPipeline, sample: SampledTable) -> Counts:
+    """Raises an InputError if the checked rows cannot stand for the others."""
+    rows, checked, level = sample.rows, sample.checked, sample.level
+    premises, is_sample = Premises(model, sample), checked.any() and not checked.all()
+    if flaw := sample.draw.flaw or (premises.why_untested() if is_sample else ""):
+        raise InputError(flaw)
+    if is_sample and sample.is_source:
+        raise InputError(TRAINED)
 
     labels = level.codes(sample.labels)
-    own = level.codes(rows.classes(model))
-    own = own if level.depth is None else np.unique(own)
-    codes = pd.Index([*own, *np.setdiff1d(labels[checked], own)])
-    tally = Tally(
-        np.where(checked, codes.get_indexer(labels), -1), sample.weight, chance, len(codes)
-    )
+    known = level.codes(rows.classes(model)).tolist()
+    known = known if level.depth is None else sorted(set(known))
+    new = sorted(set(labels[checked]) - set(known))
+    other = [OTHER] if is_sample and not model.record.has_book else []
+    codes = pd.Index([*known, *new, *other], dtype=object)
+    units = premises.drawn_together if is_sample else np.arange(len(rows))
+    label = np.where(checked, codes.get_indexer(labels), -1)
+    tally = Tally(label, sample.weight, premises.chance, len(codes), np.bincount(units)[units])
     answers, start = [], 0
     for part, _, said in blocks(model, rows):
         said = level.answers(said)
         tally.add(slice(start, start := start + len(part)), _probabilities(said))
-        answers.append(pd.DataFrame({name: said[name] for name in ("predicted", "confidence")}))
+        answers.append(answer_table(said))
+    if checked.any() and (flaw := premises.why_not_random(pd.concat(answers, ignore_index=True))):
+        raise InputError(flaw)
 
-    table = tally.estimates().assign(code=codes, name=level.names(codes))
-    notes = [*rows.notes, *model.doubts()]
+    names = [*level.names([*known, *new]), *("Each code that is not listed" for _ in other)]
+    table = tally.estimates().assign(code=codes, name=names, is_other=codes == OTHER)
     if not checked.any():
         table = table.assign(low=np.nan, high=np.nan)
-    else:
-        _check_draw(sample, chance, pd.concat(answers, ignore_index=True))
-        notes += _doubts(seen, labels[checked & ~np.isin(labels, own)])
-    return Counts(table.sort_values("code", ignore_index=True), bool(checked.any()), notes)
+    notes = [*rows.notes, *model.doubts()]
+    if unknown := [code for code in new if code not in sample.told.extra_codes]:
+        line = sample.table.frame.index[label == codes.get_loc(unknown[0])][0]
+        notes.append(
+            f"Labels that the model does not know are counted as codes: {len(unknown):,}, such as "
+            f"{unknown[0][:40]!r} in line {line}."
+        )
+    table = table.sort_values(["is_other", "code"], ignore_index=True)
+    return Counts(table, bool(checked.any()), len(np.unique(units[checked])), notes)
 
 
 def _probabilities(said: Predictions) -> np.ndarray:
@@ -114,67 +148,3 @@ def _probabilities(said: Predictions) -> np.ndarray:
         return said["scores"].astype(float)
     sure, others = said["confidence"][:, None], len(said["classes"]) - 1
     return np.where(said["predicted"][:, None] == said["classes"], sure, (1 - sure) / others)
-
-
-def _seen(model: FittedPipeline, sample: SampledTable, chance: np.ndarray) -> np.ndarray | None:
-    """Which rows equal a training row. That does no harm unless it goes with being checked."""
-    rows, checked = sample.rows, sample.checked
-    if model.seen is None or not checked.any():
-        return None
-    seen, leaked = model.seen.check(model.features, rows.X, rows.extra, sample.labels)
-    if leaked and seen[checked].mean() >= NEARLY_ALL:
-        raise InputError(TRAINED)
-    drawn = seen & (chance < 1)
-    tail = binom.sf(
-        checked[drawn].sum() - 1, drawn.sum(), chance[drawn].sum() / max(drawn.sum(), 1)
-    )
-    if tail < PLAINLY and not checked.all():  # too many of the seen rows were checked
-        own = rows[checked]
-        if model.seen.check(model.features, own.X, own.extra, sample.labels[checked])[1]:
-            raise InputError(TRAINED)
-    return seen
-
-
-def _check_draw(sample: SampledTable, chance: np.ndarray, answers: pd.DataFrame) -> None:
-    """Refuse checked rows that are far too many or too few in some kind of row."""
-    checked, confidence = sample.checked, answers.confidence.to_numpy()
-
-    def parts(values: np.ndarray, count: int) -> np.ndarray:
-        return np.searchsorted(np.quantile(values, np.arange(1, count) / count), values)
-
-    kinds = [
-        ("they do not match the chances", chance == 1),
-        ("they do not match the chances", parts(chance, 4)),
-        ("they depend on the model's confidence", parts(confidence, 2)),
-        ("they depend on the model's confidence", parts(confidence, 10)),
-        ("they depend on the model's answer", answers.predicted.to_numpy(str)),
-        ("they depend on the weight", parts(sample.weight, 4)),
-    ]
-    causes = [
-        cause for cause, kind in kinds if len(kinds) * unevenness(checked, chance, kind) < PLAINLY
-    ]
-    # In a small table only the order shows it.
-    is_unlikely = sample.chance is None and comb(len(checked), checked.sum()) > 1 / PLAINLY
-    if is_unlikely and confidence[checked].max() < confidence[~checked].min():
-        causes.insert(0, "they are the ones that the model is least sure of")
-    if causes:
-        raise InputError(
-            f"the {checked.sum():,} checked rows of {sample.table.file} are no random sample of "
-            f"its {len(checked):,}: {causes[0]}. {DRAW}; or give the whole table, with each row's "
-            "chance of being checked in a --chance column"
-        )
-
-
-def _doubts(seen: np.ndarray | None, unknown: np.ndarray) -> list[str]:
-    notes = []
-    if seen is None:
-        notes.append(
-            "This model has no record of its training rows; make sure that no checked row is one."
-        )
-    if len(unknown):
-        notes.append(
-            f"In {len(unknown):,} checked rows the label is one that the model does not know, such "
-            f"as {pd.Series(unknown).mode().iloc[0]!r}. Each such label is counted as a code, "
-            "but others may have been missed; a model fitted with --code-book has every code."
-        )
-    return notes

@@ -3,124 +3,134 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import betaincinv
 
-from coverleaf.covering.copies import why_copied
-from coverleaf.equality import folded
 from coverleaf.errors import InputError
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.levels import Level, tree_depth
 from coverleaf.model.outcomes import Outcomes
-from coverleaf.model.predicting import AUDIT, blocks
-from coverleaf.model.sample import SampledTable
-from coverleaf.model.seen import keys_of
+from coverleaf.model.predicting import blocks
+from coverleaf.model.premises import Premises, answer_table
+from coverleaf.model.sample import NO_GROUPS, SampledTable
+from coverleaf.pages.numbers import LEVEL
 from coverleaf.pipeline.families.base import Predictions
 from coverleaf.pipeline.scores import LEAST_PROBABILITY
 from coverleaf.pipeline.thresholds import calibration_error, certify_threshold, rows_needed
+from coverleaf.rows.units import one_of_each
 from coverleaf.taxonomy.scores import hierarchical_scores
 
 DELTA = 0.05
+NEARLY_ALL = 0.9  # of the rows checked, above which the others are gaps, and not rows passed over
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`rows` has each row's label, prediction, confidence and weight, and whether it is right,
-    known, seen, and `even`: among a part of the rows in which all count the same.
+    """`all_rows` are the checked ones, by their place in the table.
 
-    With a tree, its columns `levels` say whether the prediction is right down to each depth, and
-    `above` judges the model as it answers at each of those. `scores` are named as in the reports,
-    and rates among them are in percent.
+    Each has its label, prediction, confidence and weight, whether it is right and known, and the
+    columns of `Premises.evidence`, but no `unit` if the rows can speak only for themselves. With a
+    tree, the columns `levels` say whether the prediction is right down to each depth, and `above`
+    judges the model as it answers at each of those. `scores` are named as in the reports, and
+    rates among them are in percent.
     """
 
-    rows: pd.DataFrame
+    all_rows: pd.DataFrame
     scores: dict[str, float]
     levels: list[str]
     notes: list[str]
-    leaked: bool  # the seen rows are not such repeats as a fresh sample would have
     accuracy: float | None  # to certify
-    outcomes: Outcomes  # of all rows
+    outcomes: Outcomes
     level: Level
     allowed: str | None  # the file that restricted the answers
-    copied: str | None  # why the rows cannot pass for independent draws
+    grouped_by: str | None  # the column that gave the units
     above: list[Evaluation] = field(default_factory=list)
 
-    @property
-    def fresh(self) -> pd.DataFrame:
-        return self.rows[~self.rows.seen] if self.leaked else self.rows
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The rows that are scored."""
+        return self.all_rows[_is_scored(self.all_rows)]
 
     @property
     def checked(self) -> pd.DataFrame:
         """The rows that a guarantee may rest on."""
-        return self.fresh[self.fresh.even]
+        return self.rows[self.rows.fresh & self.rows.even]
 
     @cached_property
     def threshold(self) -> float:
-        if self.accuracy is None or self.checked.empty or self.copied:
+        if self.accuracy is None or (rows := self.checked).empty:
             return np.inf
-        return certify_threshold(self.checked.confidence, self.checked.right, self.accuracy, DELTA)
+        return certify_threshold(rows.confidence, rows.right, self.accuracy, DELTA, rows.unit)
 
     @cached_property
     def rows_needed(self) -> int | None:
-        if self.accuracy is None or self.checked.empty or self.copied or self.threshold < np.inf:
+        if self.accuracy is None or self.checked.empty or self.threshold < np.inf:
             return None
-        return rows_needed(self.checked.confidence, self.checked.right, self.accuracy, DELTA)
+        rows = self.checked[one_of_each(self.checked.unit.to_numpy())]
+        return rows_needed(rows.confidence, rows.right, self.accuracy, DELTA)
 
 
-def assess(
-    model: FittedPipeline, sample: SampledTable, level: Level, accuracy: float | None
-) -> Evaluation:
+def assess(model: FittedPipeline, sample: SampledTable, accuracy: float | None) -> Evaluation:
     """A label that the model does not know counts as a mistake."""
-    if accuracy is not None:
-        _check_certifiable(sample)
-    rows, labels = sample.rows, level.codes(sample.labels)
-    weight = sample.weight if sample.chance is None else sample.weight / sample.chance
-    weight = weight / weight.mean()
-    known = np.isin(labels, level.codes(model.family.classes))
+    checked, level, premises = sample.checked, sample.level, Premises(model, sample)
+    if not checked.any():
+        raise InputError(
+            f"no row of {sample.table.file} has a {sample.told.target or model.target!r}; give "
+            "--target, the column with the right codes"
+        )
+    if accuracy is not None and np.ptp(sample.weight):
+        raise InputError(
+            "no threshold can be certified with unequal weights, since its tests count rows. Run "
+            "once with --weight for the scores, and once with --accuracy for a guarantee by rows"
+        )
+    rows = premises.evidence().assign(label=level.codes(sample.labels[checked]))
+    weight = (sample.weight / premises.chance)[checked]
+    rows["weight"] = weight / weight[_is_scored(rows)].mean()
+    rows["known"] = rows.label.isin(level.codes(model.family.classes))
     upper = [Level(model, depth) for depth in range(1, level.depth or tree_depth(model.taxonomy))]
     answering = upper if model.family.has_probabilities else []
-    parts, totals, start = [], pd.Series(dtype=float), 0
-    for part, _, said in blocks(model, rows):
-        here, answers = slice(start, start := start + len(part)), level.answers(said)
-        parts.append([_answers(own) for own in (answers, *(up.answers(said) for up in answering))])
-        sums = _sums(level, answers, labels[here], weight[here] * known[here])
-        totals = totals.add(sums, fill_value=0)
-    found, *higher = (pd.concat(own, ignore_index=True) for own in zip(*parts, strict=True))
+    (answers, *higher), scores = _answer(model, sample, rows, [level, *answering])
+    rows = rows.assign(**answers, right=answers.prediction == rows.label)
 
-    even = _even(sample)
-    seen, leaked = _seen(model, sample, even)
-    found = found.assign(label=labels, known=known, weight=weight, seen=seen, even=even)
-    found["right"] = found.prediction == found.label
-    right, confidence = found.right.to_numpy(), found.confidence.to_numpy()
+    flaw = _why_no_sample(premises, answers.confidence.to_numpy())
+    if flaw and accuracy is not None:
+        raise InputError(f"no threshold can be certified. {flaw}")
+    if not rows.fresh.any():
+        flaw = f"The model has seen {len(rows):,} of these {len(rows):,} rows in training"
+    rows = rows.drop(columns="unit" if flaw else []).set_axis(np.flatnonzero(checked))
+
+    scored = rows[_is_scored(rows)]
     costs = model.record.costs if level.depth is None else None  # they are those of classes
-    outcomes = Outcomes(labels, right, confidence, costs, weight)
-    scores = (totals / weight[known].sum()).to_dict() | {
-        "calibration_error": 100 * calibration_error(confidence, right, weights=weight),
-        "majority_error": 100 * (1 - outcomes.majority[1]),
+    label, right, confidence, weight = (
+        scored[name].to_numpy() for name in ("label", "right", "confidence", "weight")
+    )
+    outcomes = Outcomes(label, right, confidence, costs, weight)
+    scores["calibration_error"] = 100 * calibration_error(confidence, right, weights=weight)
+    scores["majority_error"] = 100 * (1 - outcomes.majority[1])
+    notes = [*sample.rows.notes, *model.doubts(), *_doubts(scored, flaw), *outcomes.doubts()]
+    levels = {
+        f"Level {up.depth}": up.codes(rows.label) == up.codes(rows.prediction) for up in upper
     }
-    notes = [*rows.notes, *_doubts(model, sample, found, leaked), *outcomes.doubts()]
-    if copied := _why_copied(model, sample):
-        notes.append(f"{copied}: they make every interval too narrow.")
-    levels = {f"Level {up.depth}": up.codes(labels) == up.codes(found.prediction) for up in upper}
-    allowed = None if rows.allowed is None else rows.allowed.file
+    allowed = None if sample.rows.allowed is None else sample.rows.allowed.file
     whole = Evaluation(
-        found.assign(**levels),
+        rows.assign(**levels),
         scores,
         list(levels),
         notes,
-        leaked,
         accuracy,
         outcomes,
         level,
         allowed,
-        copied,
+        premises.grouping.column,
     )
     above = []
-    for up, own in zip(answering, higher, strict=True):
-        own = found.assign(**own, label=up.codes(sample.labels))
-        above.append(replace(whole, rows=own.assign(right=own.prediction == own.label), level=up))
+    for up, answers in zip(answering, higher, strict=True):
+        there = rows.assign(**answers.set_axis(rows.index), label=up.codes(sample.labels[checked]))
+        there["right"] = there.prediction == there.label
+        above.append(replace(whole, all_rows=there, level=up))
     return replace(whole, above=above)
 
 
@@ -129,91 +139,93 @@ def share(flags: pd.Series, rows: pd.DataFrame) -> float:
     return float(np.average(flags, weights=rows.weight[flags.index])) if len(flags) else np.nan
 
 
-def _check_certifiable(sample: SampledTable) -> None:
-    if sample.flaw:
-        raise InputError(f"no threshold can be certified. {sample.flaw}")
-    if np.ptp(sample.weight):
-        raise InputError(
-            "no threshold can be certified with unequal weights, since its tests count rows. Run "
-            "once with --weight for the scores, and once with --accuracy for a guarantee by rows"
+def interval(flags: pd.Series, rows: pd.DataFrame) -> tuple[float, float] | None:
+    """Clopper and Pearson's interval for a share, exact for independent rows of equal weight.
+
+    Otherwise it is that of as many such rows as would give the same variance (Korn and Graubard),
+    and of no more than Kish's effective number of units. Rows that have no units have none.
+    """
+    if "unit" not in rows or flags.empty:
+        return None
+    weight, mean = rows.weight[flags.index] / rows.weight[flags.index].sum(), share(flags, rows)
+    units = rows.unit.loc[flags.index].to_numpy()
+    size = 1 / (np.bincount(units, weight) ** 2).sum()
+    variance = (np.bincount(units, weight * (flags - mean)) ** 2).sum()
+    if flags.any() and not flags.all() and variance:
+        size = min(size, mean * (1 - mean) / variance)
+    right, wrong = size * mean, size * (1 - mean)
+    low = betaincinv(right, wrong + 1, (1 - LEVEL) / 2) if flags.any() else 0
+    high = 1 if flags.all() else betaincinv(right + 1, wrong, (1 + LEVEL) / 2)
+    return float(low), float(high)
+
+
+def _is_scored(rows: pd.DataFrame) -> np.ndarray:
+    """Training rows are scored only where there are no others."""
+    return rows.fresh.to_numpy() | (not rows.fresh.any())
+
+
+def _why_no_sample(premises: Premises, confidence: np.ndarray) -> str:
+    """Why the checked rows, which have these confidences, cannot stand for new ones."""
+    model, sample = premises.model, premises.sample
+    if flaw := sample.draw.flaw or premises.why_untested():
+        return flaw
+    groups = sample.told.groups or model.record.groups
+    if groups not in (None, NO_GROUPS) and premises.grouping.names is None:
+        return (
+            f"The model was fitted with --groups {groups}, which {sample.table.file} lacks. Name "
+            f"the column in --groups, or give --groups {NO_GROUPS} if each row is of another group"
         )
+    if sample.checked.mean() > NEARLY_ALL:
+        return premises.why_only_unsure(confidence)
+    if sample.draw.is_audit:
+        return premises.why_not_random()
+    answers = [
+        answer_table(sample.level.answers(said)) for _, _, said in blocks(model, sample.rows)
+    ]
+    return premises.why_not_random(pd.concat(answers, ignore_index=True))
 
 
-def _even(sample: SampledTable) -> np.ndarray:
-    """Thin the rows at random until each had the least chance, which makes them a plain sample."""
-    if sample.chance is None:
-        return np.ones(len(sample.labels), bool)
-    draws = np.random.default_rng([0, AUDIT + 1]).random(len(sample.chance))
-    return draws < sample.least_chance / sample.chance
-
-
-def _seen(model: FittedPipeline, sample: SampledTable, even: np.ndarray) -> tuple[np.ndarray, bool]:
-    """Which rows were seen, and whether they leaked, which only a plain sample can tell."""
-    if model.seen is None:
-        return np.zeros(len(even), bool), False
-    rows, check = sample.rows, partial(model.seen.check, model.features)
-    seen, leaked = check(rows.X, rows.extra, sample.labels)
-    if even.any() and not even.all():
-        leaked = check(rows[even].X, rows[even].extra, sample.labels[even])[1]
-    return seen, leaked
-
-
-def _why_copied(model: FittedPipeline, sample: SampledTable) -> str | None:
-    """A row and its copy are one check of the model, not two."""
-    rows, labels = sample.rows, pd.factorize(sample.labels)[0]
-    if isinstance(rows.X, pd.DataFrame):
-        return why_copied(folded(rows.X), labels)
-    keys = keys_of(model.features, rows.X, rows.extra)
-    return why_copied(pd.factorize(keys)[0], labels, has_columns=False)
-
-
-def _answers(said: Predictions) -> pd.DataFrame:
-    return pd.DataFrame({"prediction": said["predicted"], "confidence": said["confidence"]})
+def _answer(
+    model: FittedPipeline, sample: SampledTable, rows: pd.DataFrame, levels: list[Level]
+) -> tuple[list[pd.DataFrame], dict[str, float]]:
+    """The checked `rows`' answers at each level, and at the first the scores that are means."""
+    labels, weight = rows.label.to_numpy(), (rows.weight * rows.known * _is_scored(rows)).to_numpy()
+    parts, totals, start = [], pd.Series(dtype=float), 0
+    for part, _, said in blocks(model, sample.rows[sample.checked]):
+        here, answers = (
+            slice(start, start := start + len(part)),
+            [up.answers(said) for up in levels],
+        )
+        parts.append(list(map(answer_table, answers)))
+        totals = totals.add(_sums(levels[0], answers[0], labels[here], weight[here]), fill_value=0)
+    by_level = [pd.concat(at_level, ignore_index=True) for at_level in zip(*parts, strict=True)]
+    return by_level, (totals / weight.sum()).to_dict()
 
 
 def _sums(level: Level, said: Predictions, labels: np.ndarray, weight: np.ndarray) -> pd.Series:
     """The scores that are means over rows, as weighted sums over the rows that have a weight."""
     means, kept = {}, weight > 0
-    labels, weight, classes = labels[kept], weight[kept], said["classes"]
+    labels, weight, classes = labels[kept].astype(str), weight[kept], said["classes"]
     scores, is_proba = said["scores"][kept].astype(float), bool(said["is_probability"])
     if kept.any() and is_proba:
-        own = np.maximum((scores * (labels[:, None] == classes)).sum(axis=1), LEAST_PROBABILITY)
-        means["log_loss"] = -np.average(np.log(own), weights=weight)
+        truth = np.maximum((scores * (labels[:, None] == classes)).sum(axis=1), LEAST_PROBABILITY)
+        means["log_loss"] = -np.average(np.log(truth), weights=weight)
     tree = level.tree
     if kept.any() and tree is not None and tree.depth.max() > 1:
         placed = np.isin(classes, tree.labels)  # --allowed may bring codes that the tree lacks
         ranking = scores[:, placed] + LEAST_PROBABILITY * (not placed.all())
-        found = hierarchical_scores(tree, labels, ranking, classes[placed], is_proba, weight)
-        means |= {name: found[name] for name in ("prec", "taxo", "pacc")}
+        by_tree = hierarchical_scores(tree, labels, ranking, classes[placed], is_proba, weight)
+        means |= {name: by_tree[name] for name in ("prec", "taxo", "pacc")}
     return pd.Series(means, dtype=float) * weight.sum()
 
 
-def _doubts(
-    model: FittedPipeline, sample: SampledTable, rows: pd.DataFrame, leaked: bool
-) -> list[str]:
-    notes = model.doubts()
-    if sample.flaw:
-        notes.append(f"The scores hold for the checked rows alone. {sample.flaw}.")
-    if model.seen is None:
-        notes.append("This model has no record of its training rows; make sure that none is here.")
-    if groups := model.record.groups:
-        notes.append(
-            f"The model was fitted with --groups {groups}. Intervals and guarantees need "
-            "independent rows, so give one row of each new group."
-        )
-    if rows.seen.any():
-        note = f"The model has seen {rows.seen.sum():,} of these {len(rows):,} rows in training"
-        if leaked:
-            note += ", or rows too like them to be new."
-            note += " They flatter its scores, and no guarantee rests on them."
-        else:
-            note += ", no more than its training rows repeat one another."
-        if not rows.seen.all():
-            note += f" Of the others, {share(rows.right[~rows.seen], rows):.1%} are right."
-        notes.append(note)
+def _doubts(rows: pd.DataFrame, flaw: str) -> list[str]:
+    notes = []
+    if flaw:
+        notes.append(f"The scores hold for the checked rows alone, with no intervals. {flaw}.")
     if len(unknown := rows.label[~rows.known & ~rows.right]):
         notes.append(
             f"In {len(unknown):,} of {len(rows):,} rows the label is one that the model does not "
-            f"know, such as {unknown.mode().iloc[0]!r}. They count as mistakes."
+            f"know, such as {unknown.mode().iloc[0][:40]!r}. They count as mistakes."
         )
     return notes

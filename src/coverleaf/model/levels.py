@@ -34,7 +34,7 @@ class Level:
                 f"--level must be from 1 to {tree_depth(self.tree)}, the depth of the model's "
                 f"tree, not {depth!r}"
             )
-        self._paths, self._cut = _node_paths(self.tree), depth
+        self._paths, self._cut = node_paths(self.tree), depth
         labels = {path: label for label, path in self.tree._paths.items()}
         ends = {path[:depth]: labels.get(path[:depth], path[:depth][-1]) for path in labels}
         times = Counter(ends.values())
@@ -52,8 +52,8 @@ class Level:
     def codes(self, labels: Iterable[str]) -> np.ndarray:
         """Each label's code here. One that is no class may be an inner node, or extend a code."""
         place, distinct = pd.factorize(np.asarray(labels, dtype=object))
-        found = distinct if self.depth is None else list(map(self._code, distinct))
-        return np.array(found, dtype=str)[place]
+        codes = distinct if self.depth is None else list(map(self._code, distinct))
+        return np.array(codes, dtype=object)[place]
 
     def names(self, codes: Iterable[str]) -> list[str]:
         """Each code's title; empty if the model has none."""
@@ -65,7 +65,7 @@ class Level:
             return said
         if not said["is_probability"]:
             raise InputError("--level needs probabilities, which a covering machine lacks")
-        codes, column = np.unique(self.codes(said["classes"]), return_inverse=True)
+        codes, column = np.unique(self.codes(said["classes"]).astype(str), return_inverse=True)
         under = sparse.csr_array((np.ones(len(column)), (np.arange(len(column)), column)))
         worth = gains(said["scores"], said["classes"], self.model.record.costs)
         return decided(codes, said["scores"] @ under, worth @ under)
@@ -93,7 +93,7 @@ def tree_depth(tree: Taxonomy | None) -> int:
     return 1 if tree is None else max(map(len, tree._paths.values()))
 
 
-def _node_paths(tree: Taxonomy) -> dict[str, NodePath]:
+def node_paths(tree: Taxonomy) -> dict[str, NodePath]:
     """The path of each class, and of each inner node. One whose code recurs goes by its path."""
     inner = {path[:end] for path in tree._paths.values() for end in range(1, len(path))}
     times = Counter(path[-1] for path in inner)
@@ -103,7 +103,7 @@ def _node_paths(tree: Taxonomy) -> dict[str, NodePath]:
 
 def gains(proba: np.ndarray, classes: np.ndarray, costs: Mapping[str, float] | None) -> np.ndarray:
     """The expected cost that answering each class would save."""
-    return proba * np.array([costs.get(own, 1.0) for own in classes]) if costs else proba
+    return proba * np.array([costs.get(code, 1.0) for code in classes]) if costs else proba
 
 
 def decided(classes: np.ndarray, proba: np.ndarray, worth: np.ndarray) -> Predictions:

@@ -11,11 +11,14 @@ import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from coverleaf.equality import paired
 from coverleaf.kernel.fitted import unpacked
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.near import too_many, usual_share
 from coverleaf.model.record import ModelRecord
 from coverleaf.model.seen import Seen
+from coverleaf.rows.keys import shortened
+from coverleaf.rows.repeats import count_repeats
 
 State = dict[str, Any]
 _FIRST_RECORD = {
@@ -100,6 +103,23 @@ def _from_version_3(state: State) -> State:
     return state | {
         "record": record | {"has_book": has_book},
         "features": features and _each_text(features, in_clear),
+        "seen": _seen(seen) if (seen := state["seen"]) and "labelled" in seen else seen,
+    }
+
+
+def _seen(seen: State) -> State:
+    """Version 3 kept each row's whole key, in order, and another with its label."""
+    modulus, near = 2**62, seen["near"]
+    return {
+        "keys": shortened(seen["keys"], modulus),
+        "book": shortened(seen["book"], modulus),
+        "modulus": modulus,
+        "digest": f"{paired(seen['labelled'], np.uint64(0)).sum():x}",
+        "groups": np.zeros(0, np.uint64),
+        "recurring": seen["recurring"],
+        "repeats": count_repeats(seen["keys"]),
+        "by_nature": seen["by_nature"],
+        "near": near | {"parts": shortened(near["parts"], modulus), "modulus": modulus},
     }
 
 
@@ -226,6 +246,14 @@ class SeenAsTyped:
         recurring = int(pd.Series(self.digests).duplicated(keep=False).sum())
         is_leaked = seen.any() and too_many(seen, usual_share(recurring, len(self.digests))[1])
         return seen, bool(is_leaked)
+
+    def likeness(self, features: Any, X: Any, extra: pd.DataFrame | None) -> np.ndarray:
+        """As `Seen.likeness`."""
+        return 2 * np.isin(_digests(X, extra), self.digests)
+
+    def seen_groups(self, groups: np.ndarray) -> np.ndarray:
+        """None are known."""
+        return np.zeros(len(groups), bool)
 
 
 def _digests(X: Any, extra: pd.DataFrame | None) -> np.ndarray:

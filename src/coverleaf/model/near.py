@@ -17,7 +17,7 @@ from scipy.stats import binom
 
 from coverleaf.features.views import words_of
 from coverleaf.rows.dataset import Dataset
-from coverleaf.rows.keys import stems_of
+from coverleaf.rows.keys import shortened, stems_of
 from coverleaf.rows.likeness import (
     PARTS,
     grid_steps,
@@ -28,6 +28,7 @@ from coverleaf.rows.likeness import (
 )
 
 UNLIKELY = 0.01  # the chance below which a count of seen rows is not put down to luck
+ODDS = 4096  # against a stored key matching a row that it is not of
 MOSTLY = 1 / 4  # of the rows found to be altered, above which the others probably are too
 
 
@@ -40,6 +41,7 @@ class Near:
     parts: np.ndarray  # the keys of the parts and openings that only one training row has
     usual: np.ndarray  # for each sign, the largest share of new rows that may show it
     steps: np.ndarray  # of the grid for numeric columns
+    modulus: int  # to which `parts` are shortened
 
     @classmethod
     def of(
@@ -47,21 +49,29 @@ class Near:
     ) -> Near:
         """`keys` are those of whole rows. A row `recurs` if, as a new one, it would be seen."""
         if not len(keys):  # nothing says how near to a book alone new rows lie
-            return cls(np.zeros(0, np.uint32), np.zeros(0), np.zeros(0))
+            return cls(np.zeros(0, np.uint32), np.zeros(0), np.zeros(0), 1)
         table = _table(data.X, data.extra)
         steps = np.zeros(0) if table is None else grid_steps(table)
         first = ~pd.Series(keys).duplicated().to_numpy()
-        own = _parts(features, data.X, data.extra, steps)[first]
-        others = _parts(features, book, None, steps) if len(book) else own[:0]
-        every = np.append(own, others)
-        signs = _signs(np.isin(own, _occurring(2, every)))
+        parts = _parts(features, data.X, data.extra, steps)[first]
+        every = np.append(parts, _parts(features, book, None, steps) if len(book) else parts[:0])
+        modulus = ODDS * len(every)
+        parts, every = shortened(parts, modulus), shortened(every, modulus)
+        signs = _signs(np.isin(parts, _occurring(2, every)))
         # A new row that is not seen is like one that does not recur, unless copies hide those.
         usual = [
             [usual_share(count + 1, len(rows) + 1)[1] for count in rows.sum(axis=0)]
             for rows in (signs, signs[~recurs[first]])
             if len(rows) > 0.1 * len(signs)
         ]
-        return cls(_occurring(1, every), np.max(usual, axis=0), steps)
+        return cls(_occurring(1, every), np.max(usual, axis=0), steps, modulus)
+
+    def shared_parts(self, features: Any, X: Any, extra: pd.DataFrame | None) -> np.ndarray:
+        """How many of each row's parts are a single training row's."""
+        if not len(self.parts):
+            return np.zeros(X.shape[0], int)
+        parts = shortened(_parts(features, X, extra, self.steps), self.modulus)
+        return np.isin(parts, self.parts).sum(axis=1)
 
     def altered(
         self, features: Any, X: Any, extra: pd.DataFrame | None, keys: np.ndarray, seen: np.ndarray
@@ -73,8 +83,8 @@ class Near:
         judged = ~seen & ~pd.Series(keys).duplicated().to_numpy()
         if not (len(self.parts) and judged.any()):
             return np.zeros(len(keys), bool)
-        own = _parts(features, X, extra, self.steps)[judged]
-        signs = _signs(np.isin(own, np.intersect1d(self.parts, _occurring(1, own))))
+        parts = shortened(_parts(features, X, extra, self.steps)[judged], self.modulus)
+        signs = _signs(np.isin(parts, np.intersect1d(self.parts, _occurring(1, parts))))
         found, most = keys[:0], 0.0
         for sign, share in zip(signs.T, self.usual, strict=True):
             if too_many(sign, share, UNLIKELY / len(self.usual)):

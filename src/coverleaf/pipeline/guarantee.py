@@ -10,6 +10,7 @@ from typing import Any
 from coverleaf.features.columns import TableFeatures, some_names
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.repeats import count_repeats
 
 # The compression and PAC-Bayes bounds hold for every machine of balls that these can lead to.
 _PAID_FOR = {"kind", "kinds", "penalty", "penalties", "margin", "margins", "max_balls"}
@@ -26,9 +27,7 @@ class Learned:
 
 def learned_from(data: Dataset, features: Any, test: Any) -> Learned:
     """`features` were fitted on some rows of `data`, and will be applied to the rows `test`."""
-    rows = None
-    if data.groups is not None or data.order is not None:
-        rows = "the rows are grouped or ordered, so they are not independent draws"
+    rows = _why_dependent(data)
     if data.kind in ("text", "counts"):
         return Learned(rows, "the vocabulary and its weights were fitted on the training rows")
     if not isinstance(features, TableFeatures):
@@ -38,6 +37,17 @@ def learned_from(data: Dataset, features: Any, test: Any) -> Learned:
     if gaps and not why:
         why = f"the value for gaps of {some_names(gaps)} came from the training rows"
     return Learned(rows, why, tuple(features.learned_levels()))
+
+
+def _why_dependent(data: Dataset) -> str | None:
+    if data.groups is not None or data.order is not None:
+        return "the rows are grouped or ordered, so they are not independent draws"
+    if data.ids is not None and (repeats := count_repeats(data.ids[data.ids != ""])):
+        return (
+            f"{repeats:,} rows have the {data.id_column!r} of an earlier one, so they are not "
+            "independent draws. Keep one row of each"
+        )
+    return None
 
 
 def why_void(

@@ -5,7 +5,10 @@ import zlib
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import bdtr
+
+from coverleaf.rows.units import one_of_each
 
 # The share of delta that joins the tests at each of their starts, from the fewest rows to all.
 SHARES = (0.2, 0.4, 0.25, 0.1, 0.05)
@@ -28,7 +31,7 @@ def threshold_for(confidence: Any, correct: Any, accuracy: float) -> float:
 
 
 def certify_threshold(
-    confidence: Any, right: Any, accuracy: float = 0.9, delta: float = 0.05
+    confidence: Any, right: Any, accuracy: float = 0.9, delta: float = 0.05, groups: Any = None
 ) -> float:
     """A threshold t such that new rows with `confidence >= t` are right at the rate `accuracy`.
 
@@ -36,15 +39,33 @@ def certify_threshold(
     them and new rows are drawn as they were. `confidence` is any score that ranks rows, calibrated
     or not. The answer is infinity, which codes no row, if the sample cannot show such a rate.
 
+    Rows that share a value of `groups` may depend on one another. The threshold must then also
+    pass on one row drawn from each group, and the promise is for such rows of new groups.
+    """
+    for name, share in (("accuracy", accuracy), ("delta", delta)):
+        if not 0 < share < 1:
+            raise ValueError(f"{name} must be a share between 0 and 1, not {share!r}.")
+    confidence, right = _checked(confidence, right)
+    passed = _certified(confidence, right, accuracy, delta)
+    if groups is not None:
+        if np.shape(groups) != right.shape:
+            raise ValueError(f"Expected one group for each row, got the shape {np.shape(groups)}.")
+        once = one_of_each(pd.factorize(np.asarray(groups))[0])
+        passed = np.intersect1d(passed, _certified(confidence[once], right[once], accuracy, delta))
+    return float(passed.min(initial=np.inf))
+
+
+def _certified(
+    confidence: np.ndarray, right: np.ndarray, accuracy: float, delta: float
+) -> np.ndarray:
+    """The confidences that are true thresholds, all at once with probability 1 − delta.
+
     Exact binomial tests run down the rows from the most confident, and a failed test ends a run.
     Runs start at five counts that depend on the sample's size alone, each with its share of delta,
     and a run that reaches the next start adds that share to its own. The proof is in
     docs/thresholds.md.
     """
-    for name, share in (("accuracy", accuracy), ("delta", delta)):
-        if not 0 < share < 1:
-            raise ValueError(f"{name} must be a share between 0 and 1, not {share!r}.")
-    confidence, right = _ranked(*_checked(confidence, right))
+    confidence, right = _ranked(confidence, right)
     n = len(right)
     # p[k] is the chance of so few mistakes in the first k rows, were they right at `accuracy`.
     p = bdtr(np.append(0, np.cumsum(~right)), np.arange(n + 1), 1 - accuracy)
@@ -58,7 +79,7 @@ def certify_threshold(
             passed[start + 1 : stop + 1] = run[1:]
             level *= run[-1]
     ends_a_tie = np.append(confidence[1:] < confidence[:-1], True)
-    return float(confidence[passed[1:] & ends_a_tie].min(initial=np.inf))
+    return confidence[passed[1:] & ends_a_tie]
 
 
 def rows_needed(confidence: Any, right: Any, accuracy: float, delta: float = 0.05) -> int | None:

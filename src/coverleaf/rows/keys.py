@@ -53,6 +53,14 @@ def row_keys(
     return paired(keys, value_keys(folded(extra.drop(columns=list(extra_texts)))))
 
 
+def shortened(keys: np.ndarray, modulus: int) -> np.ndarray:
+    """Keys that a file may hold. A key is a sum, which could be solved for, so it is mixed first.
+
+    So many rows then share each, that a search for the rows behind them drowns in false hits.
+    """
+    return paired(keys.astype(np.uint64), np.uint64(0)) % np.uint64(modulus)
+
+
 def spelling_for(recipe: str, language: str | None) -> Spelling:
     """The spelling that features of this recipe will have, before any are fitted."""
     TextFeatures(language=language)._check_params()

@@ -55,9 +55,10 @@ def grid_steps(table: pd.DataFrame) -> np.ndarray:
     """For each column, how far apart its numbers may be to count as alike; 0 if it has none."""
     numbers = table.select_dtypes("number")
     middle = numbers.quantile(0.9) - numbers.quantile(0.1)
-    spread = middle.where(middle > 0, numbers.max() - numbers.min())
+    # The whole range is some row's own number, so only its power of two is kept.
+    spread = middle.where(middle > 0, 2.0 ** np.frexp(numbers.max() - numbers.min())[1])
     cuts = (_CELLS * len(table)) ** (1 / _width(table))
-    return (spread.where(spread > 0, 1) / cuts).reindex(table.columns, fill_value=0).to_numpy(float)
+    return (spread / cuts).reindex(table.columns, fill_value=0).to_numpy(float)
 
 
 def table_parts(table: pd.DataFrame, steps: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import pandas as pd
 from coverleaf.equality import paired, string_keys
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.keys import row_keys
+from coverleaf.rows.units import too_regular
 
 FEWEST = 5  # different rows that fill the usual folds
 FEW, OFTEN = 20, 10  # possible rows, or else rows for each possible one, that make repeats natural
@@ -14,11 +15,6 @@ FEW, OFTEN = 20, 10  # possible rows, or else rows for each possible one, that m
 def count_repeats(keys: np.ndarray) -> int:
     """How many rows equal an earlier one."""
     return len(keys) - len(np.unique(keys))
-
-
-def look_copied(keys: np.ndarray) -> bool:
-    """Whether every row occurs a multiple of so many times, as when a whole table is repeated."""
-    return bool(np.gcd.reduce(np.unique(keys, return_counts=True)[1]) > 1)
 
 
 def repeat_by_nature(data: Dataset) -> bool:
@@ -33,7 +29,7 @@ def repeat_by_nature(data: Dataset) -> bool:
         return False
     if different < FEWEST:
         return True
-    if data.kind != "table" or (different > FEW and look_copied(keys)):
+    if data.kind != "table" or (different > FEW and too_regular(keys)):
         return False
     rng = np.random.default_rng(0)
     shuffled = pd.DataFrame({name: rng.permutation(cells) for name, cells in data.X.items()})

@@ -56,9 +56,14 @@ def test_through_the_pipeline_a_bound_holds_or_is_withheld():
 
 
 def test_copied_rows_get_no_bound():
-    copied = ["each row three times", "uneven copies", "categories twice"]
+    copied = ["each row three times", "categories twice"]
     found, cases = through_the_pipeline(1, *copied)
     assert {found[*case, "void"] for case in cases} == {1}
+
+
+def test_uneven_copies_do_not_vouch_for_a_machine():
+    found, cases = through_the_pipeline(2, "uneven copies", "one class copied")
+    assert {found[*case, "failures"] for case in cases} == {0}
 
 
 def test_a_false_bound_for_one_class_is_caught(monkeypatch):

@@ -32,7 +32,8 @@ class Source:
 
     table: pd.DataFrame
     chance: np.ndarray  # of each label, (members, labels)
-    copies: Callable[[np.random.Generator, int], Any] | None = None  # how often each is entered
+    # How often each row is entered, given the rows' labels.
+    copies: Callable[[np.random.Generator, np.ndarray], Any] | None = None
     class_weight: str | None = None
     times_the_rows: int = 1
 
@@ -40,7 +41,7 @@ class Source:
         """The members in a table, and their labels' numbers."""
         drawn = random.integers(len(self.table), size=rows * self.times_the_rows)
         y = random.multinomial(1, self.chance[drawn]).argmax(axis=1)
-        entered = np.arange(len(y)).repeat(self.copies(random, len(y)) if self.copies else 1)
+        entered = np.arange(len(y)).repeat(self.copies(random, y) if self.copies else 1)
         return drawn[entered], y[entered]
 
 
@@ -94,6 +95,10 @@ def simulate_pipeline(
                 outcomes[machine].append(whole)
                 outcomes[f"{machine}/classes"].append(classes)
         yield from _tally(name, outcomes, delta)
+        for machine, method in _methods(delta, source).items():
+            if source.copies is None and "max_features" not in method.params:  # an honest sample
+                withheld = sum(np.isnan(bound) for bound, _, _ in outcomes[machine])
+                yield name, machine, 0, "refused", float(withheld)
 
 
 def _judge(
@@ -178,11 +183,11 @@ def sources() -> dict[str, Source]:
     return {name: Source(wards, chance) for name, chance in chances.items()} | {
         "gaps in two columns": Source(forms, incomplete),
         "rare class": Source(forms, frauds, class_weight="balanced", times_the_rows=3),
-        "each row three times": Source(forms, coins, lambda _, rows: 3),
-        "uneven copies": Source(forms, coins, lambda random, rows: random.geometric(0.6, rows)),
-        # Too few to be told from chance, so the bound is mostly given, and is not proved.
-        "a few copies": Source(forms, coins, lambda random, rows: 1 + (random.random(rows) < 0.04)),
-        "categories twice": Source(wards, chances["telling gaps"], lambda _, rows: 2),
+        "each row three times": Source(forms, coins, lambda *_: 3),
+        "uneven copies": Source(forms, coins, lambda random, y: random.geometric(0.6, len(y))),
+        "a few copies": Source(forms, coins, lambda random, y: 1 + (random.random(len(y)) < 0.04)),
+        "one class copied": Source(forms, coins, lambda random, y: random.geometric(1 - 0.6 * y)),
+        "categories twice": Source(wards, chances["telling gaps"], lambda *_: 2),
     }
 
 

@@ -36,6 +36,18 @@ def _checked_rows(parser: Parser) -> None:
     add = parser.add_argument
     add("--weight", metavar="COL", help="each row's survey weight")
     add("--chance", metavar="COL", help="each row's chance of being checked (default: the audit's)")
+    add(
+        "--groups", metavar="COL", help="rows that share a value are related (default: the model's)"
+    )
+    add(
+        "--extra-code",
+        **AGAIN,
+        dest="extra_codes",
+        metavar="LABEL",
+        help="a right code that the code book lacks",
+    )
+    add("--fresh", action="store_true", help="vouch that the model was fitted on none of the rows")
+    add("--random", action="store_true", help="vouch that the checked rows were drawn at random")
     add("--text", **AGAIN, metavar="COL", help="the text (default: the columns fitted on)")
     add("--target", metavar="COL", help="the right codes (default: the column fitted on)")
     add_threads(parser)

@@ -11,7 +11,6 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 from coverleaf.covering.bounded import BoundedClassifier
 from coverleaf.covering.bounds import Evidence
-from coverleaf.covering.copies import why_copied
 from coverleaf.covering.parameters import CONSTRAINTS
 from coverleaf.covering.rules.printing import Printer, quoted, tally
 from coverleaf.covering.rules.proofs import compression, held_out, least_bound
@@ -29,6 +28,7 @@ from coverleaf.covering.rules.table import (
 from coverleaf.covering.sample import Sample, check_labels, fold_costs, read_sample
 from coverleaf.equality import folded
 from coverleaf.parameters import COUNT, check_parameters, listed, one_of, one_or_several
+from coverleaf.rows.units import labelled_keys, table_units, why_copied
 
 _CONSTRAINTS = CONSTRAINTS | {
     "max_conditions": COUNT,
@@ -134,11 +134,12 @@ class RuleMachineCV(BoundedClassifier):
         self.cv_results_ = ranking.results
         self.best_index_ = next(at for at, each in enumerate(ranking.every) if each is rule)
         self.best_params_ = {"shapes": rule.shape, "max_conditions": rule.size}
-        self._adopt(rule, {method: proof.overall() for method, proof in proofs.items()})
-        self._by_class = proofs[self.bound_method_].by_class(sample.y)
+        cells = folded(pd.DataFrame(dict(enumerate(table))))
+        units = table_units(cells, sample.y)
+        self._adopt(rule, {method: proof.overall(units=units) for method, proof in proofs.items()})
+        self._by_class = proofs[self.bound_method_].by_class(sample.y, units)
         self._describe(table, ranking.sample)
-        copied = why_copied(folded(pd.DataFrame(dict(enumerate(table)))), sample.y)
-        self._judge_rows(ranking.sample, groups, copied)
+        self._judge_rows(ranking.sample, groups, why_copied(labelled_keys(cells, sample.y)))
         return rankings, ranking, table
 
     def predict(self, X: Any) -> np.ndarray:

@@ -21,13 +21,15 @@ class Proof:
     counted: np.ndarray
     cost: float
 
-    def overall(self, stakes: np.ndarray | None = None) -> Evidence:
+    def overall(
+        self, stakes: np.ndarray | None = None, units: np.ndarray | None = None
+    ) -> Evidence:
         """For the error rate. With `stakes` it is only a guide: see `gather`."""
-        return gather(self.wrong[None], self.counted[None], np.array([self.cost]), stakes)
+        return gather(self.wrong[None], self.counted[None], np.array([self.cost]), stakes, units)
 
-    def by_class(self, y: np.ndarray) -> Evidence:
+    def by_class(self, y: np.ndarray, units: np.ndarray) -> Evidence:
         """For the share of each class that is missed."""
-        return by_class(self.wrong, self.counted, self.cost, y)
+        return by_class(self.wrong, self.counted, self.cost, y, units)
 
 
 def compression(rule: Rule, table: Table, sample: Sample) -> Proof:

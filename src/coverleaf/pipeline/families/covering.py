@@ -8,7 +8,6 @@ import numpy as np
 
 from coverleaf.covering import RuleMachineCV
 from coverleaf.covering.classifier import CoveringClassifier
-from coverleaf.covering.copies import withhold_if_copied
 from coverleaf.covering.every_point import every_machine, every_rule
 from coverleaf.features.columns import TableFeatures
 from coverleaf.pipeline.families.ball_text import ball_lines
@@ -18,6 +17,7 @@ from coverleaf.pipeline.grids import Point, Refit, SearchedGrid
 from coverleaf.pipeline.guarantee import why_void
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
+from coverleaf.rows.units import why_copied
 
 
 class Bounded(Savable):
@@ -47,7 +47,8 @@ class Bounded(Savable):
         return False
 
     def doubt_copies(self, keys: np.ndarray) -> None:
-        withhold_if_copied(self.estimator, keys)
+        if not self.estimator.void_ and (why := why_copied(keys)):
+            self.estimator.void_guarantee(why)
 
     def describe(self, features: Any) -> str:
         return self.estimator.rules()

@@ -21,7 +21,7 @@ def test_the_suspect_case_is_judged_by_its_number_of_trials(gathered, failures, 
     case(gathered, "few", 10, 1)
     case(gathered, "many", 1000, failures)
     (said,) = findings(gathered)
-    assert f"many on “ring”. Its bound failed in {failures} of 1000 trials" in said
+    assert f"many on “ring”. It failed in {failures} of 1000 trials" in said
     assert said.endswith(reading)
 
 
@@ -31,4 +31,14 @@ def test_a_bound_that_was_never_given_is_no_success(gathered):
     given, void = findings(gathered)
     assert given.startswith("Of 1 simulated case,")
     assert void.startswith("In 1 other case,")
-    assert [row["Machine / bound"] for row in gathered.tables()["simulation-failures"]] == ["given"]
+    assert [row["Guarantee"] for row in gathered.tables()["simulation-failures"]] == ["given"]
+
+
+def test_refusals_are_counted_among_honest_samples_alone(gathered):
+    figures = {"trials": 100, "failures": 0, "void": 9, "delta": 0.05}
+    for method, refused in ("threshold", 3), ("counts", 0):
+        gathered.cell("simulation", "ring", method, refused=refused, **figures)
+    gathered.cell("simulation", "joined", "counts", **figures)
+    assert findings(gathered)[-1] == (
+        "Of 200 honest samples, 3 (1.5%) were refused. The most was 3.0%, for threshold on “ring”."
+    )

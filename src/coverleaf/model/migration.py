@@ -86,12 +86,17 @@ def _from_version_2(state: State) -> State:
 
 
 def _from_version_3(state: State) -> State:
-    """Every term was in clear. The kernel of neighbours lives on as a term with `landmarks`."""
+    """Every term was in clear, unknown ones had no weight, and one temperature calibrated.
+
+    The kernel of neighbours lives on as a term with `landmarks`.
+    """
 
     def in_clear(words: State) -> State:
-        return words | {"terms": [{"terms": terms} for terms in words["terms"]]}
+        return words | {"terms": [{"terms": terms} for terms in words["terms"]], "unknown_idf": 0}
 
     estimator = state["estimator"]
+    if "temperature" in estimator["fitted"]:
+        estimator["calibrator"] = {"temperature": estimator["fitted"]["temperature"]}
     for kernel in estimator["params"].get("kernel"), estimator.get("learned_kernel"):
         for term in kernel if isinstance(kernel, list) else ():
             if term["kind"] == "neighbours":

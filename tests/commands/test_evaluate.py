@@ -86,7 +86,10 @@ def test_few_rows_with_odd_labels(coverleaf, fit_text):
     lines = ["burned floor ladder,121", "fell roofs ladder,11", "fell floor,<b>$x$", "fell,"]
     Path("new.csv").write_text("Text,Right\n" + "\n".join(lines))
     options = "--text", "text", "--target", "right", "--by", "right", "--accuracy", 0.9
-    assert "line 3 of new.csv, the label may have lost a leading zero" in coverleaf("evaluate", "m", "new.csv", *options, "--out", "e").err
+    assert (
+        "line 3 of new.csv, the label may have lost a leading zero"
+        in coverleaf("evaluate", "m", "new.csv", *options, "--out", "e").err
+    )
     result = coverleaf("evaluate", "m", "new.csv", *options, "--extra-code", 11, "--out", "e")
     assert (scores()["rows"], scores()["unknown_label_rows"]) == (3, 2)
     assert "3 checked rows are too few" in said(result)

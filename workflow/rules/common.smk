@@ -122,7 +122,8 @@ def references(wildcards):
 
 
 def report_code(wildcards):
-    return fingerprint.folders(PACKAGE / "bench/report", PACKAGE / "pages", SHIPPED / "data/published")
+    folders = PACKAGE / "bench/report", PACKAGE / "pages", SHIPPED / "data/published"
+    return fingerprint.folders(*folders), fingerprint.checksum(PACKAGE / "report.py")
 
 
 def composed(suite):

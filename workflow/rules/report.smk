@@ -39,7 +39,7 @@ checkpoint compose_report:
     message:
         "Composing the report of the {wildcards.suite} suite"
     shell:
-        logged("{params.python:q} -P -m coverleaf.bench.report {params.gathered:q} {output:q}")
+        logged("{params.python:q} -P -m coverleaf.report {params.gathered:q} {output:q}")
 
 
 rule copy_figure:

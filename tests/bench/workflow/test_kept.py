@@ -1,12 +1,13 @@
 """The files in kept/ were written by a release, and must never be regenerated."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from coverleaf.bench.report.build import build
 from coverleaf.bench.workflow import record
 from coverleaf.bench.workflow.record import Record
 from coverleaf.bench.workflow.running import manifest
@@ -45,7 +46,8 @@ def test_a_kept_grid_gives_the_errors_that_its_run_reported():
 
 
 def test_a_kept_run_still_makes_a_report(tmp_path):
-    build(KEPT / "v1-run", tmp_path)
+    command = [sys.executable, "-m", "coverleaf.report", KEPT / "v1-run", tmp_path]
+    subprocess.run(command, check=True)
     kept, written = (pd.read_csv(folder / "results.csv") for folder in (KEPT / "v1-run", tmp_path))
     assert kept.equals(kept.merge(written))
     assert "broken" in (tmp_path / "README.md").read_text()

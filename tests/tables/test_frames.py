@@ -61,3 +61,18 @@ def test_a_missing_library_is_named(save, monkeypatch, ending, library):
     monkeypatch.setattr(frames, "find_spec", lambda _: None)
     with pytest.raises(InputError, match=f"needs {library}"):
         read_cells(save("", f"t.{ending}"), [], Format())
+
+
+@pytest.mark.parametrize("ending", ["dta", "sav"])
+def test_labelled_values_lose_no_code_and_do_not_merge(tmp_path, ending):
+    columns = {  # the values, their labels, and how they are read
+        "job": ([1111, 2211, 2212], {1111: "Managers", 2211: "Doctors"}, ["1111", "2211", "2212"]),
+        "kind": ([1, 2, 3], {1: "Bread", 2: "Other", 3: "Other"}, ["1", "2", "3"]),
+        "sex": ([1, 2, 9], {1: "Man", 2: "Woman", 9: "Refused"}, ["Man", "Woman", "Refused"]),
+        "hours": ([12, 40, 37], {40: "Full time"}, [12.0, 40.0, 37.0]),
+    }
+    values, labels, read = ({name: c[part] for name, c in columns.items()} for part in range(3))
+    write = pyreadstat.write_dta if ending == "dta" else pyreadstat.write_sav
+    write(pd.DataFrame(values), path := tmp_path / f"t.{ending}", variable_value_labels=labels)
+    table = read_cells(path, [], Format())
+    assert read_columns(table, dict.fromkeys(columns)).to_dict("list") == read

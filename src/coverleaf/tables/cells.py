@@ -32,6 +32,7 @@ class Cells:
     form: Format  # with the separator that was found
     notes: tuple[str, ...]
     typed: frozenset[str] = frozenset()  # columns that came as numbers, whose mark is the point
+    coded: frozenset[str] = frozenset()  # columns that came as categories, whatever they look like
 
     @property
     def weight_column(self) -> str | None:
@@ -173,7 +174,8 @@ def _of_frame(frame: pd.DataFrame, file: str, form: Format) -> Cells:
     cells = pd.DataFrame(dict(enumerate(columns)), index=range(1, len(frame) + 1), dtype=object)
     is_number = map(pd.api.types.is_numeric_dtype, frame.infer_objects().dtypes)
     typed = frozenset(() if form.decimal else compress(names, is_number))
-    return Cells(file, names, cells, replace(form, separator=None), (), typed)
+    coded = frozenset(compress(names, frame.dtypes == "category"))
+    return Cells(file, names, cells, replace(form, separator=None), (), typed, coded)
 
 
 def some(items: Iterable[str], limit: int = 5) -> str:

@@ -1,5 +1,7 @@
 """Parquet, Feather, Stata and SPSS files, and the cells of a data frame as text."""
 
+import itertools
+import re
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
@@ -13,6 +15,9 @@ from coverleaf.errors import InputError
 from coverleaf.tables.limits import check_limit
 from coverleaf.tables.source import check_file
 from coverleaf.tables.workbook import typed
+
+# Such as 9, 98 and 777, and what Stata stores for .a to .z.
+_NO_ANSWER = re.compile(r"9*[6-9]|7+|8+|21474836\d\d")
 
 
 def _arrow_rows(kind: str, path: Path) -> int:
@@ -33,6 +38,39 @@ def _spss_rows(path: Path) -> int:
     return pyreadstat.read_sav(path, metadataonly=True)[1].number_rows or 0
 
 
+def _read_stata(path: Path) -> pd.DataFrame:
+    with pd.read_stata(path, iterator=True, convert_categoricals=False) as reader:
+        frame, sets = reader.read(), reader.value_labels()
+        labels = [sets.get(name, {}) for name in reader._lbllist]  # which has no public name either
+    return _labelled(frame, dict(zip(frame, labels, strict=True)))
+
+
+def _read_spss(path: Path) -> pd.DataFrame:
+    import pyreadstat
+
+    frame, facts = pyreadstat.read_sav(path)
+    return _labelled(frame, facts.variable_value_labels)
+
+
+def _labelled(frame: pd.DataFrame, value_labels: dict[str, dict[Any, str]]) -> pd.DataFrame:
+    """With labels for the values that merely number them. Codes such as 1111 stay, as categories."""
+    for name, labels in value_labels.items():
+        values = frame[name]
+        if labels and _are_numbered(labels):
+            frame[name] = values.map(labels).astype(object).where(values.isin(labels), values)
+        elif values.dropna().drop_duplicates().isin(labels).mean() > 1 / 2:
+            frame[name] = values.astype("category")
+    return frame
+
+
+def _are_numbered(labels: dict[Any, str]) -> bool:
+    """Whether different labels have the values 1, 2, 3 and so on, beside any for "no answer"."""
+    if len(set(labels.values())) < len(labels) or any(isinstance(value, str) for value in labels):
+        return False
+    gap = next(number for number in itertools.count(1) if number not in labels)
+    return all(value < gap or _NO_ANSWER.fullmatch(f"{value:.0f}") for value in labels)
+
+
 class FrameFormat(NamedTuple):
     name: str
     library: str
@@ -48,8 +86,8 @@ _PARQUET = FrameFormat(
 _FEATHER = FrameFormat(
     "Feather", "pyarrow", partial(pd.read_feather, **_NULLABLE), partial(_arrow_rows, "feather")
 )
-_STATA = FrameFormat("Stata", "pandas", pd.read_stata, _stata_rows)
-_SPSS = FrameFormat("SPSS", "pyreadstat", pd.read_spss, _spss_rows)
+_STATA = FrameFormat("Stata", "pandas", _read_stata, _stata_rows)
+_SPSS = FrameFormat("SPSS", "pyreadstat", _read_spss, _spss_rows)
 FRAME_FORMATS = {
     ".parquet": _PARQUET,
     ".pq": _PARQUET,
@@ -62,7 +100,6 @@ FRAME_FORMATS = {
 
 
 def read_frame(path: Path) -> pd.DataFrame:
-    """The file's table. A value that has a label in Stata or SPSS is read as that label."""
     kind = FRAME_FORMATS[path.suffix.lower()]
     check_file(path)
     if not find_spec(kind.library):

@@ -35,7 +35,7 @@ def read_marked(
     for name, is_numeric in numeric.items():
         if is_numeric is not False:
             readings = Readings.of(table.column(name))
-            if is_numeric or readings.are_numbers():
+            if is_numeric or (name not in table.coded and readings.are_numbers()):
                 numbers[name] = readings
     # These have a point whatever the rest of the file has, so they say nothing of it.
     apart = {*table.typed, *added_names(table.names)}

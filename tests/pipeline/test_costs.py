@@ -70,3 +70,11 @@ def test_the_weighted_error_is_a_share_of_all_cost():
     assert class_costs("balanced", split) == pytest.approx({"a": 2 / 3, "b": 2})
     errors = weighted_errors(split, np.array([*"baaaab"]), class_costs({"b": 8}, split))
     assert errors == pytest.approx({"weighted_error": 45, "majority_weighted_error": 20})
+
+
+def test_a_cost_for_no_class_is_refused():
+    train, test = np.array([*"aaab"]), np.array([*"ac"])
+    split = Split(0, np.arange(4), np.arange(4, 6), None, train, None, test, [], None)
+    assert class_costs({"c": 8}, split) == {"a": 1, "b": 1, "c": 8}
+    with pytest.raises(InputError, match="names 'B'; the classes are a, b"):
+        class_costs({"a": 1, "B": 8}, split)

@@ -14,6 +14,7 @@ from coverleaf.pipeline.families.base import Savable
 from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
+from coverleaf.tables.cells import some
 
 Costs = dict[str, float]
 
@@ -31,8 +32,12 @@ def class_costs(class_weight: Mapping[str, float] | str, split: Split) -> Costs:
     classes = split.y_train if split.taxonomy is None else split.taxonomy.labels
     costs = dict.fromkeys(np.unique(classes).astype(str).tolist(), 1.0)
     if not isinstance(class_weight, str):
+        if unknown := sorted(set(class_weight).difference(costs, split.y_test.astype(str))):
+            raise InputError(
+                f"class_weight names {unknown[0]!r}; the classes are {some(costs, 10)}"
+            )
         return costs | dict(class_weight)
-    sizes = _sizes(split)
+    sizes = _sizes(split).filter(list(costs))  # a code above the leaves may be no class
     return costs | (sizes.mean() / sizes).to_dict()
 
 
@@ -47,7 +52,8 @@ def with_costs(method: MethodSpec, split: Split, costs: Costs) -> tuple[MethodSp
     if issubclass(family, Savable):
         # A machine that is to bound its risk must balance on the rows that it may see.
         is_balanced = method.class_weight == "balanced"
-        present = {label: costs[label] for label in np.unique(split.y_train.astype(str)).tolist()}
+        labels = np.intersect1d(list(costs), split.y_train.astype(str)).tolist()
+        present = {label: costs[label] for label in labels}
         return family.with_costs(method, "balanced" if is_balanced else present), split
     if not can_weigh(make if isinstance(make, type) else make(**method.params)):
         raise InputError("it cannot take class weights, since it learns from no sample_weight")

@@ -31,6 +31,7 @@ class Allowed:
     cells: Cells  # of its file
     tree: Taxonomy
     target: str
+    has_book: bool  # which lists every code that there is
     classes: np.ndarray  # the model's and, after `of`, the file's codes that the model lacks
     column: str = ""  # of the table
     mask: Any = None  # CSR: a row for each value, and a last one that allows the model's classes
@@ -57,7 +58,8 @@ class Allowed:
                 "and a code that its value allows"
             )
         classes = model.family.classes
-        return cls(cells, model.taxonomy or Taxonomy.flat(classes.tolist()), model.target, classes)
+        tree = model.taxonomy or Taxonomy.flat(classes.tolist())
+        return cls(cells, tree, model.target, model.record.has_book, classes)
 
     def of(self, table: Cells) -> Allowed:
         """For the rows of this table. A value that is not listed allows every class."""
@@ -79,6 +81,14 @@ class Allowed:
         matched = match_labels(cells, Taxonomy.flat(values))
         rows = values.get_indexer(cells.map(matched.codes))
         notes = [*self.cells.notes, *matched.remarks]
+        # A book may cover only the part of a classification that these rows need.
+        used = set(matched.codes.values())
+        slips = sorted({code for value, code in pairs if value in used} - known)
+        if slips and self.has_book:
+            raise InputError(
+                f"{self.file} allows {some(map(repr, slips))}, which the model's code book lacks; "
+                "correct that file, or fit with a --code-book that lists them"
+            )
         if unknown:
             notes.append(
                 f"{self.file} has {len(unknown):,} codes that the model does not know: "

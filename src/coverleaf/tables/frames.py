@@ -53,7 +53,7 @@ def _read_spss(path: Path) -> pd.DataFrame:
 
 
 def _labelled(frame: pd.DataFrame, value_labels: dict[str, dict[Any, str]]) -> pd.DataFrame:
-    """With labels for the values that merely number them. Codes such as 1111 stay, as categories."""
+    """With labels for values that merely number them. Codes such as 1111 stay, as categories."""
     for name, labels in value_labels.items():
         values = frame[name]
         if labels and _are_numbered(labels):

@@ -102,3 +102,15 @@ def test_a_fit_stems_each_text_once_for_its_keys(monkeypatch):
     )
     set_aside(old, "text", features)(old)
     assert sorted(stemmed) == sorted(set(old))
+
+
+def test_trying_all_rows_of_a_survey_does_not_single_out_the_training_rows():
+    every = pd.MultiIndex.from_product([range(18, 90), [*"fm"], range(12), [*"ny"], range(5)])
+    every = every.to_frame(index=False).rename(columns=str)
+    old, new = (every.sample(300, replace=True, random_state=seed) for seed in (0, 1))
+    seen = Seen.of(Dataset(old, np.full(300, "y"), "table"), None, np.array([], object))
+    assert (seen.likeness(None, every, None) > 0).sum() > 4 * 300
+    check = set_aside(old, "table")
+    assert check(old[:100]).all()
+    assert check(pd.concat([old[:100], new]))[:100].all()
+    assert not check(new).any()

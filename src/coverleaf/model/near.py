@@ -22,6 +22,7 @@ from coverleaf.rows.likeness import (
     PARTS,
     grid_steps,
     openings,
+    possible_rows,
     sparse_parts,
     table_parts,
     text_parts,
@@ -29,6 +30,7 @@ from coverleaf.rows.likeness import (
 
 UNLIKELY = 0.01  # the chance below which a count of seen rows is not put down to luck
 ODDS = 4096  # against a stored key matching a row that it is not of
+LEAST_ODDS = 4  # for what can be tried one by one, such as ids and the cells of a coarse grid
 MOSTLY = 1 / 4  # of the rows found to be altered, above which the others probably are too
 
 
@@ -40,7 +42,7 @@ class Near:
 
     parts: np.ndarray  # the keys of the parts and openings that only one training row has
     usual: np.ndarray  # for each sign, the largest share of new rows that may show it
-    steps: np.ndarray  # of the grid for numeric columns
+    steps: np.ndarray  # of the grid for numeric columns; empty if there are no parts of a table
     modulus: int  # to which `parts` are shortened
 
     @classmethod
@@ -48,23 +50,31 @@ class Near:
         cls, data: Dataset, features: Any, book: np.ndarray, keys: np.ndarray, recurs: np.ndarray
     ) -> Near:
         """`keys` are those of whole rows. A row `recurs` if, as a new one, it would be seen."""
-        if not len(keys):  # nothing says how near to a book alone new rows lie
+        table = pd.DataFrame(data.X) if is_table(data.X) else None
+        # All parts together would single out the rows of a table that has few possible ones.
+        is_narrow = (
+            table is not None and possible_rows(table) < len(keys) * ODDS * LEAST_ODDS**PARTS
+        )
+        if not len(keys) or is_narrow:  # nor can anything say how near to a book new rows lie
             return cls(np.zeros(0, np.uint32), np.zeros(0), np.zeros(0), 1)
-        table = _table(data.X, data.extra)
         steps = np.zeros(0) if table is None else grid_steps(table)
         first = ~pd.Series(keys).duplicated().to_numpy()
         parts = _parts(features, data.X, data.extra, steps)[first]
         every = np.append(parts, _parts(features, book, None, steps) if len(book) else parts[:0])
-        modulus = ODDS * len(every)
-        parts, every = shortened(parts, modulus), shortened(every, modulus)
-        signs = _signs(np.isin(parts, _occurring(2, every)))
+        single = _occurring(1, every)
+        modulus = (ODDS if table is None else LEAST_ODDS) * len(every)
+        stored = np.sort(shortened(single, modulus))
+        # Had a row been new, its part would match one other row's, or by chance a stored key.
+        short = shortened(parts, modulus)
+        matches = stored.searchsorted(short, "right") - stored.searchsorted(short)
+        signs = _signs(np.isin(parts, _occurring(2, every)) | (matches > np.isin(parts, single)))
         # A new row that is not seen is like one that does not recur, unless copies hide those.
         usual = [
             [usual_share(count + 1, len(rows) + 1)[1] for count in rows.sum(axis=0)]
             for rows in (signs, signs[~recurs[first]])
             if len(rows) > 0.1 * len(signs)
         ]
-        return cls(_occurring(1, every), np.max(usual, axis=0), steps, modulus)
+        return cls(stored, np.max(usual, axis=0), steps, modulus)
 
     def shared_parts(self, features: Any, X: Any, extra: pd.DataFrame | None) -> np.ndarray:
         """How many of each row's parts are a single training row's."""
@@ -83,8 +93,9 @@ class Near:
         judged = ~seen & ~pd.Series(keys).duplicated().to_numpy()
         if not (len(self.parts) and judged.any()):
             return np.zeros(len(keys), bool)
-        parts = shortened(_parts(features, X, extra, self.steps)[judged], self.modulus)
-        signs = _signs(np.isin(parts, np.intersect1d(self.parts, _occurring(1, parts))))
+        parts = _parts(features, X, extra, self.steps)[judged]
+        is_stored = np.isin(shortened(parts, self.modulus), self.parts)
+        signs = _signs(is_stored & np.isin(parts, _occurring(1, parts)))
         found, most = keys[:0], 0.0
         for sign, share in zip(signs.T, self.usual, strict=True):
             if too_many(sign, share, UNLIKELY / len(self.usual)):
@@ -114,12 +125,13 @@ def _signs(is_known: np.ndarray) -> np.ndarray:
     return np.hstack([parts.sum(axis=1, keepdims=True) > np.arange(parts.shape[1]), opening])
 
 
-def _table(X: Any, extra: pd.DataFrame | None) -> pd.DataFrame | None:
-    return extra if X.ndim == 1 or sparse.issparse(X) else pd.DataFrame(X)
+def is_table(X: Any) -> bool:
+    """Whether rows are cells in columns, and neither texts nor sparse."""
+    return X.ndim == 2 and not sparse.issparse(X)
 
 
 def _parts(features: Any, X: Any, extra: pd.DataFrame | None, steps: np.ndarray) -> np.ndarray:
-    found = [] if (table := _table(X, extra)) is None else [table_parts(table, steps)]
+    found = [table_parts(pd.DataFrame(X) if is_table(X) else extra, steps)] if len(steps) else []
     if (words := words_of(features)) is not None:
         found += [text_parts(stems_of(X, words.spelling_)), openings(X, words.spelling_)]
     return np.hstack(found) if found else sparse_parts(X)

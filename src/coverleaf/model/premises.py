@@ -18,7 +18,7 @@ from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.grouping import Grouping, read_grouping
 from coverleaf.model.near import UNLIKELY
 from coverleaf.model.sample import SampledTable
-from coverleaf.model.seen import keys_of, known_stems
+from coverleaf.model.seen import SAME, keys_of, known_stems
 from coverleaf.pipeline.families.base import Predictions
 from coverleaf.rows.repeats import count_repeats
 from coverleaf.rows.units import one_of_each, tie_by_chance, units_of
@@ -158,6 +158,8 @@ class Premises:
         if is_plain.any() and not is_plain.all():
             part = rows[is_plain]
             is_leaked = model.seen.check(model.features, part.X, part.extra, labels[is_plain])[1]
+            if is_leaked:
+                seen = seen | (model.seen.likeness(model.features, rows.X, rows.extra) == SAME)
         is_ruled_out = seen & is_leaked
         if (names := self.grouping.names) is not None and sample.told.groups is None:
             is_ruled_out |= model.seen.seen_groups(names[sample.checked])

@@ -13,14 +13,15 @@ from scipy.stats import binom, chi2, nbinom
 
 from coverleaf.equality import paired, string_keys
 from coverleaf.features.views import TextViews, words_of
-from coverleaf.model.near import ODDS, UNLIKELY, Near, too_many, usual_share
+from coverleaf.model.near import LEAST_ODDS, ODDS, UNLIKELY, Near, is_table, too_many, usual_share
 from coverleaf.reading.ids import id_key
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.keys import row_keys, shortened, stems_of
+from coverleaf.rows.likeness import possible_rows
 from coverleaf.rows.repeats import count_repeats, repeat_by_nature
 from coverleaf.rows.units import too_regular
 
-GROUP_ODDS = 4  # ids can be tried one by one, so a stored key matches one wrong id in four
+SAME = 100  # more than any row has parts
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,12 @@ class Seen:
             if len(book_texts):
                 book = np.unique(keys_of(features, book_texts, None, known))
                 recurs = recurs | np.isin(keys_of(features, data.X, None, shared), book)
-        modulus = ODDS * (len(keys) + len(book))
+        by_nature, distinct = repeat_by_nature(data), len(np.unique(keys)) + len(book)
+        modulus = ODDS * distinct
+        if is_table(data.X) and not by_nature:
+            # Whoever tries all possible rows is to get four false hits for each true one.
+            tried = possible_rows(pd.DataFrame(data.X))
+            modulus = int(np.clip(tried / 4, LEAST_ODDS * distinct, modulus))
         groups = np.unique([] if data.groups is None else data.groups)
         return cls(
             keys=np.sort(shortened(keys, modulus)),
@@ -59,7 +65,7 @@ class Seen:
             groups=np.sort(_group_keys(groups, len(groups))),
             recurring=int(recurs.sum()),
             repeats=count_repeats(data.keys),
-            by_nature=repeat_by_nature(data),
+            by_nature=by_nature,
             near=Near.of(data, features, book_texts, keys, recurs),
         )
 
@@ -70,17 +76,32 @@ class Seen:
         return cls(**fields)
 
     def likeness(self, features: Any, X: Any, extra: pd.DataFrame | None) -> np.ndarray:
-        """For each row, 2 if it is a training row, 1 if it has parts of one, and else 0."""
+        """For each row, `SAME` if it is a training row, or else how many parts it has of one."""
         seen = self._matches(features, X, extra)[1]
-        return np.where(seen, 2, self.near.shared_parts(features, X, extra) > 1)
+        return np.where(seen, SAME, self.near.shared_parts(features, X, extra))
 
     def check(
         self, features: Any, X: Any, extra: pd.DataFrame | None, labels: np.ndarray
     ) -> tuple[np.ndarray, bool]:
         """Which of these rows the model has seen, and whether those must be set aside.
 
-        They may stay only if they look like the repeats of a fresh sample. A new row repeats a
-        training row about as often as those repeat one another (Good and Turing's estimate).
+        Where many keys match by chance, no row is named unless they must.
+        """
+        seen, is_leaked = self._judge(features, X, extra, labels)
+        return seen & (is_leaked or self._luck < UNLIKELY), is_leaked
+
+    @property
+    def _luck(self) -> float:
+        """The chance that a row's shortened key is some other row's."""
+        return len(np.union1d(self.keys, self.book)) / self.modulus
+
+    def _judge(
+        self, features: Any, X: Any, extra: pd.DataFrame | None, labels: np.ndarray
+    ) -> tuple[np.ndarray, bool]:
+        """As `check`. Seen rows may stay only if they look like the repeats of a fresh sample.
+
+        A new row repeats a training row about as often as those repeat one another (Good and
+        Turing's estimate).
         """
         whole_keys, seen = self._matches(features, X, extra)
         if (altered := self.near.altered(features, X, extra, whole_keys, seen)).any():
@@ -89,7 +110,10 @@ class Seen:
         if not seen.any() or self._answer_an_index(keys, seen):
             return seen, False
         low, high = usual_share(self.recurring, max(len(self.keys), 1))
-        if too_many(seen, min(high + 1 / ODDS, 1)) or _digest(whole_keys, labels) == self.digest:
+        if (
+            too_many(seen, high + (1 - high) * self._luck)
+            or _digest(whole_keys, labels) == self.digest
+        ):
             return seen, True
         if _mirrors(keys, self.keys):
             return seen, True
@@ -103,7 +127,7 @@ class Seen:
         """Flags for the rows of training groups, with a random few, if there are clearly any."""
         place, distinct = pd.factorize(groups)
         matches = np.isin(_group_keys(distinct, len(self.groups)), self.groups)
-        return matches[place] & too_many(matches, 1 / GROUP_ODDS)
+        return matches[place] & too_many(matches, 1 / LEAST_ODDS)
 
     def _matches(
         self, features: Any, X: Any, extra: pd.DataFrame | None
@@ -174,7 +198,7 @@ def _digest(keys: np.ndarray, labels: np.ndarray) -> str:
 
 
 def _group_keys(groups: np.ndarray, count: int) -> np.ndarray:
-    return shortened(string_keys(map(id_key, groups)), max(GROUP_ODDS * count, 1))
+    return shortened(string_keys(map(id_key, groups)), max(LEAST_ODDS * count, 1))
 
 
 def _counts(first: np.ndarray, second: np.ndarray) -> np.ndarray:

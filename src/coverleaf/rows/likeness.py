@@ -61,6 +61,19 @@ def grid_steps(table: pd.DataFrame) -> np.ndarray:
     return (spread / cuts).reindex(table.columns, fill_value=0).to_numpy(float)
 
 
+def possible_rows(table: pd.DataFrame) -> float:
+    """About how many rows one would have to try, to come upon most of these."""
+    nats = 0.0
+    for _, column in table.items():
+        shares = column.value_counts(normalize=True, dropna=False)
+        choices = np.exp(-(shares * np.log(shares)).sum())
+        if pd.api.types.is_numeric_dtype(column) and column.nunique() > 1:
+            spread = column.quantile(0.9) - column.quantile(0.1)
+            choices = max(choices, spread / np.diff(np.unique(column.dropna())).min())
+        nats += np.log(choices)
+    return float(np.exp(min(nats, 100)))
+
+
 def table_parts(table: pd.DataFrame, steps: np.ndarray) -> np.ndarray:
     """(rows, PARTS). Each part has some of the columns, with their numbers on a grid of its own."""
     table, parts = folded(table), []

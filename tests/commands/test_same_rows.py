@@ -144,11 +144,11 @@ def test_weights_have_no_scale_and_zero_counts_nowhere(coverleaf, reports):
 
 
 def test_an_unknown_level_among_many_gets_a_warning(coverleaf, reports):
-    rows = read(reports("t.csv", 240, 0)).assign(town=[f"t{n // 2}" for n in range(240)])
+    rows = read(reports("t.csv", 330, 0)).assign(town=[f"t{n // 3}" for n in range(330)])
     rows.to_csv("t.csv", index=False)
     coverleaf("fit", "t.csv", *TEXT, "--with", "town", "--categorical", "town", "--out", "m")
-    with pytest.warns(UserWarning, match="'T0', in 240 of 240"):
-        load("m").predict(rows.assign(town=rows.town.str.upper()))
+    with pytest.warns(UserWarning, match="'new t0', in 330 of 330"):
+        load("m").predict(rows.assign(town="new " + rows.town))
 
 
 @pytest.mark.parametrize(

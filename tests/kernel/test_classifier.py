@@ -51,7 +51,7 @@ def test_threads_change_nothing(kernel, classes, monkeypatch):
     results = []
     monkeypatch.setattr(threads, "SMALL", 0)
     for count in 1, 3:
-        monkeypatch.setattr(threads, "THREADS", count)
+        monkeypatch.setattr(threads, "_numba_threads", lambda count=count: count)
         results.append(KernelLogisticCV(kernel, cv=4).fit(X, y).predict_proba(X))
     np.testing.assert_array_equal(*results)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from coverleaf.commands.training import warn
+from coverleaf.commands.warning import warn
 from coverleaf.errors import InputError
 from coverleaf.model.allowed import Allowed
 from coverleaf.model.certificate import Certificate, read_certificate
@@ -17,12 +17,11 @@ from coverleaf.model.predicting import Asked, added_columns
 from coverleaf.model.record import checksum
 from coverleaf.model.rows import Rows, is_libsvm, read_rows
 from coverleaf.model.saved import Model, load
-from coverleaf.tables.answers import STAMP, Stamp
+from coverleaf.tables.answers import STAMP, Entry, Stamp
 from coverleaf.tables.cells import Cells
 from coverleaf.tables.header import name_key
 from coverleaf.tables.marks import mark_to_stamp
 from coverleaf.tables.source import Format
-from coverleaf.tables.workbook.writing import Entry
 from coverleaf.tables.writing import check_table_destination, is_xlsx, write_table
 
 

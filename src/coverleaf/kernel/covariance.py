@@ -9,11 +9,10 @@ import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
 
+from coverleaf.kernel import operators
 from coverleaf.kernel.fitted import Expansion, Part
 from coverleaf.kernel.kernels import Kernel, join
 from coverleaf.kernel.operators.base import Matrix, Storage
-from coverleaf.kernel.operators.linear import by_column
-from coverleaf.kernel.operators.tree import column_sums
 from coverleaf.kernel.prior import Prior
 
 
@@ -93,7 +92,7 @@ class Covariance:
         for weight, matrix in others:
             matrix.multiply(a, more := np.empty_like(a))
             out += np.multiply(more, weight / first, out=more)
-        self.prior.mix(out, first * self.variance, self.intercept * column_sums(a))
+        self.prior.mix(out, first * self.variance, self.intercept * operators.tree.column_sums(a))
         self.seconds.append(perf_counter() - began)
         return out
 
@@ -128,10 +127,10 @@ class Covariance:
             if len(width):
                 matrix.slope(alpha, moved)
                 self.prior.mix(moved, variance, np.zeros(alpha.shape[1:]))
-                by_class = np.array([column_sums(x * moved) for x in (f, alpha)])
+                by_class = np.array([operators.tree.column_sums(x * moved) for x in (f, alpha)])
                 by_width.append(by_class.reshape(2, -1, len(width)).sum(axis=1))
         if u is not None:
-            self.prior.mix(u, self.variance, self.intercept * column_sums(alpha))
+            self.prior.mix(u, self.variance, self.intercept * operators.tree.column_sums(alpha))
         return np.hstack([np.sum(by_term, axis=0), np.sum(by_term, axis=2).T, *by_width])
 
     def kernel(self) -> Kernel:
@@ -154,7 +153,7 @@ class Covariance:
         for view, (weight, matrix), width in zip(self.views, self.terms, self.widths, strict=True):
             fields = view.reading | matrix.expansion(alpha)
             if is_narrow and "coef" not in fields:
-                fields["coef"] = by_column(view.X, alpha)
+                fields["coef"] = operators.linear.by_column(view.X, alpha)
             parts.append(Part(view.term.name, view.columns, weight, width, **fields))
         shared = alpha if any(part.coef is None for part in parts) else None
         return Expansion(parts, shared, intercept)

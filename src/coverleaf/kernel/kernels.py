@@ -9,10 +9,9 @@ from numpy import ndarray as Array
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
+from coverleaf.kernel import operators
 from coverleaf.kernel.inputs import positive
 from coverleaf.kernel.operators.base import Matrix, Storage
-from coverleaf.kernel.operators.linear import DenseLinear, SparseLinear
-from coverleaf.kernel.operators.rbf import rbf_block, rbf_matrix
 
 DENSE = 0.25  # the share of non-zeros past which distances are faster between dense rows
 
@@ -121,7 +120,8 @@ class LinearKernel(Term):
         return (X @ Z.T).toarray() if sparse.issparse(X) else X @ Z.T
 
     def matrix(self, X: Any, width: Array, storage: Storage) -> Matrix:
-        return (SparseLinear if sparse.issparse(X) else DenseLinear)(X, storage.dtype)
+        kind = operators.linear.SparseLinear if sparse.issparse(X) else operators.linear.DenseLinear
+        return kind(X, storage.dtype)
 
 
 @dataclass(frozen=True)
@@ -148,10 +148,10 @@ class RBFKernel(Term):
 
     def between(self, X: Any, Z: Any, width: Array) -> Array:
         X, Z = (X, Z) if sparse.issparse(X) else (X - X[0], Z - X[0])
-        return rbf_block(X, Z, width[0], np.float64)
+        return operators.rbf.rbf_block(X, Z, width[0], np.float64)
 
     def matrix(self, X: Any, width: Array, storage: Storage) -> Matrix:
-        return rbf_matrix(X, width, storage)
+        return operators.rbf.rbf_matrix(X, width, storage)
 
 
 @dataclass(frozen=True)

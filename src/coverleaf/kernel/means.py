@@ -6,8 +6,8 @@ import numpy as np
 from numpy import ndarray as Array
 from sklearn.utils.extmath import row_norms
 
+from coverleaf.kernel import operators
 from coverleaf.kernel.fitted import Expansion, Part
-from coverleaf.kernel.operators.rbf import rbf_block
 
 GROUP = 3  # rows in a mean, at the least
 MOST_MEANS = 4000  # past which groups grow, since the solve takes the cube of their number
@@ -55,7 +55,7 @@ def _interpolated(part: Part, coef: Array, centres: Array) -> Part:
     values = np.split(part.values(centres, coef), len(part.width), axis=1)
     solved = []
     for width, wanted in zip(part.width, values, strict=True):
-        among = rbf_block(centres, centres, width, np.float64)
+        among = operators.rbf.rbf_block(centres, centres, width, np.float64)
         among[np.diag_indices_from(among)] += JITTER
         solved.append(np.linalg.solve(among, wanted))
     return replace(part, centres=centres, coef=np.hstack(solved))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import ndarray as Array
 
-from coverleaf.kernel.operators import tree
+from coverleaf.kernel import operators
 from coverleaf.kernel.threads import over_rows
 from coverleaf.taxonomy import Taxonomy
 
@@ -26,17 +26,17 @@ class Prior:
     def mix(self, x: Array, variance: Array, shift: Array) -> Array:
         """Multiply each row of x by the covariance and add `shift`, in place."""
         by_node = self._by_node(variance).astype(x.dtype)
-        over_rows(tree.mix, x, self.parent, by_node, shift.astype(x.dtype))
+        over_rows(operators.tree.mix, x, self.parent, by_node, shift.astype(x.dtype))
         return x
 
     def carry(self, x: Array, old: Array, new: Array) -> None:
         """Change coefficients in place, so that `new` variances give the functions `old` gave."""
         self.mix(x, old, np.zeros(x.shape[1:]))
-        over_rows(tree.unmix, x, self.parent, self._by_node(new))
+        over_rows(operators.tree.unmix, x, self.parent, self._by_node(new))
 
     def slopes(self, f: Array, alpha: Array, y: Array, variance: Array) -> Array:
         """The derivatives of f·mix(y) and of α·mix(y) in the logarithm of each variance."""
-        by_node = tree.node_products(f, alpha, y, self.parent)
+        by_node = operators.tree.node_products(f, alpha, y, self.parent)
         return variance * np.array([np.bincount(self.group + 1, row)[1:] for row in by_node])
 
     def diagonal(self, variance: Array) -> Array:

@@ -3,6 +3,7 @@
 The pools of BLAS and of Numba's `prange` both spin while they wait, and so steal each other's
 cores. Here BLAS keeps to one thread, the loops release the GIL, and ordinary threads run both.
 Work is cut in ways that do not depend on the number of threads, and so neither do the results.
+Numba is imported only where it is used, since predicting by weights does without it.
 """
 
 import os
@@ -14,21 +15,21 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-import numba
 from threadpoolctl import ThreadpoolController
-
-from coverleaf.compiling import njit
 
 T = TypeVar("T")
 
-THREADS: int = numba.config.NUMBA_NUM_THREADS
 LANES = 4  # partial sums are made in this many fixed groups, whatever the number of threads
 SMALL = 50_000  # array entries below which waking a thread costs more than it saves
 BLOCK = 1 << 21  # entries in a scratch array, where a large one is worked through in parts
 _task = threading.local()  # in a thread of the pool, `abandoned` says that nobody waits for it
 _limiting = threading.Lock()  # held by the caller that has limited BLAS
 
-compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+
+def compiled(function: Callable[..., Any]) -> Any:
+    from coverleaf.compiling import njit
+
+    return njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function)
 
 
 @cache
@@ -87,14 +88,17 @@ def computing() -> Iterator[None]:
 
 def available() -> int:
     """How many threads the caller may use: one, if it is itself a task of the pool."""
-    if hasattr(_task, "abandoned"):
-        return 1
+    return 1 if hasattr(_task, "abandoned") else _numba_threads()
+
+
+def _numba_threads() -> int:
+    import numba
+
     try:
         numba.threading_layer()
     except ValueError:  # nobody has set a number, and asking for it would start Numba's own pool
-        return THREADS
-    chosen = numba.get_num_threads()
-    return chosen if chosen < numba.config.NUMBA_NUM_THREADS else THREADS
+        return numba.config.NUMBA_NUM_THREADS
+    return numba.get_num_threads()
 
 
 def stop_if_abandoned() -> None:

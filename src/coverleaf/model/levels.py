@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -57,7 +57,9 @@ class Level:
 
     def names(self, codes: Iterable[str]) -> list[str]:
         """Each code's title; empty if the model has none."""
-        return [self._titles.get(code, "") for code in codes]
+        is_named = self.tree is not None and self.model.record.has_names
+        titles = _titles(self.tree) if is_named else {}
+        return [titles.get(code, "") for code in codes]
 
     def answers(self, said: Predictions) -> Predictions:
         """From predictions of classes to those of these codes, whose probabilities are sums."""
@@ -69,15 +71,6 @@ class Level:
         under = sparse.csr_array((np.ones(len(column)), (np.arange(len(column)), column)))
         worth = gains(said["scores"], said["classes"], self.model.record.costs)
         return decided(codes, said["scores"] @ under, worth @ under)
-
-    @cached_property
-    def _titles(self) -> dict[str, str]:
-        tree = self.tree
-        if tree is None or not self.model.record.has_names:
-            return {}
-        # The leaves come again last, so that each keeps a code that an inner node shares.
-        nodes = [*range(tree.n_nodes), *tree.leaves(tree.labels)]
-        return {tree.code(node): tree.name(node) for node in nodes}
 
     def _code(self, label: str) -> str:
         sizes = range(len(label), 0, -1) if self._by_prefix else [len(label)]
@@ -91,6 +84,13 @@ class Level:
 
 def tree_depth(tree: Taxonomy | None) -> int:
     return 1 if tree is None else max(map(len, tree._paths.values()))
+
+
+@lru_cache(maxsize=8)  # a served model is asked for them with every row
+def _titles(tree: Taxonomy) -> dict[str, str]:
+    # The leaves come again last, so that each keeps a code that an inner node shares.
+    nodes = [*range(tree.n_nodes), *tree.leaves(tree.labels)]
+    return {tree.code(node): tree.name(node) for node in nodes}
 
 
 def node_paths(tree: Taxonomy) -> dict[str, NodePath]:

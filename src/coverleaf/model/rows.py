@@ -19,9 +19,9 @@ from coverleaf.model.allowed import Allowed
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.reading import libsvm
 from coverleaf.reading.doubts import doubt_ranges
-from coverleaf.reading.load import read_texts
 from coverleaf.reading.order import date_formats, rank_rows
 from coverleaf.reading.spellings import changed, lost_zeros, respelt
+from coverleaf.reading.texts import read_texts
 from coverleaf.tables.answers import added_names
 from coverleaf.tables.cells import Cells, frame_cells, read_cells, some
 from coverleaf.tables.numbers import read_columns

@@ -17,6 +17,14 @@ _TYPES = {"level": int, "threshold": float, "audit": float, "rows": int}
 
 
 @dataclass(frozen=True)
+class Entry:
+    """The column that a person is to fill in, and the codes of its drop-down list."""
+
+    column: str
+    codes: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Stamp:
     """What one run of `predict` was told, as a cell: `model=967c295a1588 threshold=0.8 ...`.
 

@@ -15,8 +15,8 @@ from coverleaf.errors import InputError
 from coverleaf.files import check_destination, is_model, is_stream, write_output
 from coverleaf.formulas import guarded
 from coverleaf.ledger import was_written
+from coverleaf.tables.answers import Entry
 from coverleaf.tables.source import plain_suffix
-from coverleaf.tables.workbook.writing import Entry, xlsx_bytes
 
 TABLES = (".csv", ".tsv", ".xlsx")
 UNSPECIFIC = ("", ".txt", ".dat", ".out", ".tmp")  # endings that promise no format, and get CSV
@@ -67,6 +67,8 @@ def write_table(
         sys.stdout.buffer.write(_delimited(rows, ",", verbatim))
         sys.stdout.buffer.flush()
     elif is_xlsx(path):
+        from coverleaf.tables.workbook.writing import xlsx_bytes  # slow to import
+
         write_output(path, xlsx_bytes(rows, sheet, entry))
     else:
         content = _delimited(rows, "\t" if plain_suffix(path) == ".tsv" else ",", verbatim)

@@ -6,9 +6,6 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from openpyxl.styles.numbers import is_timedelta_format
-from openpyxl.utils.datetime import from_excel
-
 # Quoted text, an escaped character, padding, a colour, locale or condition, or one character.
 _TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|.')
 # In a mask, these stand for a format's 0, # and decimal point. All else is text to be shown.
@@ -33,6 +30,9 @@ def typed(value: Any, number_format: str = "", decimal: str = ".") -> str:
 
 def dated(days: float, number_format: str, epoch: datetime.datetime) -> Any:
     """What a number in a date's format stands for. One that no calendar holds stays a number."""
+    from openpyxl.styles.numbers import is_timedelta_format
+    from openpyxl.utils.datetime import from_excel
+
     try:
         if is_timedelta_format(number_format):
             return clock(from_excel(days, epoch, timedelta=True))

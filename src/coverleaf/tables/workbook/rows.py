@@ -9,23 +9,18 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from openpyxl.utils import get_column_letter
-
 from coverleaf.errors import InputError
 from coverleaf.tables.header import HEAD, Row, find_header, fitness, name_key
 from coverleaf.tables.limits import check_limit
 from coverleaf.tables.source import Format, read_bytes
 from coverleaf.tables.workbook.formats import typed
-from coverleaf.tables.workbook.ods import ods_sheets
 from coverleaf.tables.workbook.sheet import UNCOMPUTED, Lines, Merge, Worksheet
-from coverleaf.tables.workbook.xls import xls_sheets
-from coverleaf.tables.workbook.xlsx import xlsx_sheets
 
-READERS = {".xlsx": xlsx_sheets, ".xlsm": xlsx_sheets, ".xls": xls_sheets, ".ods": ods_sheets}
+SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in READERS
+    return path.suffix.lower() in SUFFIXES
 
 
 def workbook_rows(path: Path, wanted: Sequence[str], form: Format) -> list[Row]:
@@ -75,7 +70,7 @@ def _opened(path: Path, sheet: str | None) -> Iterator[dict[str, Worksheet]]:
                 check_limit("bytes", sum(part.file_size for part in archive.infolist()), path.name)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about parts that hold no cells
-            sheets = _chosen(READERS[suffix](content), sheet, path.name)
+            sheets = _chosen(_sheets(suffix, content), sheet, path.name)
             for title in sheets:
                 check_limit("rows", sheets[title].count() - 1, f"{path.name}, sheet {title!r},")
             yield sheets
@@ -83,6 +78,13 @@ def _opened(path: Path, sheet: str | None) -> Iterator[dict[str, Worksheet]]:
         raise
     except Exception as why:  # the parsers raise a dozen kinds of error on a damaged file
         raise InputError(f"cannot read {path} as an {suffix[1:]} workbook: {why}") from why
+
+
+def _sheets(suffix: str, content: bytes) -> dict[str, Worksheet]:
+    # openpyxl is slow to import, which whoever has only a CSV need not wait for.
+    from coverleaf.tables.workbook import ods, xls, xlsx
+
+    return {".xls": xls.xls_sheets, ".ods": ods.ods_sheets}.get(suffix, xlsx.xlsx_sheets)(content)
 
 
 def _chosen(sheets: dict[str, Worksheet], name: str | None, file: str) -> dict[str, Worksheet]:
@@ -112,6 +114,8 @@ def _rows(lines: Lines, file: str, decimal: str, step: str = "") -> Iterator[Row
 
 
 def _computed(lines: Lines, file: str) -> Lines:
+    from openpyxl.utils import get_column_letter
+
     for line, row in lines:
         if UNCOMPUTED in (formats := [number_format for _, number_format, _ in row]):
             raise InputError(

@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 import openpyxl
@@ -14,7 +13,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from coverleaf.errors import InputError
 from coverleaf.formulas import guarded
-from coverleaf.tables.answers import STAMP
+from coverleaf.tables.answers import STAMP, Entry
 
 CELL_LIMIT = 32_767  # characters
 SHEET_LIMIT = 1_048_576  # rows
@@ -22,14 +21,6 @@ WIDEST = 48  # characters in a column, beyond which its cells wrap
 TALLEST = 25  # lines in a row, which a workbook limits to 409 points
 # What XML cannot hold or would change, and the _ of a text that could be taken for an escape.
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """The column that a person is to fill in, and the codes of its drop-down list."""
-
-    column: str
-    codes: Sequence[str]
 
 
 def xlsx_bytes(rows: Sequence[Sequence[Any]], title: str, entry: Entry | None) -> bytes:

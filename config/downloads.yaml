@@ -301,3 +301,31 @@ downloads:
     sha256: b947b579d3b8e74b06f93b01083d8efaff2888b43a3e362533bd88a6e1211b3a
     urls:
       - https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/domains.json
+  inpi/Patente_2670_08032022.xml:
+    sha256: a5fffc016bc740a3862a372eb25885f13f7c84cfae0744005125bb1a952506f3
+    urls:
+      - https://raw.githubusercontent.com/antonioabrantes/patentes/a1ed51fe18b25f5a2c110ab6f736a7e6e8e935e1/revistas/Patente_2670_08032022.xml
+  inpi/Patente_2676_19042022.xml:
+    sha256: 4afa7ac8e20af27181616164a69b8a70465ea1c4cd9a351bd3ab016049c52beb
+    urls:
+      - https://raw.githubusercontent.com/antonioabrantes/patentes/a1ed51fe18b25f5a2c110ab6f736a7e6e8e935e1/revistas/Patente_2676_19042022.xml
+  inpi/Patente_2677_26042022.xml:
+    sha256: b794561c292d45aa73083d013e4fb659e7beebe19000f380f590031e586ede37
+    urls:
+      - https://raw.githubusercontent.com/antonioabrantes/patentes/a1ed51fe18b25f5a2c110ab6f736a7e6e8e935e1/revistas/Patente_2677_26042022.xml
+  inpi/Patente_2691_02082022.xml:
+    sha256: 280b8879b692209bba84a87d8b4cea7dcf611c92c4ffae3a7a9a6bf6af6d74f6
+    urls:
+      - https://raw.githubusercontent.com/antonioabrantes/patentes/a1ed51fe18b25f5a2c110ab6f736a7e6e8e935e1/revistas/Patente_2691_02082022.xml
+  inpi/Patente_2702_18102022.xml:
+    sha256: c725ebb4d5ea69936cb535129ee3968ce51670f05a8cbdf2c4a4a52d77da7cfd
+    urls:
+      - https://raw.githubusercontent.com/antonioabrantes/patentes/a1ed51fe18b25f5a2c110ab6f736a7e6e8e935e1/revistas/Patente_2702_18102022.xml
+  inpi/Patente_2704_01112022.xml:
+    sha256: e68625ae63e00f06ce3610949a1d8b7950aadecf722cafc04c51521fc88e6e1c
+    urls:
+      - https://raw.githubusercontent.com/antonioabrantes/patentes/a1ed51fe18b25f5a2c110ab6f736a7e6e8e935e1/revistas/Patente_2704_01112022.xml
+  inpi/Patente_2707_22112022.xml:
+    sha256: d91d2885c7afec7f07f39cd90fbd0035c5fa7c2a7206ddee8693d74835966f40
+    urls:
+      - https://raw.githubusercontent.com/antonioabrantes/patentes/a1ed51fe18b25f5a2c110ab6f736a7e6e8e935e1/revistas/Patente_2707_22112022.xml

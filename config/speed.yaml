@@ -3,7 +3,7 @@
 suites:
   speed:
     [speed-uci, speed-spambase, speed-satimage, speed-letter, speed-objective, speed-text, speed-dmoz,
-     limits, scaling, largest]
+     serving, limits, scaling, largest]
 
 experiments:
   speed-uci: &speed
@@ -54,7 +54,7 @@ experiments:
   speed-text: &speed-text
     <<: *speed
     title: The default text model on job titles, injury reports and business activities
-    datasets: [soc-words, osha-words, uk-sic-words]
+    datasets: [soc-words, soc-terms, osha-words, uk-sic-words]
     methods: [hierarchical, linear-svc-2-jobs]
     repeats: 1
     comparisons:
@@ -64,12 +64,25 @@ experiments:
     title: The default text model on web pages
     datasets: [dmoz]
     comparisons: [{title: hierarchical on words, ours: hierarchical, peers: *linear-svcs}]
+  serving:
+    title: What a user waits for
+    section: limits
+    timing: true
+    methods: [one-row, one-row-embeddings, texts-200k, texts-200k-words, texts-1m]
+    notes:
+      - Each fit is a whole `coverleaf fit` in a new process, from the table to the model's file.
+      - One row goes through `coverleaf.load(path).predict`. Its peer is a scikit-learn pipeline of
+        tf-idf on words and characters, and LinearSVC. A cold start is `coverleaf predict` of one row.
+      - The made-up texts have 15 words each, and 1000 codes.
   limits:
     title: How near the machine's limit
     section: limits
     timing: true
     datasets: [satimage, osha-words]
     methods: [product-rate]
+    notes:
+      - A kernel product can hardly outrun this machine's plain matrix product (sgemm), and time spent
+        outside products is overhead.
   scaling:
     title: Growth with rows and classes
     section: scaling
@@ -110,3 +123,21 @@ methods:
   same-objective: {study: coverleaf.bench.studies.objective.race, params: {variance: 30}}
   product-rate: {study: coverleaf.bench.studies.limits.product_rate}
   growth: {study: coverleaf.bench.studies.growth.curves}
+  one-row: {study: &one-row coverleaf.bench.studies.serving.one_row}
+  one-row-embeddings:
+    study: *one-row
+    params: {options: [--embeddings]}
+    needs: onnxruntime
+    absent: ONNX Runtime is not installed. Install Coverleaf with its embeddings extra to add that row.
+  texts-200k: {study: &large coverleaf.bench.studies.serving.large_fit, params: {rows: 200000}}
+  texts-200k-words: {study: *large, params: {rows: 200000, options: [--features, words]}}
+  texts-1m: {study: *large, params: {rows: 1000000}}
+
+datasets:
+  soc-terms:
+    title: soc, words and characters
+    path: examples:soc.csv
+    target: code
+    text: title
+    taxonomy: prefixes
+    credit: SOC 2010 coding index, Office for National Statistics (Open Government Licence)

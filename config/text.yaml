@@ -1,7 +1,7 @@
 # Coding text, beyond the papers. Merged into config.yaml.
 
 suites:
-  text: [text, intents, text-columns, text-curve]
+  text: [text, patent-titles, intents, text-columns, text-curve]
 
 experiments:
   text: &text
@@ -19,10 +19,20 @@ experiments:
     notes:
       - &distinct No text is among both the training and the test rows, or on both sides of a fold,
         even with other case, punctuation, endings or order of its words. A code book's titles are training rows only.
-      - &one-fold Every method chooses its settings, its temperature and its threshold on the same
+      - &one-fold Every method chooses its settings, its calibration and its threshold on the same
         fifth of the training rows, and then learns from all of them.
       - Every tree is whole. To bound the time of tuning, uk-sic trains on 10,000 rows, kldb on 4000
         and osha on 3000. Each corpus has one split.
+  patent-titles:
+    <<: *text
+    title: Patent titles, from later gazettes
+    datasets: [inpi]
+    methods: [hierarchical, kernel-ridge, hierarchical-words, linear-svc-titles]
+    notes:
+      - The first four gazettes train, and the later three test. There are under two training rows a
+        code, so most of what can be learned lies in the upper levels of the tree.
+      - *distinct
+      - *one-fold
   intents:
     <<: *text
     title: Ten rows a class
@@ -72,8 +82,8 @@ methods:
     inputs: *lexical
     notes:
       - &fair The grid of C grows until the choice is not at its edge. Labels come from the C of best
-        held-out accuracy. Probabilities come from the C of least held-out log loss, under a
-        temperature fitted on the same folds, as ours is.
+        held-out accuracy. Probabilities come from the C of least held-out log loss, under our
+        calibrator, fitted on the same folds.
   hiclass-titles:
     role: hiclass
     title: hiclass, words
@@ -98,7 +108,7 @@ methods:
     needs: sentence_transformers
     absent: *no-torch
     notes:
-      - Every layer is tuned, by the same code and schedule as ours. Its temperature is fitted on the
+      - Every layer is tuned, by the same code and schedule as ours. It is calibrated on the
         first fold, and it then learns that fold's rows too.
   fasttext:
     title: fastText
@@ -106,7 +116,10 @@ methods:
     raw: text
     needs: fasttext
     absent: fastText is not installed. Install Coverleaf with its fasttext extra to add that row.
-    notes: [&first-fold Its settings and its temperature are chosen on the first fold.]
+    notes:
+      - &first-fold It is set and calibrated on the first fold.
+      - It runs on ten threads, the fewest that initialise all its weights. They race, so two runs
+        differ by a few tenths of a point, and by more if they choose other settings.
   kernel-ridge: &ridge
     title: Kernel ridge
     make: coverleaf.bench.peers.ridge.KernelRidgePeer
@@ -160,6 +173,7 @@ datasets:
       text: Activity
       code_book: codes/uk-sic-book.xlsx
       book_sheet: reworked structure
+      inner_codes: own
       credit: SIC 2007 index and structure, Office for National Statistics (Open Government Licence)
     embeddings: true
     split: {distinct: true, keep: 10000, keep_test: 3000}
@@ -173,6 +187,7 @@ datasets:
     with: [shop_maj, Montant de la dépense]
     missing: [ILLISIBLE, 0.240KG X 17.45 à 4.19/KG]
     code_book: codes/receipts-book.csv
+    inner_codes: own
     language: french
     embeddings: true
     split: {distinct: true}
@@ -200,6 +215,18 @@ datasets:
     embeddings: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     split: {distinct: true, keep: 4000, keep_test: 2000}
     credit: Job titles of January 2019, coded to KldB 2010, Germany's Federal Employment Agency (no stated licence)
+  inpi:
+    title: Brazilian patent titles
+    reader: coverleaf.bench.data.inpi.read_inpi
+    files:
+      [inpi/Patente_2670_08032022.xml, inpi/Patente_2676_19042022.xml, inpi/Patente_2677_26042022.xml,
+       inpi/Patente_2691_02082022.xml, inpi/Patente_2702_18102022.xml, inpi/Patente_2704_01112022.xml,
+       inpi/Patente_2707_22112022.xml]
+    options: {train: 4}
+    language: portuguese
+    embeddings: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    split: {distinct: true}
+    credit: Patent gazettes of 2022, classified by the examiners and applicants of INPI, Brazil (no stated licence)
   banking77:
     <<: &intents {reader: coverleaf.bench.data.corpora.read_intents, embeddings: true}
     title: BANKING77

@@ -102,12 +102,13 @@ def test_weights_do_not_link_the_rare_words_of_a_row(coverleaf, reports):
     assert len(np.unique(weights, axis=0)) == rows.code.nunique()
 
 
-def test_no_run_of_a_rare_number_can_be_guessed(coverleaf, rows):
+def test_no_run_of_a_rare_word_or_number_can_be_guessed(coverleaf, rows):
     rows.loc[20, "story"] += " 07700900123"
     rows.to_csv("old.csv", index=False)
     coverleaf("fit", "old.csv", *COLUMNS, "--features", "characters", "--out", "m")
     runs = package.load("m").words.terms_[0]
-    assert "zqab" in runs and not any(run in runs for run in ("0770", "7700", "0900", "0012"))
+    assert not runs.hashes
+    assert not any(run in runs for run in ("zqab", "0770", "7700", "0900", "0012"))
 
 
 @pytest.mark.parametrize(

@@ -27,5 +27,5 @@ def test_the_rows_that_hiding_gives_are_those_of_the_texts(recipe, drop):
     hidden = features.hide_terms(X, np.diff(X.tocsc().indptr) > 1, drop)
     saved = TextFeatures._from_state(features._to_state())
     assert_allclose(saved.transform(TEXTS).toarray(), hidden.toarray(), atol=1e-12)
-    assert (saved.transform(["van"]).nnz == 0) == drop
+    assert (saved.transform(["van"]).nnz == 0) == (drop or recipe == "characters")
     assert "quim" not in str(features._to_state())

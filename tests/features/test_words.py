@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 from coverleaf.errors import InputError
-from coverleaf.features.words import RECIPES, TextFeatures, count_features
+from coverleaf.features.words import RECIPES, TextFeatures
+from coverleaf.pipeline.features import count_features
 
 TEXTS = ["The worker fell from the ladders", "Falling ladder hit a worker", "Café burns, burning"]
 

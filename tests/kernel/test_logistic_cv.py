@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit, cross_val_predict
@@ -32,7 +33,7 @@ def test_parameters_for_each_class_lower_the_criterion(rows):
     assert apart.variance_names_ == list("abcde")
 
 
-def test_temperature_is_the_best_one_and_scales_all_probabilities(rows):
+def test_temperature_is_the_best_one_and_one_calibrator_serves_held_out_and_new_rows(rows):
     settings = {"variance": 0.5, "max_variance": 0.5}
     plain = KernelLogisticCV(**settings).fit(*rows)
     sharp = KernelLogisticCV(**settings, calibrate=True).fit(*rows)
@@ -43,11 +44,14 @@ def test_temperature_is_the_best_one_and_scales_all_probabilities(rows):
         proba = proba ** (factor / sharp.temperature_)
         return proba / proba.sum(axis=1, keepdims=True)
 
-    np.testing.assert_allclose(sharp.cv_proba_, cooled(plain.cv_proba_), atol=1e-6)
-    np.testing.assert_allclose(sharp.predict_proba(rows[0]), cooled(plain.predict_proba(rows[0])))
-    assert all(
-        log_loss(rows[1], cooled(plain.cv_proba_, f)) > sharp.cv_log_loss_ for f in (0.9, 1.1)
-    )
+    def calibrated(proba):
+        return softmax(sharp.calibrator_(np.log(proba)), axis=1)
+
+    np.testing.assert_allclose(sharp.cv_proba_, calibrated(plain.cv_proba_), atol=1e-6)
+    expected = calibrated(plain.predict_proba(rows[0]))
+    np.testing.assert_allclose(sharp.predict_proba(rows[0]), expected)
+    losses = [log_loss(rows[1], cooled(plain.cv_proba_, factor)) for factor in (0.9, 1, 1.1)]
+    assert losses[1] == min(losses)
 
 
 @pytest.mark.parametrize("n", [2, 5, 10])

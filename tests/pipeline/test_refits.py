@@ -198,8 +198,9 @@ def test_a_rule_peers_chosen_point_is_its_model(name, library):
     assert grid.scores["size"][grid.chosen] == fitted.estimator.n_conditions_
 
 
-def test_fasttexts_chosen_point_is_its_model():
+def test_fasttexts_chosen_point_is_its_model(monkeypatch):
     pytest.importorskip("fasttext")
+    monkeypatch.setattr(f"{PEERS}.raw_text.FastTextPeer._THREADS", 1)  # so that two fits agree
     split = rows()
     train, test = (
         np.array([" ".join(f"w{at}x{value > 0}" for at, value in enumerate(row)) for row in X])

@@ -15,7 +15,7 @@ from coverleaf.errors import InputError
 from coverleaf.features.meaning import TextEmbeddings
 from coverleaf.features.words import TextFeatures, strings
 
-WORDS, MEANING = "words", "meaning"
+WORDS, CHARACTERS, MEANING = "words", "characters", "meaning"
 KNOTS = 9
 
 
@@ -170,7 +170,7 @@ class TextViews:
 
 def block_title(column: str) -> str:
     """The name of the block of a column beside the text."""
-    return f"column {column}" if column in (WORDS, MEANING) else column
+    return f"column {column}" if column in (WORDS, CHARACTERS, MEANING) else column
 
 
 def words_of(features: Any) -> TextFeatures | None:

@@ -1,12 +1,12 @@
-"""Raw text, or word counts, to sparse rows of unit length."""
+"""Raw text to sparse rows of tf-idf."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -17,18 +17,10 @@ import Stemmer
 import stop_words
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.feature_extraction.text import (
-    ENGLISH_STOP_WORDS,
-    CountVectorizer,
-    TfidfTransformer,
-    TfidfVectorizer,
-)
-from sklearn.feature_selection import VarianceThreshold
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.errors import InputError
+from coverleaf.features.term_counts import all_terms, are_pairs, idf, joined, known_terms
 from coverleaf.features.vocabulary import Vocabulary
 from coverleaf.frames import as_pandas
 from coverleaf.parameters import NONE, check_parameters, one_of
@@ -40,7 +32,9 @@ RECIPES = {
     "pairs": ("pairs",),
     "characters": ("characters",),
     "mixed": ("words", "characters"),
+    "auto": ("pairs", "characters"),
 }
+MAX_PAIRS = 50_000  # the commonest; a fit holds a weight for each of them and each class
 _CONSTRAINTS = {"recipe": one_of(*RECIPES), "language": NONE | one_of(*Stemmer.algorithms())}
 _SIGNED = regex.compile(r"\b\w++(?:\+\+|[+#](?!\w))")
 # Unicode folds Turkish capitals to other letters than their own lower case. Where the language is
@@ -74,8 +68,7 @@ class Spelling:
 
     def analyser(self, block: str) -> Callable[[str], list[str]]:
         if block == "characters":
-            runs = CountVectorizer(preprocessor=self.folded, analyzer="char_wb", ngram_range=(2, 4))
-            return runs.build_analyzer()
+            return lambda text: [run for word in self.folded(text).split() for run in _runs(word)]
         # One letter can be the whole difference, as in "hepatitis B".
         words = (regex.compile if self.marks else re.compile)(r"\w+").findall
         stem = Stemmer.Stemmer(self.stemmer).stemWords if self.stemmer else list
@@ -92,16 +85,18 @@ class Spelling:
 
 
 class TextFeatures(TransformerMixin, BaseEstimator):
-    """Turn strings into sparse rows of unit length.
+    """Turn strings into sparse rows, which for the training texts have unit length.
 
     recipe: "paper" counts Porter stems without English stop words, as Seeger (2008) did. The
         others are tf-idf with logarithmic counts: of stems ("words"), of stems and those pairs of
         neighbouring stems that two texts or more have ("pairs"), of runs of two to four characters
-        ("characters", which needs no spaces between words), or of both stems and runs ("mixed").
+        ("characters", which needs no spaces between words), of stems and runs ("mixed"), or of
+        stems, pairs and runs ("auto").
     language: the Snowball stemmer to use, or None for no stemming. In another language than
         English, "paper" takes that stemmer too, and that language's stop words.
 
-    A missing text, or one with no term seen in training, gives a row of zeros.
+    A term that training lacked has no column. But for "paper" it still counts in the length, as a
+    rare term of a held-out row does, so such a row is shorter. A missing text gives zeros.
     """
 
     def __init__(self, recipe: str = "words", language: str | None = "english") -> None:
@@ -116,29 +111,29 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         self._check_params()
         texts = strings(X)
         self.spelling_ = _spelling(self.recipe, self.language)
-        vectorisers = []
+        self.terms_, self.idf_, blocks = [], [], []
         for block in RECIPES[self.recipe]:
-            analyser = self.spelling_.analyser(block)
-            if not any(map(analyser, texts)):
-                raise InputError(f"No text has a term that the recipe {self.recipe!r} can use.")
-            terms = _without_lone_pairs(map(analyser, texts)) if block == "pairs" else None
-            vectorisers.append(self._vectoriser(block, terms))
-        blocks = [each.fit_transform(texts) for each in vectorisers]
-        self.terms_ = [Vocabulary(each.get_feature_names_out().tolist()) for each in vectorisers]
-        self.idf_ = [each.idf_ for each in vectorisers if each.use_idf]
-        return _joined(blocks)
+            terms, counts = all_terms(map(self.spelling_.analyser(block), texts))
+            rows_with = np.bincount(counts.indices, minlength=len(terms))
+            kept = _without_rare_pairs(rows_with, are_pairs(block, terms))
+            self.terms_.append(Vocabulary([terms[column] for column in kept]))
+            if block != "paper":
+                self.idf_.append(idf(rows_with[kept], len(texts)))
+            blocks.append(self._weighted(counts[:, kept], len(blocks)))
+        if not any(map(len, self.terms_)):
+            raise InputError(f"No text has a term that the recipe {self.recipe!r} can use.")
+        self.unknown_idf_ = float(idf(1, len(texts))) if self.idf_ else 0.0
+        return joined(blocks, [0.0] * len(blocks))
 
     def transform(self, X: Any) -> sparse.csr_matrix:
         check_is_fitted(self)
-        texts = strings(X)
-        blocks = []
+        texts, blocks, unknown = strings(X), [], []
         for place, block in enumerate(RECIPES[self.recipe]):
-            analyse = self.spelling_.analyser(block)
-            counts = _term_counts(map(analyse, texts), self.terms_[place])
-            if self.idf_:
-                counts.data = (1 + np.log(counts.data)) * self.idf_[place][counts.indices]
-            blocks.append(counts)
-        return _joined(blocks)
+            analysed = map(self.spelling_.analyser(block), texts)
+            counts, squares = known_terms(analysed, self.terms_[place], block)
+            blocks.append(self._weighted(counts, place))
+            unknown.append(self.unknown_idf_**2 * squares)
+        return joined(blocks, unknown)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Each column's term. Runs of characters are in brackets, and hashed terms are numbered."""
@@ -153,49 +148,53 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         """The stems that have a column, or None if the recipe reads no stems."""
         return None if self.recipe == "characters" else self.terms_[0]
 
+    def character_columns(self) -> int:
+        """How many of the last columns are for runs of characters that get a kernel term apart."""
+        return len(self.terms_[1]) if self.recipe == "auto" and len(self.terms_[0]) else 0
+
     def hide_terms(self, X: Any, is_common: np.ndarray, drop: bool) -> sparse.csr_matrix:
-        """Keep the terms that are not common only as hashes, or `drop` them.
+        """Keep the terms that are not common only as hashes, or `drop` them. Such runs always go.
 
         X has rows that these features made, and the result is what they then make of those texts.
         """
-        blocks, start = [], 0
+        blocks, unknown, start = [], [], 0
         for place, block in enumerate(RECIPES[self.recipe]):
             vocabulary = self.terms_[place]
             is_clear = is_common[start : start + len(vocabulary)]
-            is_hashed = ~is_clear & (not drop)
-            if block == "characters":  # all runs of digits can be tried, and chained into numbers
-                is_hashed &= [not any(map(str.isdigit, run)) for run in vocabulary.terms]
+            # A hash would not hide a run: all runs can be tried, and chained into whole words.
+            is_hashed = ~is_clear & (not drop and block != "characters")
             self.terms_[place], kept = vocabulary.hiding(is_clear, is_hashed)
+            old, as_unknown = X[:, start : start + len(vocabulary)], np.zeros(len(vocabulary))
             if self.idf_:
+                is_lost = ~(is_clear | is_hashed | are_pairs(block, vocabulary.terms))
+                as_unknown = is_lost * self.unknown_idf_ / self.idf_[place]
                 self.idf_[place] = self.idf_[place][kept]
-            blocks.append(X[:, start + kept])
+            blocks.append(old[:, kept])
+            unknown.append(old.power(2) @ as_unknown**2)
             start += len(vocabulary)
-        return _joined(blocks)
+        return joined(blocks, unknown)
 
     def _check_params(self) -> None:
         check_parameters(self, _CONSTRAINTS, InputError)
 
-    def _vectoriser(self, block: str, terms: list[str] | None = None) -> TfidfVectorizer:
-        weighted = block != "paper"
-        return TfidfVectorizer(
-            analyzer=self.spelling_.analyser(block),
-            vocabulary=terms,
-            norm=None,
-            use_idf=weighted,
-            sublinear_tf=weighted,
-        )
+    def _weighted(self, counts: sparse.csr_matrix, place: int) -> sparse.csr_matrix:
+        """The tf-idf of a block's counts, which are overwritten."""
+        if self.idf_:
+            counts.data = (1 + np.log(counts.data)) * self.idf_[place][counts.indices]
+        return counts
 
     def _to_state(self) -> dict[str, Any]:
         terms = [asdict(vocabulary) for vocabulary in self.terms_]
         learned = {"terms": terms, "idf": self.idf_, "spelling": asdict(self.spelling_)}
-        return self.get_params() | learned
+        return self.get_params() | learned | {"unknown_idf": self.unknown_idf_}
 
     @classmethod
     def _from_state(cls, state: Mapping[str, Any]) -> TextFeatures:
         features = cls(state["recipe"], state["language"])
         features._check_params()
         features.terms_ = [Vocabulary(**terms) for terms in state["terms"]]
-        features.idf_ = [np.asarray(idf, dtype=float) for idf in state["idf"]]
+        features.idf_ = [np.asarray(block, dtype=float) for block in state["idf"]]
+        features.unknown_idf_ = float(state["unknown_idf"])
         features.spelling_ = Spelling(**state["spelling"])
         return features
 
@@ -206,9 +205,11 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         return tags
 
 
-def count_features() -> Pipeline:
-    """tf-idf rows from word counts, without the columns that never vary in the training rows."""
-    return make_pipeline(VarianceThreshold(), TfidfTransformer(sublinear_tf=True))
+@lru_cache(maxsize=1 << 14)
+def _runs(word: str) -> list[str]:
+    """Every run of two to four characters in a word and the spaces around it."""
+    word = f" {word} "
+    return [word[at : at + size] for size in (2, 3, 4) for at in range(len(word) - size + 1)]
 
 
 def _spelling(recipe: str, language: str | None) -> Spelling:
@@ -217,16 +218,18 @@ def _spelling(recipe: str, language: str | None) -> Spelling:
     if recipe != "paper":
         return plain
     if language in ("english", "porter"):
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # predicting does without it
+
         return replace(plain, stemmer="porter", stop_words=sorted(ENGLISH_STOP_WORDS))
     listed = language in stop_words.AVAILABLE_LANGUAGES
     words = stop_words.get_stop_words(str(language)) if listed else []
     return replace(plain, stop_words=sorted(set(map(plain.folded, words))))
 
 
-def _without_lone_pairs(texts: Iterable[list[str]]) -> list[str]:
-    """Most pairs occur in one text only, and would more than double the columns for no gain."""
-    counts = Counter(term for terms in texts for term in set(terms))
-    return sorted(term for term, count in counts.items() if count > 1 or " " not in term)
+def _without_rare_pairs(rows_with: np.ndarray, is_pair: np.ndarray) -> np.ndarray:
+    """The columns to keep. Lone pairs would more than double them for no gain."""
+    too_rare = np.sort(rows_with[is_pair])[:-MAX_PAIRS].max(initial=1)
+    return np.flatnonzero(~is_pair | (rows_with > too_rare))
 
 
 def strings(X: Any) -> list[str]:
@@ -241,26 +244,3 @@ def strings(X: Any) -> list[str]:
 
 def term_name(block: str, term: str) -> str:
     return f"[{term}]" if block == "characters" else term
-
-
-def _term_counts(texts: Iterable[list[str]], vocabulary: Vocabulary) -> sparse.csr_matrix:
-    """How often each text, given as its terms, has each term of the vocabulary."""
-    columns, ends = list[int](), [0]
-    for terms in texts:
-        columns += [column for column in map(vocabulary.column, terms) if column is not None]
-        ends.append(len(columns))
-    cells = np.ones(len(columns)), np.array(columns, np.int32), ends
-    counts = sparse.csr_matrix(cells, (len(ends) - 1, len(vocabulary)))
-    counts.sum_duplicates()
-    return counts
-
-
-def _joined(blocks: list[Any]) -> sparse.csr_matrix:
-    """Blocks of equal length side by side, in rows of unit length."""
-    rows = _unit_rows(sparse.csr_matrix(sparse.hstack(list(map(_unit_rows, blocks)))))
-    rows.sort_indices()
-    return rows
-
-
-def _unit_rows(X: Any) -> Any:
-    return normalize(X) if min(X.shape) else X

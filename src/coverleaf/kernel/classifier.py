@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -14,6 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from coverleaf.calibration import Calibrator
 from coverleaf.frames import as_pandas
 from coverleaf.kernel import inputs, kernels
 from coverleaf.kernel.covariance import Covariance, Parameters, TermRows, plain
@@ -25,7 +27,6 @@ from coverleaf.kernel.prior import build_prior
 from coverleaf.kernel.problem import Problem
 from coverleaf.kernel.progress import Progress
 from coverleaf.kernel.solvers.base import Outcome, Solver
-from coverleaf.kernel.solvers.choose import check_memory, choose
 from coverleaf.kernel.threads import computing
 from coverleaf.parameters import (
     COUNT,
@@ -47,7 +48,6 @@ _FITTED = (
     "variance_names_",
     "width_",
     "rank_",
-    "temperature_",
     "objective_",
     "converged_",
     "n_products_",
@@ -100,7 +100,12 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         except (KeyError, ValueError) as why:
             raise ValueError(f"chosen and rival need one of classes_ for each row: {why}") from why
         with computing():
-            return self._expansion.contrast(X, pair[0], pair[1], 1 / self.temperature_)
+            u, rows = self._expansion(X), np.arange(X.shape[0])
+            sharpness = self.calibrator_.sharpness(u)
+            parts = self._expansion.contrast(X, pair[0], pair[1], sharpness)
+        shifts = self.calibrator_(u) - sharpness[:, None] * u  # between branches of the tree
+        lead = shifts[rows, pair[0]] - shifts[rows, pair[1]]
+        return replace(parts, intercept=parts.intercept + lead)
 
     def similar_rows(self, X: Any, k: int = 3) -> tuple[Array, Array]:
         """The numbers of each row's k most similar training rows, and their correlations with it.
@@ -115,6 +120,10 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         """The fitted model in a few lines of text."""
         check_is_fitted(self)
         return describe(self)
+
+    @property
+    def temperature_(self) -> float:
+        return self.calibrator_.temperature
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_expansion")
@@ -142,7 +151,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         rows, step = X.shape[0], min(max(1, BATCH[0] // len(self.classes_)), BATCH[1])
         with computing(), Progress("Predicting", self.verbose) as progress:
             for start in range(0, rows, step):
-                some = answer(self._expansion(X[start : start + step]) / self.temperature_)
+                some = answer(self.calibrator_(self._expansion(X[start : start + step])))
                 if not start:
                     out = np.empty((rows, *some.shape[1:]), some.dtype)
                 out[start : start + step] = some
@@ -153,6 +162,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, sample_weight: Any, by_class: bool, max_variance: float = 0
     ) -> tuple[Problem, Solver, Parameters]:
         """The checked input, with a kernel that is not yet built, and the parameters as given."""
+        from coverleaf.kernel.solvers.choose import check_memory, choose  # they bring in Numba
+
         if self.__sklearn_is_fitted__():
             del self._expansion  # a fit that fails must not leave half of two models
         check_parameters(self, self._constraints)
@@ -235,7 +246,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         self.solver_ = solver.name
         self.objective_, self.converged_ = fit.objective, fit.converged
         self.n_iter_, self.n_products_ = fit.steps, len(kernel.seconds)
-        self.product_seconds_, self.temperature_ = sum(kernel.seconds), 1.0
+        self.product_seconds_, self.calibrator_ = sum(kernel.seconds), Calibrator()
         self._expansion = self._functions(problem, alpha)
         self.endings_ = [f"The fit to all rows {solver.ending(fit)}"]
         if not fit.converged:
@@ -271,6 +282,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
             "feature_names": None if names is None else names.tolist(),
             "taxonomy": None if self.taxonomy_ is None else self.taxonomy_._to_state(),
             "expansion": self._expansion.to_state(),
+            "calibrator": asdict(self.calibrator_),
             "fitted": {name.rstrip("_"): getattr(self, name) for name in _FITTED},
         }
 
@@ -285,6 +297,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
             model.feature_names_in_ = np.array(state["feature_names"], dtype=object)
         model._expansion = Expansion.from_state(state["expansion"])
         model.kernel_ = kernels.kernel_from_state(state["learned_kernel"])
+        model.calibrator_ = Calibrator(**state["calibrator"])
         for name in _FITTED:
             setattr(model, name, state["fitted"][name.rstrip("_")])
         return model

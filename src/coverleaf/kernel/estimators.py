@@ -128,7 +128,7 @@ class KernelLogisticCV(KernelClassifier):
     cv : int, splitter or list of (train, test) pairs
         An int draws that many folds with `random_state`, without regard to the classes.
     calibrate : bool
-        Divide the logits by a temperature that is learned from the held-out predictions.
+        Make the probabilities true of the held-out rows, at every level of the taxonomy.
     max_variance : float
         No variance grows beyond this. Fits get slower as variances grow.
     min_gain : float
@@ -147,7 +147,7 @@ class KernelLogisticCV(KernelClassifier):
     cv_log_loss_ : the mean held-out log loss
     path_ : for each evaluation, its `rows`, `variance`, `width` and `log_loss`. Those on a first
         sample of the rows are listed here, but not counted in `n_evaluations_`
-    temperature_ : 1 unless `calibrate`
+    calibrator_, temperature_ : what `calibrate` learned; without it, the temperature is 1
     n_evaluations_, cv_fold_seconds_, final_fit_seconds_ : what learning and the last fit took
     """
 
@@ -234,7 +234,7 @@ class KernelLogisticCV(KernelClassifier):
             answers = criterion.answers(tol)
             if self.centres != "rows" and problem.kernel.has_width:
                 answers = self._answers_over_means(X, solver, criterion, tol)
-            held = summarise(answers, problem.labels.shares, problem.weights, self.calibrate)
+            held = summarise(answers, problem.labels, problem.weights, self.calibrate)
             learned, folds = judged.kernel.parameters, criterion.outcomes
             guess = criterion.start(len(problem.rows))
             del criterion, answers, judged  # the last fit needs their memory
@@ -247,7 +247,7 @@ class KernelLogisticCV(KernelClassifier):
             self._keep(problem, solver, alpha, outcome)
 
         self.held_out_, self._n_rows = held, len(problem.rows)
-        self.temperature_, self.cv_log_loss_ = held.temperature, held.log_loss
+        self.calibrator_, self.cv_log_loss_ = held.calibrator, held.log_loss
         self._note_learning(stop, [solver.ending(fold) for fold in folds if not fold.converged])
         return self
 

@@ -10,9 +10,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from coverleaf.kernel import weights
-from coverleaf.kernel.operators.linear import by_column
-from coverleaf.kernel.operators.rbf import rbf_block
+from coverleaf.kernel import operators, weights
 from coverleaf.kernel.threads import BLOCK, available, each
 
 
@@ -73,7 +71,8 @@ class Part:
 
         def strip(start: int) -> Array:
             rows, pairs = X[start : start + step], zip(self.width, columns, strict=True)
-            return np.hstack([rbf_block(rows, self.centres, w, np.float64) @ a for w, a in pairs])
+            block = operators.rbf.rbf_block
+            return np.hstack([block(rows, self.centres, w, np.float64) @ a for w, a in pairs])
 
         return np.vstack(each(strip, range(0, X.shape[0], step)))
 
@@ -98,7 +97,7 @@ class Part:
         Columns of one pool get equal weights. Rounding moves a row's logits by about a third of a
         `step`, if the row is no longer than the training rows.
         """
-        coef = by_column(self.centres, shared) if self.coef is None else self.coef
+        coef = operators.linear.by_column(self.centres, shared) if self.coef is None else self.coef
         weights.share(coef, pools if self.columns is None else pools[self.columns])
         longest = row_norms(self.centres).max() or 1.0
         step = 2.0 ** np.round(np.log2(step / longest))  # which then tells no row's length
@@ -119,7 +118,7 @@ class Expansion:
         values = (p.weight * p.values(p.select(X), coef) for p, coef in self.with_coef())
         return sum(values) + self.intercept
 
-    def contrast(self, X: Any, chosen: Array, rival: Array, scale: float) -> ScoreParts:
+    def contrast(self, X: Any, chosen: Array, rival: Array, scale: Array) -> ScoreParts:
         """scale · (u[chosen] − u[rival]) for each row, in parts."""
         columns, terms, every = sparse.csr_array(X.shape), {}, np.arange(X.shape[0])
         for part, coef in self.with_coef():
@@ -138,7 +137,9 @@ class Expansion:
                     block.row,
                     (words if part.columns is None else part.columns[words])[block.col],
                 )
-                columns += sparse.csr_array((weight * block.data * lead, places), X.shape)
+                columns += sparse.csr_array(
+                    (weight[block.row] * block.data * lead, places), X.shape
+                )
         return ScoreParts(columns, terms, scale * (self.intercept[chosen] - self.intercept[rival]))
 
     def nearest(self, X: Any, k: int) -> tuple[Array, Array]:
@@ -160,7 +161,9 @@ class Expansion:
             for part, words in zip(parts, by_word, strict=True):
                 rows = part.select(X[start : start + step])
                 if words is None:
-                    block = rbf_block(rows, part.centres, part.width.mean(), np.float64)
+                    block = operators.rbf.rbf_block(
+                        rows, part.centres, part.width.mean(), np.float64
+                    )
                 else:
                     block = (rows @ words).toarray()
                 total, ours = total + part.weight * block, ours + size(part, rows)

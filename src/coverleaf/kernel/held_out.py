@@ -1,4 +1,4 @@
-"""What the held-out logits give: a temperature, each row's probabilities and a log loss."""
+"""What the held-out logits give: a calibrator, each row's probabilities and a log loss."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 from scipy import sparse
-from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
+from coverleaf.calibration import Calibrator, ancestors_of
 from coverleaf.kernel.fitted import largest
-from coverleaf.kernel.labels import likeliest
+from coverleaf.kernel.labels import Labels, likeliest
 from coverleaf.kernel.solvers.base import Batch
 
 MAX_TEMPERATURE = 4.0  # and its inverse: rows that are all held out right would drive it to 0
 WHOLE = 1 << 24  # rows times classes, up to which every probability is kept
 TOP = 10  # the probabilities that a row keeps beyond that
-CALIBRATION = 1 << 22  # logits that are enough to learn a temperature from
+CALIBRATION = 1 << 22  # logits that are enough to calibrate by
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class HeldOut:
     confidence: Array  # its probability
     own: Array  # the probability of the row's own label
     log_loss: float
-    temperature: float
+    calibrator: Calibrator
 
     def spread(self, rows: int) -> Array:
         """Probabilities for all rows of X. Classes that were not kept share what is left evenly."""
@@ -46,9 +46,9 @@ class HeldOut:
         return out
 
 
-def summarise(batches: Iterator[Batch], shares: Any, weights: Array, calibrate: bool) -> HeldOut:
+def summarise(batches: Iterator[Batch], labels: Labels, weights: Array, calibrate: bool) -> HeldOut:
     """Reduce the logits as they come. A row that is held out several times gets its mean."""
-    temperature, first, seen = 1.0, [], 0
+    shares, calibrator, first, seen = labels.shares, Calibrator(), [], 0
     if calibrate:
         for batch in batches:
             first.append(batch)
@@ -56,11 +56,12 @@ def summarise(batches: Iterator[Batch], shares: Any, weights: Array, calibrate: 
             if seen * shares.shape[1] >= CALIBRATION:
                 break
         rows, logits = map(np.concatenate, zip(*first, strict=True))
-        temperature = _best_temperature(logits, shares[rows], weights[rows])
+        above = ancestors_of(labels.taxonomy, labels.classes)
+        calibrator = Calibrator.fit(logits, shares[rows], weights[rows], above, MAX_TEMPERATURE)
 
     places, kept, own, losses = [], [], [], []
     for rows, logits in chain(first, batches):
-        log_proba = log_softmax(logits.astype(np.float64) / temperature, axis=1)
+        log_proba = log_softmax(calibrator(logits), axis=1)
         losses.append(-shares[rows].multiply(log_proba).sum(axis=1))
         proba = np.exp(log_proba, out=log_proba)
         own.append(shares[rows].multiply(proba).sum(axis=1))
@@ -78,17 +79,4 @@ def summarise(batches: Iterator[Batch], shares: Any, weights: Array, calibrate: 
     best = likeliest(proba) if sparse.issparse(proba) else proba.argmax(axis=1)
     loss = float(np.average(np.concatenate(losses), weights=weights[every]))
     confidence = proba[np.arange(len(rows)), best]
-    return HeldOut(rows, proba, best, confidence, mean @ np.concatenate(own), loss, temperature)
-
-
-def _best_temperature(logits: Array, shares: Any, weights: Array) -> float:
-    """The T for which softmax(logits / T) has the least weighted log loss."""
-    logits = logits - logits.max(axis=1, keepdims=True)
-    own = weights @ shares.multiply(logits).sum(axis=1)
-
-    def loss(sharpness: float) -> float:
-        scaled = np.maximum(logits * float(sharpness), -60)
-        return weights @ np.log(np.exp(scaled).sum(axis=1, dtype=np.float64)) - sharpness * own
-
-    bounds = 1 / MAX_TEMPERATURE, MAX_TEMPERATURE
-    return float(1 / minimize_scalar(loss, bounds=bounds, options={"xatol": 1e-3}).x)
+    return HeldOut(rows, proba, best, confidence, mean @ np.concatenate(own), loss, calibrator)

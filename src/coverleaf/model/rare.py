@@ -90,7 +90,8 @@ def coarsen_text(split: Split, features: Any, data: Dataset, rows: np.ndarray, d
     is_common = in_book | (_counts(blocks[WORDS][rows]) >= LEAST_ROWS)
     blocks[WORDS] = words.hide_terms(blocks[WORDS], is_common, drop)
     if not blocks[WORDS].shape[1]:
-        raise InputError(f"--compact keeps no term, since none is in {LEAST_ROWS} different rows")
+        cause = "--compact" if drop else f"--features {words.recipe}"
+        raise InputError(f"{cause} keeps no term, since none is in {LEAST_ROWS} different rows")
     if isinstance(features, TextViews):
         for name, values in pd.DataFrame(data.extra).reset_index(drop=True).items():
             coding = _coarse(features.codings_[name], values[rows].dropna(), drop)
@@ -101,7 +102,8 @@ def coarsen_text(split: Split, features: Any, data: Dataset, rows: np.ndarray, d
         features.blocks_ = columns
     X = sparse.hstack(list(blocks.values()), format="csr")
     views = tuple(View(name, span) for name, span in columns.items() if span.stop > span.start)
-    return replace(split, X_train=X, X_test=X[:0], views=views)
+    runs = words.character_columns()
+    return replace(split, X_train=X, X_test=X[:0], views=views, character_columns=runs)
 
 
 def _counts(X: Any) -> np.ndarray:

@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_selection import VarianceThreshold
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from coverleaf.equality import paired, string_keys
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.meaning import TextEmbeddings
-from coverleaf.features.recipes import choose_recipe
 from coverleaf.features.views import WORDS, TextViews
-from coverleaf.features.words import TextFeatures, count_features
+from coverleaf.features.words import TextFeatures
+from coverleaf.pipeline import PILOT
 from coverleaf.pipeline.guarantee import learned_from
 from coverleaf.pipeline.split import Split, View
 from coverleaf.reading.spec import FLAGS, TableSpec
@@ -81,6 +84,11 @@ def make_split(
     return split, features
 
 
+def count_features() -> Pipeline:
+    """tf-idf rows from word counts, without the columns that never vary in the training rows."""
+    return make_pipeline(VarianceThreshold(), TfidfTransformer(sublinear_tf=True))
+
+
 def _relative(weights: np.ndarray) -> np.ndarray | None:
     """Weights of mean 1, since a learner's prior would tell 1 from 1000. None if all are equal."""
     if not weights.any():
@@ -124,14 +132,11 @@ def _with_text(
     if not len(texts):
         raise InputError("the code book has no titles or descriptions to learn from")
     recipe = spec.features
-    if recipe == "auto" and split.folds:
-        once = np.ones(len(texts), bool)  # its judge leaves out one row at a time
-        if split.keys is not None:
-            once[: len(train)] = ~pd.Series(split.keys).duplicated()
-        judged = int(once[: len(train)].sum())
-        recipe, _ = choose_recipe(texts[once], y[once], split.seed, spec.language, judged=judged)
-    elif recipe == "auto":
-        recipe = "mixed"  # few words to go by, so their parts count too
+    folds = _with_book(split, data, titles)
+    if recipe == "auto" and folds:
+        pilot = import_module(PILOT).characters_pay
+        if not pilot(texts, y, folds[0], split.taxonomy, spec.language, split.seed):
+            recipe = "pairs"
 
     features: Any = TextFeatures(recipe, spec.language)
     if encoder is None and data.extra is None:
@@ -154,11 +159,12 @@ def _with_text(
         X_train=X_train,
         y_train=y,
         X_test=X_test,
-        folds=_with_book(split, data, titles),
+        folds=folds,
         weights=weights,
         views=tuple(View(name, block) for name, block in blocks.items()),
         learned=learned_from(data, features, None),
         book_rows=len(book),
+        character_columns=getattr(features, "words_", features).character_columns(),
         texts=(TextFeatures(recipe, spec.language), texts, data.X[test]),
     )
     return split, features

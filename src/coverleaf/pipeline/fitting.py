@@ -12,7 +12,6 @@ from coverleaf.features.views import TextViews
 from coverleaf.pipeline import learner, tuning
 from coverleaf.pipeline.costs import class_costs, with_costs
 from coverleaf.pipeline.families import adapt
-from coverleaf.pipeline.sharpness import AFTER_TUNING
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 
@@ -78,8 +77,6 @@ def fit(
             search.fit(split.X_train, split.y_train, **split.fit_params())
         else:
             search._fit(split.X_train, split.y_train, **split.fit_params(), X_final=split.X_final)
-            if search.calibrate:
-                search.temperature_ *= AFTER_TUNING
 
     family = adapt(search.best_estimator_ if isinstance(search, GridSearchCV) else search, costs)
     family.settle(method, split)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from coverleaf.pipeline.reliability import back_off_scores, calibration_scores
 from coverleaf.pipeline.split import Split
 from coverleaf.pipeline.thresholds import calibration_error, threshold_for
 from coverleaf.pipeline.two_classes import two_class_scores
@@ -46,6 +47,9 @@ def score(
         of_choice = (scores * (said["predicted"][:, None] == said["classes"])).sum(axis=1)
         metrics["log_loss"] = -np.mean(np.log(np.maximum(of_truth[known], LEAST_PROBABILITY)))
         metrics["calibration_error"] = 100 * calibration_error(of_choice, correct)
+        metrics |= calibration_scores(of_choice, correct)
+        if split.taxonomy is not None:
+            metrics |= back_off_scores(split.taxonomy, truth, scores, said["classes"])
     if split.taxonomy is not None:
         metrics |= hierarchical_scores(
             split.taxonomy, truth, scores, said["classes"], is_probability

@@ -40,6 +40,7 @@ class Split:
     raw: tuple[Any, Any] | None = None  # a table's training and test rows, as data frames
     learned: Learned = field(default_factory=Learned)
     book_rows: int = 0  # so many last rows of X_train are a code book's, and are never held out
+    character_columns: int = 0  # so many last columns of the words' view have a term apart
     texts: tuple[Any, Any, Any] | None = None  # the unfitted words, training texts and test texts
     keys: np.ndarray | None = None  # of the coded training rows, if equal ones must share a fold
     labelled_keys: np.ndarray | None = None  # of a table's training rows, each with its label
@@ -102,6 +103,7 @@ class Split:
         if WORDS in blocks and len(kept) < len(train):
             fitted = clone(words)
             blocks[WORDS] = fitted.fit_transform(train[kept]), fitted.transform(test)
+            split = replace(split, character_columns=fitted.character_columns())
         columns = side_by_side({name: pair[0].shape[1] for name, pair in blocks.items()})
         return replace(
             split,

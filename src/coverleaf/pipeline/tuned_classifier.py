@@ -35,7 +35,7 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
     ----------
     model : a sentence-transformers model on the Hugging Face hub, or its folder
     taxonomy : a `Taxonomy`, or the result of `read_code_book`, whose titles are then learned too
-    recipe, language : as for `TextFeatures`; "auto" chooses the recipe on the training rows
+    recipe, language : as for `TextFeatures`; "auto" drops characters that do not pay
     epochs : passes over the rows; by default from ten for few rows to five for many
     max_steps : the most steps; by default 4000
 

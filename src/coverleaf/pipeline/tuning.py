@@ -2,7 +2,7 @@
 
 A tuned encoder knows its rows' labels, so folds over those rows would flatter. It is therefore
 tuned without the first fold's held-out rows, and that fold alone gives the kernel's parameters,
-the temperature and every held-out figure. Only then does it learn those rows too, for the last fit.
+the calibrator and every held-out figure. Only then does it learn those rows too, for the last fit.
 """
 
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from coverleaf.calibration import ancestors_of, best_temperature
 from coverleaf.errors import InputError
 from coverleaf.features import meaning
 from coverleaf.features.encoders import TUNER, extras, running
@@ -22,7 +23,6 @@ from coverleaf.features.encoders.files import tunable
 from coverleaf.features.meaning import TextEmbeddings, Tuning
 from coverleaf.features.views import MEANING, WORDS, side_by_side
 from coverleaf.features.words import strings
-from coverleaf.pipeline.sharpness import best_sharpness
 from coverleaf.pipeline.split import Split, View
 from coverleaf.reading.spec import TableSpec
 from coverleaf.taxonomy import Taxonomy
@@ -85,7 +85,7 @@ def _tuned_if_it_helps(
     vectors = tuner.vectors()
     weights = np.ones(len(held)) if split.weights is None else split.weights[held]
     before, after = (
-        best_sharpness(head.scores(own[held]), labels[held], weights)[1]
+        best_temperature(head.scores(own[held]), labels[held], weights)[1]
         for head, own in ((tuner.lone_head(fit), tuner.frozen), (tuner.head, vectors))
     )
     if not before - after > _LEAST_GAIN:
@@ -123,11 +123,7 @@ def _blocks(split: Split, X: Any, vectors: np.ndarray) -> dict[str, Any]:
 
 
 def _ancestors(tree: Taxonomy | None, classes: np.ndarray) -> np.ndarray | None:
-    """Each class's node at each depth above the deepest. A short path repeats its leaf."""
-    if tree is None or (tree := tree.with_labels(classes)).depth.max() < 2:
+    """The nodes above each class, numbered from 0: (classes, levels)."""
+    if not len(levels := ancestors_of(tree, classes)):
         return None
-    nodes, levels = tree.leaves(classes), []
-    for depth in range(tree.depth.max() - 1, 0, -1):
-        nodes = np.where(tree.depth[nodes] > depth, tree.parent[nodes], nodes)
-        levels.append(nodes)
     return np.unique(levels, return_inverse=True)[1].reshape(len(levels), -1).T.copy()

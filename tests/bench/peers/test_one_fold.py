@@ -8,6 +8,7 @@ from sklearn.preprocessing import normalize
 from coverleaf.bench.peers.one_fold import climb
 from coverleaf.bench.peers.raw_text import FastTextPeer
 from coverleaf.bench.peers.ridge import KernelRidgePeer
+from coverleaf.calibration import Calibrator
 
 FOLDS = [(np.arange(60), np.arange(60, 80))]
 
@@ -47,6 +48,6 @@ def test_fasttext_gives_its_own_answers_and_no_text_passes_for_a_label():
     assert sorted(peer.model_.labels) == ["__label__0", "__label__1"]
     assert peer.predict(["NURSE", "cook"]).tolist() == ["nurse", "cook"]
     labels, chances = peer.model_.predict(["head nurse"], k=2)
-    peer.sharpness_ = 1
+    peer.calibrator_ = Calibrator()
     order = [int(label[-1]) for label in labels[0]]
     assert_allclose(peer.predict_proba(["head nurse"])[0, order], chances[0], atol=1e-3)

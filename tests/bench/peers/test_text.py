@@ -10,6 +10,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import LinearSVC
 
 from coverleaf.bench.peers.text import HiclassPeer, TunedPeer
+from coverleaf.calibration import Calibrator
 from coverleaf.errors import InputError
 from coverleaf.taxonomy import Taxonomy
 
@@ -97,5 +98,5 @@ def test_a_peers_temperature_helps_on_new_rows():
     X, y, _ = noisy(10, count=1200)
     peer = TunedPeer("linear-svc", noisy(10)[2]).fit(X[:120], y[:120])
     calibrated = log_loss(y[120:], peer.predict_proba(X[120:]))
-    peer.sharpness_ = 1
+    peer.calibrator_ = Calibrator()
     assert calibrated < 0.9 * log_loss(y[120:], peer.predict_proba(X[120:]))

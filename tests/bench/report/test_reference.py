@@ -46,6 +46,20 @@ def test_verify_can_fail(rerun, change, expected):
     assert expected in differences(rerun(**change))[0]
 
 
+def test_fasttext_alone_is_held_to_its_error_and_no_more(rerun):
+    def racing(**change):
+        again = rerun(**change)
+        again.run["config"] = {
+            "experiments": {"generic": {"methods": ["a"]}},
+            "methods": {"a": {"make": "coverleaf.bench.peers.raw_text.FastTextPeer"}},
+        }
+        return again
+
+    publish("made-up", racing().write())
+    assert ["d / b" in text for text in differences(racing(error=(11, 13)))] == [True]
+    assert "a: error is 15, the reference 11" in differences(racing(error=(14, 16)))[0]
+
+
 def test_other_data_are_a_difference(rerun):
     again = rerun()
     again.about("d", checksums={"d.csv": "bb"})

@@ -51,7 +51,7 @@ class KernelGrid(ClassifierMixin, BaseEstimator):
                 for point in along_width:
                     problem.kernel.set(_parameters(start, point))
                     logits = criterion.answers(_FOLD_TOL)
-                    held = summarise(logits, problem.labels.shares, problem.weights, False)
+                    held = summarise(logits, problem.labels, problem.weights, False)
                     wrong = held.best != problem.labels.likeliest[held.rows]
                     errors.append(100 * np.average(wrong, weights=problem.weights[held.rows]))
                     losses.append(held.log_loss)

@@ -9,8 +9,9 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from coverleaf.calibration import Calibrator, ancestors_of
 from coverleaf.pipeline.grids import Point, SearchedGrid
-from coverleaf.pipeline.sharpness import best_sharpness
+from coverleaf.taxonomy import Taxonomy
 
 
 class OneFoldPeer(ClassifierMixin, BaseEstimator, ABC):
@@ -20,16 +21,17 @@ class OneFoldPeer(ClassifierMixin, BaseEstimator, ABC):
     """
 
     cv: Any
+    taxonomy: Taxonomy | None  # by which it is calibrated; it learns without
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "OneFoldPeer":
         self.classes_, labels = np.unique(y, return_inverse=True)
         weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
         fold = self.cv[0] if self.cv else None
-        scores, self.sharpness_ = self._learn(X, labels, weights, fold), 1.0
+        scores, self.calibrator_ = self._learn(X, labels, weights, fold), Calibrator()
         if fold is not None:
-            held = fold[1]
-            self.sharpness_, _ = best_sharpness(scores, labels[held], weights[held])
-            proba = softmax(self.sharpness_ * scores, axis=1)
+            held, above = fold[1], ancestors_of(self.taxonomy, self.classes_)
+            self.calibrator_ = Calibrator.fit(scores, labels[held], weights[held], above)
+            proba = softmax(self.calibrator_(scores), axis=1)
             self.held_out_ = SimpleNamespace(
                 rows=held, best=proba.argmax(axis=1), confidence=proba.max(axis=1)
             )
@@ -39,7 +41,7 @@ class OneFoldPeer(ClassifierMixin, BaseEstimator, ABC):
         return self.classes_[self._scores(X).argmax(axis=1)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return softmax(self.sharpness_ * self._scores(X), axis=1)
+        return softmax(self.calibrator_(self._scores(X)), axis=1)
 
     @abstractmethod
     def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:

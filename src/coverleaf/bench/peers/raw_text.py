@@ -14,7 +14,7 @@ from coverleaf.features.meaning import Tuning, tidy
 from coverleaf.features.words import strings
 from coverleaf.pipeline import tuning
 from coverleaf.pipeline.grids import Point, Refit
-from coverleaf.pipeline.sharpness import AFTER_TUNING
+from coverleaf.taxonomy import Taxonomy
 
 
 class FineTunedPeer(OneFoldPeer):
@@ -31,12 +31,14 @@ class FineTunedPeer(OneFoldPeer):
         epochs: int | None = None,
         cv: Any = (),
         random_state: int = 0,
+        taxonomy: Taxonomy | None = None,
     ) -> None:
         self.encoder = encoder
         self.rate = rate
         self.epochs = epochs
         self.cv = cv
         self.random_state = random_state
+        self.taxonomy = taxonomy
 
     def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:
         self.encoder_ = tuning.base_encoder(self.encoder)
@@ -56,21 +58,27 @@ class FineTunedPeer(OneFoldPeer):
         return scores
 
     def _scores(self, X: Any) -> np.ndarray:
-        return self.head_.scores(self.encoder_.transform(X)) / AFTER_TUNING
+        return self.head_.scores(self.encoder_.transform(X))
 
 
 class FastTextPeer(OneFoldPeer):
     """fastText on lower-case words and their pairs, with its passes and subwords searched.
 
-    It takes no weights, so those count only in its search and temperature.
+    It takes no weights, so those count only in its search and calibration.
     """
 
     ignores_weights = True
+    # Each thread initialises a tenth of the input weights, so fewer would leave most of them at 0,
+    # which cost 0.6 points on job titles. Threads race, so runs differ by a few tenths of a point.
+    _THREADS = 10
     _GRID: ClassVar[dict[str, list]] = {"maxn": [0, 5], "epoch": [12, 25, 50, 100, 200]}
 
-    def __init__(self, cv: Any = (), random_state: int = 0) -> None:
+    def __init__(
+        self, cv: Any = (), random_state: int = 0, taxonomy: Taxonomy | None = None
+    ) -> None:
         self.cv = cv
         self.random_state = random_state
+        self.taxonomy = taxonomy
 
     def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:
         lines, found = np.array(_lines(X), dtype=object), {}
@@ -112,7 +120,7 @@ class FastTextPeer(OneFoldPeer):
                 lr=1.0,
                 wordNgrams=2,
                 bucket=200_000,
-                thread=1,  # more would give another result in each run
+                thread=self._THREADS,
                 seed=self.random_state,
                 verbose=0,
             )

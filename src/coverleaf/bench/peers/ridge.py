@@ -11,6 +11,7 @@ from coverleaf.bench.peers.one_fold import OneFoldPeer, climb
 from coverleaf.errors import InputError
 from coverleaf.features.views import MEANING, WORDS
 from coverleaf.pipeline.grids import Point, Refit
+from coverleaf.taxonomy import Taxonomy
 
 MAX_ROWS = 20_000  # it holds four matrices of rows by rows, which then take 6 GB
 
@@ -29,9 +30,12 @@ class KernelRidgePeer(OneFoldPeer):
         "columns": [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3],
     }
 
-    def __init__(self, blocks: dict[str, slice] | None = None, cv: Any = ()) -> None:
+    def __init__(
+        self, blocks: dict[str, slice] | None = None, cv: Any = (), taxonomy: Taxonomy | None = None
+    ) -> None:
         self.blocks = blocks
         self.cv = cv
+        self.taxonomy = taxonomy
 
     def _learn(self, X: Any, labels: np.ndarray, weights: np.ndarray, fold: Any) -> Any:
         if len(labels) > MAX_ROWS:

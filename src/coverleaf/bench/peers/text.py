@@ -17,9 +17,9 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.extmath import safe_sparse_dot
 from sklearn.utils.validation import check_is_fitted
 
+from coverleaf.calibration import Calibrator, ancestors_of, best_temperature
 from coverleaf.errors import InputError
 from coverleaf.pipeline.grids import Point, Refit, SearchedGrid
-from coverleaf.pipeline.sharpness import best_sharpness
 from coverleaf.taxonomy import Taxonomy
 from coverleaf.taxonomy.sweeps import sum_down
 
@@ -36,14 +36,13 @@ class _Trial:
     scores: np.ndarray
     accuracy: float
     log_loss: float
-    sharpness: float  # one over the temperature
 
 
 class TunedPeer(ClassifierMixin, BaseEstimator):
     """ "linear-svc", "logistic" or "hiclass", tuned for each score that it is compared on.
 
     `predict` uses the C of best held-out accuracy. `predict_proba` uses the C of least held-out
-    log loss, under a softmax whose temperature is fitted on the same rows, as ours is. The grid
+    log loss, under our calibrator, which is fitted on the same rows as for our models. The grid
     grows until neither choice lies at its edge. `cv` lists the folds. With none, C is fixed.
     """
 
@@ -58,7 +57,7 @@ class TunedPeer(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> TunedPeer:
         self.classes_, column = np.unique(y, return_inverse=True)
         weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
-        self.costs_, self.sharpness_ = (_GRIDS[self.peer][0],) * 2, 1.0
+        self.costs_, self.calibrator_ = (_GRIDS[self.peer][0],) * 2, Calibrator()
         if self.cv:
             self._search(X, column, weights)
         path = _Path(self, X, column, weights)
@@ -69,7 +68,7 @@ class TunedPeer(ClassifierMixin, BaseEstimator):
         return self.classes_[self.scorers_[self.costs_[0]](X).argmax(axis=1)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return softmax(self.sharpness_ * self.scorers_[self.costs_[1]](X), axis=1)
+        return softmax(self.calibrator_(self.scorers_[self.costs_[1]](X)), axis=1)
 
     def refit_grid(
         self, points: list[Point], X: Any, y: Any, X_new: Any, sample_weight: Any = None
@@ -105,8 +104,9 @@ class TunedPeer(ClassifierMixin, BaseEstimator):
         }
         self.searched_ = SearchedGrid.whole({"C": costs}, measured, costs.index(self.costs_[0]))
         labels, chances = (trials[C] for C in self.costs_)
-        self.sharpness_, best = chances.sharpness, labels.scores.argmax(axis=1)
-        confidence = softmax(self.sharpness_ * chances.scores, axis=1)[np.arange(len(rows)), best]
+        best, above = labels.scores.argmax(axis=1), ancestors_of(self.taxonomy, self.classes_)
+        self.calibrator_ = Calibrator.fit(chances.scores, column[rows], weights[rows], above)
+        confidence = softmax(self.calibrator_(chances.scores), axis=1)[np.arange(len(rows)), best]
         self.held_out_ = SimpleNamespace(rows=rows, best=best, confidence=confidence)
 
 
@@ -152,8 +152,8 @@ class _Path:
 
 
 def _trial(scores: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> _Trial:
-    sharpness, loss = best_sharpness(scores, truth, weights)
-    return _Trial(scores, weights @ (scores.argmax(axis=1) == truth), loss, sharpness)
+    _, loss = best_temperature(scores, truth, weights)
+    return _Trial(scores, weights @ (scores.argmax(axis=1) == truth), loss)
 
 
 class HiclassPeer(ClassifierMixin, BaseEstimator):

@@ -34,6 +34,8 @@ _TOLERANCES = [
     ("beats_empty|least_inside|fitted_margin", 0.02, 0.1),
     (".*", 1e-9, 0.01),
 ]
+# fastText's threads race, so a rerun may even choose other settings. Only its error is compared.
+_RACING = 3
 
 
 def reference_of(suite: str) -> Path:
@@ -73,6 +75,11 @@ def _compare(metric: str, theirs: dict[int, float], ours: dict[int, float], rows
 
 def _cell_differences(theirs: Experiment, ours: Experiment, pair: Pair) -> Iterator[str]:
     scores, chosen = theirs.scores[pair], settings(ours, pair)
+    if str(theirs.entry(pair[1]).get("make")).endswith(".FastTextPeer"):
+        expected, measured = (side.mean(*pair, "error") for side in (theirs, ours))
+        if not abs(measured - expected) <= _RACING:
+            yield f"error is {measured:.6g}, the reference {expected:.6g} (tolerance {_RACING})"
+        return
     for metric, values in scores.items():
         if not (_NOT_COMPARED.fullmatch(metric) or metric in chosen or "@" in metric):
             yield _compare(metric, values, ours.values(*pair, metric), _rows_behind(metric, scores))

@@ -1,7 +1,7 @@
 """Kernel logistic regression, as the pipeline builds, questions and explains it."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from operator import add
 from typing import Any, ClassVar
@@ -9,24 +9,34 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from coverleaf.features.views import MEANING, WORDS, words_of
+from coverleaf.features.views import CHARACTERS, MEANING, WORDS, words_of
 from coverleaf.kernel import KernelLogistic, KernelLogisticCV, LinearKernel
 from coverleaf.kernel.kernels import CentredKernel, Kernel
 from coverleaf.pipeline.families.base import Predictions, Savable, ranked
 from coverleaf.pipeline.families.score_parts import lacks_words, score_parts, sentence
 from coverleaf.pipeline.specs import MethodSpec
-from coverleaf.pipeline.split import Split, View
+from coverleaf.pipeline.split import Split
 
 NEAREST = 3
 # What a model keeps when nothing can be held out to learn a kernel by.
 _UNTUNED: dict[str, Any] = {"variance": 30.0, "variances": "shared"}
 
 
-def _term(view: View) -> Kernel:
-    """A view's kernel, with the values where learning starts and that a fit without folds keeps."""
-    if view.name == MEANING:
-        return CentredKernel(view.columns, 0.8, MEANING)
-    return LinearKernel(view.columns, 0.3 if view.name == WORDS else 0.03, view.name)
+def _terms(split: Split) -> Iterator[Kernel]:
+    """The kernel's terms, with the weights where learning starts, or stays if it has no folds."""
+    for view in split.views:
+        columns, weight = view.columns, 0.3 if len(split.views) > 1 else 1.0
+        if view.name == MEANING:
+            yield CentredKernel(columns, 0.8, MEANING)
+        elif view.name != WORDS:
+            yield LinearKernel(columns, 0.03, view.name)
+        elif split.character_columns:
+            # On six corpora, characters were given from half to nearly all of the two's weight.
+            cut = columns.stop - split.character_columns
+            yield LinearKernel(slice(columns.start, cut), weight * 2 / 3, WORDS)
+            yield LinearKernel(slice(cut, columns.stop), weight * 4 / 3, CHARACTERS)
+        else:
+            yield LinearKernel(columns, weight, WORDS)
 
 
 class KernelFamily(Savable):
@@ -42,9 +52,10 @@ class KernelFamily(Savable):
 
     @classmethod
     def build(cls, make: Any, given: dict[str, Any], split: Split) -> Any:
-        names = [view.name for view in split.views]
-        if len(names) > 1 or MEANING in names:
-            given = given | {"kernel": reduce(add, map(_term, split.views))}
+        terms = list(_terms(split))
+        has_views = len(split.views) > 1 or MEANING in split.blocks
+        if has_views or (len(terms) > 1 and given.get("kernel") == "linear"):
+            given = given | {"kernel": reduce(add, terms)}
         if len(split.folds) == 1 and make is KernelLogisticCV:
             # One fold is cheap, and its wide error would end the learning early: on requests, that
             # doubled the calibration error.

@@ -121,10 +121,7 @@ def speed(experiment: Experiment) -> list[Block]:
 
 
 def limits(experiment: Experiment) -> list[Block]:
-    caption = (
-        "How much speed is left to gain. A kernel product can hardly outrun this machine's plain "
-        "matrix product (sgemm), and time spent outside products is overhead."
-    )
+    caption = "These figures measure the machine as much as the code, so no rerun must match them."
     return scores(experiment, "rates", caption, experiment.metrics)
 
 

@@ -24,12 +24,17 @@ _PARTS = {
 def text(experiment: Experiment) -> list[Block]:
     costs = (
         "Probabilities and cost. Lower is better throughout. Log loss is over the test rows whose "
-        "code has coded training rows; calibration error is the mean gap between confidence and "
-        "accuracy. Time includes the choice of settings. It includes embedding the training rows "
-        f"only where the encoder is tuned. {SPREAD}"
+        "code has coded training rows. Time includes the choice of settings. It includes embedding "
+        f"the training rows only where the encoder is tuned. {SPREAD}"
     )
+    honesty = (
+        "Whether confidences are true. Calibration error is the mean gap between confidence and "
+        "accuracy in five bins of equal size, and true confidences would show its floor by chance. "
+        f"Backing off gives a row its deepest node of probability 0.9, if not the root. {SPREAD}"
+    )
+    promises = ["calibration_error_5", "calibration_error_floor", "back_off", "back_off_accuracy"]
     unseen = "Test rows whose code has no coded training row, so only a code book can tell of it."
-    measures = ["log_loss", "calibration_error", "fit_cpu_seconds", "peak_memory_mb"]
+    measures = ["log_loss", "fit_cpu_seconds", "peak_memory_mb"]
     return [
         "Our models against what analysts would use instead, on the same rows and folds.",
         *TREE_KEY,
@@ -39,6 +44,7 @@ def text(experiment: Experiment) -> list[Block]:
         *scores(experiment, "scores", f"Accuracy and the taxonomy's scores. {SPREAD}", TREE_SCORES),
         *scores(experiment, "unseen", unseen, ["unseen_rows", "unseen_accuracy"]),
         *scores(experiment, "probabilities", costs, measures),
+        *scores(experiment, "confidence", honesty, promises),
         *_estimates(experiment),
         *calibration(experiment),
         *coding(experiment),

@@ -25,6 +25,7 @@ from coverleaf.errors import InputError
 from coverleaf.features.encoders import ON_ONNX, ON_TORCH, TUNER
 from coverleaf.features.encoders.files import DEFAULT_MODEL, tunable
 from coverleaf.files import SHIPPED
+from coverleaf.pipeline import PILOT
 from coverleaf.pipeline.specs import MethodSpec
 
 
@@ -88,7 +89,9 @@ def prepare_job(
     split = entry.get("split", {})
     embedded = embed.output if embed else None
     job = PrepareJob("", data, split, repeats, folds, embedded, folds_used)
-    code = fingerprint.code("coverleaf.bench.workflow.running.prepare", *_readers(data))
+    is_text = data.table.text or data.table.embeddings or data.table.code_book
+    pilot = [PILOT] if is_text and data.table.features == "auto" else []
+    code = fingerprint.code("coverleaf.bench.workflow.running.prepare", *_readers(data), *pilot)
     key = fingerprint.digest(asdict(job) | {"data": identity}, code)
     return replace(job, output=paths.PREPARED.format(dataset=name, key=key))
 

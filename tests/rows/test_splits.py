@@ -82,3 +82,12 @@ def test_only_a_placeholders_labels_may_part_in_the_folds():
 def test_too_many_training_rows_are_refused():
     with pytest.raises(InputError, match="100 of 100"):
         split_rows(dataset(), 0, train=100)
+
+
+@pytest.mark.parametrize("common_rows", [0, 30])
+def test_the_rows_of_one_id_stay_on_one_side(common_rows):
+    ids, X = np.arange(100).astype(str)[np.arange(100) // 3], np.arange(100.0)[:, None]
+    X[: 3 * common_rows : 3] = -1
+    train, test = split_rows(Dataset(X, Y, "vectors", ids=ids), 0, distinct=True)
+    assert not set(ids[train]) & set(ids[test])
+    assert 20 < len(test) < 40

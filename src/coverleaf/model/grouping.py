@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from coverleaf.equality import paired, string_keys
+from coverleaf.equality import paired
 from coverleaf.errors import InputError
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.sample import NO_GROUPS, SampledTable
 from coverleaf.reading.ids import id_columns, id_keys, row_ids
+from coverleaf.rows.units import id_units
 from coverleaf.tables.answers import added_names
 
 
@@ -32,7 +33,7 @@ def read_grouping(model: FittedPipeline, sample: SampledTable, keys: np.ndarray)
         if (gaps := (names == "") & sample.checked).any():
             raise InputError(f"{table.file}, line {gaps.idxmax()}: no {groups!r} to group it by")
         names = id_keys([names])[0].to_numpy()
-        return Grouping(_numbered(names), table.find(groups), names)
+        return Grouping(id_units(names), table.find(groups), names)
 
     used = [told.target or model.target, *record.text, *record.columns, *told.columns.values()]
     used = [table.find(name) for name in [*used, *record.levels] if table.has(name)]
@@ -44,19 +45,13 @@ def read_grouping(model: FittedPipeline, sample: SampledTable, keys: np.ndarray)
     if cells is not None:
         ids = pd.to_numeric(pd.Series(cells), errors="coerce").to_numpy(float)
         counts_rows = (np.diff(ids) == 1).sum() > len(ids) / 2  # afresh in each of several files
-        if (numbers := _numbered(cells)).max() + 1 < len(cells) and not counts_rows:
+        if (numbers := id_units(cells)).max() + 1 < len(cells) and not counts_rows:
             return Grouping(numbers, column)
         ids = ids if np.isfinite(ids).all() else None
     # Any other id, such as a shop's, names a case only if the row recurs with it.
     for name in id_columns([table], candidates):
-        numbers = _numbered(table.column(name).to_numpy())
+        numbers = id_units(table.column(name).to_numpy())
         cases = pd.factorize(paired(keys, numbers.astype(np.uint64)))[0]
         if len(keys) - 1 - cases.max() > (len(keys) - 1 - numbers.max()) / 2:
             return Grouping(cases, name)
     return Grouping(np.arange(len(keys)), ids=ids)
-
-
-def _numbered(cells: np.ndarray) -> np.ndarray:
-    """A number from 0 for each value. Each gap has its own."""
-    gaps = np.arange(len(cells), dtype=np.uint64)
-    return pd.factorize(np.where(cells == "", gaps, string_keys(cells)))[0]

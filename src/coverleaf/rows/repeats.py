@@ -6,7 +6,7 @@ import pandas as pd
 from coverleaf.equality import paired, string_keys
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.keys import row_keys
-from coverleaf.rows.units import too_regular
+from coverleaf.rows.units import id_units, linked, too_regular
 
 FEWEST = 5  # different rows that fill the usual folds
 FEW, OFTEN = 20, 10  # possible rows, or else rows for each possible one, that make repeats natural
@@ -38,8 +38,16 @@ def repeat_by_nature(data: Dataset) -> bool:
 
 
 def binding_keys(data: Dataset) -> np.ndarray | None:
-    """The keys by which equal rows stay on one side of a split. None if they repeat by nature."""
-    return None if repeat_by_nature(data) else data.keys
+    """The keys by which equal rows, and those of one id, stay on one side of a split.
+
+    None if no id recurs, and equal rows repeat by nature.
+    """
+    keys = None if repeat_by_nature(data) else data.keys
+    if data.ids is None or not count_repeats(cases := id_units(data.ids)):
+        return keys
+    both = cases if keys is None else linked(cases, keys)
+    # One common text may link most ids, which would leave nothing to hold out.
+    return (both if np.bincount(both).max() <= len(both) / FEWEST else cases).astype(np.uint64)
 
 
 def fold_keys(keys: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -1,9 +1,6 @@
 """Seeded splits into training and test rows, and of the training rows into folds."""
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import (
     GroupKFold,
     GroupShuffleSplit,
@@ -15,6 +12,7 @@ from sklearn.model_selection import (
 from coverleaf.errors import InputError
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.repeats import binding_keys
+from coverleaf.rows.units import linked
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
 
@@ -22,14 +20,6 @@ Folds = list[tuple[np.ndarray, np.ndarray]]
 def has_fixed_test(data: Dataset) -> bool:
     """Whether every repeat has the same test rows, so that only its folds differ."""
     return data.is_test is not None or data.order is not None
-
-
-def _linked(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """Groups that share a key, as one group."""
-    # Keys and groups are the two sides of a graph, and each row links one of each.
-    n, own = len(keys), pd.factorize(keys)[0]
-    links = np.ones(n), (own, n + pd.factorize(groups)[0])
-    return connected_components(sparse.coo_matrix(links, shape=(2 * n, 2 * n)))[1][own]
 
 
 def _firsts(keys: np.ndarray) -> np.ndarray:
@@ -73,7 +63,7 @@ def split_rows(
             raise InputError("The column to order by has too few distinct values to split on.")
         fit, held = rows[~late], rows[late]
     elif groups is not None:
-        groups = groups if keys is None else _linked(groups, keys)
+        groups = groups if keys is None else linked(groups, keys)
         if len(np.unique(groups)) < 3:
             raise InputError("The column to group by needs at least three groups.")
         splitter = GroupShuffleSplit(1, train_size=size / len(rows), random_state=seed)

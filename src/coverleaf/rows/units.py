@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.special import gammainccinv, gammaincinv
 
-from coverleaf.equality import paired, value_keys
+from coverleaf.equality import paired, string_keys, value_keys
 
 _SURPRISE = 1e-3  # a chance too small to believe in
 _FEWEST = 12  # distinct rows, whose counts then share a factor by a chance of about 2⁻¹²
@@ -42,6 +44,20 @@ def table_units(X: Any, y: np.ndarray, has_columns: bool = True) -> np.ndarray:
 def labelled_keys(X: Any, y: np.ndarray) -> np.ndarray:
     """Keys that are equal for rows with the same cells and the same class number."""
     return paired(value_keys(X), y.astype(np.uint64))
+
+
+def id_units(ids: np.ndarray) -> np.ndarray:
+    """A number from 0 for each id. Each gap, which is an empty text, has its own."""
+    gaps = np.arange(len(ids), dtype=np.uint64)
+    return pd.factorize(np.where(ids == "", gaps, string_keys(ids)))[0]
+
+
+def linked(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Groups that share a key, as one group."""
+    # Keys and groups are the two sides of a graph, and each row links one of each.
+    n, key = len(keys), pd.factorize(keys)[0]
+    links = np.ones(n), (key, n + pd.factorize(groups)[0])
+    return connected_components(sparse.coo_matrix(links, shape=(2 * n, 2 * n)))[1][key]
 
 
 def one_of_each(units: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import openpyxl
 import pytest
-from openpyxl.styles import Alignment
+from openpyxl.styles import Alignment, Font
 
 from coverleaf import read_code_book
 from coverleaf.errors import InputError
@@ -635,3 +635,32 @@ def test_the_indents_of_a_workbook_give_the_tree(tmp_path, columns):
 def test_an_indented_list_of_names(save):
     tree = read_code_book(save("Toys\n  Kites\n  Other\nTools\n  Saws\n  Other\n", "b.txt"))
     assert leaf_paths(tree) == {"Toys/Kites", "Toys/Toys>Other", "Tools/Saws", "Tools/Tools>Other"}
+
+
+def in_bold(path, codes, bold):
+    book = openpyxl.Workbook()
+    for code in ["Code", *codes.split()]:
+        book.active.append([code, "Title" if code == "Code" else f"Of {code.lower()}"])
+        book.active[book.active.max_row][1].font = Font(bold=code in ["Code", *bold.split()])
+    book.save(path / "b.xlsx")
+    return path / "b.xlsx"
+
+
+@pytest.mark.parametrize(
+    ("codes", "bold", "leaves"),
+    [
+        ("LAND OAT OAK SEA COD", "LAND SEA", "LAND/OAT LAND/OAK SEA/COD"),
+        ("LAND OAT OAK SEA COD", "OAT SEA", "LAND OAT OAK SEA COD"),
+        ("1 11 12 13 2 21 22", "1 12", "1/11 1/12 1/13 2/21 2/22"),
+    ],
+)
+def test_bold_headings_give_the_tree_and_emphasis_does_not(tmp_path, codes, bold, leaves):
+    path = in_bold(tmp_path, codes, bold)
+    tree = read_code_book(path)
+    assert leaf_paths(tree) == set(leaves.split())
+    assert read_code_book(path, columns=tree.book.columns) == tree
+
+
+def test_bold_headings_of_two_levels_are_not_taken_for_one(tmp_path):
+    with pytest.raises(InputError, match=r"only by its type|is bold like a heading"):
+        read_code_book(in_bold(tmp_path, "LAND CROP OAT RYE SEA FISH COD", "LAND CROP SEA FISH"))

@@ -10,6 +10,7 @@ from coverleaf.books.codes import is_code
 from coverleaf.books.column import says
 from coverleaf.books.layouts import Layout
 from coverleaf.books.nesting import spelling_faults
+from coverleaf.books.sheet import BOLD
 from coverleaf.tables.header import name_key
 from coverleaf.taxonomy.paths import NodePath
 
@@ -56,6 +57,7 @@ def doubts(layout: Layout) -> Iterator[str]:
         witnesses.groups_agree,
         _no_column_has_parents,
         _no_cell_lists_codes,
+        _bold_rows_are_one_level,
     ):
         yield from check(layout)
 
@@ -171,3 +173,10 @@ def _no_cell_lists_codes(layout: Layout) -> Iterator[str]:
             if len(starts) > 1 and all(re.search(r"\d\d", s) and is_code(s) for s in starts):
                 line = layout.sheet.lines[row]
                 yield f"line {line}: {column} has several codes in one cell; give each a row"
+
+
+def _bold_rows_are_one_level(layout: Layout) -> Iterator[str]:
+    if (depth := layout.roles.depth) and depth.name == BOLD:
+        for line, pair in zip(layout.sheet.lines, pairwise([*depth.cells, "0"]), strict=True):
+            if pair == ("0", "0"):
+                yield f"line {line} is bold like a heading, but no plain row follows it"

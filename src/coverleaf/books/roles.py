@@ -10,7 +10,7 @@ from typing import Any
 
 from coverleaf.books.column import ARROWS, Column
 from coverleaf.books.levels import count_paths
-from coverleaf.books.sheet import INDENT, Sheet
+from coverleaf.books.sheet import BOLD, INDENT, Sheet
 from coverleaf.errors import InputError
 from coverleaf.tables.header import name_key
 
@@ -95,7 +95,7 @@ def split_role(entry: str) -> tuple[str, str]:
 
 def header_names(entries: Sequence[str]) -> set[str]:
     """The headers that these entries name, as against the columns' numbers."""
-    names = {name_key(name) for _, name in map(split_role, entries)} - {INDENT}
+    names = {name_key(name) for _, name in map(split_role, entries)} - {INDENT, BOLD}
     return {name for name in names if not re.fullmatch(r"[\d.,]+|-", name)}
 
 

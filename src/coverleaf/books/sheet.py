@@ -14,10 +14,11 @@ from coverleaf.books.column import Column
 from coverleaf.books.header import section_heading, split_header
 from coverleaf.errors import InputError
 from coverleaf.tables.header import Row, filled, name_key, tidy
+from coverleaf.tables.workbook import Bold
 from coverleaf.taxonomy.paths import spell
 
 BLANKS = {"na", "n/a", "N/A", "n.a.", "#N/A", "NULL", "null", "nan", "NaN", "-", "–", "—", "."}
-INDENT = "indentation"  # the name of `Sheet.indent` among the columns
+INDENT, BOLD = "indentation", "bold"  # the names that `Sheet.indent` may have among the columns
 _INDENT = re.compile(r"[-–.\s]{2,}(?=\S)|\t|")
 _CODE_AND_TITLE = re.compile(rf"({LETTERS}|{NEGATIVE}|{DIGITS}?)(?: +[-–—:])?:? +(\S.*)")
 
@@ -28,7 +29,7 @@ class Sheet:
     lines: list[int] = field(default_factory=list)  # of each row
     headings: dict[int, tuple[str, str]] = field(default_factory=dict)  # code and title, by line
     notes: list[int] = field(default_factory=list)  # the lines of titles and notes
-    indent: Column | None = None  # how far each row is indented, if they differ
+    indent: Column | None = None  # each row's depth by its indent, or else by its type
 
     @classmethod
     def of(cls, saved: list[Row], names: Set[str]) -> Sheet:
@@ -47,7 +48,8 @@ class Sheet:
             for count, part in enumerate(_split(_without_blanks(cells)), 1):
                 part_number = f"{number}.{count}".removesuffix(".1")
                 columns.append(Column(len(columns), part_number, " ".join(name.split()), part))
-        indent = _indent([cells for line, cells in saved if line in kept])
+        as_saved = [cells for line, cells in saved if line in kept]
+        indent = _indent(as_saved) or _type(as_saved)
         return cls(columns, list(kept), headings, sorted(notes - dict(body).keys()), indent)
 
     def find(self, name: str) -> Column:
@@ -58,7 +60,7 @@ class Sheet:
         by_number = {str(c.place + 1): c for c in self.columns} | {
             c.number: c for c in self.columns
         }
-        by_number |= {INDENT: self.indent} if self.indent else {}
+        by_number |= {self.indent.name: self.indent} if self.indent else {}
         if not named and name not in by_number:
             shown = ", ".join(str(column) for column in self.columns[:12] if column.values)
             raise InputError(f"it has no column {name!r}, only {shown}")
@@ -117,6 +119,14 @@ def _split(cells: list[str]) -> list[list[str]]:
     if filled(list(codes)) <= 0.8 * filled(cells) or len(set(codes) - {""}) < 2:
         return [cells]
     return [list(codes), *_split(list(titles))]
+
+
+def _type(rows: list[list[str]]) -> Column | None:
+    """Each row's depth, if the first row and some others are bold, and plain rows follow."""
+    is_bold = [any(isinstance(cell, Bold) and cell.strip() for cell in cells) for cells in rows]
+    if is_bold[0] and 1 < sum(is_bold) < len(rows):
+        return Column(-1, BOLD, BOLD, ["0" if is_heading else "1" for is_heading in is_bold])
+    return None
 
 
 def _indent(rows: list[list[str]]) -> Column | None:

@@ -9,6 +9,7 @@ from statistics import median
 from coverleaf.books.codes import is_residual
 from coverleaf.books.column import Column
 from coverleaf.books.layouts import Layout, rows_above
+from coverleaf.books.sheet import INDENT
 from coverleaf.books.spelling import spelt_links
 from coverleaf.taxonomy.paths import NodePath
 
@@ -63,8 +64,10 @@ def outlines_agree(layout: Layout) -> Iterator[str]:
     outlines = {
         f"{c}, which may give its depth": c for c in layout.unused if _is_outline(layout, c)
     }
-    if layout.sheet.indent:
-        outlines["the way it is indented"] = layout.sheet.indent
+    if (indent := layout.sheet.indent) and indent.name == INDENT:
+        outlines["the way it is indented"] = indent
+    elif indent and layout.is_flat:  # beside any other tree, bold type may be mere emphasis
+        outlines["its type, which is not bold"] = indent
     paths = layout.paths
     for source, column in outlines.items():
         links = [(paths[row], paths[up]) for row, up in rows_above(paths, column.ranks).items()]

@@ -2,5 +2,6 @@
 
 from coverleaf.tables.workbook.formats import typed
 from coverleaf.tables.workbook.rows import is_workbook, sheet_rows, workbook_rows
+from coverleaf.tables.workbook.sheet import Bold
 
-__all__ = ["is_workbook", "sheet_rows", "typed", "workbook_rows"]
+__all__ = ["Bold", "is_workbook", "sheet_rows", "typed", "workbook_rows"]

@@ -24,15 +24,14 @@ from coverleaf.tables.workbook.sheet import (
     xml_pieces,
 )
 
-OFFICE, STYLE, TABLE, TEXT = (
+OFFICE, STYLE, TABLE, TEXT, FO = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
-    for name in ("office", "style", "table", "text")
+    for name in ("office", "style", "table", "text", "xsl-fo-compatible")
 )
 _CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
 _GROUPS = (f"{TABLE}table-header-rows", f"{TABLE}table-rows", f"{TABLE}table-row-group")
 _SPACES = {f"{TEXT}s": " ", f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
 _UNITS = {"D": "days", "H": "hours", "M": "minutes", "S": "seconds"}
-_MARGIN = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}margin-left"
 _ERROR = re.compile(r"#[A-Z][A-Z/0]*[!?]?|Err:\d+")  # whose stored value is 0
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.\s'’]\d{2,3})*[,.\s'’]\d{3}")
 
@@ -43,11 +42,13 @@ def ods_sheets(content: bytes) -> dict[str, Worksheet]:
         root = fromstring(archive.read("content.xml"))
     hiding = f".//{STYLE}table-properties[@{TABLE}display='false']/.."
     hidden = {style.get(f"{STYLE}name") for style in root.iterfind(hiding)}
+    bolding = f".//{STYLE}text-properties[@{FO}font-weight='bold']/.."
+    bold = {style.get(f"{STYLE}name") for style in root.iterfind(bolding)}
     indents = _indents(root)
     return {
         sheet.get(f"{TABLE}name", ""): Worksheet(
             sheet.get(f"{TABLE}style-name") not in hidden,
-            partial(_lines, sheet, indents),
+            partial(_lines, sheet, indents, bold),
             partial(_count_rows, sheet),
         )
         for sheet in root.iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table")
@@ -77,13 +78,15 @@ def _indents(root: Element) -> dict[str | None, int]:
         style.get(f"{STYLE}name"): float(length[0])
         for style in root.iter(f"{STYLE}style")
         for paragraph in style.iterfind(f"{STYLE}paragraph-properties")
-        if (length := re.match(r"[\d.]+", paragraph.get(_MARGIN, "")))
+        if (length := re.match(r"[\d.]+", paragraph.get(f"{FO}margin-left", "")))
     }
     steps = sorted({0, *margins.values()})
     return {name: steps.index(margin) for name, margin in margins.items()}
 
 
-def _lines(sheet: Element, indents: dict[str | None, int], merges: list[Merge]) -> Lines:
+def _lines(
+    sheet: Element, indents: dict[str | None, int], bold: set[str | None], merges: list[Merge]
+) -> Lines:
     line = 1
     for row in _rows(sheet):
         cells: list[StoredCell] = []
@@ -92,8 +95,8 @@ def _lines(sheet: Element, indents: dict[str | None, int], merges: list[Merge]) 
             repeats = _count(node, "columns-repeated")
             value, number_format = _read(node)
             if value is not None:  # empty cells are repeated to the sheet's end
-                indent = indents.get(node.get(f"{TABLE}style-name"), 0)
-                cell = (value, number_format, indent)
+                style = node.get(f"{TABLE}style-name")
+                cell = (value, number_format, indents.get(style, 0), style in bold)
                 check_limit("columns", column + repeats - 1, "a sheet")
                 cells += [EMPTY] * (column - 1 - len(cells)) + [cell] * repeats
                 wide, high = _count(node, "columns-spanned"), _count(node, "rows-spanned")

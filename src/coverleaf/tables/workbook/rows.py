@@ -14,7 +14,7 @@ from coverleaf.tables.header import HEAD, Row, find_header, fitness, name_key
 from coverleaf.tables.limits import check_limit
 from coverleaf.tables.source import Format, read_bytes
 from coverleaf.tables.workbook.formats import typed
-from coverleaf.tables.workbook.sheet import UNCOMPUTED, Lines, Merge, Worksheet
+from coverleaf.tables.workbook.sheet import UNCOMPUTED, Bold, Lines, Merge, Worksheet
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -47,7 +47,7 @@ def sheet_rows(path: Path, sheet: str | None) -> dict[str, list[Row]]:
     """The rows of the named sheet, or of every visible one that has any.
 
     Of merged cells only the first has the value, as when a parent is written once. An indented
-    cell starts with two spaces for each step.
+    cell starts with two spaces for each step, and one in bold type is a `Bold`.
     """
     with _opened(path, sheet) as sheets:
         by_title = {
@@ -106,7 +106,10 @@ def _all_rows(lines: Lines, file: str, decimal: str, step: str = "") -> list[Row
 def _rows(lines: Lines, file: str, decimal: str, step: str = "") -> Iterator[Row]:
     count = 0
     for line, row in lines:
-        cells = [step * indent + typed(value, shown_as, decimal) for value, shown_as, indent in row]
+        cells = [
+            (Bold if is_bold and step else str)(step * indent + typed(value, shown_as, decimal))
+            for value, shown_as, indent, is_bold in row
+        ]
         if any(map(str.strip, cells)):
             check_limit("rows", count, file)
             count += 1
@@ -117,7 +120,7 @@ def _computed(lines: Lines, file: str) -> Lines:
     from openpyxl.utils import get_column_letter
 
     for line, row in lines:
-        if UNCOMPUTED in (formats := [number_format for _, number_format, _ in row]):
+        if UNCOMPUTED in (formats := [number_format for _, number_format, *_ in row]):
             raise InputError(
                 f"{file}, cell {get_column_letter(formats.index(UNCOMPUTED) + 1)}{line}: the "
                 "formula has no saved result; open the workbook in a spreadsheet and save it"

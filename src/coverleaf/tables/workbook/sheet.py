@@ -6,12 +6,17 @@ from typing import IO, Any, NamedTuple
 
 from coverleaf.tables.source import CHUNK
 
-StoredCell = tuple[Any, str, int]  # a value, its number format, and the steps of its indent
+# A value, its number format, the steps of its indent, and whether its type is bold.
+StoredCell = tuple[Any, str, int, bool]
 Lines = Iterator[tuple[int, list[StoredCell]]]
 
-EMPTY: StoredCell = (None, "", 0)
+EMPTY: StoredCell = (None, "", 0, False)
 # A formula that no spreadsheet has computed. It would read as an empty cell, though it is no gap.
 UNCOMPUTED = "uncomputed"  # in place of its number format
+
+
+class Bold(str):
+    """The text of a cell in bold type, by which a code book may mark its headings."""
 
 
 class Merge(NamedTuple):

@@ -24,7 +24,8 @@ def xls_sheets(content: bytes) -> dict[str, Worksheet]:
             value = xlrd.error_text_from_code[value]
         elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
             value = bool(value)
-        return value, number_format, style.alignment.indent_level
+        is_bold = book.font_list[style.font_index].weight > 400
+        return value, number_format, style.alignment.indent_level, is_bold
 
     def lines(sheet: Any, merges: list[Merge]) -> Lines:
         for top, bottom, left, right in sheet.merged_cells:

@@ -46,7 +46,7 @@ def xlsx_sheets(content: bytes) -> dict[str, Worksheet]:
     book.read_manifest()
     book.read_workbook()
     styles = _part(book, constants.STYLES_TYPE, constants.ARC_STYLE)
-    formats, indents = _number_formats(styles), _indents(styles)
+    formats, indents, bold = _number_formats(styles), _indents(styles), _bold(styles)
     dates = set(filter(is_date_format, formats.values()))
 
     @cache
@@ -62,12 +62,12 @@ def xlsx_sheets(content: bytes) -> dict[str, Worksheet]:
     def read(cell: dict[str, Any]) -> StoredCell:
         value, number_format = cell["value"], formats.get(cell["style_id"], "")
         if cell["data_type"] == "f":
-            return "=", UNCOMPUTED, 0
+            return "=", UNCOMPUTED, 0, False
         if isinstance(value, str):
             value = _unescaped(value)
         elif cell["data_type"] == "n" and number_format in dates:
             value, number_format = dated(value, number_format, book.wb.epoch), ""
-        return value, number_format, indents.get(cell["style_id"], 0)
+        return value, number_format, indents.get(cell["style_id"], 0), cell["style_id"] in bold
 
     def lines(part: str, merges: list[Merge]) -> Lines:
         with book.archive.open(part) as source:
@@ -137,6 +137,14 @@ def _indents(styles: ElementTree.Element) -> dict[int, int]:
         for place, alignment in enumerate(alignments)
         if alignment is not None
     }
+
+
+def _bold(styles: ElementTree.Element) -> set[int]:
+    """The numbers of the cells' styles that have a bold font."""
+    marks = enumerate(font.find("{*}b") for font in styles.iterfind("{*}fonts/{*}font"))
+    fonts = {str(n) for n, b in marks if b is not None and b.get("val") not in ("0", "false")}
+    used = enumerate(style.get("fontId") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {place for place, font in used if font in fonts}
 
 
 def _unescaped(text: str) -> str:

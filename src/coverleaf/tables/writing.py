@@ -63,7 +63,9 @@ def write_table(
 
     `sheet` and `entry` are for a workbook. With `verbatim`, a CSV has no guard against formulas.
     """
-    if path is None:
+    if path is None and not hasattr(sys.stdout, "buffer"):  # as in a notebook
+        sys.stdout.write(_delimited(rows, ",", verbatim).decode())
+    elif path is None:
         sys.stdout.buffer.write(_delimited(rows, ",", verbatim))
         sys.stdout.buffer.flush()
     elif is_xlsx(path):

@@ -1,4 +1,9 @@
+import io
+from contextlib import redirect_stdout
 from pathlib import Path
+
+import pandas as pd
+import pytest
 
 
 def test_an_allowed_code_that_the_book_lacks_is_a_slip(coverleaf, reports):
@@ -14,3 +19,27 @@ def test_an_allowed_code_that_the_book_lacks_is_a_slip(coverleaf, reports):
     Path("a.csv").write_text("shop,code\na,011\nb,121\nelsewhere,131\n")
     rows = coverleaf("predict", "m", "t.csv", "--allowed", "a.csv").rows
     assert {(row["shop"], row["prediction"]) for row in rows} == {("a", "011"), ("b", "121")}
+
+
+@pytest.mark.parametrize(
+    ("names", "is_refused"),
+    [
+        ({"a": "1", "b": "2"}, True),
+        ({"a": "north"}, True),
+        ({"a": "c", "b": "c"}, False),
+        ({"a": "2025-01", "b": "2025-02"}, False),
+    ],
+)
+def test_renamed_levels_are_refused_and_new_ones_are_not(coverleaf, fit_text, names, is_refused):
+    fit_text("--with", "shop")
+    pd.read_csv("old.csv").replace({"shop": names}).to_csv("new.csv", index=False)
+    result = coverleaf("predict", "m", "new.csv")
+    assert ("where the model knows 'a'" in result.err) == bool(result.code) == is_refused
+    assert len(coverleaf("predict", "m", "new.csv", "--missing", *names.values()).rows) == 200
+
+
+def test_answers_are_printed_to_a_stream_of_text(coverleaf, fit_text):
+    fit_text()
+    with redirect_stdout(io.StringIO()) as printed:
+        coverleaf("predict", "m", "old.csv")
+    assert printed.getvalue() == coverleaf("predict", "m", "old.csv").out != ""

@@ -118,6 +118,7 @@ def table_rows(
         cells = respelt(frame[name], levels)
         frame[name] = changed(cells, lost_zeros(cells.dropna(), pd.Series(levels)))
         if len(new := frame[name][frame[name].notna() & ~frame[name].isin(levels)]):
+            _refuse_renamed(frame[name], new, levels, table.file)
             notes.append(
                 f"Column {name!r} has a level that the model does not know, such as "
                 f"{new.iloc[0]!r}, in {len(new)} of {len(frame)} rows."
@@ -133,6 +134,22 @@ def table_rows(
     if empty := (X == "").sum():
         notes.append(f"The text is empty in {empty} of {len(X)} rows.")
     return Rows(X, frame if columns else None, tuple(notes), allowed)
+
+
+def _refuse_renamed(cells: pd.Series, new: pd.Series, levels: list[str], file: str) -> None:
+    """Where about as many levels have come as have gone, the column was coded in another way.
+
+    `new` are the `cells` that are none of the model's `levels`. Dates move on by nature.
+    """
+    come, gone = sorted(set(new)), sorted(set(levels).difference(cells, [""]))
+    are_many = len(new) >= max(10, cells.count() / 4)
+    are_dates = new.str.contains(r"\b(?:19|20)\d\d\b").all()
+    if are_many and not are_dates and len(gone) / 2 < len(come) <= len(gone):
+        raise InputError(
+            f"column {cells.name!r} of {file} has {some(map(repr, come))}, where the model knows "
+            f"{some(map(repr, gone))}. Spell them as in training; or, if they are new levels, "
+            "which tell the model nothing, declare them gaps with --missing"
+        )
 
 
 def _known_levels(model: FittedPipeline) -> dict[str, list[str] | None]:

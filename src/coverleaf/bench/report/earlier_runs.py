@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from statistics import fmean
-from typing import Any
 
 from coverleaf.bench.report.grids import MARGIN_AND_SIZE, SMALL_SIZES, short_name
 from coverleaf.bench.report.run import Experiment, Pair
@@ -16,7 +15,7 @@ _SETTINGS = {
 
 def settings(experiment: Experiment, pair: Pair) -> set[str]:
     """The metrics of a cell that say what its fits chose, as run.json marks them."""
-    jobs = _jobs(experiment, pair)
+    jobs = experiment.jobs(*pair)
     if all("settings" in job for job in jobs):
         return {name for job in jobs for name in job["settings"]}
     return _SETTINGS | _searched(experiment, pair)
@@ -26,7 +25,7 @@ def lost_its_grid(experiment: Experiment, pair: Pair) -> bool:
     """Whether a method searched a grid, of which the run's files have nothing."""
     if pair in experiment.views or pair not in experiment.scores:
         return False
-    jobs = _jobs(experiment, pair)
+    jobs = experiment.jobs(*pair)
     if all("settings" in job for job in jobs):
         return any(job["grid"] for job in jobs)
     return bool(_searched(experiment, pair)) or "conditions" in experiment.scores[pair]
@@ -53,10 +52,6 @@ def slices(experiment: Experiment, pair: Pair) -> dict[str, float]:
         for size in set(SMALL_SIZES).intersection(sizes) if "gibbs" in bound else ():
             means[f"gibbs@{margin:g}@{size}"] = views[0].mean[bound][at, sizes.index(size)]
     return means
-
-
-def _jobs(experiment: Experiment, pair: Pair) -> list[dict[str, Any]]:
-    return [job for job in experiment.cells if (job["dataset"], job["method"]) == pair]
 
 
 def _searched(experiment: Experiment, pair: Pair) -> set[str]:

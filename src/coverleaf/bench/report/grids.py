@@ -18,7 +18,7 @@ _LABELS = {
 
 
 @dataclass(frozen=True)
-class View:
+class GridView:
     """`mean`, `sd` and `repeats` have an array for each metric, with a dimension for each axis.
 
     The metric `chosen` is NaN at a point that was never tried. Any other is NaN where it failed.
@@ -46,7 +46,7 @@ class View:
         return cls(axes, **arrays)
 
     @classmethod
-    def pooled(cls, views: list["View"]) -> Self:
+    def pooled(cls, views: list["GridView"]) -> Self:
         """The mean over data sets. A bound is nominal if it is so on any of them."""
         is_void = any(metric.startswith("nominal_") for view in views for metric in view.mean)
         means = [{m.removeprefix("nominal_"): a for m, a in v.mean.items()} for v in views]
@@ -94,10 +94,10 @@ class View:
         return edges
 
 
-def views_of(rows: pd.DataFrame) -> list[View]:
+def views_of(rows: pd.DataFrame) -> list[GridView]:
     """One data set's and method's views, the one of most parameters first."""
     count = rows.params.map({text: len(json.loads(text)) for text in rows.params.unique()})
-    return [View.of_rows(part) for _, part in rows.groupby(-count)]
+    return [GridView.of_rows(part) for _, part in rows.groupby(-count)]
 
 
 def short_name(parameter: str) -> str:

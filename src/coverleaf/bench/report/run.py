@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coverleaf.bench.report.grids import VIEWS_FILE, View, views_of
+from coverleaf.bench.report.grids import VIEWS_FILE, GridView, views_of
 from coverleaf.bench.report.titles import Titles
 from coverleaf.errors import InputError
 from coverleaf.pages.document import TableRow
@@ -86,7 +86,7 @@ class Experiment:
         self, name: str, run: dict[str, Any], scores: Scores, test_rows: dict[Pair, pd.DataFrame]
     ) -> None:
         self.name, self.run, self.scores, self.test_rows = name, run, scores, test_rows
-        self.views: dict[Pair, list[View]] = {}  # of each grid that was searched
+        self.views: dict[Pair, list[GridView]] = {}  # of each grid that was searched
         self.spec: dict[str, Any] = run["experiments"][name]
         self.title: str = self.spec.get("title") or name
         self.section: str = self.spec.get("section", "generic")
@@ -139,6 +139,10 @@ class Experiment:
         means = [[self.mean(d, method, metric) for method in self.methods] for d in self.datasets]
         return pd.DataFrame(means, self.datasets, self.methods, dtype=float)
 
+    def jobs(self, dataset: str, method: str) -> list[dict[str, Any]]:
+        """What run.json says of each job that fitted some repeats of this pair."""
+        return [job for job in self.cells if (job["dataset"], job["method"]) == (dataset, method)]
+
     def first_rules(self) -> dict[Pair, str]:
         """The rule that each method found on a data set's first split, if it gives one."""
         rules: dict[Pair, str] = {}
@@ -154,8 +158,7 @@ class Experiment:
 
     def trouble(self, dataset: str, method: str) -> str:
         """What went wrong with a cell ("failed", "not converged", ...), or nothing."""
-        jobs = [c for c in self.cells if (c["dataset"], c["method"]) == (dataset, method)]
-        statuses = {job["status"] for job in jobs} - {"done"}
+        statuses = {job["status"] for job in self.jobs(dataset, method)} - {"done"}
         if 0 in self.values(dataset, method, "converged").values():
             statuses.add("not converged")
         partly = "partly " if (dataset, method) in self.scores else ""
@@ -205,8 +208,7 @@ def load_experiments(folder: Path) -> list[Experiment]:
                 }
     experiments = {n: Experiment(n, run, scores[n], test_rows[n]) for n in run["experiments"]}
     if (folder / VIEWS_FILE).exists():
-        for (name, dataset, method), rows in _read_csv(folder / VIEWS_FILE, _GRID, {}).groupby(
-            CELL
-        ):
+        views = _read_csv(folder / VIEWS_FILE, _GRID, {})
+        for (name, dataset, method), rows in views.groupby(CELL):
             experiments[name].views[dataset, method] = views_of(rows)
     return list(experiments.values())

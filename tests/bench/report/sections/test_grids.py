@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from coverleaf.bench.report import thinning
-from coverleaf.bench.report.grids import View
+from coverleaf.bench.report.grids import GridView
 from coverleaf.pages import canvas
 from coverleaf.pages.document import Picture
 
@@ -73,7 +73,7 @@ def test_many_data_sets_are_drawn_as_their_mean(gathered, figures):
     [("C", [1, 2, 3], ["least C"]), ("margin", [0, 1, 2], []), ("max_balls", [1, 2, 3], [])],
 )
 def test_only_an_end_with_something_beyond_it_is_an_edge(name, values, edges):
-    assert View({name: values}, {"chosen": np.array([0.6, 0, 0.4])}, {}, {}).edges() == edges
+    assert GridView({name: values}, {"chosen": np.array([0.6, 0, 0.4])}, {}, {}).edges() == edges
 
 
 def test_the_gradient_search_is_drawn_on_its_grid(gathered, figures):

@@ -17,7 +17,7 @@ from coverleaf.pages.numbers import INTERVAL, written
 _MARKS = {HOLDS: ("#00694A", "o"), FAILS: ("#C24E00", "X")}
 _ZONE, _GREY = "#cdeee2", "#555555"
 # A panel's rows: a heading that names the data, a finding, or nothing.
-Column = list[str | Finding | None]
+PanelRows = list[str | Finding | None]
 
 
 def _row(axes: Axes, row: int, finding: Finding) -> None:
@@ -66,10 +66,10 @@ def _labels(answer: Answer) -> list[str]:
     return labels
 
 
-def _columns(answers: list[Answer]) -> dict[str, Column]:
-    preview: Column = []
-    near: Column = []
-    far: Column = []
+def _columns(answers: list[Answer]) -> dict[str, PanelRows]:
+    preview: PanelRows = []
+    near: PanelRows = []
+    far: PanelRows = []
     for answer in answers:
         count = sum(len(experiment.datasets) for experiment in answer.wider)
         preview += [_data(answer.preview, "a few splits"), *(test.preview for test in answer.tests)]

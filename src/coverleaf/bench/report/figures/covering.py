@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from coverleaf.bench.report import published
 from coverleaf.bench.report.figures.looks import PAPER, look
 from coverleaf.bench.report.figures.scores import BARS
-from coverleaf.bench.report.grids import MARGIN_AND_SIZE, SMALL_SIZES, View
+from coverleaf.bench.report.grids import MARGIN_AND_SIZE, SMALL_SIZES, GridView
 from coverleaf.bench.report.intervals import SampleMean
 from coverleaf.bench.report.metrics import heading, mean_and_spread
 from coverleaf.bench.report.run import Experiment
@@ -25,12 +25,9 @@ def error_against_size(experiment: Experiment) -> list[Block]:
         for size in ("support_vectors", "balls"):
             for method in experiment.having(size, dataset):
                 style, at = look(experiment, method), experiment.mean(dataset, method, size)
-                error, spread = mean_and_spread(
-                    experiment.values(dataset, method, "error").values()
-                )
-                axes.errorbar(max(at, 1), error, spread, **style).lines[0].set_gid(
-                    experiment.method_titles[method]
-                )
+                errors = experiment.values(dataset, method, "error").values()
+                bars = axes.errorbar(max(at, 1), *mean_and_spread(errors), **style)
+                bars.lines[0].set_gid(experiment.method_titles[method])
                 if x := published.figure(experiment, dataset, method, size):
                     y = published.figure(experiment, dataset, method, "error") or np.nan
                     axes.plot(x, y, color=style["color"], **PAPER)
@@ -41,17 +38,9 @@ def error_against_size(experiment: Experiment) -> list[Block]:
         f"diamonds are the paper's single split, in the method's colour. {BARS}"
     )
     datasets = [d for d in experiment.datasets if experiment.having("balls", d)]
-    x = "Balls or support vectors (mean, at least 1)"
-    return picture(
-        "error-size",
-        caption,
-        datasets,
-        draw,
-        title=experiment.dataset_titles.of,
-        x=x,
-        y=heading("error"),
-        height=2.0,
-    )
+    x, y = "Balls or support vectors (mean, at least 1)", heading("error")
+    title = experiment.dataset_titles.of
+    return picture("error-size", caption, datasets, draw, title=title, x=x, y=y, height=2.0)
 
 
 def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Block]:
@@ -80,21 +69,13 @@ def against_margin(experiment: Experiment, metric: str, caption: str) -> list[Bl
         f"same split, with its {INTERVAL}. Under the line, the margin helps."
     )
     y = "Change in balls" if metric == "max_balls" else "Change in CV error (points)"
-    return picture(
-        f"margin-{metric.removeprefix('max_')}",
-        caption,
-        datasets,
-        draw,
-        title=experiment.dataset_titles.of,
-        x=_MARGIN,
-        y=y,
-        height=1.8,
-    )
+    name, title = f"margin-{metric.removeprefix('max_')}", experiment.dataset_titles.of
+    return picture(name, caption, datasets, draw, title=title, x=_MARGIN, y=y, height=1.8)
 
 
 def bound_surface(experiment: Experiment) -> list[Block]:
     """Theorem 2's bound over margin and size. Where it is only nominal, the panel says so."""
-    panels: dict[str, tuple[View, str]] = {}
+    panels: dict[str, tuple[GridView, str]] = {}
     for pair in filter(experiment.views.__contains__, experiment.pairs):
         view = experiment.views[pair][0]
         if "gibbs" in (bound := view.bound() or "") and tuple(view.axes) == MARGIN_AND_SIZE:

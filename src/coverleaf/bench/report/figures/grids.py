@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.colors import BoundaryNorm
 
-from coverleaf.bench.report.grids import View, label_of
+from coverleaf.bench.report.grids import GridView, label_of
 from coverleaf.pages.canvas import BLUE, GREEN, ORANGE, picture
 from coverleaf.pages.document import Block
 from coverleaf.pages.lettering import wrapped
@@ -26,10 +26,11 @@ _TITLES = {
 # Points above a panel's best. They double, so that one scale serves flat and steep grids alike.
 _STEPS = (0, 0.25, 0.5, 1, 2, 4, 8, 16, 32)
 _COLOURS = colormaps["YlGnBu"].resampled(len(_STEPS)).with_extremes(bad="0.85")
+_LINES, _BOUND_LINE = {"cv_error": (BLUE, "o-"), "error": (ORANGE, "s--")}, (GREEN, "^:")
 _MOST_TICKS = 8
 
 
-def lines(name: str, caption: str, views: dict[str, View]) -> list[Block]:
+def lines(name: str, caption: str, views: dict[str, GridView]) -> list[Block]:
     """A panel for each data set. `views` are by the data sets' titles."""
 
     def draw(axes: Axes, dataset: str) -> None:
@@ -37,9 +38,7 @@ def lines(name: str, caption: str, views: dict[str, View]) -> list[Block]:
         (values,) = view.axes.values()
         places, metrics = np.arange(len(values)), _metrics(view)
         for metric in metrics:
-            colour, style = {"cv_error": (BLUE, "o-"), "error": (ORANGE, "s--")}.get(
-                metric, (GREEN, "^:")
-            )
+            colour, style = _LINES.get(metric, _BOUND_LINE)
             mean, sd = view.mean[metric], view.sd[metric]
             axes.plot(places, mean, style, color=colour, markersize=3.5, gid=_TITLES[metric])
             axes.fill_between(places, mean - sd, mean + sd, color=colour, alpha=0.12, linewidth=0)
@@ -57,7 +56,7 @@ def lines(name: str, caption: str, views: dict[str, View]) -> list[Block]:
     return picture(name, caption, list(views), draw, x=x, y="Percent", height=2.0, width=width)
 
 
-def heat_maps(name: str, caption: str, views: dict[str, View]) -> list[Block]:
+def heat_maps(name: str, caption: str, views: dict[str, GridView]) -> list[Block]:
     """A row for each data set, with its CV error, its test error and its bound side by side."""
     views = {dataset: view for dataset, view in views.items() if _metrics(view)}
     if not views:
@@ -67,28 +66,19 @@ def heat_maps(name: str, caption: str, views: dict[str, View]) -> list[Block]:
     first = next(iter(views.values())).axes
     up, across = sorted(first, key=lambda parameter: len(first[parameter]))
 
-    def title(panel: tuple[str, int]) -> str:
-        view = views[panel[0]]
-        if panel[1] >= len(metrics := _metrics(view)):
-            return ""
-        metric = metrics[panel[1]]
-        best = float(np.nanmin(view.mean[metric]))
-        shown = written(rounded_up(best, 1) if "bound" in metric else best, 1)
-        return f"{_TITLES[metric]} (best {shown}%)"
-
     def draw(axes: Axes, panel: tuple[str, int]) -> None:
-        view = views[panel[0]]
-        if panel[1] < len(metrics := _metrics(view)):
-            _heat_map(axes, view, metrics[panel[1]], across, up)
+        (dataset, column), (lowest, _) = panel, panels[-1]
+        view = views[dataset]
+        if column < len(metrics := _metrics(view)):
+            _heat_map(axes, view, metrics[column], across, up)
             # Ticks take most of the time to draw, so a row or a column shares them.
-            is_shared = panel[0] != panels[-1][0] and view.axes == views[panels[-1][0]].axes
+            is_shared = dataset != lowest and view.axes == views[lowest].axes
             _name_values(axes.xaxis, [] if is_shared else view.axes[across])
-            _name_values(axes.yaxis, [] if panel[1] else view.axes[up])
-            axes.set_title(title(panel), fontsize=8, fontweight="normal", pad=3)
+            _name_values(axes.yaxis, [] if column else view.axes[up])
         else:
             axes.set_axis_off()
-        if panel[1] == 0:
-            axes.set_ylabel(wrapped(panel[0], 16), fontweight="bold")
+        if column == 0:
+            axes.set_ylabel(wrapped(dataset, 16), fontweight="bold")
         if panel == panels[-1]:
             _add_scale(axes, len(views))
 
@@ -97,7 +87,7 @@ def heat_maps(name: str, caption: str, views: dict[str, View]) -> list[Block]:
     return picture(name, caption, panels, draw, columns=columns, height=height, **labels)
 
 
-def _heat_map(axes: Axes, view: View, metric: str, across: str, up: str) -> None:
+def _heat_map(axes: Axes, view: GridView, metric: str, across: str, up: str) -> None:
     def laid_out(array: np.ndarray) -> np.ndarray:
         return array if list(view.axes) == [up, across] else array.T
 
@@ -106,6 +96,9 @@ def _heat_map(axes: Axes, view: View, metric: str, across: str, up: str) -> None
     above = np.ma.masked_invalid(values - np.nanmin(values))
     axes.imshow(above, cmap=_COLOURS, norm=norm, aspect="auto", origin="lower")
     axes.grid(False)
+    best = float(np.nanmin(values))
+    shown = written(rounded_up(best, 1) if "bound" in metric else best, 1)
+    axes.set_title(f"{_TITLES[metric]} (best {shown}%)", fontsize=8, fontweight="normal", pad=3)
 
     rows, columns = np.nonzero(chosen)
     if len(rows) > 1:
@@ -126,7 +119,7 @@ def _add_scale(axes: Axes, rows: int) -> None:
     bar.set_label("Points above the panel's best")
 
 
-def _metrics(view: View) -> list[str]:
+def _metrics(view: GridView) -> list[str]:
     names = "cv_error", "error", view.bound() or ""
     return [name for name in names if not np.isnan(view.mean.get(name, np.nan)).all()]
 

@@ -7,16 +7,18 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from coverleaf.bench.report.figures.grids import CHOSEN
-from coverleaf.bench.report.grids import View
+from coverleaf.bench.report.grids import GridView
 from coverleaf.pages.canvas import BLUE, ORANGE, picture
 from coverleaf.pages.document import Block
 
-Path = list[dict[str, Any]]  # each evaluation's rows, variance, width and log loss
+SearchPath = list[dict[str, Any]]  # each evaluation's rows, variance, width and log loss
 _PANELS = {"cv_log_loss": "Cross-validation log loss", "error": "Test error (%)"}
 _EXCESS = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # shares above the least, for the contours
 
 
-def path_on_grid(name: str, caption: str, view: View, path: Path, end: dict) -> list[Block]:
+def path_on_grid(
+    name: str, caption: str, view: GridView, path: SearchPath, end: dict
+) -> list[Block]:
     """`end` has the variance and the width that the gradient search settled on."""
 
     def draw(axes: Axes, metric: str) -> None:
@@ -42,7 +44,7 @@ def path_on_grid(name: str, caption: str, view: View, path: Path, end: dict) -> 
     return picture(name, caption, panels, draw, height=height, **labels)
 
 
-def _surface(axes: Axes, view: View, metric: str) -> None:
+def _surface(axes: Axes, view: GridView, metric: str) -> None:
     variances, widths, values = view.axes["variance"], view.axes["width"], view.mean[metric]
     axes.set_yscale("log")
     axes.grid(False)
@@ -60,7 +62,7 @@ def _surface(axes: Axes, view: View, metric: str) -> None:
     axes.set_ylim(widths[0] / 1.4, widths[-1] * 1.2)
 
 
-def _draw_path(axes: Axes, path: Path, end: float, heights: list[float]) -> None:
+def _draw_path(axes: Axes, path: SearchPath, end: float, heights: list[float]) -> None:
     variances = [step["variance"] for step in path]
     if path:
         axes.plot(variances, heights[:-1], ".-", color=ORANGE, zorder=5, gid="gradient search")

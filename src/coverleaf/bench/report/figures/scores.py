@@ -85,10 +85,9 @@ def _confident(
         d: {m: rows for m, rows in by_method.items() if m not in rest}
         for d, by_method in tested.items()
     }
-    return (
-        shown,
-        f" Left out, to keep it legible: {experiment.method_titles.listed(rest)}." if rest else "",
-    )
+    if not rest:
+        return shown, ""
+    return shown, f" Left out, to keep it legible: {experiment.method_titles.listed(rest)}."
 
 
 def error_reject(experiment: Experiment, most: float) -> list[Block]:
@@ -100,14 +99,8 @@ def error_reject(experiment: Experiment, most: float) -> list[Block]:
         for method, rows in tested[dataset].items():
             curves = pd.DataFrame(reject_curve(part, shares) for _, part in rows.groupby("repeat"))
             style, mean, spread = look(experiment, method), curves.mean(), curves.std()
-            axes.plot(
-                100 * shares,
-                mean,
-                markevery=8,
-                markersize=4,
-                gid=experiment.method_titles[method],
-                **style,
-            )
+            key = experiment.method_titles[method]
+            axes.plot(100 * shares, mean, markevery=8, markersize=4, gid=key, **style)
             band = {"color": style["color"], "alpha": 0.12, "linewidth": 0}
             axes.fill_between(100 * shares, mean - spread, mean + spread, **band)
 
@@ -116,16 +109,8 @@ def error_reject(experiment: Experiment, most: float) -> list[Block]:
         "falls, the better the method knows when it is wrong. " + BARS.replace("Bars", "Bands")
     )
     x, y = "Rows rejected (%)", "Error on the rows kept (%)"
-    return picture(
-        "error-reject",
-        caption + rest,
-        list(tested),
-        draw,
-        title=experiment.dataset_titles.of,
-        x=x,
-        y=y,
-        height=2.8,
-    )
+    caption, title = caption + rest, experiment.dataset_titles.of
+    return picture("error-reject", caption, list(tested), draw, title=title, x=x, y=y, height=2.8)
 
 
 def calibration(experiment: Experiment) -> list[Block]:
@@ -137,26 +122,13 @@ def calibration(experiment: Experiment) -> list[Block]:
             # Rows of equal confidence stay together: any cut among them would follow their order.
             tenth = (rows.confidence.rank() - 1) * 10 // len(rows)
             said, right = 100 * rows.groupby(tenth)[["confidence", "correct"]].mean().to_numpy().T
-            axes.plot(
-                said,
-                right,
-                markersize=3,
-                gid=experiment.method_titles[method],
-                **look(experiment, method),
-            )
+            key = experiment.method_titles[method]
+            axes.plot(said, right, markersize=3, gid=key, **look(experiment, method))
 
     caption = (
         "Calibration of the methods that give probabilities. Each point is a tenth of the test "
         "rows, by confidence. Under the diagonal, a method is surer than it should be."
     )
     x, y = "Probability given to the prediction (%)", "Predictions that are right (%)"
-    return picture(
-        "calibration",
-        caption + rest,
-        list(tested),
-        draw,
-        title=experiment.dataset_titles.of,
-        x=x,
-        y=y,
-        height=2.8,
-    )
+    caption, title = caption + rest, experiment.dataset_titles.of
+    return picture("calibration", caption, list(tested), draw, title=title, x=x, y=y, height=2.8)

@@ -2,7 +2,7 @@
 
 from coverleaf.bench.report.figures.claims import all_claims
 from coverleaf.bench.report.sections import Opening
-from coverleaf.bench.report.verdicts.answers import PREVIEW, REFERENCE, Answer, Test
+from coverleaf.bench.report.verdicts.answers import PREVIEW, REFERENCE, Answer, ClaimTest
 from coverleaf.bench.report.verdicts.claims import UNDECIDED
 from coverleaf.bench.report.verdicts.finding import Finding, toned
 from coverleaf.bench.report.verdicts.sentences import sentences
@@ -34,7 +34,7 @@ _METHOD = (
 )
 
 
-def _asked(tests: list[Test]) -> dict[str, list[Finding | None]]:
+def _asked(tests: list[ClaimTest]) -> dict[str, list[Finding | None]]:
     """The findings under each column's title, but for a column in which nothing was tested."""
     is_preview = any(test.preview for test in tests)
     columns = {
@@ -48,7 +48,7 @@ def _asked(tests: list[Test]) -> dict[str, list[Finding | None]]:
     }
 
 
-def _in_full(answer: Answer, test: Test) -> TableRow:
+def _in_full(answer: Answer, test: ClaimTest) -> TableRow:
     """Empty columns stay, so that a program finds the same ones in every report."""
     claim = test.claim
     near = test.preview or test.replicates or Finding(claim, f"the suite {REFERENCE} answers")

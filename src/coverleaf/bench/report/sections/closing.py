@@ -89,12 +89,8 @@ def edges(experiments: list[Experiment]) -> list[Block]:
 
 
 def notes(run: dict[str, Any]) -> list[Block]:
-    blocks = []
-    for key, title in (
-        ("datasets", "Data:"),
-        ("experiments", "Protocol:"),
-        ("methods", "Methods:"),
-    ):
+    blocks, headings = [], {"datasets": "Data:", "experiments": "Protocol:", "methods": "Methods:"}
+    for key, title in headings.items():
         titles = run_titles(run, key)
         named = [
             (titles.quoted(name), note)

@@ -27,15 +27,10 @@ def curve(experiment: Experiment) -> list[Block]:
     def draw(axes: Axes, panel: str) -> None:
         dataset, metric = panels[panel]
         for name, methods in lines.items():
-            points = sorted(
-                (
-                    experiment.mean(dataset, method, "train_rows"),
-                    experiment.mean(dataset, method, metric),
-                )
-                for method in methods
-                if experiment.values(dataset, method, metric)
-            )
-            if points:
+            scored = [method for method in methods if experiment.values(dataset, method, metric)]
+            rows = [experiment.mean(dataset, method, "train_rows") for method in scored]
+            means = [experiment.mean(dataset, method, metric) for method in scored]
+            if points := sorted(zip(rows, means, strict=True)):
                 axes.plot(*zip(*points, strict=True), gid=keys[name], **look(experiment, name))
 
     caption = "Scores as coded rows are added. At no rows, a method has only the code book."

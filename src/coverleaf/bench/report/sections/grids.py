@@ -4,7 +4,7 @@ import numpy as np
 
 from coverleaf.bench.report.earlier_runs import lost_its_grid
 from coverleaf.bench.report.figures.grids import heat_maps, lines
-from coverleaf.bench.report.grids import View, label_of
+from coverleaf.bench.report.grids import GridView, label_of
 from coverleaf.bench.report.run import Experiment
 from coverleaf.pages.document import Block, Bullets
 from coverleaf.pages.numbers import counted, listed
@@ -51,7 +51,7 @@ def _figure(experiment: Experiment, method: str) -> list[Block]:
     datasets = [d for d in experiment.datasets if (d, method) in experiment.views]
     views = {experiment.dataset_titles[d]: experiment.views[d, method][0] for d in datasets}
     # A search may have other parameters on another kind of data.
-    groups: dict[tuple[str, ...], dict[str, View]] = {}
+    groups: dict[tuple[str, ...], dict[str, GridView]] = {}
     for title, view in views.items():
         if view.mean["chosen"].size > 1:
             groups.setdefault(tuple(view.axes), {})[title] = view
@@ -60,12 +60,12 @@ def _figure(experiment: Experiment, method: str) -> list[Block]:
         caption, first = _caption(experiment, method, group), next(iter(group.values()))
         is_alike = all(view.axes == first.axes for view in group.values())
         if len(axes) == 2 and len(group) > _MOST_ROWS and is_alike:
-            group = {f"Mean of {len(group)} data sets": View.pooled(list(group.values()))}
+            group = {f"Mean of {len(group)} data sets": GridView.pooled(list(group.values()))}
         blocks += (lines if len(axes) == 1 else heat_maps)(f"grid-{method}", caption, group)
     return blocks
 
 
-def _caption(experiment: Experiment, method: str, views: dict[str, View]) -> str:
+def _caption(experiment: Experiment, method: str, views: dict[str, GridView]) -> str:
     first = next(iter(views.values()))
     repeats = {metric: int(np.nanmax(count)) for metric, count in first.repeats.items()}
     over = listed([label_of(name) for name in first.axes])

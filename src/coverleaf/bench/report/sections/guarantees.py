@@ -124,8 +124,8 @@ def _table(experiment: Experiment) -> list[Block]:
         {
             "Method": experiment.method_titles[str(method)],
             "Bound (%)": number(rounded_up(means[method], 1), 1),
+            heading("error"): number(error, 2),
         }
-        | {heading("error"): number(error, 2)}
         | gaps.cells(experiment, str(method), peer)
         for method, error in errors.items()
     ]

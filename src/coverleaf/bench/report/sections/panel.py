@@ -125,8 +125,6 @@ def _table(experiment: Experiment) -> list[Block]:
         record: TableRow = {
             "Method": experiment.method_titles[str(method)],
             heading("error"): number(means.error, 2),
-        }
-        record |= {
             "Size": number(means["size"], 1),
             "CPU time (s)": number(means.fit_cpu_seconds, 2),
         }

@@ -20,10 +20,7 @@ def _estimates(experiment: Experiment) -> list[TableRow]:
     if len(claims) > len(experiment.datasets):
         return [{"Claim": title, **cells} for title, cells in estimates.items()]
     return [
-        {
-            "Data set": dataset,
-            **{title: cells.get(dataset, "") for title, cells in estimates.items()},
-        }
+        {"Data set": dataset} | {key: cells.get(dataset, "") for key, cells in estimates.items()}
         for dataset in map(experiment.dataset_titles.of, experiment.datasets)
         if claims
     ]

@@ -13,7 +13,7 @@ PREVIEW, REFERENCE = "quick", "paper"  # a suite on samples, and the suite that 
 
 
 @dataclass(frozen=True)
-class Test:
+class ClaimTest:
     """A claim's findings. None stands for a question that this report does not ask."""
 
     claim: Claim
@@ -30,7 +30,7 @@ class Answer:
     preview: Experiment | None
     home: Experiment | None
     wider: list[Experiment]
-    tests: list[Test]
+    tests: list[ClaimTest]
 
     @property
     def source(self) -> str:
@@ -61,7 +61,7 @@ def _answer(topic: Topic, experiments: list[Experiment], beside: Sequence[Experi
     if home and home.run["suite"] == PREVIEW:
         preview, home = home, _home(topic, beside)
     tests = [
-        Test(
+        ClaimTest(
             claim,
             judge.replicate(preview, claim) if preview else None,
             judge.replicate(home, claim) if home else None,

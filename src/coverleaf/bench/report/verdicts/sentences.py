@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 
 from coverleaf.bench.report.verdicts import remarks
-from coverleaf.bench.report.verdicts.answers import Answer, Test, stand_ins
+from coverleaf.bench.report.verdicts.answers import Answer, ClaimTest, stand_ins
 from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED
 from coverleaf.bench.report.verdicts.compatible import compatibility, why_scm_trails
 from coverleaf.bench.report.verdicts.finding import Finding, toned
@@ -26,7 +26,7 @@ def _tally(where: str, findings: list[Finding]) -> list[str]:
     return [" ".join(said)] if findings else []
 
 
-def _headline(tests: list[Test]) -> list[str]:
+def _headline(tests: list[ClaimTest]) -> list[str]:
     """The verdicts on what the paper's abstract claims."""
     said = []
     for test in (test for test in tests if test.claim.place == "Abstract"):
@@ -39,7 +39,7 @@ def _headline(tests: list[Test]) -> list[str]:
     return [f"From the abstract: {' '.join(said)}"] if said else []
 
 
-def _preview(tests: list[Test]) -> list[str]:
+def _preview(tests: list[ClaimTest]) -> list[str]:
     previews = [test.preview for test in tests if test.preview]
     said = _tally("This preview, on samples", previews)
     contrary = [
@@ -74,9 +74,8 @@ def _beside_the_paper(answers: list[Answer]) -> list[str]:
     if numbers:
         inside = numbers.count(toned("yes"))
         said.append(f"{inside} of {len(numbers)} published results lie in our runs' range.")
-    return said + remarks.papers_misses(
-        [t.replicates for a in answers for t in a.tests if t.replicates]
-    )
+    findings = [test.replicates for answer in answers for test in answer.tests if test.replicates]
+    return said + remarks.papers_misses(findings)
 
 
 def _on_paper(paper: str, answers: list[Answer]) -> Bullets:
@@ -87,9 +86,9 @@ def _on_paper(paper: str, answers: list[Answer]) -> Bullets:
     items += _preview(tests)
     experiments = [e for a in answers for e in (a.home or a.preview, *a.wider) if e]
     claims = [test.claim for test in tests]
-    if bounds := remarks.silent_bounds(experiments, claims) + remarks.size_at_least_bound(
-        experiments, claims
-    ):
+    bounds = remarks.silent_bounds(experiments, claims)
+    bounds += remarks.size_at_least_bound(experiments, claims)
+    if bounds:
         items.append(" ".join(bounds))
     items += _beside_the_paper(answers)
     limits = [answer.topic.caveat for answer in answers if answer.topic.caveat]

@@ -14,7 +14,7 @@ from coverleaf.errors import InputError
 from coverleaf.files import SHIPPED
 
 Config = dict[str, Any]
-Spec = TypeVar("Spec")
+Validated = TypeVar("Validated")
 
 SHIPPED_CONFIGS = (SHIPPED / "config.yaml", *sorted(SHIPPED.glob("config/*.yaml")))
 
@@ -90,7 +90,7 @@ def require(names: Iterable[Any], known: Iterable[str], complaint: str) -> None:
             raise InputError(f"{complaint} {name!r}. {hint}")
 
 
-def validated(kind: type[Spec], entries: Mapping[str, Any]) -> Spec:
+def validated(kind: type[Validated], entries: Mapping[str, Any]) -> Validated:
     """The dataclass `kind` with these fields, or an `InputError` that names the first wrong one."""
     try:
         return _adapter(kind).validate_python(entries)

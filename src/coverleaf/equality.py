@@ -28,11 +28,11 @@ def value_keys(X: Any) -> np.ndarray:
         return keys
     for place, (_, column) in enumerate(pd.DataFrame(X).items()):
         if pd.api.types.is_numeric_dtype(column):
-            own = _number_keys(column.to_numpy(dtype=float, na_value=np.nan))
+            of_cells = _number_keys(column.to_numpy(dtype=float, na_value=np.nan))
         else:
             level, levels = pd.factorize(column)
-            own = np.append(string_keys(map(str, levels)), _GAP)[level]
-        keys += _placed(own, np.full(len(own), place))
+            of_cells = np.append(string_keys(map(str, levels)), _GAP)[level]
+        keys += _placed(of_cells, np.full(len(of_cells), place))
     return keys
 
 

@@ -37,17 +37,17 @@ def match_labels(labels: Iterable[str], taxonomy: Taxonomy) -> Matching:
         c for c in labels if lost_zeros and c in known and c not in leaves and f"0{c}" in leaves
     ]
     options |= {label: {label, f"0{label}"} for label in twins}
-    settled = {label: min(found) for label, found in options.items() if len(found) == 1}
+    settled = {label: min(fits) for label, fits in options.items() if len(fits) == 1}
     if any(label != code for label, code in settled.items()) and leaves >= set(settled.values()):
-        options = {label: found & leaves or found for label, found in options.items()}
-    codes = {label: min(found) for label, found in options.items() if len(found) == 1}
+        options = {label: fits & leaves or fits for label, fits in options.items()}
+    codes = {label: min(fits) for label, fits in options.items() if len(fits) == 1}
     twins = [label for label in twins if label not in codes]
     codes |= {label: label for label in twins}
     changed = [f"{label!r} as {code!r}" for label, code in codes.items() if label != code]
     return Matching(
         codes,
         [label for label in labels if label not in codes],
-        {label: sorted(found) for label, found in options.items() if found and label not in codes},
+        {label: sorted(fits) for label, fits in options.items() if fits and label not in codes},
         [f"Matched labels to the codes by their spelling: {some(changed)}."] if changed else [],
         [f"The label {label!r} is taken as typed, but may be '0{label}'." for label in twins[:5]],
     )

@@ -183,8 +183,8 @@ def _by_parents(sheet: Sheet, roles: Roles, key: Column, above: Column) -> Layou
         same = alike[as_number(parent)] if parent.strip("0")[:1].isalnum() else []
         if len(same) == 1 and same != [code]:
             parent = same[0]
-        own = None if parent in ("", code) else parent
-        if code and parents.setdefault(code, own) != own:
+        stated = None if parent in ("", code) else parent
+        if code and parents.setdefault(code, stated) != stated:
             raise InputError(f"{code!r} has two parents, {parents[code]!r} and {parent!r}")
     how = f"codes in {key} and their parents in {above}"
     return Layout(sheet, roles, _without_root(_climbed(codes, parents)), [key, above], how)

@@ -51,8 +51,8 @@ def nested_last(paths: list[NodePath], depth: int) -> list[NodePath]:
 def lost_zeros(levels: list[list[str]]) -> bool:
     """Whether a code stands at two levels in different rows, as when 011 has become 11."""
     for upper, lower in pairwise(levels):
-        own = {code for above, code in zip(upper, lower, strict=True) if code not in ("", above)}
-        if own.intersection(upper):
+        codes = {code for above, code in zip(upper, lower, strict=True) if code not in ("", above)}
+        if codes.intersection(upper):
             return True
     return False
 

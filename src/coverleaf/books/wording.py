@@ -45,14 +45,14 @@ def title_column(columns: list[Column]) -> Column | None:
 
 def node_titles(layout: Layout) -> dict[NodePath, str]:
     """The last column of titles names each row's node, and those before it the upper levels."""
-    upper, own = layout.roles.title[:-1], layout.roles.row_title
+    upper, of_row = layout.roles.title[:-1], layout.roles.row_title
     titles: dict[NodePath, str] = {}
     for depth, column in enumerate(upper):
         for node, title in level_titles(layout, depth, column):
             titles.setdefault(node, title)
     for row, path in layout.placed.items():
-        if own and own.cells[row]:
-            titles.setdefault(path, own.cells[row])
+        if of_row and of_row.cells[row]:
+            titles.setdefault(path, of_row.cells[row])
     nodes = with_ancestors(layout.placed.values()) if layout.in_words else []
     names = {node: node[-1].rpartition(" > ")[2] for node in nodes}
     return {node: " ".join(title.split()) for node, title in (names | titles).items()}
@@ -102,10 +102,10 @@ def _guess_titles(layout: Layout, free: list[Column]) -> tuple[Column | None, ..
     # Titles stand all to the right of their levels, or all to the left.
     sides = [[_titles_beside(layout, depth, side) for depth in depths] for side in (1, -1)]
     upper = min(sides, key=lambda side: side.count(None))
-    own = named[0] if named else title_column([c for c in free if c not in upper])
-    if any(upper) and (own is None or own not in upper):
-        return (*upper, own)
-    return (own,) if own else named
+    of_row = named[0] if named else title_column([c for c in free if c not in upper])
+    if any(upper) and (of_row is None or of_row not in upper):
+        return (*upper, of_row)
+    return (of_row,) if of_row else named
 
 
 def _titles_beside(layout: Layout, depth: int, side: int) -> Column | None:

@@ -35,7 +35,7 @@ def book(args: Namespace) -> None:
         ends = dict.fromkeys(_titled(tree, node) for node in (first, last))
         show_field(f"Depth {depth}", " ... ".join(ends))
     count = len(code_book.left_out)
-    show_field("Left out", f"{count:,} row{'s' * (count > 1)}" if count else "no rows")
+    show_field("Left out", {0: "no rows", 1: "1 row"}.get(count, f"{count:,} rows"))
     for line, why, text in code_book.left_out[:SHOWN]:
         print(f"  line {line} ({why}): {text[:60]}")
     if count > SHOWN:

@@ -84,7 +84,9 @@ def draw_lines(
         ax.text(0, place - 0.55, text, va="bottom", size=9, parse_math=False)
     ax.set(xlabel="training rows", yticks=[], ylim=(places[-1] + 0.8, 0))
     ax.spines[["left", "top", "right"]].set_visible(False)
-    names = [classes[at] for at in shown] + ["others"] * (len(shown) < len(classes))
+    names = [classes[at] for at in shown]
+    if len(shown) < len(classes):
+        names.append("others")
     _name_classes(ax, [*keys[1:], keys[0]][: len(names)], names)
     return ax
 

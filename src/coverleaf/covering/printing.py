@@ -63,7 +63,9 @@ def write_reasons(
             centre = _centre(model.space, machine, ball, features, describe_row)
             where = _condition(machine, ball) + (f" ({centre})" if centre else "")
             reasons.append(f"[{len(reasons)}] {where}, so {claimed}")
-    return [*reasons, "no ball decides" + (", so the highest score wins" * (len(classes) > 2))]
+    if len(classes) > 2:
+        return [*reasons, "no ball decides, so the highest score wins"]
+    return [*reasons, "no ball decides"]
 
 
 def exact(number: float) -> str:

@@ -157,9 +157,9 @@ def prior_bounds(
 ) -> np.ndarray:
     """The bound from the held-out rows, with the prior that `ranks` give."""
     paths = []
-    for model, own in zip(models, ranks.reshape(len(models), -1), strict=True):
+    for model, by_size in zip(models, ranks.reshape(len(models), -1), strict=True):
         wrong = model.staged_classes(model.distances(auditor.sample.X)) != auditor.sample.y
-        paths.append(auditor.holdout(wrong, own))
+        paths.append(auditor.holdout(wrong, by_size))
     return _risks(paths, grid, "prior", delta)
 
 
@@ -237,8 +237,8 @@ def _select_by_bound(
         columns = {"bound": vote_risk(plain), "gibbs_bound": plain}
     choice = choose(grid, loss, columns, smallest=0)
     model = search.model(choice.setting).first(choice.size)
-    own = None if ranks is None else ranks[choice.setting]
-    return choice, audit(model, auditor, methods, search.centres, own)
+    chosen_ranks = None if ranks is None else ranks[choice.setting]
+    return choice, audit(model, auditor, methods, search.centres, chosen_ranks)
 
 
 def _select_by_folds(

@@ -32,8 +32,8 @@ class Estimate:
     @classmethod
     def from_scores(cls, held: Predictions, label: np.ndarray, by_class: bool) -> Estimate:
         lead, correct, predicted = held["cv_confidence"], held["cv_correct"], held["cv_predicted"]
-        classes = {own: predicted == own for own in np.unique(predicted).tolist() if by_class}
-        curves = {own: _curve(lead[rows], correct[rows]) for own, rows in classes.items()}
+        classes = {code: predicted == code for code in np.unique(predicted).tolist() if by_class}
+        curves = {code: _curve(lead[rows], correct[rows]) for code, rows in classes.items()}
         read = cls(lead, correct, label, _curve(lead, correct), curves)
         return cls(read.chance(lead, predicted), correct, label, read.curve, curves)
 

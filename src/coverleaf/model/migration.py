@@ -51,7 +51,7 @@ def _from_version_1(state: State) -> State:
     about = state["about"]
     columns = state["features"]["columns"] if about["kind"] == "table" else []
     levels = {column["name"]: column.get("levels") for column in columns}
-    numbers = {name: {"low": 0, "high": 0} for name, own in levels.items() if own is None}
+    numbers = {name: {"low": 0, "high": 0} for name, listed in levels.items() if listed is None}
     if wrong := [key for key, kind in _FIRST_RECORD.items() if not isinstance(about[key], kind)]:
         raise ValueError(f"its {wrong[0]!r} is not valid")
     if not all(isinstance(name, str) for name in [*about["text"], *about["missing"], *levels]):

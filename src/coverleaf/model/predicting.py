@@ -163,12 +163,12 @@ def _reasons(
         if rows.allowed is not None:
             scores[scores == 0] = -1
         is_answer = level.codes(classes) == answers["predicted"][:, None]
-        own, others = np.where(is_answer, scores, -1), np.where(is_answer, -1, scores)
-        has_pair = (own.max(axis=1) >= 0) & (others.max(axis=1) >= 0)
-        said = {"classes": classes, "predicted": classes[own.argmax(axis=1)], "scores": others}
-    found = model.family.explain(model.features, rows.X, X, said, model.examples)
-    reasons = {"why": np.where(has_pair, found.pop("why"), "(no other code to weigh it against)")}
-    if "runner_up" in found:
-        rival = np.where(has_pair, level.codes(found.pop("runner_up")), "")
+        within, others = np.where(is_answer, scores, -1), np.where(is_answer, -1, scores)
+        has_pair = (within.max(axis=1) >= 0) & (others.max(axis=1) >= 0)
+        said = {"classes": classes, "predicted": classes[within.argmax(axis=1)], "scores": others}
+    columns = model.family.explain(model.features, rows.X, X, said, model.examples)
+    reasons = {"why": np.where(has_pair, columns.pop("why"), "(no other code to weigh it against)")}
+    if "runner_up" in columns:
+        rival = np.where(has_pair, level.codes(columns.pop("runner_up")), "")
         reasons |= _named(level, "runner_up", rival, asked.titles)
-    return reasons | found
+    return reasons | columns

@@ -10,7 +10,7 @@ from coverleaf.tables.spelling import NUMBER_GAPS
 
 SAMPLE = 2000  # rows, by which a column is judged
 LONG = 20  # lines, which few texts reach without an empty one
-Test = Callable[[str], bool]  # whether a cell could be one of a column's
+CellTest = Callable[[str], bool]  # whether a cell could be one of a column's
 
 _CODED = re.compile(r"\S*\d\S*")  # a number, a date, an id or a code
 
@@ -93,13 +93,13 @@ def _columns(rows: Sequence[list[str]], width: int) -> list[list[str]]:
     return [[cell for cell in column if cell.casefold() not in NUMBER_GAPS] for column in columns]
 
 
-def _coded(column: list[str]) -> Test | None:
+def _coded(column: list[str]) -> CellTest | None:
     if column and sum(map(bool, map(_CODED.fullmatch, column))) >= 0.9 * len(column):
         return lambda cell: cell in column or bool(_CODED.fullmatch(cell))
     return None
 
 
-def _recurring(column: list[str]) -> Test | None:
+def _recurring(column: list[str]) -> CellTest | None:
     """For a column whose values nearly all recur, so that a further row should have one of them."""
     times = Counter(column)
     if column and sum(count == 1 for count in times.values()) <= 0.1 * len(column):
@@ -107,11 +107,11 @@ def _recurring(column: list[str]) -> Test | None:
     return None
 
 
-def _fits(cell: str, test: Test | None) -> bool:
+def _fits(cell: str, test: CellTest | None) -> bool:
     return test is None or cell.strip().casefold() in NUMBER_GAPS or test(cell.strip())
 
 
-def _is_row(cells: list[str], place: int, tests: list[Test | None], has_spaces: bool) -> bool:
+def _is_row(cells: list[str], place: int, tests: list[CellTest | None], has_spaces: bool) -> bool:
     """Whether these could be a row, if the cells too many belong to the text at `place`.
 
     A space follows the commas of prose, but not those of a file, unless it `has_spaces`.

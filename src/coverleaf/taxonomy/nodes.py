@@ -34,10 +34,10 @@ class Nodes:
     def find(self, labels: Iterable[Any], *, inner: bool) -> np.ndarray:
         """Each label's leaf or else, if `inner`, the one inner node that has it as its code."""
         labels = [plain(label) for label in labels]
-        found = {label: self._find(label, inner) for label in dict.fromkeys(labels)}
-        if missing := [label for label, node in found.items() if node is None]:
+        node_of = {label: self._find(label, inner) for label in dict.fromkeys(labels)}
+        if missing := [label for label, node in node_of.items() if node is None]:
             raise ValueError(self._complaint(missing))
-        return np.array([found[label] for label in labels], dtype=int)
+        return np.array([node_of[label] for label in labels], dtype=int)
 
     def _find(self, label: Any, inner: bool) -> int | None:
         if label in self.leaf_of:

@@ -20,8 +20,8 @@ def plain(value: Any) -> Any:
 
 def items(pairs: Pairs) -> Iterable[tuple[Any, Any]]:
     """The pairs of a mapping, a pandas series or a list of pairs."""
-    found = pairs.items() if hasattr(pairs, "items") else pairs
-    return ((plain(key), plain(value)) for key, value in found)
+    entries = pairs.items() if hasattr(pairs, "items") else pairs
+    return ((plain(key), plain(value)) for key, value in entries)
 
 
 def is_blank(value: Any) -> bool:

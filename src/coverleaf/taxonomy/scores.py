@@ -20,7 +20,7 @@ def hierarchical_scores(
     that is not in `classes` is an error, and adds nothing to prec.
     """
     by_row = row_scores(tree, y_true, ranking, classes, is_proba)
-    return {name: float(np.average(own, weights=weights)) for name, own in by_row.items()}
+    return {name: float(np.average(parts, weights=weights)) for name, parts in by_row.items()}
 
 
 def row_scores(

@@ -23,7 +23,7 @@ from coverleaf.taxonomy.paths import (
 if TYPE_CHECKING:
     import pandas as pd
 
-Names = Mapping[Any, str] | None
+NodeNames = Mapping[Any, str] | None
 
 
 class Taxonomy:
@@ -36,7 +36,7 @@ class Taxonomy:
 
     __slots__ = ("_names", "_nodes", "_paths")
 
-    def __init__(self, paths: Pairs, names: Names = None) -> None:
+    def __init__(self, paths: Pairs, names: NodeNames = None) -> None:
         self._paths = checked_paths(paths)
         self._nodes = Nodes(self._paths)
         titles = {
@@ -51,7 +51,7 @@ class Taxonomy:
         }
 
     @classmethod
-    def from_paths(cls, paths: Pairs, names: Names = None) -> Taxonomy:
+    def from_paths(cls, paths: Pairs, names: NodeNames = None) -> Taxonomy:
         """From each label's path, which leaves out the root and ends at the label's own node."""
         return cls(paths, names)
 
@@ -59,7 +59,7 @@ class Taxonomy:
     def from_prefixes(
         cls,
         codes: Iterable[Any],
-        names: Names = None,
+        names: NodeNames = None,
         *,
         lengths: Sequence[int] | None = None,
         separator: str | None = None,
@@ -70,12 +70,12 @@ class Taxonomy:
         return cls({code: prefix_path(code, lengths, separator) for code in set(codes)}, names)
 
     @classmethod
-    def from_parents(cls, parents: Pairs, names: Names = None) -> Taxonomy:
+    def from_parents(cls, parents: Pairs, names: NodeNames = None) -> Taxonomy:
         """From (child, parent) pairs. Nodes with no parent hang from the root."""
         return cls(parent_paths(parents), names)
 
     @classmethod
-    def flat(cls, labels: Iterable[Any], names: Names = None) -> Taxonomy:
+    def flat(cls, labels: Iterable[Any], names: NodeNames = None) -> Taxonomy:
         """The tree of depth one."""
         return cls({label: (label,) for label in set(labels)}, names)
 

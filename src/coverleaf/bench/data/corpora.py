@@ -70,9 +70,9 @@ def read_intents(*files: Path, separator: str | None = None) -> Dataset:
     tree = Taxonomy.flat(y)
     if files[4:]:
         domains = json.loads(files[4].read_bytes())
-        tree = Taxonomy.from_paths({own: (d, own) for d, owns in domains.items() for own in owns})
+        tree = Taxonomy.from_paths({i: (d, i) for d, intents in domains.items() for i in intents})
     elif separator:
-        tree = Taxonomy.from_paths({own: (own.split(separator)[0], own) for own in labels + truth})
+        tree = Taxonomy.from_paths({i: (i.split(separator)[0], i) for i in labels + truth})
     texts = np.array(train + test, dtype=object)
     return Dataset(texts, y, "text", tree, np.arange(len(y)) >= len(train))
 
@@ -100,10 +100,10 @@ def _lines(path: Path) -> list[tuple[int, list[str]]]:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text: {error}") from error
-    found = [(number, line.split()) for number, line in enumerate(lines, 1) if line.strip()]
-    if not found:
+    numbered = [(number, line.split()) for number, line in enumerate(lines, 1) if line.strip()]
+    if not numbered:
         raise InputError(f"{path} is empty.")
-    return found
+    return numbered
 
 
 def _read_counts(path: Path) -> tuple[list[str], sparse.csr_matrix]:

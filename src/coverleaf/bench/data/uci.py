@@ -11,7 +11,7 @@ from coverleaf.rows.dataset import Dataset
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _FileFormat:
     target: int = -1
     has_id: bool = False
     columns: str = ""  # the features' names; A1, A2, ... where none are given
@@ -25,21 +25,21 @@ class _Layout:
 
 
 _LAYOUTS = {
-    "breastw": _Layout(has_id=True, classes={"2": "benign", "4": "malignant"}),
-    "bupa": _Layout(),
-    "credit": _Layout(),
-    "glass": _Layout(has_id=True, classes={"1": "float", "3": "float"}, other_class="other"),
-    "heart": _Layout(
+    "breastw": _FileFormat(has_id=True, classes={"2": "benign", "4": "malignant"}),
+    "bupa": _FileFormat(),
+    "credit": _FileFormat(),
+    "glass": _FileFormat(has_id=True, classes={"1": "float", "3": "float"}, other_class="other"),
+    "heart": _FileFormat(
         columns="age sex cp trestbps chol fbs restecg thalach exang oldpeak slope ca thal",
         classes={"0": "absent"},
         other_class="present",
     ),
-    "haberman": _Layout(classes={"1": "survived", "2": "died"}, drop_contradictions=True),
-    "usvotes": _Layout(target=0, values={"y": "1", "n": "-1", "?": "0"}),
-    "satimage": _Layout(separator=" "),
-    "spambase": _Layout(logarithms=True),
-    "magic": _Layout(),
-    "letter": _Layout(target=0, train_rows=16000),
+    "haberman": _FileFormat(classes={"1": "survived", "2": "died"}, drop_contradictions=True),
+    "usvotes": _FileFormat(target=0, values={"y": "1", "n": "-1", "?": "0"}),
+    "satimage": _FileFormat(separator=" "),
+    "spambase": _FileFormat(logarithms=True),
+    "magic": _FileFormat(),
+    "letter": _FileFormat(target=0, train_rows=16000),
 }
 
 

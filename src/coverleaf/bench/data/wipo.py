@@ -153,10 +153,10 @@ def _record(file: Path, section: str, fields: tuple[str, ...]) -> tuple[str, str
         raise ValueError(f"no main code in section {section}")
     parts = []
     for outer, inner in (FIELDS[field].split("/") for field in fields):
-        found = re.findall(rf"(?s)<{outer}\b(?:[^>]*/>|.*?(?:</{outer}\s*>|\Z))", content)
-        if not found and "</record>" not in content:
+        elements = re.findall(rf"(?s)<{outer}\b(?:[^>]*/>|.*?(?:</{outer}\s*>|\Z))", content)
+        if not elements and "</record>" not in content:
             raise ValueError("cut short")
-        parts += [part for xml in found for part in ElementTree.fromstring(xml).iterfind(inner)]
+        parts += [part for xml in elements for part in ElementTree.fromstring(xml).iterfind(inner)]
     text = " ".join(" ".join(piece for part in parts for piece in part.itertext()).split())
     if not text:
         raise ValueError("no text")

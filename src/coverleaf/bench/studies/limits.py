@@ -23,14 +23,14 @@ def product_rate(dataset: str, splits: list[Split]) -> Iterator[tuple[str, str, 
         kernel = "linear" if is_text else "rbf"
         model = KernelLogistic(kernel=kernel, variance=30, taxonomy=split.taxonomy)
         seconds = timed_fit(model, X, y)["fit_seconds"]
-        found = {
+        metrics = {
             "fit_seconds": seconds,
             "products": model.n_products_,
             "outside_products_percent": 100 * (1 - model.product_seconds_ / seconds),
         }
         if not is_text:
-            found |= _dense_rates(X, model.width_, len(split.folds) * (len(model.classes_) - 1))
-        for metric, value in found.items():
+            metrics |= _dense_rates(X, model.width_, len(split.folds) * (len(model.classes_) - 1))
+        for metric, value in metrics.items():
             yield dataset, f"{kernel} kernel", split.seed, metric, value
 
 

@@ -14,7 +14,7 @@ from coverleaf.pipeline.split import Split
 
 SLACK = 1e-5  # a peer may end this share above the goal, for its rounding
 
-Fit = tuple[Any, dict[str, float]]  # a model, and what was measured of it
+MeasuredFit = tuple[Any, dict[str, float]]  # a model, and what was measured of it
 
 
 def race(
@@ -57,7 +57,7 @@ def race(
                 yield dataset, method, split.seed, metric, value
 
 
-def tightened(fit: Fit, X: Any, y: np.ndarray, goal: float, seconds: float) -> Fit:
+def tightened(fit: MeasuredFit, X: Any, y: np.ndarray, goal: float, seconds: float) -> MeasuredFit:
     """Refit with ever smaller tolerances, until a fit reaches `goal` or takes over `seconds`."""
     peer, measured = fit
     while measured["objective"] > goal and measured["fit_seconds"] < seconds and peer.tol > 1e-9:
@@ -65,7 +65,7 @@ def tightened(fit: Fit, X: Any, y: np.ndarray, goal: float, seconds: float) -> F
     return peer, measured
 
 
-def _fit(peer: LogisticRegression, X: Any, y: np.ndarray) -> Fit:
+def _fit(peer: LogisticRegression, X: Any, y: np.ndarray) -> MeasuredFit:
     peer, measured = isolated_fit(peer, X, y)
     return peer, measured | {"objective": objective(peer, X, y)}
 

@@ -34,9 +34,9 @@ def build_parser() -> Parser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, action: str, purpose: str) -> Parser:
-        own = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
-        own.set_defaults(action=action)
-        return own
+        subparser = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        subparser.set_defaults(action=action)
+        return subparser
 
     add_run(command("run", "suites:run", "run a suite and write its report"))
     init = command("init", "suites:init", "write a config to edit")

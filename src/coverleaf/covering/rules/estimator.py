@@ -17,7 +17,7 @@ from coverleaf.covering.rules.proofs import compression, held_out, least_bound
 from coverleaf.covering.rules.rule import CONDITIONS, SHAPES, Rule
 from coverleaf.covering.rules.selection import Ranking, rank_rules
 from coverleaf.covering.rules.table import (
-    Table,
+    RawTable,
     flag_columns,
     read_frame,
     read_table,
@@ -37,7 +37,7 @@ _CONSTRAINTS = CONSTRAINTS | {
 }
 #: An easy table needs few rows to find its rule, and leaves more of them to vouch for it.
 _HOLDOUTS = (1 / 2, 2 / 3, 4 / 5)
-Names = Sequence[str] | None
+FeatureNames = Sequence[str] | None
 ClassNames = Sequence[str] | Mapping[Any, str] | None
 
 
@@ -104,7 +104,7 @@ class RuleMachineCV(BoundedClassifier):
 
     def _fit(
         self, X: Any, y: Any, sample_weight: Any, groups: Any = None
-    ) -> tuple[list[Ranking], Ranking, Table]:
+    ) -> tuple[list[Ranking], Ranking, RawTable]:
         """Fit, and give what is not kept: all rankings, the winner's, and the training table."""
         check_parameters(self, _CONSTRAINTS)
         check_labels(y)
@@ -153,13 +153,16 @@ class RuleMachineCV(BoundedClassifier):
         Class weights move `predict` and not these, so it may then answer a less likely class.
         """
         fired, named = self._fired(X), self._rule.classes
-        own = self._rule.proba(fired) / (1 if self._costs is None else self._costs[named])
+        odds = self._rule.proba(fired) / (1 if self._costs is None else self._costs[named])
         proba = np.tile(self._shares, (fired.shape[1], 1))
-        proba[:, named] = own / own.sum(axis=1, keepdims=True) * self._shares[named].sum()
+        proba[:, named] = odds / odds.sum(axis=1, keepdims=True) * self._shares[named].sum()
         return proba.clip(max=1)
 
     def rules(
-        self, feature_names: Names = None, class_names: ClassNames = None, delta: float = 0.05
+        self,
+        feature_names: FeatureNames = None,
+        class_names: ClassNames = None,
+        delta: float = 0.05,
     ) -> str:
         """The rule as text, with its guarantee. `class_names` is a list or a mapping."""
         printer = self._printer(feature_names, class_names)
@@ -167,13 +170,13 @@ class RuleMachineCV(BoundedClassifier):
         return "\n".join([*printer.text(self._tallies), guarantee])
 
     def explain(
-        self, X: Any, feature_names: Names = None, class_names: ClassNames = None
+        self, X: Any, feature_names: FeatureNames = None, class_names: ClassNames = None
     ) -> list[str]:
         """For each row, the lines of `rules` that gave its answer."""
         return self._printer(feature_names, class_names).reasons(self._fired(X))
 
     def plot(
-        self, *, ax: Any = None, feature_names: Names = None, class_names: ClassNames = None
+        self, *, ax: Any = None, feature_names: FeatureNames = None, class_names: ClassNames = None
     ) -> Any:
         """Draw each line beside the classes of its training rows, and return the axes."""
         from coverleaf.covering.plots import draw_lines
@@ -186,7 +189,7 @@ class RuleMachineCV(BoundedClassifier):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _printer(self, features: Names, classes: ClassNames) -> Printer:
+    def _printer(self, features: FeatureNames, classes: ClassNames) -> Printer:
         check_is_fitted(self, "_rule")
         return Printer(self._rule, *self._names(features, classes), self._costs)
 
@@ -203,7 +206,7 @@ class RuleMachineCV(BoundedClassifier):
         tests = self._rule.conditions
         return sorted({(each.columns[0], each.value) for each in tests if each.kind == "level"})
 
-    def _describe(self, table: Table, sample: Sample) -> None:
+    def _describe(self, table: RawTable, sample: Sample) -> None:
         """Keep what the printout and the probabilities need of the training rows."""
         self._tallies = tally(self._rule, self._rule.fired(table), sample.y, sample.n_classes)
         self._shares = np.bincount(sample.y, sample.weight) / sample.weight.sum()

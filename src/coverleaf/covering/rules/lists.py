@@ -10,7 +10,7 @@ from coverleaf.covering.rules.pool import Pick, Pool
 from coverleaf.covering.rules.rule import Rule
 from coverleaf.covering.rules.scans import best_moves
 
-Lines = tuple[tuple[Pick, ...], ...]
+PickedLines = tuple[tuple[Pick, ...], ...]
 _BEAM = 3
 
 
@@ -34,7 +34,7 @@ class _Lists:
         mass = np.bincount(group * self.classes + self.y, self.weight, groups * self.classes)
         return mass.reshape(groups, -1)
 
-    def rule(self, lines: Lines) -> Rule:
+    def rule(self, lines: PickedLines) -> Rule:
         """With probabilities, and without last lines that say what ELSE says."""
         first = self.pool.fired(lines)[:, self.rows].argmax(axis=0)
         chances = line_chances(first, self.y, self.weight, (len(lines) + 1, self.classes))
@@ -42,7 +42,7 @@ class _Lists:
             return self.rule(lines[:-1])
         return Rule(self.shape, lines, self.pool.classes, chances)
 
-    def moves(self, lines: Lines) -> dict[Lines, float]:
+    def moves(self, lines: PickedLines) -> dict[PickedLines, float]:
         """The best list that each kind and place of step leads to, with its gain."""
         size, fired = len(lines) + 1, self.pool.fired(lines)[:, self.rows]
         first = fired.argmax(axis=0)
@@ -57,15 +57,15 @@ class _Lists:
             np.array([purity[::-1].cumsum()[::-1], narrowed]),
             (self.classes - 1) / 2 / max(1 - self.shares @ self.shares, 1e-9),
         )
-        found = {}
+        gain_of = {}
         for narrows, at in np.argwhere(np.isfinite(gains)).tolist():
             if narrows or self.shape == "list" or size < self.classes:
                 pick = tuple(picks[narrows, at].tolist())
                 # A last line splits the rest alike either way round, but then grows otherwise.
                 for way in (pick, self.pool.opposite(pick))[: 1 + (at == len(lines))]:
                     line = self._plain((*lines[at], way)) if narrows else (way,)
-                    found[(*lines[:at], line, *lines[at + narrows :])] = gains[narrows, at]
-        return found
+                    gain_of[(*lines[:at], line, *lines[at + narrows :])] = gains[narrows, at]
+        return gain_of
 
     def _plain(self, line: tuple[Pick, ...]) -> tuple[Pick, ...]:
         """Without conditions that the last implies, such as x > 1 before x > 2."""
@@ -77,7 +77,7 @@ class _Lists:
 def grow_lists(pool: Pool, shape: str, cost: np.ndarray, most: int) -> list[Rule]:
     """The best list after 0, 1, … `most` steps. A conjunction has fewer lines than classes."""
     lists = _Lists(pool, shape, cost)
-    beam: list[tuple[Lines, float]] = [((), 0.0)]
+    beam: list[tuple[PickedLines, float]] = [((), 0.0)]
     path = [lists.rule(())]
     for _ in range(most):
         offers = {

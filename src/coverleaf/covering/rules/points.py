@@ -25,7 +25,7 @@ class _Logistic:
         self.X = X = fired[:, first].astype(float)
         self.y = pool.y[self.rows] == np.arange(len(pool.classes))[-len(start) :, None]
         self.mass = mass = np.bincount(self.group, cost[self.rows])
-        hits = np.array([np.bincount(self.group, cost[self.rows] * own) for own in self.y])
+        hits = np.array([np.bincount(self.group, cost[self.rows] * flags) for flags in self.y])
         ridge = np.append(np.full(len(picks), _RIDGE), 1e-3)
 
         def loss(w: np.ndarray) -> float:

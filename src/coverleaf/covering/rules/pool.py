@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 
 from coverleaf.covering.rules.rule import Condition, Rule
-from coverleaf.covering.rules.table import Table, missing
+from coverleaf.covering.rules.table import RawTable, missing
 from coverleaf.covering.sample import Sample
 from coverleaf.covering.search import rank_columns
 
@@ -26,15 +26,15 @@ class Pool:
     With c cuts, an axis codes a row as 0 to c, or c + 1 for a gap. Cut c passes no known cell.
     """
 
-    def __init__(self, table: Table, sample: Sample, kinds: Collection[str]) -> None:
+    def __init__(self, table: RawTable, sample: Sample, kinds: Collection[str]) -> None:
         mass = np.bincount(sample.y, sample.cost, sample.n_classes)
         commonest = np.argsort(-mass.round(9), kind="stable")[:MOST_CLASSES]
         self.classes = np.sort(commonest[mass[commonest] > 0])
         self.cost = sample.cost * np.isin(sample.y, self.classes)
         self.y, rows = self.classes.searchsorted(sample.y), np.flatnonzero(self.cost)
         self.table, weight = table, self.cost[rows]
-        own = ["level" if column.dtype == object else "threshold" for column in table]
-        self._axes = [Condition(kind, (at,)) for at, kind in enumerate(own) if kind in kinds]
+        by_column = ["level" if column.dtype == object else "threshold" for column in table]
+        self._axes = [Condition(kind, (at,)) for at, kind in enumerate(by_column) if kind in kinds]
         if "ball" in kinds:
             self._axes += _balls([column[rows] for column in table], self.y[rows], weight)
         self.has_balls = any(axis.centre for axis in self._axes)
@@ -142,16 +142,16 @@ def _thresholds(values: np.ndarray, mass: np.ndarray, bins: int) -> np.ndarray:
     return np.unique(roundest(values[low], values[low + 1 + reach]))
 
 
-def _balls(table: Table, y: np.ndarray, weight: np.ndarray) -> list[Condition]:
+def _balls(table: RawTable, y: np.ndarray, weight: np.ndarray) -> list[Condition]:
     """Centres in each pair of the most telling numeric columns, each in units of its spread."""
     marks = {}
     for at, column in enumerate(table):
         known = np.isfinite(column) if column.dtype != object else np.zeros(len(y), bool)
         if len(np.unique(column[known])) > 4:
             shares = [0.02, 0.5, 0.98]
-            found = np.quantile(column[known], shares, weights=weight[known], method="inverted_cdf")
-            if 1e-100 < found[2] / 2 - found[0] / 2 < 1e100:
-                marks[at] = found
+            cuts = np.quantile(column[known], shares, weights=weight[known], method="inverted_cdf")
+            if 1e-100 < cuts[2] / 2 - cuts[0] / 2 < 1e100:
+                marks[at] = cuts
     if len(marks) < 2:
         return []
     X = np.column_stack(

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from coverleaf.covering.rules.rule import KINDS, MOST_POINTS, Rule
-from coverleaf.covering.rules.table import Table
+from coverleaf.covering.rules.table import RawTable
 
 
-def price(rule: Rule, table: Table, y: np.ndarray, order: np.ndarray) -> tuple[float, list[int]]:
+def price(rule: Rule, table: RawTable, y: np.ndarray, order: np.ndarray) -> tuple[float, list[int]]:
     """The price, and the rows that the description names.
 
     A level or class is named by the first row in `order`, a blind shuffle, that has it.

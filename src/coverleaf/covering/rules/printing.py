@@ -41,7 +41,7 @@ class Printer:
     def text(self, tallies: np.ndarray) -> list[str]:
         """The heading, the lines with their training rows, and how to read them."""
         rule, pairs = self.rule, zip(self.lines(), tallies, strict=True)
-        lines = [f"  {line}  {write_tally([own[:-1].sum(), own[-1]])}" for line, own in pairs]
+        lines = [f"  {line}  {write_tally([sizes[:-1].sum(), sizes[-1]])}" for line, sizes in pairs]
         notes = []
         if rule.shape == "points" and len(rule.classes) > 2:
             notes.append("The class with the highest total wins, and among equals the first.")
@@ -86,9 +86,9 @@ class Printer:
         patterns, rows = np.unique(fired.T, axis=0, return_inverse=True)
         reasons = []
         for pattern, answer in zip(patterns, rule.answers(patterns.T), strict=True):
-            own = pattern[: -1 if len(rule.classes) == 2 else None]
-            total = self._points(own @ rule.values[: len(own)], zeros=True)
-            parts = [lines[at] for at in np.flatnonzero(own)]
+            is_fired = pattern[: -1 if len(rule.classes) == 2 else None]
+            total = self._points(is_fired @ rule.values[: len(is_fired)], zeros=True)
+            parts = [lines[at] for at in np.flatnonzero(is_fired)]
             reasons.append("; ".join([*parts, f"total {total}, so {quoted(self.classes[answer])}"]))
         return [reasons[at] for at in rows]
 
@@ -107,7 +107,7 @@ class Printer:
         if test.kind == "gap":
             return _gap(test, names)
         if test.kind == "level":
-            text = f"{names[0]} is {'not ' * test.negated}{quoted(test.value)}"
+            text = f"{names[0]} {_verb(test)} {quoted(test.value)}"
         else:
             squares = " + ".join(
                 f"(({name} {'+' if mid < 0 else '-'} {exact(abs(mid))})/{exact(unit)})^2"
@@ -117,10 +117,14 @@ class Printer:
         return f"({text} or missing)" if test.gaps else text
 
 
+def _verb(test: Condition) -> str:
+    return "is not" if test.negated else "is"
+
+
 def _gap(test: Condition, names: Sequence[str]) -> str:
     if test.negated == test.gaps:
         return f"({names[0]} is missing {'or' if test.gaps else 'and'} {names[0]} is not missing)"
-    parts = [f"{name} is {'not ' * test.negated}missing" for name in names]
+    parts = [f"{name} {_verb(test)} missing" for name in names]
     return parts[0] if len(parts) == 1 else f"({(' and ' if test.negated else ' or ').join(parts)})"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from coverleaf.covering.rules.lists import line_chances
 from coverleaf.covering.rules.pool import Pool, roundest
 from coverleaf.covering.rules.rule import Condition, Rule
-from coverleaf.covering.rules.table import Table
+from coverleaf.covering.rules.table import RawTable
 
 _TOLERANCE = 1e-7
 
@@ -39,7 +39,7 @@ def refined(rule: Rule, pool: Pool) -> Rule:
 def _moved(
     rule: Rule,
     at: tuple[int, int],
-    table: Table,
+    table: RawTable,
     y: np.ndarray,
     cost: np.ndarray,
     low: float,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import log_expit, softmax
 
-from coverleaf.covering.rules.table import Table, missing
+from coverleaf.covering.rules.table import RawTable, missing
 
 SHAPES = ("conjunction", "list", "points")
 CONDITIONS = ("threshold", "level", "ball")
@@ -28,7 +28,7 @@ class Condition:
     negated: bool = False
     gaps: bool = False  # whether a row with a gap passes
 
-    def measure(self, table: Table) -> np.ndarray:
+    def measure(self, table: RawTable) -> np.ndarray:
         """What is compared with `value`: the cell, or a ball's squared distance."""
         if not self.centre:
             return table[self.columns[0]]
@@ -37,7 +37,7 @@ class Condition:
             # Rounded, so that a row on the surface falls where exact arithmetic puts it.
             return np.round(sum(((table[at] - mid) / unit) ** 2 for at, mid, unit in parts), 9)
 
-    def holds(self, table: Table) -> np.ndarray:
+    def holds(self, table: RawTable) -> np.ndarray:
         """Whether each row passes."""
         cells = self.measure(table)
         passes = cells == self.value if self.kind in ("level", "gap") else cells > self.value
@@ -69,7 +69,7 @@ class Rule:
         """Those of all lines."""
         return [each for line in self.lines for each in line]
 
-    def fired(self, table: Table) -> np.ndarray:
+    def fired(self, table: RawTable) -> np.ndarray:
         """Which lines (lines + 1, rows) fire."""
         lines = [np.all([each.holds(table) for each in line], axis=0) for line in self.lines]
         return np.array([*lines, np.ones(len(table[0]), dtype=bool)])

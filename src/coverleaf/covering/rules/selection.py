@@ -10,7 +10,7 @@ from coverleaf.covering.rules.points import grow_points, patterns
 from coverleaf.covering.rules.pool import Pool
 from coverleaf.covering.rules.refine import refined
 from coverleaf.covering.rules.rule import Rule
-from coverleaf.covering.rules.table import Table
+from coverleaf.covering.rules.table import RawTable
 from coverleaf.covering.sample import Sample
 from coverleaf.covering.search import in_threads, progress
 
@@ -52,7 +52,7 @@ def grow(pool: Pool, shape: str, cost: np.ndarray, most: int, thorough: bool) ->
 
 
 def rank_rules(
-    table: Table,
+    table: RawTable,
     sample: Sample,
     kinds: Collection[str],
     shapes: Collection[str],
@@ -120,11 +120,11 @@ def _grow_all(
         return path if test is None else [_losses(pool, rule, test) for rule in path]
 
     with progress(len(jobs), "Growing rules", verbose) as bar:
-        found = in_threads(run, jobs, len(jobs) if known.sum() >= _ROWS_FOR_THREADS else 1)
+        paths = in_threads(run, jobs, len(jobs) if known.sum() >= _ROWS_FOR_THREADS else 1)
     rules, losses = [], []
     for start in range(0, len(jobs), len(pairs) + 1):
-        rules += found[start]
-        losses.append(sum(found[start + 1 : start + 1 + len(pairs)], np.zeros((most + 1, 2))))
+        rules += paths[start]
+        losses.append(sum(paths[start + 1 : start + 1 + len(pairs)], np.zeros((most + 1, 2))))
     wrong, brier = np.concatenate(losses).T
     sizes = np.array([rule.size for rule in rules])
     tested = sum(test.sum() for _, test in pairs) or 1.0

@@ -14,7 +14,7 @@ from coverleaf.covering.printing import exact
 from coverleaf.frames import as_pandas
 
 #: A table is a list of columns: floats with NaN for a gap, or strings with "" for one.
-Table = list[np.ndarray]
+RawTable = list[np.ndarray]
 _NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
 
 
@@ -46,7 +46,7 @@ def flag_columns(frame: pd.DataFrame, text: Collection[int]) -> list[int]:
 
 def read_table(
     frame: pd.DataFrame, text: Collection[int], used: Collection[int], flags: Collection[int] = ()
-) -> Table:
+) -> RawTable:
     """Columns that are not `used` are left unread, as gaps. In `flags`, 1 is true and 0 false."""
     unread = np.full(len(frame), np.nan)
     table = [

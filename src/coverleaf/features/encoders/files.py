@@ -193,10 +193,10 @@ def _onnx_file(folder: Path) -> Path | None:
 
 
 def _torch_weights(folder: Path) -> list[Path]:
-    found: list[Path] = []
+    weights: list[Path] = []
     for place in _places(folder):
-        found += sorted(place.glob("*.safetensors")) or sorted(place.glob("pytorch_model*.bin"))
-    return found
+        weights += sorted(place.glob("*.safetensors")) or sorted(place.glob("pytorch_model*.bin"))
+    return weights
 
 
 def _named(folder: Path, patterns: tuple[str, ...]) -> list[Path]:

@@ -40,11 +40,11 @@ class TorchEncoder:
     def _set_weights(self, weights: Mapping[str, np.ndarray]) -> None:
         """Replace some of the network's weights by tuned ones."""
         self.network.float()
-        own = dict(self.network.named_parameters())
+        parameters = dict(self.network.named_parameters())
         for name, values in weights.items():
-            if name not in own or own[name].shape != values.shape:
+            if name not in parameters or parameters[name].shape != values.shape:
                 raise ValueError(f"it has no weight {name} of shape {values.shape}")
-            own[name].data.copy_(torch.tensor(values))
+            parameters[name].data.copy_(torch.tensor(values))
 
     def lengths(self, texts: list[str]) -> np.ndarray:
         """Each text's tokens, before any are cut."""

@@ -66,13 +66,13 @@ class Tuner:
         """Every text's vector under today's weights, or zeros for one that is not among `rows`."""
         count = len(self.labels)
         rows = np.arange(count) if rows is None else rows
-        found: dict[int, np.ndarray] = {}
+        by_text: dict[int, np.ndarray] = {}
         with tqdm(desc="Embedding", total=len(rows), unit=" texts", disable=None, delay=1) as bar:
             for batch, vectors in self.layers.batches(rows):
-                found.update(zip(batch, vectors, strict=True))
+                by_text.update(zip(batch, vectors, strict=True))
                 bar.update(len(batch))
-        absent = np.zeros_like(found[rows[0]])
-        return np.array([found.get(row, absent) for row in range(count)])
+        absent = np.zeros_like(by_text[rows[0]])
+        return np.array([by_text.get(row, absent) for row in range(count)])
 
     def learn(self, rows: np.ndarray, share: float = FIRST) -> None:
         """Tune on these rows. No other row's label is read."""
@@ -94,7 +94,7 @@ class Tuner:
         return head
 
     def changed(self) -> dict[str, np.ndarray]:
-        return {name: own.detach().cpu().numpy() for name, own in self.layers.weights.items()}
+        return {name: tensor.detach().cpu().numpy() for name, tensor in self.layers.weights.items()}
 
     def _steps(self, rows: np.ndarray, share: float) -> list[np.ndarray]:
         return self.schedule.steps(rows, share, self.layers.lengths, self.rng)

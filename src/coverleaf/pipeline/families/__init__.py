@@ -17,7 +17,7 @@ def family_of(make: Any) -> type[Family]:
         for package in _PACKAGES:
             if parent.__module__.startswith(f"coverleaf.{package}."):
                 adapters = resolve(f"{__name__}.{package}").ADAPTERS
-                return next((own for kind, own in adapters if issubclass(make, kind)), Family)
+                return next((family for kind, family in adapters if issubclass(make, kind)), Family)
     return Family
 
 

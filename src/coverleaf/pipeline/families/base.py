@@ -87,14 +87,14 @@ class Family:
 
     def facts(self, chosen: dict[str, float]) -> dict[str, float]:
         """The metrics of a job's record. `chosen` has the numbers that a search settled on."""
-        found = dict(chosen)
+        measured = dict(chosen)
         for attribute, metric in self.metrics.items():
             value = getattr(self.estimator, attribute, None)
             if value is not None and np.size(value):
-                found[metric] = float(np.median(np.asarray(value, dtype=float)))
+                measured[metric] = float(np.median(np.asarray(value, dtype=float)))
         if hasattr(self.estimator, "n_support_"):
-            found["support_vectors"] = self.estimator.n_support_.sum()
-        return found
+            measured["support_vectors"] = self.estimator.n_support_.sum()
+        return measured
 
     def searched(self) -> SearchedGrid | None:
         """The grid that the estimator itself chose from. A peer keeps it as `searched_`."""
@@ -118,10 +118,10 @@ class Family:
 
     def findings(self, is_raw: bool) -> dict[str, str | None]:
         """A record's words: why the bound is `void`, and the `rule` if it is on a raw table."""
-        found = {"void": getattr(self.estimator, "void_", None)}
+        words = {"void": getattr(self.estimator, "void_", None)}
         # A rule on features is in scaled units, and would say nothing there.
         has_rule = is_raw and hasattr(self.estimator, "rules")
-        return found | {"rule": self.estimator.rules()} if has_rule else found
+        return words | {"rule": self.estimator.rules()} if has_rule else words
 
     def _predictions(self, predicted: np.ndarray, scores: Any, confidence: Any) -> Predictions:
         return {

@@ -67,10 +67,10 @@ class Bounded(Savable):
         machine = self.estimator
         bounds = machine.risk_bounds(nominal=True)
         prefix = "bound" if machine.void_ is None else "nominal_bound"
-        found = {f"{prefix}_{name}": 100 * bound for name, bound in bounds.items()}
+        metrics = {f"{prefix}_{name}": 100 * bound for name, bound in bounds.items()}
         if bounds:
-            found[prefix] = 100 * bounds[machine.bound_method_]
-        return found
+            metrics[prefix] = 100 * bounds[machine.bound_method_]
+        return metrics
 
 
 class RuleFamily(Bounded):
@@ -93,11 +93,11 @@ class RuleFamily(Bounded):
 class BallFamily(Bounded):
     def facts(self, chosen: dict[str, float]) -> dict[str, float]:
         machine = self.estimator
-        found = super().facts(chosen) | {"balls": len(machine.balls_)}
+        metrics = super().facts(chosen) | {"balls": len(machine.balls_)}
         best = getattr(machine, "best_params_", {})  # which only the machines that search have
         if "kind" in best:
-            found["disjunction"] = best["kind"] == "disjunction"
-        return found
+            metrics["disjunction"] = best["kind"] == "disjunction"
+        return metrics
 
     @property
     def _picks_columns(self) -> bool:

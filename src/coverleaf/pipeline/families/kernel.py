@@ -121,7 +121,7 @@ class KernelFamily(Savable):
         """Each row's class of least expected cost, and its probability. `proba` may be sparse."""
         gain = proba
         if self.costs is not None:
-            gain = proba @ sparse.diags_array([float(self.costs[own]) for own in self.classes])
+            gain = proba @ sparse.diags_array([float(self.costs[label]) for label in self.classes])
         best = np.ravel(gain.argmax(axis=1))
         return self.classes[best], np.ravel(proba[np.arange(len(best)), best])
 

@@ -14,8 +14,8 @@ _PAPERS_FORM = {
 
 def margin_facts(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
     """Metrics of a machine of balls that was fitted on X and y."""
-    found = _fitted_margin(model, X, np.asarray(y))
-    return found | _least_bound(model, found.get("fitted_margin", 0.0))
+    metrics = _fitted_margin(model, X, np.asarray(y))
+    return metrics | _least_bound(model, metrics.get("fitted_margin", 0.0))
 
 
 def _fitted_margin(model: Any, X: Any, y: np.ndarray) -> dict[str, float]:
@@ -52,9 +52,9 @@ def _least_bound(model: Any, fitted_margin: float) -> dict[str, float]:
     if "gibbs_bound" not in grid or len(margins) < 3 or model.refine:
         return {}
     margin, size = model.best_params_["margin"], len(model.balls_)
-    found = {"beats_empty": float(size > 0)}
+    metrics = {"beats_empty": float(size > 0)}
     if size:
         has_margin = margin > margins[0] or fitted_margin >= margins[1]
         is_inside = has_margin and margin < margins[-1] and size < grid["balls"].max()
-        found["least_inside"] = float(is_inside)
-    return found
+        metrics["least_inside"] = float(is_inside)
+    return metrics

@@ -31,7 +31,7 @@ def score_parts(
     else:
         parts = list(_by_word(features, words, inputs, values))
     whole = {f"({name})": part for name, part in split.terms.items()} | {BASE: split.intercept}
-    return [own | {name: part[at] for name, part in whole.items()} for at, own in enumerate(parts)]
+    return [row | {name: part[at] for name, part in whole.items()} for at, row in enumerate(parts)]
 
 
 def lacks_words(words: TextFeatures, texts: np.ndarray) -> list[bool]:

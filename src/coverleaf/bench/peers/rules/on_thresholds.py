@@ -42,7 +42,7 @@ class _OnThresholds(ClassifierMixin, BaseEstimator):
         for train, held in check_cv(self.cv, codes, classifier=True).split(X, codes):
             tests = choose_thresholds(X[train], codes[train], self.thresholds, self.random_state)
             candidates = list(self._candidates(tests.answers(X[train]), codes[train]))
-            said = [own.chances(tests.answers(X[held])).argmax(axis=1) for own in candidates]
+            said = [model.chances(tests.answers(X[held])).argmax(axis=1) for model in candidates]
             errors.append((np.array(said) != codes[held]).sum(axis=1))
             held_out += len(held)
         wrong = np.sum(errors, axis=0)

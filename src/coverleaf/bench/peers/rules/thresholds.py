@@ -26,8 +26,8 @@ def choose_thresholds(X: np.ndarray, y: np.ndarray, most: int, seed: int) -> Thr
     gains = _gains(X, y, seed)
     tests = sorted(gains, key=gains.__getitem__, reverse=True)
     values = [np.unique(column) for column in X.T]
-    if sum(len(own) - 1 for own in values) <= most:
-        tests += [(j, cut) for j, own in enumerate(values) for cut in (own[1:] + own[:-1]) / 2]
+    if sum(len(seen) - 1 for seen in values) <= most:
+        tests += [(j, cut) for j, seen in enumerate(values) for cut in (seen[1:] + seen[:-1]) / 2]
     different: dict[bytes, tuple[int, float]] = {}
     for column, cut in tests:
         passes = X[:, column] > cut

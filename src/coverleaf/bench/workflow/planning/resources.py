@@ -44,7 +44,8 @@ def fit_mb(job: FitJob) -> int:
         return _STUDY_MB
     square = 0 if size["kind"] in ("text", "counts") else 16e-6 * size["train_rows"] ** 2
     arrays = 1e-6 * size["classes"] * (400 * size["rows"] + 250 * size["features"])
-    return int(_BASE_MB + min(square, _MOST_SQUARE_MB) + arrays + _TUNING_MB * job.method.tune)
+    tuning = _TUNING_MB if job.method.tune else 0
+    return int(_BASE_MB + min(square, _MOST_SQUARE_MB) + arrays + tuning)
 
 
 def fit_minutes(job: FitJob) -> int:
@@ -53,11 +54,12 @@ def fit_minutes(job: FitJob) -> int:
     if (size := _size(job)) is None:
         return _STUDY_MINUTES
     work = size["train_rows"] * (size["train_rows"] + 200 * size["classes"])
-    return int(10 + size["repeats"] * (work / 1e7 + _TUNING_MINUTES * job.method.tune))
+    tuning = _TUNING_MINUTES if job.method.tune else 0
+    return int(10 + size["repeats"] * (work / 1e7 + tuning))
 
 
 def _size(job: FitJob) -> dict | None:
     if job.method.study or not job.prepared:
         return None
-    found = paths.read_description(job.prepared)
-    return None if "failure" in found else found
+    description = paths.read_description(job.prepared)
+    return None if "failure" in description else description

@@ -14,9 +14,9 @@ def facts(search: Any, model: Any) -> dict[str, float]:
     """Metrics of `model`, which is `search` itself or the estimator that it chose."""
     best = getattr(search, "best_params_", {})
     chosen = {name.split("__")[-1]: float(v) for name, v in best.items() if isinstance(v, Real)}
-    found = adapt(model).facts(chosen)
-    found |= _edges(getattr(search, "param_grid", None) or getattr(search, "grid_", {}), best)
-    return {name: float(value) for name, value in found.items()}
+    metrics = adapt(model).facts(chosen)
+    metrics |= _edges(getattr(search, "param_grid", None) or getattr(search, "grid_", {}), best)
+    return {name: float(value) for name, value in metrics.items()}
 
 
 def settings(search: Any, grid: SearchedGrid | None, metrics: dict[str, float]) -> list[str]:
@@ -27,9 +27,9 @@ def settings(search: Any, grid: SearchedGrid | None, metrics: dict[str, float]) 
 
 def _edges(grid: Any, best: dict[str, Any]) -> dict[str, float]:
     """Whether each tuned number lies at an end of its grid, so that a wider one might do better."""
-    found = {}
+    flags = {}
     for name, values in grid.items() if isinstance(grid, dict) else ():
         is_number = all(isinstance(v, Real) and not isinstance(v, bool) for v in values)
         if name in best and is_number and len(values) > 2:
-            found[f"edge_{name.split('__')[-1]}"] = float(best[name] in (min(values), max(values)))
-    return found
+            flags[f"edge_{name.split('__')[-1]}"] = float(best[name] in (min(values), max(values)))
+    return flags

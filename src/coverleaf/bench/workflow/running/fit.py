@@ -29,7 +29,7 @@ from coverleaf.pipeline.split import Split
 
 
 @dataclass(frozen=True)
-class _Search:
+class _Searched:
     """A repeat's grid and, if its points are to be tested, an unfitted copy of what searched it."""
 
     grid: SearchedGrid
@@ -67,7 +67,7 @@ def run(job: FitJob) -> Record:
     return Record(status, runs=runs, checksums=checksums, arrays=arrays)
 
 
-def _tested(job: FitJob, search: _Search, metrics: dict[str, float]) -> SearchedGrid:
+def _tested(job: FitJob, search: _Searched, metrics: dict[str, float]) -> SearchedGrid:
     """The grid, with its test errors if they are wanted. Their cost is added to `metrics`."""
     if search.estimator is None:
         return search.grid
@@ -79,7 +79,7 @@ def _tested(job: FitJob, search: _Search, metrics: dict[str, float]) -> Searched
 
 def _fit_split(
     job: FitJob, split: Split, tests_grid: bool
-) -> tuple[dict[str, Any], dict[str, Any], _Search | None]:
+) -> tuple[dict[str, Any], dict[str, Any], _Searched | None]:
     """A repeat's entry in the record, its arrays, and what it searched."""
     fitted, measured = _timed_fit(job, split)
     search, family, split = fitted.search, fitted.family, fitted.split
@@ -102,7 +102,8 @@ def _fit_split(
         entry["path"] = path if np.ndim(search.variance_) == np.ndim(search.width_) == 0 else None
     if grid is None:
         return entry, arrays, None
-    return entry, arrays, _Search(grid, clone(search), split) if tests_grid else _Search(grid)
+    searched = _Searched(grid, clone(search), split) if tests_grid else _Searched(grid)
+    return entry, arrays, searched
 
 
 def _test_labels(split: Split) -> Any:

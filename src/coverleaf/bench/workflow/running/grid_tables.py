@@ -17,7 +17,7 @@ from coverleaf.bench.workflow import paths
 from coverleaf.files import atomic
 from coverleaf.pipeline.grids import SearchedGrid, as_text
 
-Cell = tuple[str, str, str]  # experiment, data set and method
+CellName = tuple[str, str, str]  # experiment, data set and method
 _CELL = ["experiment", "dataset", "method"]
 _COLUMNS = [*_CELL, "params", "metric", "mean", "sd", "repeats"]
 # What a search chooses by is the first of these that its grid has. The sign makes it a loss.
@@ -25,7 +25,7 @@ _CRITERIA = {"cv_score": -1, "cv_log_loss": 1, "cv_error": 1, "gibbs_bound": 1, 
 _MARGIN, _SIZE = "margin", "max_balls"
 
 
-def write_grids(grids: dict[Cell, list[SearchedGrid]], folder: Path) -> None:
+def write_grids(grids: dict[CellName, list[SearchedGrid]], folder: Path) -> None:
     """`grids` has each cell's repeats. Both files are written even if there is none."""
     whole, views = [], []
     for cell, repeats in grids.items():

@@ -96,7 +96,7 @@ def test_every_key_of_a_table_has_a_flag():
     lines = [
         f"compare {words}",
         "compare t.csv --order a --date-format %Y --code-book b --extra-code c",
-        "compare t.csv --as-is a --prefix-codes --inner-codes own",
+        "compare t.csv --as-is a --prefix-codes --inner-codes own --target a --code-separator ;",
         "fit t.csv --groups a --id b --out m",
     ]
     specs = [table_spec(build_parser().parse_args(line.split())) for line in lines]

@@ -45,7 +45,7 @@ def test_the_threshold_of_a_level(coverleaf, new):
     assert scores()["accuracy"] == pytest.approx(right.mean())
     assert scores()["threshold"] == threshold == page.Threshold[1]
     assert scores()["coded_share"] > whole["coded_share"]
-    assert f"`predict --level 2 --threshold {threshold}`" in " ".join(result.out.split())
+    assert "`predict --level 2 --threshold e`" in " ".join(result.out.split())
 
 
 def test_reasons_weigh_the_answer_against_another(new):
@@ -60,7 +60,6 @@ def test_uneven_trees_and_names_that_recur(coverleaf):
     lines = [f"word{n} filler{k},{path}" for n, path in enumerate(paths) for k in range(8)]
     Path("t.csv").write_text("\n".join(["text,a,b,c", *lines]))
     options = "--text", "text", "--features", "words", "--levels", "a", "b", "c"
-    options += "--inner-codes", "own"
     assert coverleaf("fit", "t.csv", "--target", "c", *options, "--out", "m").code == 0
     said = package.load("m").predict([f"word{n}" for n in range(6)], level=2)
     assert said.prediction.tolist() == ["A > Other", "A > Other", "B > Other", "Own", "Own", "C"]

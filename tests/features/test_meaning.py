@@ -155,14 +155,6 @@ def test_positions_are_fed_to_a_network_that_asks_for_them(fitted):
     assert feed["position_ids"].tolist() == [[0, 1, 2]] * 2
 
 
-def test_an_english_encoder_warns_of_another_language(fitted, folder, recwarn):
-    fitted.check_language("english")
-    TextEmbeddings(folder).check_language("french")  # which says nothing of its vocabulary
-    assert not recwarn
-    with pytest.warns(UserWarning, match="texts are in French, but the encoder .* only English"):
-        fitted.check_language("french")
-
-
 def test_columns_have_names_for_a_data_frame(fitted):
     table = TextEmbeddings().set_output(transform="pandas").fit_transform(TEXTS)
     assert list(table.columns[[0, -1]]) == ["meaning 1", "meaning 384"]

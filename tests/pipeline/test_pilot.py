@@ -7,8 +7,10 @@ from coverleaf.pipeline.fitting import fit
 from coverleaf.pipeline.methods import read_methods
 from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.keys import spelling_for
 
-SPEC = TableSpec.of({})
+SPEC = TableSpec.of({"language": "english"})
+SPELLING = spelling_for("auto", "english")
 
 
 def table(joint):
@@ -18,7 +20,7 @@ def table(joint):
     y = random.integers(8, size=500)
     rows = np.c_[10 * y + random.integers(10, size=500), random.integers(80, 160, (500, 2))]
     texts = np.array([joint.join(row) for row in words[rows]], dtype=object)
-    return Dataset(texts, y.astype(str), "text", None, spelling=SPEC.spelling)
+    return Dataset(texts, y.astype(str), "text", None, spelling=SPELLING)
 
 
 def test_characters_are_a_term_of_their_own_where_words_run_together():
@@ -48,7 +50,7 @@ def test_characters_that_do_not_pay_are_counted_only_in_the_sample(monkeypatch):
 
 def test_texts_of_symbols_alone_are_read_by_their_characters():
     texts = np.array(["+" * n for n in range(1, 11)] + ["?" * n for n in range(1, 11)], object)
-    data = Dataset(texts, np.repeat(["a", "b"], 10), "text", None, spelling=SPEC.spelling)
+    data = Dataset(texts, np.repeat(["a", "b"], 10), "text", None, spelling=SPELLING)
     split, features = whole_split(data, SPEC, 0)
     model = fit(read_methods()["flat"], split).estimator
     assert model.predict(features.transform(["++", "??"])).tolist() == ["a", "b"]

@@ -69,3 +69,10 @@ def test_a_book_alone(read):
 def test_a_flat_book_takes_its_tree_from_prefixes_on_request(save):
     flat = save("code,title\n11,Farmer\n12,Forester\n21,Baker\n", "flat.csv")
     assert path(load_table(code_book=flat, taxonomy="prefixes").taxonomy, "12") == ("1", "12")
+
+
+def test_cells_with_several_codes_are_no_slips(read):
+    cells = ["A1; B2", "B3; a2", "A4"] * 2
+    with pytest.raises(InputError, match=r"lines 2, 5.*--code-separator ';'"):
+        read(["A1; B2", "A4", "A3", "A1; B2"])
+    assert read(cells, code_separator=";").sets.classes[:2] == [("A1", "B2"), ("B3", "A2")]

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from coverleaf.errors import InputError
 from coverleaf.reading.load import load_table
 
 LEAVES = [f"{top}{n}" for top in "AB" for n in range(1, 5)]
@@ -27,51 +26,48 @@ def reviewed(table):
 
 
 @pytest.fixture(params=[{"text": "text"}, {"drop": "text"}])
-def open_lines(request, tmp_path):
-    """Read some tables, and say whether any row means "some code under this"."""
+def open_count(request, tmp_path):
+    """Read some tables, and count the rows that mean "some code under this"."""
 
     def read(*tables, **options):
         paths = [tmp_path / f"{number}.csv" for number in range(len(tables))]
         for table, path in zip(tables, paths, strict=True):
             table.to_csv(path, index=False)
         options = options if "code_book" in options else {"taxonomy": "prefixes"} | options
-        try:
-            load_table(*paths, target="code", **request.param | options)
-        except InputError as refusal:
-            return int(str(refusal).split()[0])
-        return 0
+        data = load_table(*paths, target="code", **request.param | options)
+        return 0 if data.sets is None else data.sets.is_open.sum()
 
     return read
 
 
 @pytest.mark.parametrize("count", [5, 100, 600])
-def test_rows_that_were_coded_less_finely_are_open_in_any_table(open_lines, count):
+def test_rows_that_were_coded_less_finely_are_open_in_any_table(open_count, count):
     fine, upper = rows(200, 0), coarse(rows(count, 1))
-    assert open_lines(fine, upper) == open_lines(pd.concat([fine, upper])) == count
-    assert open_lines(fine, upper, inner_codes="own") == 0
+    assert open_count(fine, upper) == open_count(pd.concat([fine, upper])) == count
+    assert open_count(fine, upper, inner_codes="own") == 0
 
 
-def test_a_code_that_is_kept_for_rows_of_their_own_kind_is_a_class(open_lines):
+def test_a_code_that_is_kept_for_rows_of_their_own_kind_is_a_class(open_count):
     table = rows(200, 0, [*LEAVES, "A"])
-    assert open_lines(table) == open_lines(table, rows(12, 1, ["A", "B1", "B2"])) == 0
-    assert open_lines(table, inner_codes="open") == (table.code == "A").sum()
-    assert open_lines(table, coarse(rows(50, 1))) == 50
+    assert open_count(table) == open_count(table, rows(12, 1, ["A", "B1", "B2"])) == 0
+    assert open_count(table, inner_codes="open") == (table.code == "A").sum()
+    assert open_count(table, coarse(rows(50, 1))) == 50
 
 
-def test_a_review_knows_its_level(open_lines):
+def test_a_review_knows_its_level(open_count):
     table, review = rows(200, 0, [*LEAVES, "A"]), reviewed(coarse(rows(4, 1)))
-    assert open_lines(table, review) == open_lines(table, review, inner_codes="own") == 4
+    assert open_count(table, review) == open_count(table, review, inner_codes="own") == 4
 
 
-def test_a_slip_does_not_split_a_code(open_lines):
+def test_a_slip_does_not_split_a_code(open_count):
     table = rows(200, 0)
     table.loc[0, "code"] = "A11"
-    assert open_lines(table) == 0
+    assert open_count(table) == 0
 
 
-def test_a_book_splits_a_code_but_not_all_of_them(open_lines, save):
+def test_a_book_splits_a_code_but_not_all_of_them(open_count, save):
     codes = sorted([*"AB", *LEAVES, "A11", "A12"])
     book = save("code,title\n" + "".join(f"{code},Kind {code}\n" for code in codes), "book.csv")
     table = rows(200, 0)
-    assert open_lines(table, code_book=book) == (table.code == "A1").sum()
-    assert open_lines(coarse(table), code_book=book) == 0
+    assert open_count(table, code_book=book) == (table.code == "A1").sum()
+    assert open_count(coarse(table), code_book=book) == 0

@@ -66,6 +66,14 @@ def test_a_word_for_a_gap_is_no_label(read, gap):
     assert gap in read(["yes", "no", gap, "no"], as_is="code").y
 
 
+def test_not_applicable_may_be_an_answer(read):
+    answers = ["yes", "no", "N/A"] * 2
+    with pytest.raises(InputError, match=r"lines 4, 7.*--missing N/A.*--as-is"):
+        read(answers)
+    assert set(read(answers, missing="N/A").y) == {"yes", "no"}
+    assert read([*CODES, "N/A"]).y.tolist() == CODES
+
+
 def test_na_is_a_class_among_regions_or_in_a_book(read, save):
     assert "NA" in read(["EU", "NA", "AS"] * 2).y
     book = save("code,parent,title\nX,,All\nNA,X,Sodium\nK,X,Potassium\n", "book.csv")
@@ -118,3 +126,14 @@ def test_a_label_may_have_a_separator_of_its_own(read, labels):
 def test_codes_of_an_upper_level_need_a_tree(read):
     with pytest.raises(InputError, match=r"of b.csv.*'A' .* upper level.*--code-book"):
         read(["A1", "A2", "B1", "B2"] * 2, ["A", "B", "A"])
+
+
+def test_a_separator_parts_the_codes_of_a_cell(read):
+    cells = ["A1; b2", "B2", "B2;A1;A1;", ";", "A; A2", "A2", "B2", "C1;A"]
+    data = read(cells, code_separator=";", taxonomy="prefixes", inner_codes="open")
+    assert data.taxonomy.labels.tolist() == ["A1", "A2", "B2", "C1"]
+    assert [" ".join(codes) for codes in data.sets.classes] == (
+        ["A1 B2", "B2", "B2 A1", "A2", "A2", "B2", "C1 A1 A2"]
+    )
+    assert data.sets.is_open.tolist() == [False] * 6 + [True]
+    assert data.with_plain_labels("It").y.tolist() == ["A1", "B2", "B2", "A2", "A2", "B2"]

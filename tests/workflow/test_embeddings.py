@@ -35,8 +35,7 @@ def jobs(lab):
     return entry
 
 
-def test_a_run_embeds_once_and_reports_warnings_and_gaps(lab, jobs, tmp_path):
-    jobs["language"] = "french"
+def test_a_run_embeds_once_and_reports_gaps(lab, jobs, tmp_path):
     lab.config["datasets"]["lost"] = jobs | {"embeddings": str(tmp_path), "experiments": ["own"]}
     output = lab.run(ok=False)
     assert "holds no encoder" in output

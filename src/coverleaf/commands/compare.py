@@ -32,6 +32,7 @@ MANY_CLASSES = 20  # a covering machine fits one machine a class, which is then 
 
 def compare(args: Namespace) -> int:
     data, spec = training.read(training.table_spec(args))
+    data = training.with_plain_labels(data, "The comparison")
     config = _config(args, data, spec)
     with launch.hold(args.out):
         return _run(args, config)

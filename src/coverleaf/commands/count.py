@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from coverleaf.commands.evaluate import told_by
 from coverleaf.commands.predict import check_out, open_model
 from coverleaf.commands.training import show_field, some, warn
+from coverleaf.errors import InputError
 from coverleaf.files import check_destination, write_output
 from coverleaf.model.counts import Counts, count_codes
 from coverleaf.model.draw import DRAW
@@ -17,6 +18,7 @@ from coverleaf.model.sample import SampledTable, read_sample
 from coverleaf.pages.canvas import SKY, name_rows, render
 from coverleaf.pages.document import Picture
 from coverleaf.pages.numbers import INTERVAL, code_and_name
+from coverleaf.tables.header import lines_of
 from coverleaf.tables.writing import write_table
 
 CHARTED = 25  # codes
@@ -32,6 +34,12 @@ def count(args: Namespace) -> None:
             chart, [args.model, args.table], lambda path: MARK.encode() in path.read_bytes()
         )
     sample = read_sample(model, args.table, form, told_by(args), allowed)
+    if sample.sets is not None:
+        lines = sample.table.frame.index[[len(codes) > 1 for codes in sample.sets]].tolist()
+        raise InputError(
+            f"a row counts under one code, but there are several codes in "
+            f"{lines_of(lines, sample.table.file)}; name a column of main codes in --target"
+        )
     counts = count_codes(model, sample)
 
     digits = max(0, 2 - math.floor(math.log10(sample.weight.mean())))

@@ -39,6 +39,8 @@ def evaluate(args: Namespace) -> None:
         checked = replace(sample.table, frame=sample.table.frame[sample.checked])
         groups = read_groups(checked, args.by).set_axis(evaluation.all_rows.index)
     sentences = summary(model, evaluation, args.table.name, args.out)
+    if sample.sets is not None:
+        sentences["Right"] = "A row with several is right if its answer is one of its codes."
     document = page.compose(evaluation, sentences, args.table.name, groups)
     scores = json.dumps(_scores(model, evaluation, args), indent=2, allow_nan=False) + "\n"
     files = {"scores.json": scores} | document_files(document)

@@ -22,8 +22,10 @@ from coverleaf.pipeline.families.base import Savable
 from coverleaf.pipeline.families.covering import RuleFamily
 from coverleaf.pipeline.methods import default_method, read_methods
 from coverleaf.pipeline.names import resolve
+from coverleaf.pipeline.soft_targets import takes_sets
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.reading.libsvm import is_libsvm
+from coverleaf.reading.spec import FLAGS
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables.writing import check_table_destination, write_table
 
@@ -40,7 +42,9 @@ def fit(args: Namespace) -> None:
             raise InputError("--suspects needs a table of coded rows")
     data, spec = training.read(spec)
     name, method = _method(args, data)
-    spec = replace(spec, tune=method.tune)
+    spec = replace(spec, tune=method.tune).for_rows(data, FLAGS)
+    if not takes_sets(method):
+        data = training.with_plain_labels(data, "Tuning" if method.tune else f"The method {name}")
     record = ModelRecord(
         method=name,
         file=", ".join(file.name for file in args.tables or [args.code_book]),
@@ -49,6 +53,7 @@ def fit(args: Namespace) -> None:
         target=None if args.tables and is_libsvm(args.tables[0]) else args.target,
         text=args.text,
         levels=args.levels,
+        code_separator=spec.code_separator,
         has_book=bool(args.code_book),
         id=spec.id,
         groups=args.groups,

@@ -1,19 +1,21 @@
 """The data set that `compare` and `fit` are given, and what they say they understood of it."""
 
-import sys
 import textwrap
 from argparse import Namespace
 from collections.abc import Iterable
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from coverleaf.commands.warning import warn
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.encoders.extras import require_torch
+from coverleaf.features.language import UNKNOWN
 from coverleaf.reading.load import read_table
-from coverleaf.reading.spec import FLAGS, TableSpec
+from coverleaf.reading.spec import FLAGS, TableSpec, is_english
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables import cells
 
@@ -54,10 +56,21 @@ def read(spec: TableSpec) -> tuple[Dataset, TableSpec]:
         require_torch()
     data = read_table(spec)
     describe(data)
+    if spec.language == "auto" and not is_english(data.language):
+        name = "Not English" if data.language == UNKNOWN else str(data.language).title()
+        show_field("Language", f"{name}, by the texts; --language names another")
     spec = spec.for_rows(data, FLAGS)
     if spec.ranges:
         TableFeatures(ranges=spec.ranges).fit(data.X)  # a wrong one is named now, not in a job
     return data, spec
+
+
+def with_plain_labels(data: Dataset, who: str) -> Dataset:
+    """`Dataset.with_plain_labels`, with what that changes printed."""
+    plain = data.with_plain_labels(who)
+    for remark in plain.remarks[len(data.remarks) :]:
+        show_field("Note", remark)
+    return plain
 
 
 def describe(data: Dataset) -> None:
@@ -96,7 +109,10 @@ def _describe_rows(data: Dataset) -> None:
         show_field("Categories", some((f"{c} ({n} levels)" for c, n in levels.items())))
         gaps = frame.isna().sum()
         show_field("Gaps", some((f"{c} ({n})" for c, n in gaps[gaps > 0].items())))
-    counts = pd.Series(data.y).value_counts()
+    labels = data.y
+    if data.sets is not None:
+        labels = np.array(list(chain(*compress(data.sets.classes, ~data.sets.is_open))))
+    counts = pd.Series(labels).value_counts()
     sizes = some((f"{label} ({n:,})" for label, n in counts.items()), 6)
     show_field("Classes", f"{len(counts):,}: {sizes}")
 
@@ -109,8 +125,3 @@ def show_field(name: str, value: str) -> None:
 
 def some(names: Iterable[str], limit: int = 30) -> str:
     return cells.some(names, limit)
-
-
-def warn(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(f"Warning: {note}", file=sys.stderr)

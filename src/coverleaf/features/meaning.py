@@ -18,14 +18,12 @@ from coverleaf.errors import InputError
 from coverleaf.features.encoders import running
 from coverleaf.features.encoders.files import (
     DEFAULT_MODEL,
-    MULTILINGUAL_MODEL,
     Files,
     Way,
     find,
     find_again,
     is_folder,
 )
-from coverleaf.features.encoders.settings import is_english
 from coverleaf.features.words import strings
 
 
@@ -117,16 +115,6 @@ class TextEmbeddings(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         width = self._embed([]).shape[1]
         return np.array([f"meaning {place + 1}" for place in range(width)], dtype=object)
-
-    def check_language(self, language: str | None) -> None:
-        """Warn if the texts are in a language that the encoder is known not to read."""
-        if language not in (None, "english", "porter") and is_english(self._files().folder):
-            warnings.warn(
-                f"The texts are in {str(language).title()}, but the encoder {self.model} knows "
-                f"only English. Name one for that language, such as {MULTILINGUAL_MODEL}.",
-                EncoderWarning,
-                stacklevel=2,
-            )
 
     def _files(self) -> Files:
         return find_again(*self._identity())

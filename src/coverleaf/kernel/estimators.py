@@ -216,11 +216,20 @@ class KernelLogisticCV(KernelClassifier):
         return self._fit(X, y, sample_weight, groups)
 
     def _fit(
-        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, X_final: Any = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        groups: Any = None,
+        final: tuple[Any, Any, Any] | None = None,
+        any_of: bool = False,
     ) -> Self:
-        """`X_final` has the same rows with other values. The last fit then takes those."""
-        known = y, sample_weight, self.widths == "class", self.max_variance
-        problem, solver, start = self._problem(X, *known)
+        """`final` is another X, y and sample_weight, for the last fit.
+
+        With `any_of`, each class that has a share in a row's soft target is a right answer.
+        """
+        known = self.widths == "class", self.max_variance
+        problem, solver, start = self._problem(X, y, sample_weight, *known)
         problem = replace(problem, folds=self._folds(X, problem.labels, groups))
         if self.held_out_rows:
             enough = problem.folds_holding(self.held_out_rows)
@@ -234,13 +243,13 @@ class KernelLogisticCV(KernelClassifier):
             answers = criterion.answers(tol)
             if self.centres != "rows" and problem.kernel.has_width:
                 answers = self._answers_over_means(X, solver, criterion, tol)
-            held = summarise(answers, problem.labels, problem.weights, self.calibrate)
+            held = summarise(answers, problem.labels, problem.weights, self.calibrate, any_of)
             learned, folds = judged.kernel.parameters, criterion.outcomes
             guess = criterion.start(len(problem.rows))
             del criterion, answers, judged  # the last fit needs their memory
 
-            if X_final is not None:
-                (problem, solver, _), guess = self._problem(X_final, *known), None
+            if final is not None:
+                (problem, solver, _), guess = self._problem(*final, *known), None
             began = perf_counter()
             alpha, outcome = self._solve(problem, solver, learned, guess)
             self.final_fit_seconds_ = perf_counter() - began

@@ -46,8 +46,13 @@ class HeldOut:
         return out
 
 
-def summarise(batches: Iterator[Batch], labels: Labels, weights: Array, calibrate: bool) -> HeldOut:
-    """Reduce the logits as they come. A row that is held out several times gets its mean."""
+def summarise(
+    batches: Iterator[Batch], labels: Labels, weights: Array, calibrate: bool, any_of: bool = False
+) -> HeldOut:
+    """Reduce the logits as they come. A row that is held out several times gets its mean.
+
+    With `any_of`, confidences are calibrated as the chance of any class that a row has a share in.
+    """
     shares, calibrator, first, seen = labels.shares, Calibrator(), [], 0
     if calibrate:
         for batch in batches:
@@ -57,7 +62,8 @@ def summarise(batches: Iterator[Batch], labels: Labels, weights: Array, calibrat
                 break
         rows, logits = map(np.concatenate, zip(*first, strict=True))
         above = ancestors_of(labels.taxonomy, labels.classes)
-        calibrator = Calibrator.fit(logits, shares[rows], weights[rows], above, MAX_TEMPERATURE)
+        truth = _nearest(logits, shares[rows], above) if any_of else shares[rows]
+        calibrator = Calibrator.fit(logits, truth, weights[rows], above, MAX_TEMPERATURE)
 
     places, kept, own, losses = [], [], [], []
     for rows, logits in chain(first, batches):
@@ -80,3 +86,11 @@ def summarise(batches: Iterator[Batch], labels: Labels, weights: Array, calibrat
     loss = float(np.average(np.concatenate(losses), weights=weights[every]))
     confidence = proba[np.arange(len(rows)), best]
     return HeldOut(rows, proba, best, confidence, mean @ np.concatenate(own), loss, calibrator)
+
+
+def _nearest(logits: Array, shares: Any, ancestors: Array) -> Array:
+    """Of each row's classes, the one nearest in the tree to its answer, and then the likeliest."""
+    row, column = shares.nonzero()
+    steps = (ancestors[:, column] != ancestors[:, logits.argmax(axis=1)[row]]).sum(axis=0)
+    order = np.lexsort((-logits[row, column], steps, row))
+    return column[order[np.unique(row[order], return_index=True)[1]]]

@@ -4,6 +4,7 @@ They stay in arrays of objects: in one of strings, every row takes the room of t
 """
 
 from collections.abc import Collection
+from statistics import mode
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ from coverleaf.errors import InputError
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.levels import Level, node_paths
 from coverleaf.reading import trees
+from coverleaf.reading.places import each_code
+from coverleaf.reading.targets import several_codes
 from coverleaf.tables.cells import Cells, some
 from coverleaf.tables.header import lines_of
 from coverleaf.taxonomy import Taxonomy
@@ -29,9 +32,13 @@ def typed_labels(model: FittedPipeline, table: Cells, target: str | None) -> np.
 
 
 def settled_labels(
-    level: Level, table: Cells, typed: np.ndarray, admitted: Collection[str]
-) -> tuple[np.ndarray, list[str]]:
-    """The labels as the model spells them, and remarks on that.
+    level: Level,
+    table: Cells,
+    typed: np.ndarray,
+    admitted: Collection[str],
+    separator: str | None = None,
+) -> tuple[pd.Series, list[str]]:
+    """`each_code` of the labels as the model spells it, by its line; and remarks on that.
 
     A label stops the command if it lies above the `level`, could be several codes, or is not in
     the model's code book, unless it is `admitted` as a code.
@@ -39,19 +46,23 @@ def settled_labels(
     model, admitted = level.model, set(admitted)
     tree = model.taxonomy or Taxonomy.flat(model.family.classes.tolist())
     paths, codes = node_paths(tree), set(level.codes(tree.labels))
-    place, distinct = pd.factorize(typed)
+    cells = each_code(pd.Series(typed, table.frame.index, object), separator)
+    place, distinct = pd.factorize(cells.to_numpy())
     matched = match_labels(distinct, tree)
     spelt = [label if label in admitted else matched.codes.get(label, label) for label in distinct]
-    labels = pd.Series(np.array(spelt, object)[place], table.frame.index, object)
+    labels = pd.Series(np.array(spelt, object)[place], cells.index, object)
 
     def refuse(wrong: Collection[str], fault: str, cure: str = "") -> None:
-        if len(lines := labels.index[labels.isin(set(wrong) - admitted)]):
-            shown = some(repr(label[:40]) for label in labels[lines].unique())
+        if len(refused := labels[labels.isin(set(wrong) - admitted)]):
+            lines = refused.index.unique()
+            shown = some(repr(label[:40]) for label in refused.unique())
             raise InputError(
                 f"in {lines_of(lines.tolist(), table.file)}, the label {fault}: {shown}. Correct "
                 f"it{cure}, or admit it as a code of its own with --extra-code"
             )
 
+    if lists := several_codes(labels[labels.isin(matched.unknown)], set(paths) | admitted):
+        refuse(lists, "is several codes", f", give --code-separator {mode(lists.values())!r}")
     refuse(matched.ambiguous, "could be several codes")
     # 141 may be a group, or 0141 without its zero. At the groups' own level it is the group.
     if matched.doubts:
@@ -67,7 +78,7 @@ def settled_labels(
     if model.record.has_book:
         slips = [label for label in matched.unknown if not (is_ragged and _extends(label, tree))]
         refuse(slips, "is not in the model's code book")
-    return labels.to_numpy(), matched.remarks
+    return labels, matched.remarks
 
 
 def _extends(label: str, tree: Taxonomy) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, compress
 
 import numpy as np
 import pandas as pd
@@ -18,8 +20,10 @@ from coverleaf.model.premises import Premises, answer_table
 from coverleaf.model.sample import NO_GROUPS, SampledTable
 from coverleaf.pages.numbers import LEVEL
 from coverleaf.pipeline.families.base import Predictions
+from coverleaf.pipeline.reliability import calibration_scores
 from coverleaf.pipeline.scores import LEAST_PROBABILITY
 from coverleaf.pipeline.thresholds import calibration_error, certify_threshold, rows_needed
+from coverleaf.rows.label_sets import Codes, as_answered, commonest_codes
 from coverleaf.rows.units import one_of_each
 from coverleaf.taxonomy.scores import hierarchical_scores
 
@@ -74,7 +78,7 @@ class Evaluation:
 
 
 def assess(model: FittedPipeline, sample: SampledTable, accuracy: float | None) -> Evaluation:
-    """A label that the model does not know counts as a mistake."""
+    """A label that the model does not know is a mistake. Any of a row's several codes is right."""
     checked, level, premises = sample.checked, sample.level, Premises(model, sample)
     if not checked.any():
         raise InputError(
@@ -93,7 +97,8 @@ def assess(model: FittedPipeline, sample: SampledTable, accuracy: float | None) 
     upper = [Level(model, depth) for depth in range(1, level.depth or tree_depth(model.taxonomy))]
     answering = upper if model.family.has_probabilities else []
     (answers, *higher), scores = _answer(model, sample, rows, [level, *answering])
-    rows = rows.assign(**answers, right=answers.prediction == rows.label)
+    rows = rows.assign(**answers, label=_nearest_labels(sample, level, answers.prediction))
+    rows["right"] = rows.prediction == rows.label
 
     flaw = _why_no_sample(premises, answers.confidence.to_numpy())
     if flaw and accuracy is not None:
@@ -107,13 +112,17 @@ def assess(model: FittedPipeline, sample: SampledTable, accuracy: float | None) 
     label, right, confidence, weight = (
         scored[name].to_numpy() for name in ("label", "right", "confidence", "weight")
     )
+    if sample.sets is not None:
+        label = commonest_codes(list(compress(_sets_at(sample, level), _is_scored(rows))))
     outcomes = Outcomes(label, right, confidence, costs, weight)
     scores["calibration_error"] = 100 * calibration_error(confidence, right, weights=weight)
+    scores |= calibration_scores(confidence, right, weight)
     scores["majority_error"] = 100 * (1 - outcomes.majority[1])
     notes = [*sample.rows.notes, *model.doubts(), *_doubts(scored, flaw), *outcomes.doubts()]
-    levels = {
-        f"Level {up.depth}": up.codes(rows.label) == up.codes(rows.prediction) for up in upper
-    }
+    levels = {}
+    for up in upper:
+        cut = up.codes(rows.prediction)
+        levels[f"Level {up.depth}"] = _nearest_labels(sample, up, cut) == cut
     allowed = None if sample.rows.allowed is None else sample.rows.allowed.file
     whole = Evaluation(
         rows.assign(**levels),
@@ -128,7 +137,8 @@ def assess(model: FittedPipeline, sample: SampledTable, accuracy: float | None) 
     )
     above = []
     for up, answers in zip(answering, higher, strict=True):
-        there = rows.assign(**answers.set_axis(rows.index), label=up.codes(sample.labels[checked]))
+        there = rows.assign(**answers.set_axis(rows.index))
+        there["label"] = _nearest_labels(sample, up, answers.prediction)
         there["right"] = there.prediction == there.label
         above.append(replace(whole, all_rows=there, level=up))
     return replace(whole, above=above)
@@ -157,6 +167,21 @@ def interval(flags: pd.Series, rows: pd.DataFrame) -> tuple[float, float] | None
     low = betaincinv(right, wrong + 1, (1 - LEVEL) / 2) if flags.any() else 0
     high = 1 if flags.all() else betaincinv(right + 1, wrong, (1 + LEVEL) / 2)
     return float(low), float(high)
+
+
+def _sets_at(sample: SampledTable, level: Level) -> list[Codes]:
+    """The codes of each checked row, at this level."""
+    sets = list(compress(sample.sets or (), sample.checked))
+    distinct = list(set(chain.from_iterable(sets)))
+    cut = dict(zip(distinct, level.codes(distinct).tolist(), strict=True))
+    return [tuple(dict.fromkeys(cut[code] for code in codes)) for codes in sets]
+
+
+def _nearest_labels(sample: SampledTable, level: Level, answers: Iterable[str]) -> np.ndarray:
+    """Each checked row's label at this level. Of several, it is the answer, or else the first."""
+    if sample.sets is None:
+        return level.codes(sample.labels[sample.checked])
+    return as_answered(_sets_at(sample, level), answers)
 
 
 def _is_scored(rows: pd.DataFrame) -> np.ndarray:
@@ -190,6 +215,7 @@ def _answer(
 ) -> tuple[list[pd.DataFrame], dict[str, float]]:
     """The checked `rows`' answers at each level, and at the first the scores that are means."""
     labels, weight = rows.label.to_numpy(), (rows.weight * rows.known * _is_scored(rows)).to_numpy()
+    sets = _sets_at(sample, levels[0])
     parts, totals, start = [], pd.Series(dtype=float), 0
     for part, _, said in blocks(model, sample.rows[sample.checked]):
         here, answers = (
@@ -197,7 +223,8 @@ def _answer(
             [up.answers(said) for up in levels],
         )
         parts.append(list(map(answer_table, answers)))
-        totals = totals.add(_sums(levels[0], answers[0], labels[here], weight[here]), fill_value=0)
+        truth = as_answered(sets[here], answers[0]["predicted"]) if sets else labels[here]
+        totals = totals.add(_sums(levels[0], answers[0], truth, weight[here]), fill_value=0)
     by_level = [pd.concat(at_level, ignore_index=True) for at_level in zip(*parts, strict=True)]
     return by_level, (totals / weight.sum()).to_dict()
 

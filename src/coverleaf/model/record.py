@@ -45,6 +45,7 @@ class ModelRecord:
     levels: list[str] = field(default_factory=list)  # the columns that gave the tree
     has_book: bool = False
     id: str | None = None  # the column that names each row
+    code_separator: str | None = None  # between several codes in a cell of the target
     groups: str | None = None
     weight: str | None = None  # the column of the rows' weights
     costs: dict[str, float] | None = None  # of missing a row of each class

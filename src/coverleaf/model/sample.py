@@ -17,6 +17,8 @@ from coverleaf.model.levels import Level
 from coverleaf.model.rows import Rows, is_libsvm, read_rows, table_rows
 from coverleaf.reading import columns as features
 from coverleaf.reading.labels import without_gap_labels, without_totals
+from coverleaf.reading.places import codes_by_row
+from coverleaf.rows.label_sets import Codes
 from coverleaf.tables.cells import Cells, read_cells
 from coverleaf.tables.numbers import parse_number
 from coverleaf.tables.review import review_of
@@ -35,6 +37,7 @@ class Told:
     by: str | None = None
     groups: str | None = None
     level: int | None = None
+    code_separator: str | None = None
     extra_codes: Sequence[str] = ()
     fresh: bool = False  # the user vouches that the model was fitted on none of the rows
     random: bool = False  # and that the checked ones were drawn at random, wherever they stand
@@ -57,6 +60,7 @@ class SampledTable:
     draw: Draw
     level: Level
     told: Told
+    sets: list[Codes] | None = None  # all codes of each row, if some have several
     is_source: bool = False  # the model was fitted on this very file
 
     @property
@@ -89,10 +93,14 @@ def sample_of(
     typed = typed_labels(model, table, told.target)
     draw = read_draw(table, told.chance, typed != "")
     typed = np.where(draw.is_volunteer, "", typed)
-    labels, notes = settled_labels(level, table, typed, [*told.extra_codes, *rows.classes(model)])
+    separator = told.code_separator or model.record.code_separator
+    admitted = [*told.extra_codes, *rows.classes(model)]
+    codes, notes = settled_labels(level, table, typed, admitted, separator)
+    labels = codes[~codes.index.duplicated()].to_numpy()
+    sets = codes_by_row(codes) if len(codes) > len(labels) else None
     rows = replace(rows, notes=(*rows.notes, *draw.notes, *notes))
     weight = features.weights([table], told.weight) if told.weight else np.ones(len(rows))
-    return SampledTable(table, rows, labels, weight, draw, level, told)
+    return SampledTable(table, rows, labels, weight, draw, level, told, sets)
 
 
 def _other_columns(told: Told, allowed: Allowed | None) -> list[str]:
@@ -111,6 +119,7 @@ def _libsvm_sample(
         by_value.pop(np.nan, None)
         typed = [by_value.get(parse_number(label, "."), label) for label in typed]
     level = Level(model, told.level)
-    labels, notes = settled_labels(level, table, np.array(typed, object), told.extra_codes)
+    codes, notes = settled_labels(level, table, np.array(typed, object), told.extra_codes)
+    labels = codes.to_numpy()
     draw, rows = read_draw(table, None, labels != ""), replace(rows, notes=tuple(notes))
     return SampledTable(table, rows, labels, np.ones(len(rows)), draw, level, told)

@@ -6,6 +6,7 @@ import pandas as pd
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.record import row_texts
 from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.label_sets import as_answered
 
 SHARE, AT_LEAST = 0.1, 20  # of the rows that are listed as doubted
 
@@ -16,10 +17,13 @@ def find_suspects(model: FittedPipeline, data: Dataset, held: pd.DataFrame) -> p
     `held` is what `train` returns. Its index numbers the rows of `data`.
     """
     rows = pd.DataFrame(data.origin).assign(row=row_texts(data), label=data.y).join(held)
+    if data.sets is not None:  # any of a row's codes is right, and an open row has none to doubt
+        rows["label"] = as_answered(data.sets.classes, rows.suggestion)
+        rows = rows[~data.sets.is_open]
     wrong = rows[rows.suggestion.notna() & (rows.suggestion != rows.label)]
     doubted = _doubt(model, wrong).nlargest(max(AT_LEAST, round(SHARE * len(held)))).index
 
-    twins = pd.Series(pd.factorize(data.keys)[0])[rows.row != ""]
+    twins = pd.Series(pd.factorize(data.keys)[0])[rows.index[rows.row != ""]]
     twins = twins[rows.label.groupby(twins).transform("nunique") > 1].sort_values(kind="stable")
     labels = rows.label.groupby(twins).agg(lambda own: ", ".join(sorted(set(own))))
     rows["labels_of_equal_rows"] = twins.map(labels)

@@ -29,6 +29,7 @@ from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
 from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.label_sets import LabelSets, as_answered, commonest_codes
 from coverleaf.rows.repeats import repeat_by_nature
 
 
@@ -69,10 +70,10 @@ def train(
             # Its advice is for programmers. The record has the fact, and the commands advise.
             warnings.simplefilter("ignore", ConvergenceWarning)
             verbose = sys.stderr.isatty()
-            fitted = fit(method, split, encoder, verbose=verbose, watch=announce)
+            fitted = fit(method, split, encoder, sets=data.sets, verbose=verbose, watch=announce)
         family, split = fitted.family, fitted.split
         has_costs = bool(method.class_weight or method.params.get("class_weight"))
-        estimate, held = _held_out(family, split, by_class=has_costs)
+        estimate, held = _held_out(family, split, data.sets, by_class=has_costs)
     except (TypeError, ValueError) as why:
         raise InputError(f"{record.method} cannot be fitted to these rows: {why}") from why
 
@@ -104,11 +105,16 @@ def _for_table(
     return replace(split, X_train=features.transform(data.X)), method
 
 
-def _held_out(family: Savable, split: Split, by_class: bool) -> tuple[Estimate, pd.DataFrame]:
+def _held_out(
+    family: Savable, split: Split, sets: LabelSets | None, by_class: bool
+) -> tuple[Estimate, pd.DataFrame]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # any refits would repeat the main fit's warnings
         said = family.held_out(split)
     label = split.y_train[said["cv_rows"]].astype(str)
+    if sets is not None:
+        codes, answers = [sets.classes[row] for row in said["cv_rows"]], said["cv_predicted"]
+        label, said["cv_correct"] = commonest_codes(codes), as_answered(codes, answers) == answers
     if family.has_probabilities:
         estimate = Estimate(said["cv_confidence"], said["cv_correct"], label)
     else:

@@ -12,8 +12,13 @@ from coverleaf.features.views import TextViews
 from coverleaf.pipeline import learner, tuning
 from coverleaf.pipeline.costs import class_costs, with_costs
 from coverleaf.pipeline.families import adapt
+from coverleaf.pipeline.names import resolve
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.split import Split
+from coverleaf.rows.label_sets import LabelSets
+
+# By name, so that an edit to the kernel learner reruns no job of another.
+FIT_TO_SETS = "coverleaf.pipeline.soft_targets.fit_to_sets"
 
 Stage = Literal["tuning", "fitting"]
 # Each stage runs inside the context that this gives for it, which may announce it or time it.
@@ -49,12 +54,14 @@ def fit(
     encoder: TextEmbeddings | None = None,
     *,
     schedule: Mapping[str, Any] | None = None,
+    sets: LabelSets | None = None,
     verbose: bool = False,
     watch: Watch = lambda stage, split: nullcontext(),
 ) -> Fit:
     """Tune the `encoder` if there is one, fit the method, and void a bound that does not stand.
 
-    `schedule` has the tuner's options.
+    `schedule` has the tuner's options. `sets` are those of the coded training rows, for a method
+    that `soft_targets.takes_sets`.
     """
     split = learner.rows_for(method, split)
     costs = None
@@ -73,10 +80,13 @@ def fit(
     if verbose and "verbose" in search.get_params(deep=False):
         search.set_params(verbose=True)
     with watch("fitting", split):
-        if split.X_final is None:
+        if sets is not None:
+            resolve(FIT_TO_SETS)(search, split, sets)
+        elif split.X_final is None:
             search.fit(split.X_train, split.y_train, **split.fit_params())
         else:
-            search._fit(split.X_train, split.y_train, **split.fit_params(), X_final=split.X_final)
+            final = split.X_final, split.y_train, split.weights
+            search._fit(split.X_train, split.y_train, split.weights, final=final)
 
     family = adapt(search.best_estimator_ if isinstance(search, GridSearchCV) else search, costs)
     family.settle(method, split)

@@ -14,13 +14,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from coverleaf.books import BookTaxonomy, CodeBook
 from coverleaf.errors import InputError
-from coverleaf.features.encoders.files import DEFAULT_TUNABLE
 from coverleaf.features.words import strings
 from coverleaf.pipeline import tuning
 from coverleaf.pipeline.features import whole_split
 from coverleaf.pipeline.fitting import fit
 from coverleaf.pipeline.methods import default_method, read_methods
-from coverleaf.reading.spec import TableSpec
+from coverleaf.reading.language import with_language
+from coverleaf.reading.spec import FLAGS, TableSpec
 from coverleaf.rows.dataset import Dataset
 from coverleaf.taxonomy import Taxonomy
 
@@ -33,9 +33,11 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    model : a sentence-transformers model on the Hugging Face hub, or its folder
+    model : a sentence-transformers model on the Hugging Face hub, or its folder; by default
+        one that reads the language
     taxonomy : a `Taxonomy`, or the result of `read_code_book`, whose titles are then learned too
-    recipe, language : as for `TextFeatures`; "auto" drops characters that do not pay
+    recipe, language : as for `TextFeatures`; "auto" drops characters that do not pay, and
+        detects the language
     epochs : passes over the rows; by default from ten for few rows to five for many
     max_steps : the most steps; by default 4000
 
@@ -48,11 +50,11 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        model: str | Path = DEFAULT_TUNABLE,
+        model: str | Path | None = None,
         *,
         taxonomy: Taxonomy | CodeBook | None = None,
         recipe: str = "auto",
-        language: str | None = "english",
+        language: str | None = "auto",
         epochs: int | None = None,
         max_steps: int | None = None,
         random_state: Any = 0,
@@ -75,11 +77,12 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
             {
                 "features": self.recipe,
                 "language": self.language,
-                "embeddings": self.model,
+                "embeddings": self.model or True,
                 "tune": True,
             }
         )
         data, rows = self._dataset(spec, X, y, sample_weight, groups)
+        spec = spec.for_rows(data, FLAGS)
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
@@ -130,9 +133,8 @@ class TunedTextClassifier(ClassifierMixin, BaseEstimator):
             groups=None if groups is None else np.asarray(groups)[rows],
             weights=None if weights is None else weights[rows],
             book=book,
-            spelling=spec.spelling,
         )
-        return data, rows
+        return with_language(data, spec), rows
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

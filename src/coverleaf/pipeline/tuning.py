@@ -39,9 +39,7 @@ def base_encoder(model: str | Path, revision: str | None = None) -> TextEmbeddin
 
 def encoder_for(spec: TableSpec) -> TextEmbeddings:
     """The encoder that a table's spec asks to have tuned."""
-    encoder = base_encoder(tunable(spec.embeddings))
-    encoder.check_language(spec.language)
-    return encoder
+    return base_encoder(tunable(spec.embeddings))
 
 
 @contextmanager

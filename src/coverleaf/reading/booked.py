@@ -11,6 +11,7 @@ from coverleaf.errors import InputError
 from coverleaf.reading.places import places_of
 from coverleaf.reading.spec import TableSpec
 from coverleaf.reading.spellings import changed
+from coverleaf.reading.targets import refuse_several, several_codes
 from coverleaf.tables.cells import some
 from coverleaf.tables.limits import LIMITS
 from coverleaf.taxonomy import Taxonomy
@@ -38,7 +39,10 @@ def in_book(
     may_extend = [c for c in matching.unknown if stems[c] and c not in matching.ambiguous]
     extensions = _extensions(labels, may_extend)
     if strangers := [label for label in matching.unknown if label not in extensions]:
-        raise _refusal(labels, strangers, matching, book)
+        refused = labels[labels.isin(strangers)]
+        if len(several_codes(refused, set(paths))) > len(strangers) / 2:  # a habit, and no slip
+            refuse_several(refused, set(paths), has_book=True)
+        raise _refusal(refused, matching, book)
     if extensions:
         remarks.append(
             f"{len(extensions):,} labels, in {labels.isin(extensions).sum():,} rows, extend the "
@@ -89,16 +93,13 @@ def _stem(label: str, codes: Mapping[str, NodePath]) -> str:
     return next((label[:cut] for cut in reversed(cuts) if label[:cut] in codes), "")
 
 
-def _refusal(
-    labels: pd.Series, strangers: list[str], matching: books.Matching, book: books.CodeBook
-) -> InputError:
+def _refusal(refused: pd.Series, matching: books.Matching, book: books.CodeBook) -> InputError:
     listed = []
-    refused = labels[labels.isin(strangers)]
     for label, cells in refused.groupby(refused.to_numpy()):
         fits = " or ".join(map(repr, matching.ambiguous.get(label, [])[:5]))
         listed.append(f"{label!r}{fits and f' (which could be {fits})'} in {places_of(cells)}")
     return InputError(
-        f"these labels are not in the code book: {some(listed, 50)}. Correct them, leave their "
-        "rows out with --missing, or admit them with --extra-code. If the book was misread, give "
-        f"--book-sheet or --book-columns; it was read as {book.reading}"
+        f"these labels are not in the code book: {some(listed, 20)}. Correct them, leave "
+        "their rows out with --missing, or admit them with --extra-code. If the book was misread, "
+        f"give --book-sheet or --book-columns; it was read as {book.reading}"
     )

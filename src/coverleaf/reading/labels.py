@@ -10,7 +10,7 @@ import pandas as pd
 from coverleaf.errors import InputError
 from coverleaf.reading import trees
 from coverleaf.reading.ids import FEW
-from coverleaf.reading.places import placed, with_cells
+from coverleaf.reading.places import codes_in, each_code, placed, with_cells
 from coverleaf.reading.spec import TableSpec
 from coverleaf.reading.spellings import changed, lost_zeros, merged_spellings, told
 from coverleaf.reading.targets import doubtful
@@ -26,6 +26,15 @@ def labelled_tables(tables: list[Cells], spec: TableSpec, listed: set[str]) -> l
     A reviewer gives only the label, so a later table may lack the levels and the names.
     """
     target, levels = str(spec.target), spec.levels
+    if separator := spec.code_separator:  # a cell of separators alone is empty
+        tables = [
+            with_cells(
+                table,
+                target,
+                table.column(target).map(lambda cell: cell if codes_in(cell, separator) else ""),
+            )
+            for table in tables
+        ]
     for name in dict.fromkeys(map(tables[0].find, [target, *levels])):
         if not spec.is_as_is(name):
             tables = _in_one_spelling(tables, name, spec, listed)
@@ -37,7 +46,7 @@ def labelled_tables(tables: list[Cells], spec: TableSpec, listed: set[str]) -> l
         if spec.names_column:
             table = table.with_empty(spec.names_column)
         kept.append(labelled(table, target, levels))
-    if spec.is_as_is(target):
+    if spec.is_as_is(target) or separator:
         return kept
     return [_without_second_header(table, target, listed) for table in kept]
 
@@ -80,30 +89,47 @@ def _in_one_spelling(
     tables: list[Cells], name: str, spec: TableSpec, listed: set[str]
 ) -> list[Cells]:
     """With the cells of the target, or of a level, rid of slips and of words for a gap."""
-    cells = placed([table.with_empty(name) for table in tables], name)
+    separator = spec.code_separator
+    cells = each_code(placed([table.with_empty(name) for table in tables], name), separator)
     codes = set(cells) - GAPS
     if codes and all(re.fullmatch("[A-Z]{2}", code) for code in codes):
         listed = listed | {"NA"}  # as among countries or regions
+    is_unclear = cells.isin({"N/A", "n/a"} - listed)
+    is_answer = not (spec.taxonomy or spec.code_book or any(re.search(r"\d", c) for c in codes))
+    if is_answer and is_unclear.any():  # as in yes, no, not applicable
+        cure = f"For no label, give --missing {cells[is_unclear].iloc[0]}"
+        raise doubtful(cells[is_unclear], "may be an answer, or the lack of one", cure)
     cells = cells[cells.isin(codes)]
     # A book knows better which of its codes a label is.
     spellings = {} if spec.code_book else merged_spellings(cells, listed)
     mended = []
     for number, table in enumerate(tables):
         if table.has(name):
-            table = _with_changes(without_gap_labels(table, name, listed), name, spellings)
+            table = _with_changes(
+                without_gap_labels(table, name, listed), name, spellings, separator
+            )
             if not spec.code_book and review_levels(table).isna().all():
                 others = cells[cells.index.get_level_values("table") != number]
-                table = _with_changes(table, name, lost_zeros(table.column(name), others))
+                padded = lost_zeros(each_code(table.column(name), separator), others)
+                table = _with_changes(table, name, padded, separator)
         mended.append(table)
     return mended
 
 
-def _with_changes(table: Cells, name: str, changes: dict[str, str]) -> Cells:
+def _with_changes(table: Cells, name: str, changes: dict[str, str], separator: str | None) -> Cells:
     cells = table.column(name)
-    changes = {cell: changes[cell] for cell in cells.unique() if cell in changes}
+    changes = {
+        code: changes[code] for code in each_code(cells, separator).unique() if code in changes
+    }
     if not changes:
         return table
     note = told(changes, f"column {cells.name!r} of {table.file}")
+    if separator:
+        mark = separator.replace("\\n", "\n")
+        changes = {
+            cell: mark.join(changes.get(code, code) for code in codes_in(cell, mark))
+            for cell in cells.unique()
+        }
     return replace(with_cells(table, name, changed(cells, changes)), notes=(*table.notes, note))
 
 

@@ -11,13 +11,13 @@ from coverleaf.errors import InputError
 from coverleaf.reading import columns, libsvm, targets
 from coverleaf.reading.corrections import corrected
 from coverleaf.reading.ids import row_ids
-from coverleaf.reading.inner import open_rows
 from coverleaf.reading.inputs import role_columns, spare_columns, with_inputs
 from coverleaf.reading.labels import labelled_tables, review_levels
+from coverleaf.reading.language import with_language
 from coverleaf.reading.order import rank_rows
-from coverleaf.reading.places import placed, places_of, stacked
+from coverleaf.reading.places import each_code, placed, stacked
+from coverleaf.reading.sets import with_sets
 from coverleaf.reading.spec import TableSpec
-from coverleaf.reading.texts import read_texts as read_texts
 from coverleaf.reading.trees import Tree, level_paths, path_labels
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables.cells import Cells, read_cells
@@ -80,7 +80,7 @@ def _from_columns(spec: TableSpec, files: list[Path]) -> Dataset:
         tables[0].find(name)
     if tables[0].find(target) in map(tables[0].find, spec.text):
         raise InputError(f"{target!r} cannot be both the text and the target")
-    tree = Tree.open(spec, set(placed(tables, target)) - {""})
+    tree = Tree.open(spec, set(each_code(placed(tables, target), spec.code_separator)) - {""})
     tables = labelled_tables(tables, spec, tree.listed)
     training, test = tables[: len(spec.path)], tables[len(spec.path) :]
 
@@ -99,7 +99,8 @@ def _from_columns(spec: TableSpec, files: list[Path]) -> Dataset:
 
     n_train = sum(len(table.frame) for table in training)
     levels = stacked(tables, list(map(review_levels, tables)))
-    y, taxonomy = _labels(tables, len(training), tree, levels)
+    codes, taxonomy = _labels(tables, len(training), tree, levels)
+    y = codes[~codes.index.duplicated()].to_numpy(dtype=str)
     try:
         targets.check_target(
             pd.Series(y[:n_train].tolist(), name=spec.target),
@@ -126,33 +127,28 @@ def _from_columns(spec: TableSpec, files: list[Path]) -> Dataset:
         origin=_origin(tables),
         remarks=tuple(remarks),
     )
-    return _finished(with_inputs(data, training, test, spec), tree, levels)
+    return _finished(with_inputs(data, training, test, spec), tree, levels, codes)
 
 
-def _finished(data: Dataset, tree: Tree, levels: pd.Series) -> Dataset:
-    """With what the tree has to add. `levels` are those of the rows' reviews, `stacked`."""
-    data = replace(
-        data,
-        spelling=tree.spec.spelling,
-        book=tree.book,
-        remarks=(*data.remarks, *tree.remarks),
+def _finished(
+    data: Dataset, tree: Tree, levels: pd.Series, codes: pd.Series | None = None
+) -> Dataset:
+    """With what the tree has to add. `levels` and `codes` are as `with_sets` takes them."""
+    remarks = *data.remarks, *tree.remarks
+    data = with_language(replace(data, book=tree.book, remarks=remarks), tree.spec)
+    if data.taxonomy is None or not len(data.y):
+        return data
+    return with_sets(
+        data, pd.Series(data.y, levels.index) if codes is None else codes, levels, tree
     )
-    if data.has_hierarchy and len(data.y):
-        is_open = open_rows(data, levels, tree.spec, tree.listed)
-        if is_open.any():
-            raise InputError(
-                f"{places_of(levels[is_open])}: {data.y[is_open][0]!s} is a code above the leaves. "
-                "Give a full code; or, if it is a class of its own, --inner-codes own"
-            )
-    return data
 
 
 def _labels(
     tables: list[Cells], n_training: int, tree: Tree, levels: pd.Series
-) -> tuple[np.ndarray, Taxonomy | None]:
-    """The labels of all `tables`, and their tree. Names come from the first `n_training`."""
+) -> tuple[pd.Series, Taxonomy | None]:
+    """`each_code` of all `tables`, and their tree. Names come from the first `n_training`."""
     spec, target = tree.spec, str(tree.spec.target)
-    labels, paths, titles = placed(tables, target), [], []
+    labels, paths, titles = each_code(placed(tables, target), spec.code_separator), [], []
     if spec.levels:
         paths = [path for table in tables for path in level_paths(table, spec.levels, target)]
         labels[:], renamed = path_labels(paths)
@@ -162,10 +158,12 @@ def _labels(
             targets.refuse_converted(labels)
             targets.refuse_several(labels, tree.listed)
         if not (spec.taxonomy or spec.code_book):
-            targets.refuse_upper_codes(labels, levels)
+            targets.refuse_upper_codes(labels[~labels.index.duplicated()], levels)
     if spec.names_column:
-        titles = placed(tables[:n_training], spec.names_column).tolist()
-    return tree.build(labels, paths, titles)
+        names = placed(tables[:n_training], spec.names_column).reindex(labels.index, fill_value="")
+        titles = names.mask(labels.index.duplicated(keep=False), "").tolist()
+    y, taxonomy = tree.build(labels, paths, titles)
+    return pd.Series(y, labels.index, dtype=object), taxonomy
 
 
 def _placed_by(origin: pd.DataFrame, labels: list[str]) -> pd.Series:

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
+from coverleaf.rows.label_sets import Codes
 from coverleaf.tables.cells import Cells
 from coverleaf.tables.header import lines_of
 
@@ -25,6 +28,25 @@ def places_of(cells: pd.Series) -> str:
     rows = cells.index.unique().to_frame(index=False)
     by_file = rows.groupby("file", sort=False).line
     return " and ".join(lines_of(lines.tolist(), file) for file, lines in by_file)
+
+
+def each_code(cells: pd.Series, separator: str | None) -> pd.Series:
+    """The codes in the cells, in order. The index repeats for several; an empty cell stays."""
+    if not separator:
+        return cells
+    return cells.map(lambda cell: codes_in(cell, separator) or [""]).explode()
+
+
+def codes_by_row(codes: pd.Series) -> list[Codes]:
+    """What `each_code` parted, together again for each row."""
+    starts = np.flatnonzero(~codes.index.duplicated()).tolist()
+    flat = list(map(str, codes))
+    return [tuple(dict.fromkeys(flat[start:end])) for start, end in pairwise([*starts, len(flat)])]
+
+
+def codes_in(cell: str, separator: str) -> list[str]:
+    parts = cell.split(separator.replace("\\n", "\n"))  # a line break is hard to type
+    return list(filter(None, map(str.strip, parts)))
 
 
 def with_cells(table: Cells, name: str, cells: pd.Series) -> Cells:

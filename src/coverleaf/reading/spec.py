@@ -12,14 +12,14 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from coverleaf.config import require, validated
 from coverleaf.errors import InputError
+from coverleaf.features.encoders.files import MULTILINGUAL_MODEL
 from coverleaf.tables.header import name_key
 from coverleaf.tables.source import Format
 
 if TYPE_CHECKING:  # planning a run needs a spec, and should not wait for pandas and scikit-learn
-    from coverleaf.features.words import Spelling
     from coverleaf.rows.dataset import Dataset
 
-RECIPES = ("words", "pairs", "characters", "mixed", "paper")
+RECIPES = ("auto", "words", "pairs", "characters", "mixed", "paper")
 Scale = Literal["none", "range", "standard"]
 
 
@@ -63,6 +63,7 @@ class TableSpec:
     test: Name | None = None
 
     target: Name | None = None
+    code_separator: str | None = None  # between several codes in a cell of the target
     text: Names = ()
     with_columns: Annotated[Names, Field(alias="with")] = ()
     id: Name | None = None
@@ -92,7 +93,7 @@ class TableSpec:
     quotes: Literal["standard", "plain"] | None = None
 
     features: str = "auto"
-    language: str | None = "english"
+    language: str | None = "auto"
     embeddings: bool | Name = False  # an encoder's name or folder; True is the default one
     tune: bool = False
     scale: Scale | None = None  # None until `for_rows` puts in the entrance's default
@@ -107,8 +108,8 @@ class TableSpec:
             spec = replace(spec, language=None if language == "none" else language)
         spec._check_tree()
         spec._check_split()
-        require([spec.features], ["auto", *RECIPES], "there is no --features recipe")
-        return spec
+        require([spec.features], RECIPES, "there is no --features recipe")
+        return spec._with_encoder_for(spec.language)
 
     @classmethod
     def config_keys(cls) -> list[str]:
@@ -126,11 +127,9 @@ class TableSpec:
         return Format(**{key.name: getattr(self, key.name) for key in fields(Format)})
 
     @property
-    def spelling(self) -> "Spelling":
-        """How a text becomes stems, for its features and its key alike."""
-        from coverleaf.rows.keys import spelling_for
-
-        return spelling_for(self.features, self.language)
+    def has_default_encoder(self) -> bool:
+        """Whether it asks for the texts' meaning, and names no encoder."""
+        return self.embeddings is True or (self.tune and not self.embeddings)
 
     @property
     def levels(self) -> list[str]:
@@ -179,7 +178,10 @@ class TableSpec:
         if data.kind != "table":
             if self.ranges or self.scale not in (None, "none"):
                 raise InputError("--scale and --range apply to tables, not to text or sparse rows")
-            return self
+            spec = self._with_encoder_for(data.language)
+            if self.language == "auto" and data.spelling is not None:
+                spec = replace(spec, language=data.spelling.stemmer and data.language)
+            return spec
         columns = {name_key(column): column for column in data.X}
         ranges = {}
         if "" in self.ranges:
@@ -190,6 +192,12 @@ class TableSpec:
         # Columns with a stated range span 0 to 1, so the others should too.
         scale = self.scale or ("range" if ranges else defaults.scale)
         return replace(self, scale=scale, ranges=ranges)
+
+    def _with_encoder_for(self, language: str | None) -> Self:
+        """The default encoder reads English alone."""
+        if self.has_default_encoder and not is_english(language):
+            return replace(self, embeddings=MULTILINGUAL_MODEL)
+        return self
 
     def _tree_entry(self, key: str) -> Any:
         return self.taxonomy.get(key) if isinstance(self.taxonomy, dict) else None
@@ -209,6 +217,8 @@ class TableSpec:
             raise InputError(
                 "--book-sheet and --book-columns apply to --code-book, --names-file or --parents"
             )
+        if self.code_separator and (self.levels or not self.target):
+            raise InputError("--code-separator needs a --target, and cannot go with --levels")
         if self.extra_codes and not self.code_book:
             raise InputError("--extra-code adds to a --code-book; without one, any label is a code")
         if self.inner_codes and not (self.taxonomy or self.code_book):
@@ -223,6 +233,11 @@ class TableSpec:
             )
         if self.date_format and self.order is None:
             raise InputError("--date-format has no meaning without --order")
+
+
+def is_english(language: str | None) -> bool:
+    """Whether texts count as English, as they do until another language is known."""
+    return language in (None, "auto", "english", "porter")
 
 
 def _config_key(name: str) -> str:

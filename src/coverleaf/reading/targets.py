@@ -87,14 +87,19 @@ def several_codes(labels: pd.Series, listed: set[str]) -> dict[str, str]:
             parts = list(filter(None, mark.split(label)))
             if len(parts) > 1 and all(map(is_code, parts)):
                 separator = mark.findall(label)[0]
-                lists[label] = separator.strip() or separator
+                lists[label] = separator.strip() if re.search(r"[^\w\s]", separator) else separator
                 break
     return lists
 
 
-def refuse_several(labels: pd.Series, listed: set[str]) -> None:
+def refuse_several(labels: pd.Series, listed: set[str], has_book: bool = False) -> None:
+    """Cells with several codes need their separator named, or each would be a class."""
     if lists := several_codes(labels, listed):
-        raise doubtful(labels[labels.isin(list(lists))], "is several codes", "Choose one")
+        cells = labels[labels.isin(list(lists))]
+        cure = f"If each is right, give --code-separator {lists[cells.iloc[0]]!r}"
+        if has_book:  # which takes no label as it stands
+            raise InputError(f"{places_of(cells)}: {cells.iloc[0][:40]!r} is several codes. {cure}")
+        raise doubtful(cells, "is several codes", cure)
 
 
 def refuse_upper_codes(labels: pd.Series, levels: pd.Series) -> None:

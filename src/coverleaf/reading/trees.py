@@ -56,7 +56,9 @@ class Tree:
     ) -> tuple[np.ndarray, Taxonomy | None]:
         """The `placed` labels as the tree spells them, and the tree."""
         y = labels.to_numpy(dtype=str)
-        if self.spec.taxonomy is None and self.spec.names is None and self.book is None:
+        spec = self.spec
+        # A tree, if only a flat one, also lists the codes that are no row's first.
+        if not (spec.taxonomy or spec.names or spec.code_book or spec.code_separator):
             return y, None
         classes = sorted(set(y.tolist()))
         try:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import numpy as np
 
+from coverleaf.errors import InputError
 from coverleaf.rows.keys import row_keys
+from coverleaf.rows.label_sets import LabelSets
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,12 +52,14 @@ class Dataset:
     extra: pd.DataFrame | None = None  # columns beside a text, typed as a table's are
     extra_texts: tuple[str, ...] = ()  # those of them that hold free text
     weights: np.ndarray | None = None
+    sets: LabelSets | None = None  # if some rows have no one class; `y` has their first code
     id_column: str | None = None  # as declared or recognised; it is no feature
     ids: np.ndarray | None = None  # its cells, equal for rows of one person or record; "" is a gap
     origin: pd.DataFrame | None = None  # each row's `file` and `line`
     # Each numeric column's decimal mark and range, as JSON, for `read_columns` to read new rows by.
     numbers: dict[str, dict[str, Any]] = field(default_factory=dict)
-    spelling: Spelling | None = None  # of a text, in the table's own language
+    language: str | None = None  # of a text, as stated or detected
+    spelling: Spelling | None = None  # of a text, in that language
 
     @cached_property
     def keys(self) -> np.ndarray:
@@ -65,3 +69,21 @@ class Dataset:
     @property
     def has_hierarchy(self) -> bool:
         return self.taxonomy is not None and bool(self.taxonomy.depth.max() > 1)
+
+    def with_plain_labels(self, who: str) -> Dataset:
+        """For a learner that takes one class a row. Remarks are added on what `who` misses."""
+        if self.sets is None:
+            return self
+        kept, remarks = ~self.sets.is_open, []
+        if not kept.any():
+            raise InputError(f"{who} needs rows with a full code, and none has one")
+        if not kept.all():
+            remarks.append(f"{who} leaves out the {np.sum(~kept):,} rows that have no full code.")
+        if self.sets.is_several.any():
+            remarks.append(f"{who} learns and scores only the first of a row's several codes.")
+        by_row = ("X", "y", "is_test", "groups", "order", "extra", "weights", "ids", "origin")
+        parts = {name: part[kept] for name in by_row if (part := getattr(self, name)) is not None}
+        for name, part in parts.items():
+            if hasattr(part, "reset_index"):
+                parts[name] = part.reset_index(drop=True)
+        return replace(self, **parts, sets=None, remarks=(*self.remarks, *remarks))

@@ -19,7 +19,9 @@ def test_every_spelling_of_a_class_gets_the_same_kernel():
     rows = np.arange(20)
     texts = np.array([f"job {n}" for n in rows], dtype=object)
     data = Dataset(texts, (rows % 2).astype(str), "text", extra=pd.DataFrame({"age": rows}))
-    split, _ = make_split(data, TableSpec(features="words"), rows, rows[:0], 2, 0)
+    split, _ = make_split(
+        data, TableSpec(features="words", language="english"), rows, rows[:0], 2, 0
+    )
     for name in "coverleaf.KernelLogisticCV", "coverleaf.kernel.KernelLogisticCV":
         kernel = learner.build(MethodSpec(name), split).kernel
         assert [term.name for term in kernel.terms] == ["words", "age"]

@@ -23,6 +23,7 @@ from coverleaf.model.saved import Model
 from coverleaf.model.train import train
 from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.pipeline.thresholds import certify_threshold
+from coverleaf.reading.language import with_language
 from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables.cells import frame_cells
@@ -192,10 +193,11 @@ def _world(name: str) -> World:
 
 
 def _fitted(table: pd.DataFrame, y: np.ndarray) -> Model:
-    spec, text = TableSpec(features="words", scale="standard"), ["text"] if "text" in table else []
+    spec = TableSpec(features="words", language="english", scale="standard")
+    text = ["text"] if "text" in table else []
     data = Dataset(table, y, "table")
     if text:
-        data = Dataset(table.text.to_numpy(object), y, "text", spelling=spec.spelling)
+        data = with_language(Dataset(table.text.to_numpy(object), y, "text"), spec)
     kernel = "linear" if text else "rbf"
     record = ModelRecord(
         method=kernel,

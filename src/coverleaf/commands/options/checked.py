@@ -14,6 +14,7 @@ def add_evaluate(parser: Parser) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="for the page and its tables")
     add("--accuracy", type=proportion, metavar="P", help="certify a threshold for this accuracy")
     add("--by", metavar="COL", help="also score each value of this column, such as a month")
+    add("--code-separator", metavar="MARK", help="between several codes (default: the model's)")
     _checked_rows(parser)
 
 

@@ -16,6 +16,7 @@ def add_columns(parser: Parser) -> Group:
     group = parser.add_argument_group("what each column is")
     add = group.add_argument
     add("--target", metavar="COL", help="the class to predict (libsvm files need none)")
+    add("--code-separator", metavar="MARK", help="between several codes in one cell, such as ';'")
     add("--text", **AGAIN, metavar="COL", help="learn from this text; repeat to join several")
     add("--with", **MANY, metavar="COL", help="learn from these beside the text")
     add("--weight", metavar="COL", help="each row's weight, on any scale; 0 leaves the row out")
@@ -31,7 +32,7 @@ def add_columns(parser: Parser) -> Group:
 def add_features(parser: Parser) -> None:
     add = parser.add_argument_group("how to read a text").add_argument
     add("--features", default="auto", metavar="RECIPE", help=RECIPES)
-    add("--language", metavar="NAME", help="of the text, or none (default: english)")
+    add("--language", metavar="NAME", help="of the text, or none (default: as detected)")
     add("--embeddings", nargs="?", const=True, metavar="MODEL", help="add the text's meaning")
     add("--tune", action="store_true", help="adapt that encoder to the codes (needs torch)")
     add = parser.add_argument_group("how to scale a table's numbers").add_argument

@@ -23,8 +23,6 @@ _PLAIN_TRANSFORMER = {
 }
 # These number their positions from 2.
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert", "mpnet")
-# The sizes of the vocabularies of English BERT (uncased and cased), MPNet and RoBERTa.
-_ENGLISH_VOCABULARIES = (30522, 28996, 30527, 50265)
 _USUAL_LIMIT = 256
 
 
@@ -108,11 +106,6 @@ def first_settings(folder: Path) -> Settings:
     is_first = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
     limit = read(folder, "sentence_bert_config.json").get("max_seq_length") or _USUAL_LIMIT
     return Settings(limit, ("cls" if is_first else "mean",))
-
-
-def is_english(folder: Path) -> bool:
-    """Whether the encoder is known to be English only. Its files name no language."""
-    return read(folder, "config.json").get("vocab_size") in _ENGLISH_VOCABULARIES
 
 
 def _modes(pooling: dict[str, Any], network: dict[str, Any]) -> tuple[str, ...]:

@@ -62,7 +62,7 @@ def method_on(config: Config, name: str, dataset: str) -> MethodSpec:
 def encoders_of(config: Config, dataset: str, methods: list[str]) -> set[str]:
     entry = config["datasets"][dataset]
     is_tuned = any(method_on(config, method, dataset).tune for method in methods)
-    tuned = tunable(entry.get("embeddings")) if is_tuned else None
+    tuned = tunable(table_spec(entry).embeddings) if is_tuned else None
     return {model for model in (frozen_encoder(entry), tuned) if model}
 
 
@@ -106,7 +106,9 @@ def fit_job(
     grid_tests: int = 0,
 ) -> FitJob:
     method, entry = method_on(config, name, dataset), config["datasets"].get(dataset, {})
-    encoder = encoders.encoder(tunable(entry.get("embeddings")), "torch") if method.tune else None
+    encoder = (
+        encoders.encoder(tunable(table_spec(entry).embeddings), "torch") if method.tune else None
+    )
     job = FitJob(
         "",
         method,

@@ -34,7 +34,6 @@ def embed(job: EmbedJob) -> None:
         try:
             sources.check_fetched(job.encoder)
             encoder = TextEmbeddings(job.encoder.model).pin(job.encoder.revision)
-            encoder.check_language(job.data.table.language)
             texts = _texts(job)
             vectors = encoder.transform(texts)
         except Exception as error:  # a user's reader may raise anything

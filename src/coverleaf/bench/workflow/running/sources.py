@@ -1,16 +1,17 @@
 """Fetch and read a data set. A failure is passed on as a message, to become a gap in the report."""
 
 import traceback
-from dataclasses import replace
 from pathlib import Path
 
 from coverleaf.bench.workflow import paths
 from coverleaf.bench.workflow.fingerprint import checksum
 from coverleaf.bench.workflow.specs import DataSpec, Encoder
 from coverleaf.errors import InputError
+from coverleaf.features.language import UNKNOWN
 from coverleaf.pipeline.names import resolve
+from coverleaf.reading.language import with_language
 from coverleaf.reading.load import read_table
-from coverleaf.reading.spec import FEATURE_KEYS, TableSpec
+from coverleaf.reading.spec import FEATURE_KEYS, TableSpec, is_english
 from coverleaf.rows.dataset import Dataset
 
 
@@ -23,10 +24,21 @@ def read(data: DataSpec) -> Dataset:
             raise InputError(f"{file} has changed since its download. Delete it and run again.")
     table = data.table
     if data.reader is None:
-        return read_table(TableSpec.of(table.stated() | data.options))
-    keys = {key: value for key, value in table.stated().items() if key not in FEATURE_KEYS}
-    files = map(Path, keys.pop("path", ()))
-    return replace(resolve(data.reader)(*files, **keys | data.options), spelling=table.spelling)
+        rows = read_table(TableSpec.of(table.stated() | data.options))
+    else:
+        keys = {key: value for key, value in table.stated().items() if key not in FEATURE_KEYS}
+        files = map(Path, keys.pop("path", ()))
+        rows = with_language(resolve(data.reader)(*files, **keys | data.options), table)
+    if table.has_default_encoder and not is_english(rows.language):  # it was chosen in planning
+        cure = (
+            "an encoder as `embeddings`"
+            if rows.language == UNKNOWN
+            else f"`language: {rows.language}`"
+        )
+        raise InputError(
+            f"The texts are not in English, which the default encoder needs. Give {cure}."
+        )
+    return rows.with_plain_labels("The comparison")
 
 
 def check_fetched(encoder: Encoder) -> None:

@@ -9,7 +9,7 @@ from sklearn.utils.validation import validate_data
 from coverleaf.covering.bounds import risk
 from coverleaf.covering.rules.proofs import compression, held_out, ranked
 from coverleaf.covering.rules.table import read_frame, read_table
-from coverleaf.covering.selection import list_models, read_problem, search_all_rows
+from coverleaf.covering.selection import evidence_for, list_models, read_problem, search_all_rows
 
 
 def every_machine(
@@ -27,15 +27,7 @@ def every_machine(
         labels = estimator.classes_[model.staged_classes(model.distances(X_new))]
         bounds = np.full(model.size + 1, np.nan)
         if not by_bound:
-            distances = model.distances(sample.X)
-            wrong = model.staged_classes(distances) != sample.y
-            if methods[0] == "paper":
-                evidence = auditor.paper(model, distances)
-            elif methods[0] == "holdout":
-                evidence = auditor.holdout(wrong)
-            else:
-                evidence = auditor.compression(model, wrong)
-            bounds = risk(methods[0], evidence, estimator.delta)
+            bounds = risk(methods[0], evidence_for(model, auditor, methods[0]), estimator.delta)
         for limit in range(0 if by_bound else 1, grid.max_balls + 1):
             size = min(limit, model.size)
             yield labels[size], sum(min(size, len(m.rows)) for m in model.machines), bounds[size]

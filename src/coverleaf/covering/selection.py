@@ -116,19 +116,30 @@ def list_models(search: Search) -> list[Machines]:
     return [search.model(setting) for setting in np.ndindex(search.grid.shape)]
 
 
-def own_bounds(
-    models: list[Machines], grid: Grid, auditor: Auditor, method: str, delta: float
+def evidence_for(model: Machines, auditor: Auditor, method: str, ranks: Any = None) -> Evidence:
+    """What one kind of bound rests on, at each size of a model. "prior" takes their `ranks`."""
+    distances = model.distances(auditor.sample.X)
+    if method in ("paper", "gibbs"):
+        return auditor.paper(model, distances)
+    wrong = model.staged_classes(distances) != auditor.sample.y
+    if method == "compression":
+        return auditor.compression(model, wrong)
+    return auditor.holdout(wrong, ranks)
+
+
+def grid_bounds(
+    models: list[Machines], grid: Grid, auditor: Auditor, method: str, delta: float, ranks: Any
 ) -> np.ndarray:
-    """The compression bound, the paper's or "gibbs", (*grid.shape, max_balls + 1)."""
-    paths = []
-    for model in models:
-        distances = model.distances(auditor.sample.X)
-        if method in ("paper", "gibbs"):
-            paths.append(auditor.paper(model, distances))
-        else:
-            wrong = model.staged_classes(distances) != auditor.sample.y
-            paths.append(auditor.compression(model, wrong))
-    return _risks(paths, grid, method, delta)
+    """One kind of bound, or "gibbs". It and any `ranks` are (*grid.shape, max_balls + 1)."""
+    by_model = [None] * len(models) if ranks is None else ranks.reshape(len(models), -1)
+    pairs = zip(models, by_model, strict=True)
+    paths = [evidence_for(model, auditor, method, by_size) for model, by_size in pairs]
+    # Every tail is inverted in one call.
+    columns = zip(*((path.errors, path.rows, path.cost) for path in paths), strict=True)
+    evidence = Evidence(*map(np.concatenate, columns))
+    values = gibbs_risk(evidence, delta) if method == "gibbs" else risk(method, evidence, delta)
+    pieces = np.split(values, np.cumsum([len(path.errors) for path in paths])[:-1])
+    return np.reshape([grid.to_every_size(piece) for piece in pieces], (*grid.shape, -1))
 
 
 def prior_ranks(
@@ -142,7 +153,8 @@ def prior_ranks(
         blind = replace(blind, stakes=auditor.stakes[seen])
     if grid.metric == "precomputed":
         blind = replace(blind, sample=replace(blind.sample, X=blind.sample.X[:, seen]))
-    loss = own_bounds([_renumbered(model, seen) for model in models], grid, blind, method, delta)
+    renumbered = [_renumbered(model, seen) for model in models]
+    loss = grid_bounds(renumbered, grid, blind, method, delta, None)
     sizes = grid.max_balls + 1
     ranks, known = np.empty(loss.size, dtype=int), dict[Any, int]()
     # Small models first among equals, which matters where few rows make every bound 1.
@@ -150,26 +162,6 @@ def prior_ranks(
         identity = models[place // sizes].first(place % sizes).identity
         ranks[place] = known.setdefault(identity, len(known) + 1)
     return ranks.reshape(loss.shape)
-
-
-def prior_bounds(
-    models: list[Machines], grid: Grid, auditor: Auditor, ranks: np.ndarray, delta: float
-) -> np.ndarray:
-    """The bound from the held-out rows, with the prior that `ranks` give."""
-    paths = []
-    for model, by_size in zip(models, ranks.reshape(len(models), -1), strict=True):
-        wrong = model.staged_classes(model.distances(auditor.sample.X)) != auditor.sample.y
-        paths.append(auditor.holdout(wrong, by_size))
-    return _risks(paths, grid, "prior", delta)
-
-
-def _risks(paths: list[Evidence], grid: Grid, method: str, delta: float) -> np.ndarray:
-    """Invert every tail in one call."""
-    columns = zip(*((path.errors, path.rows, path.cost) for path in paths), strict=True)
-    evidence = Evidence(*map(np.concatenate, columns))
-    values = gibbs_risk(evidence, delta) if method == "gibbs" else risk(method, evidence, delta)
-    pieces = np.split(values, np.cumsum([len(path.errors) for path in paths])[:-1])
-    return np.reshape([grid.to_every_size(piece) for piece in pieces], (*grid.shape, -1))
 
 
 def _renumbered(model: Machines, seen: np.ndarray) -> Machines:
@@ -224,14 +216,9 @@ def _select_by_bound(
     # The paper's bound on the vote is capped at 1, where all machines would tie. The bound on the
     # Gibbs classifier, from which it comes, still tells them apart.
     method = "gibbs" if methods[0] == "paper" else methods[0]
-
-    def bounds(auditor: Auditor) -> np.ndarray:
-        if ranks is None:
-            return own_bounds(models, grid, auditor, method, delta)
-        return prior_bounds(models, grid, auditor, ranks, delta)
-
-    plain = bounds(auditor)
-    loss = plain if sample.stakes is None else bounds(weighted)
+    loss = plain = grid_bounds(models, grid, auditor, method, delta, ranks)
+    if sample.stakes is not None:
+        loss = grid_bounds(models, grid, weighted, method, delta, ranks)
     columns = {"bound": plain}
     if method == "gibbs":
         columns = {"bound": vote_risk(plain), "gibbs_bound": plain}

@@ -60,16 +60,16 @@ def with_costs(method: MethodSpec, split: Split, costs: Costs) -> tuple[MethodSp
     if method.params.get("class_weight") or "class_weight" in (method.grid or {}):
         raise InputError("it has a class_weight among its parameters, which would count twice")
     before = np.ones(len(split.y_train)) if split.weights is None else split.weights
-    weights = before * _of_rows(costs, split.y_train)
+    weights = before * row_costs(costs, split.y_train)
     return method, replace(split, weights=weights * before.sum() / weights.sum())
 
 
 def weighted_errors(split: Split, predicted: np.ndarray, costs: Costs) -> dict[str, float]:
     """The percent of the test rows' cost that was lost, and that the best constant answer loses."""
     truth, sizes = split.y_test.astype(str), _sizes(split)
-    constant = (sizes * _of_rows(costs, sizes.index.to_numpy())).idxmax() if len(sizes) else ""
+    constant = (sizes * row_costs(costs, sizes.index.to_numpy())).idxmax() if len(sizes) else ""
     answers = {"weighted_error": predicted, "majority_weighted_error": constant}
-    weights = _of_rows(costs, truth)
+    weights = row_costs(costs, truth)
     return {
         metric: 100 * float(np.average(truth != answer, weights=weights))
         for metric, answer in answers.items()
@@ -84,5 +84,6 @@ def _sizes(split: Split) -> pd.Series:
     return sizes[sizes > 0]
 
 
-def _of_rows(costs: Costs, labels: np.ndarray) -> np.ndarray:
+def row_costs(costs: Mapping[str, float], labels: np.ndarray) -> np.ndarray:
+    """The cost of missing each of these labels. A class that is not named costs 1."""
     return np.array([costs.get(label, 1.0) for label in labels.astype(str).tolist()])

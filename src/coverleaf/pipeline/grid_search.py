@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.exceptions import FitFailedWarning
 from sklearn.model_selection import GridSearchCV
 
+from coverleaf.pipeline.costs import row_costs
 from coverleaf.pipeline.families import adapt
 from coverleaf.pipeline.grids import Point, SearchedGrid, as_text
 from coverleaf.pipeline.specs import MethodSpec
@@ -70,7 +71,7 @@ def _accuracy_at_costs(
     costs: Mapping[str, float], model: Any, X: Any, y: Any, sample_weight: Any = None
 ) -> float:
     truth = np.asarray(y).astype(str)
-    weights = np.array([costs.get(label, 1.0) for label in truth])
+    weights = row_costs(costs, truth)
     if sample_weight is not None:
         weights = weights * sample_weight
     return float(np.average(adapt(model, costs).predict(X)["predicted"] == truth, weights=weights))

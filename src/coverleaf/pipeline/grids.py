@@ -82,10 +82,7 @@ class SearchedGrid:
         added: dict[str, np.ndarray] = {}
         void = self.void
         for place, refit in zip(np.flatnonzero(self.tried), refits, strict=True):
-            error = (
-                np.nan if refit.predicted is None else 100 * _share_wrong(refit.predicted, truth)
-            )
-            for name, value in (refit.scores | {"error": error}).items():
+            for name, value in (refit.scores | {"error": _error(refit.predicted, truth)}).items():
                 if name not in added:
                     added[name] = np.full(len(self.tried), np.nan)
                 added[name][place] = value
@@ -95,10 +92,11 @@ class SearchedGrid:
 
 def as_text(value: Any) -> str:
     """A parameter's value, or a point, as JSON."""
-    return json.dumps(value, default=_plain, ensure_ascii=False)
+    return json.dumps(value, default=json_value, ensure_ascii=False)
 
 
-def _plain(value: Any) -> Any:
+def json_value(value: Any) -> Any:
+    """What stands in JSON for a value that it has no type for."""
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else repr(value)
 
 
@@ -108,6 +106,8 @@ def _spread(values: Any, places: np.ndarray, length: int) -> np.ndarray:
     return spread
 
 
-def _share_wrong(predicted: np.ndarray, truth: np.ndarray) -> float:
-    """Labels are compared as text, as in every other score."""
-    return float(np.mean(predicted.astype(str, copy=False) != truth.astype(str, copy=False)))
+def _error(predicted: np.ndarray | None, truth: np.ndarray) -> float:
+    """In percent; NaN for a fit that failed. Labels are compared as text, as in every score."""
+    if predicted is None:
+        return np.nan
+    return 100 * float(np.mean(predicted.astype(str, copy=False) != truth.astype(str, copy=False)))

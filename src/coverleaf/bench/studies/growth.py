@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from coverleaf.bench.studies import ResultRow
 from coverleaf.bench.workflow.running.measure import isolated_fit
 from coverleaf.kernel import KernelLogistic
 from coverleaf.pipeline.split import Split
 from coverleaf.taxonomy import Taxonomy
 
-_Row = tuple[str, str, int, str, float]
-
 
 def curves(
     dataset: str, splits: list[Split], shares: Sequence[float] = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
-) -> Iterator[_Row]:
+) -> Iterator[ResultRow]:
     """Fit shares of the rows with the whole tree, and all rows with shares of the leaves."""
     split = splits[0]
     tree, X, y = split.taxonomy, split.X_train, split.y_train
@@ -36,7 +35,9 @@ def merge_neighbours(tree: Taxonomy, y: np.ndarray, count: int) -> tuple[np.ndar
     return kept[np.searchsorted(tree.labels, y) // count], Taxonomy.from_paths(paths)
 
 
-def _point(key: tuple[str, str, int], size: int, X: Any, y: Any, tree: Taxonomy) -> Iterator[_Row]:
+def _point(
+    key: tuple[str, str, int], size: int, X: Any, y: Any, tree: Taxonomy
+) -> Iterator[ResultRow]:
     model = KernelLogistic(kernel="linear", variance=5, intercept_variance=0.01, taxonomy=tree)
     model, measured = isolated_fit(model, X, y, "kernel")
     for metric, value in (measured | {"size": size, "products": model.n_products_}).items():

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from coverleaf.bench.studies import ResultRow
 from coverleaf.bench.workflow.running.measure import timed_fit
 from coverleaf.kernel import KernelLogistic
 from coverleaf.kernel.operators.base import Storage
@@ -15,7 +16,7 @@ from coverleaf.kernel.threads import computing
 from coverleaf.pipeline.split import Split
 
 
-def product_rate(dataset: str, splits: list[Split]) -> Iterator[tuple[str, str, int, str, float]]:
+def product_rate(dataset: str, splits: list[Split]) -> Iterator[ResultRow]:
     """The share of one fit spent outside products and, for a table, the dense product's rate."""
     for split in splits:
         X, y = split.X_train, split.y_train

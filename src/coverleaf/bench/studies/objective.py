@@ -8,6 +8,7 @@ from scipy.special import log_softmax
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
+from coverleaf.bench.studies import ResultRow
 from coverleaf.bench.workflow.running.measure import isolated_fit
 from coverleaf.kernel import KernelLogistic
 from coverleaf.pipeline.split import Split
@@ -22,7 +23,7 @@ def race(
     splits: list[Split],
     variance: float,
     solvers: Sequence[str] = ("lbfgs", "newton-cg", "saga"),
-) -> Iterator[tuple[str, str, int, str, float]]:
+) -> Iterator[ResultRow]:
     """The goal is the lowest objective that any solver reaches at its default tolerance.
 
     A solver that stops short is tightened until it gets there too, or is already slower than one
@@ -51,9 +52,8 @@ def race(
 
         for method, (model, measured) in fits.items():
             accuracy = 100 * model.score(split.X_test, split.y_test)
-            for metric, value in (
-                measured | {"accuracy": accuracy, "error": 100 - accuracy}
-            ).items():
+            scores = {"accuracy": accuracy, "error": 100 - accuracy}
+            for metric, value in (measured | scores).items():
                 yield dataset, method, split.seed, metric, value
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from coverleaf.bench.workflow import provenance
 from coverleaf.errors import InputError
 from coverleaf.files import atomic
+from coverleaf.pipeline.grids import json_value
 
 FORMAT = 1
 FAILURES = ("failed", "timed out")
@@ -33,7 +34,7 @@ class Record:
 
     def write(self, path: Path) -> None:
         header = {key: value for key, value in vars(self).items() if key != "arrays"}
-        text = json.dumps({"format": FORMAT, **header}, default=_plain)
+        text = json.dumps({"format": FORMAT, **header}, default=json_value)
         with atomic(path) as scratch:
             np.savez(scratch, header=np.frombuffer(text.encode(), np.uint8), **self.arrays)
 
@@ -45,7 +46,3 @@ class Record:
                 raise InputError(f"{path} was written by a newer Coverleaf.")
             names = [name for name in archive if name != "header" and arrays]
             return cls(**header, arrays={name: archive[name] for name in names})
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else repr(value)

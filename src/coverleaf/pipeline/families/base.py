@@ -136,13 +136,7 @@ class Family:
         """The held-out rows, their predicted labels and their confidence."""
         if (held := getattr(self.estimator, "held_out_", None)) is not None:
             return held.rows, self.classes[held.best], held.confidence
-        if not hasattr(self.estimator, "cv_proba_"):
-            return self._refitted(split)
-        rows = np.flatnonzero(~np.isnan(self.estimator.cv_proba_[:, 0]))  # perhaps a sample
-        proba = self.estimator.cv_proba_[rows]
-        return rows, self.classes[proba.argmax(axis=1)], proba.max(axis=1)
-
-    def _refitted(self, split: Split) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        # An estimator that kept none of its own is fitted again on each fold.
         X, y = getattr(split.X_train, "iloc", split.X_train), split.y_train
         confidence, predicted = np.zeros(len(y)), np.full(len(y), "", dtype=object)
         for train, held in split.folds:

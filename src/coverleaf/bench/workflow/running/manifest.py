@@ -30,10 +30,7 @@ def manifest(job: GatherJob) -> dict[str, Any]:
     methods, cells = {}, []
     for cell in job.cells:
         record = Record.read(Path(cell.record), arrays=False)
-        data, method = (
-            config["datasets"].get(cell.dataset, {}),
-            config["methods"][cell.method],
-        )
+        data, method = config["datasets"].get(cell.dataset, {}), config["methods"][cell.method]
         pair = data.get("role", cell.dataset), method.get("role", cell.method)
         methods[pair[1]] = {"title": method.get("title", pair[1]), "notes": method.get("notes", [])}
         if cell.prepared and "failure" not in (about := paths.read_description(cell.prepared)):

@@ -18,9 +18,9 @@ from sklearn.exceptions import ConvergenceWarning
 from coverleaf.bench.workflow.running.warmup import warm_up
 
 
-def timed_fit(model: Any, X: Any, y: Any, **params: Any) -> dict[str, float]:
+def timed_fit(model: Any, X: Any, y: Any) -> dict[str, float]:
     with timed() as cost:
-        model.fit(X, y, **params)
+        model.fit(X, y)
     return cost
 
 

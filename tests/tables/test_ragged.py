@@ -72,3 +72,12 @@ def test_notes_below_the_table_are_no_rows(save):
     table = read_cells(save(ROWS.format("# checked") + "Source: a survey\n"), ["code"], Format())
     assert table.column("id").tolist() == ["1", "2", "4"]
     assert "lines 4, 6" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['id,text,n\n1,"a, b",7\n2,",7\n3,",7\n4,c,7\n', 'text\ncook\n"\nnurse\nvet\n"\nclerk\n'],
+)
+def test_ditto_marks_swallow_no_rows(save, content):
+    with pytest.raises(InputError, match="--quotes plain"):
+        read_cells(save(content), ["text"], Format())

@@ -37,7 +37,9 @@ def swallowed_rows(rows: list[Row], separator: str) -> tuple[int, int] | None:
         if len(parts) < 2 or rowlike < 0.75 * len(parts) or '"' in cells[place]:
             continue
         is_witnessed = any(test for other, test in enumerate(tests) if other != place)
-        is_plain_to_see = is_witnessed and len(parts) > 2
+        # Between two ditto marks, which are cells of a lone quote, lies no start or end of a text.
+        is_ditto = {cells[place][0], cells[place][-1]} <= {separator, "\r", "\n"}
+        is_plain_to_see = (is_witnessed and len(parts) > 2) or (is_ditto and len(spanning) < 3)
         # Otherwise the lines could be a text's, and are in a file that has other quoted texts.
         is_like_others = is_usual and len(lines) < LONG and not cells[place][-1].isdigit()
         has_paragraphs = not is_witnessed and len(parts) < len(lines)

@@ -43,3 +43,12 @@ def test_answers_are_printed_to_a_stream_of_text(coverleaf, fit_text):
     with redirect_stdout(io.StringIO()) as printed:
         coverleaf("predict", "m", "old.csv")
     assert printed.getvalue() == coverleaf("predict", "m", "old.csv").out != ""
+
+
+def test_what_only_later_visits_have_is_not_rare(coverleaf):
+    visits = {"first": "well", "second": "well", "third": "ill"}
+    lines = [f"P{n},{n},{visit},{y}" for n in range(30) for visit, y in visits.items()]
+    Path("t.csv").write_text("\n".join(["patient,age,visit,y", *lines]))
+    coverleaf("fit", "t.csv", "--target", "y", "--as-is", "visit", "--out", "m")
+    rows = coverleaf("predict", "m", "t.csv").rows
+    assert {row["visit"]: row["prediction"] for row in rows} == visits

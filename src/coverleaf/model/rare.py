@@ -26,15 +26,16 @@ from coverleaf.features.views import (
 from coverleaf.features.words import TextFeatures
 from coverleaf.pipeline.split import Split, View
 from coverleaf.rows.dataset import Dataset
-from coverleaf.rows.repeats import binding_keys
+from coverleaf.rows.repeats import repeat_by_nature
 
 LEAST_ROWS = 3  # different ones, that must have a term or a level for it to be stored in clear
 
 
 def different_rows(data: Dataset) -> np.ndarray:
     """The places of the rows that count. Copies do not, unless rows repeat by nature."""
-    keys = binding_keys(data)
-    return np.arange(len(data.y)) if keys is None else np.unique(keys, return_index=True)[1]
+    if repeat_by_nature(data):
+        return np.arange(len(data.y))
+    return np.unique(data.keys, return_index=True)[1]
 
 
 def common_levels(values: pd.Series) -> set[str]:

@@ -39,11 +39,11 @@ def compare(args: Namespace) -> int:
 
 
 def _run(args: Namespace, config: dict[str, Any]) -> int:
-    own = args.out / launch.OWN_CONFIG
-    if own.exists() and not own.read_bytes().startswith(BANNER.encode()):
-        raise InputError(f"{own} is your own config; choose another --out")
+    written = args.out / launch.OWN_CONFIG
+    if written.exists() and not written.read_bytes().startswith(BANNER.encode()):
+        raise InputError(f"{written} is your own config; choose another --out")
     YAML().dump(config, text := io.StringIO())
-    write_output(own, BANNER + text.getvalue())
+    write_output(written, BANNER + text.getvalue())
 
     report = args.out / paths.REPORT.format(suite=SUITE)
     page = report / "index.html"
@@ -51,7 +51,7 @@ def _run(args: Namespace, config: dict[str, Any]) -> int:
     with rewriting(report):
         code = launch.run(
             SUITE,
-            configfiles=[*args.configfile, own],
+            configfiles=[*args.configfile, written],
             cores=args.cores,
             profile=args.profile,
             directory=args.out,

@@ -26,7 +26,7 @@ def held_out_fields(model: FittedPipeline) -> dict[str, str]:
     return {
         "Repeats": _repeats(model.seen) if isinstance(model.seen, Seen) else "",
         "Costs": _costs(model.record.costs),
-        "Weights": _UNWEIGHTED * bool(model.record.weight),
+        "Weights": _UNWEIGHTED if model.record.weight else "",
         "Held out": f"{accuracy}, against {majority(outcomes)}" if outcomes else accuracy,
         "Recall": recalls(outcomes.recalls) if outcomes else "",
         "Review": _review(model),

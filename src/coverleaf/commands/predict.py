@@ -85,14 +85,11 @@ def check_out(args: Namespace, model: Model) -> None:
 
 
 def _stamp(model: Model, asked: Asked, table: Cells, allowed: Path | None) -> Stamp:
-    threshold = asked.threshold
-    if asked.accuracy is not None:
-        threshold, _ = model.held_out.threshold(asked.accuracy)
     row_hashes = pd.util.hash_pandas_object(table.frame, index=False).to_numpy()
     return Stamp(
         model=model.id,
         level=asked.level,
-        threshold=threshold,
+        threshold=asked.threshold_for(model),
         audit=asked.audit,
         allowed=checksum(allowed)[:12] if allowed else None,
         decimal=mark_to_stamp(table),

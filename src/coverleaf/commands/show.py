@@ -12,6 +12,7 @@ from coverleaf.commands.training import show_field, some, warn
 from coverleaf.model.disclosure import disclosure
 from coverleaf.model.saved import Model
 from coverleaf.taxonomy import Taxonomy
+from coverleaf.taxonomy.sweeps import sum_up
 
 
 def show(args: Namespace) -> None:
@@ -61,9 +62,8 @@ def _outline(tree: Taxonomy, depth: int) -> Iterator[str]:
     children = defaultdict(list)
     for node in range(1, tree.n_nodes):
         children[tree.parent[node]].append(node)
-    leaves = np.array([not children[node] for node in range(tree.n_nodes)], dtype=int)
-    for node in range(tree.n_nodes - 1, 0, -1):
-        leaves[tree.parent[node]] += leaves[node]
+    is_leaf = np.array([not children[node] for node in range(tree.n_nodes)])
+    leaves = sum_up(tree.parent, is_leaf).astype(int)
     deepest = tree.depth.max()
     more = f" (--depth {deepest} shows all)" if deepest > depth else ""
     yield f"Tree of {leaves[0]:,} classes and depth {deepest}{more}:"

@@ -1,6 +1,6 @@
 """How a table's checked rows were drawn, as far as its own columns say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.stats import binom
@@ -66,7 +66,7 @@ def read_draw(table: Cells, column: str | None, has_label: np.ndarray) -> Draw:
     draw = Draw(review, chance, chance is not None, is_volunteer, flaw)
     if is_unsure.all() and np.isfinite(thresholds).all() and not draw.is_whole:
         flaw = f"{table.file} has only the unsure rows of its review; give the whole table. {DRAW}"
-    return Draw(review, chance, chance is not None, is_volunteer, flaw)
+    return replace(draw, flaw=flaw)
 
 
 def unevenness(checked: np.ndarray, chance: np.ndarray, kinds: np.ndarray) -> float:

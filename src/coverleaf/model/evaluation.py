@@ -218,10 +218,8 @@ def _answer(
     sets = _sets_at(sample, levels[0])
     parts, totals, start = [], pd.Series(dtype=float), 0
     for part, _, said in blocks(model, sample.rows[sample.checked]):
-        here, answers = (
-            slice(start, start := start + len(part)),
-            [up.answers(said) for up in levels],
-        )
+        here = slice(start, start := start + len(part))
+        answers = [up.answers(said) for up in levels]
         parts.append(list(map(answer_table, answers)))
         truth = as_answered(sets[here], answers[0]["predicted"]) if sets else labels[here]
         totals = totals.add(_sums(levels[0], answers[0], truth, weight[here]), fill_value=0)
@@ -240,7 +238,7 @@ def _sums(level: Level, said: Predictions, labels: np.ndarray, weight: np.ndarra
     tree = level.tree
     if kept.any() and tree is not None and tree.depth.max() > 1:
         placed = np.isin(classes, tree.labels)  # --allowed may bring codes that the tree lacks
-        ranking = scores[:, placed] + LEAST_PROBABILITY * (not placed.all())
+        ranking = scores[:, placed] + (0 if placed.all() else LEAST_PROBABILITY)
         by_tree = hierarchical_scores(tree, labels, ranking, classes[placed], is_proba, weight)
         means |= {name: by_tree[name] for name in ("prec", "taxo", "pacc")}
     return pd.Series(means, dtype=float) * weight.sum()

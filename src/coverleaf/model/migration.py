@@ -20,21 +20,21 @@ from coverleaf.model.seen import Seen
 from coverleaf.rows.keys import shortened
 from coverleaf.rows.repeats import count_repeats
 
-State = dict[str, Any]
+Stored = dict[str, Any]
 _FIRST_RECORD = {
     **{"method": str, "file": str, "rows": int, "kind": str, "width": int, "has_names": bool},
     **{"target": str | None, "text": list, "missing": list},
 }
 
 
-def migrate(state: State, version: int) -> State:
+def migrate(state: Stored, version: int) -> Stored:
     """The state that a file of this version has, as the latest version would have it."""
     for step in (_from_version_1, _from_version_2, _from_version_3)[version - 1 :]:
         state = step(state)
     return state
 
 
-def restore_seen(state: State) -> Any:
+def restore_seen(state: Stored) -> Any:
     return SeenAsTyped(**state) if "digests" in state else Seen.from_state(state)
 
 
@@ -46,7 +46,7 @@ def review(model: FittedPipeline, version: int) -> None:
         model.family.doubt_copies(model.seen.digests)
 
 
-def _from_version_1(state: State) -> State:
+def _from_version_1(state: Stored) -> Stored:
     """Add the record of the columns. These files have no checksum, so check what is there."""
     about = state["about"]
     columns = state["features"]["columns"] if about["kind"] == "table" else []
@@ -62,7 +62,7 @@ def _from_version_1(state: State) -> State:
     return state | {"about": about, "seen": None, "examples": None}
 
 
-def _from_version_2(state: State) -> State:
+def _from_version_2(state: Stored) -> Stored:
     about, features, held, seen = (state[k] for k in ("about", "features", "held_out", "seen"))
     record = {"files": [], "version": "", "date": ""}
     record |= {each.name: about[each.name] for each in fields(ModelRecord) if each.name in about}
@@ -85,13 +85,13 @@ def _from_version_2(state: State) -> State:
     }
 
 
-def _from_version_3(state: State) -> State:
+def _from_version_3(state: Stored) -> Stored:
     """Every term was in clear, unknown ones had no weight, and one temperature calibrated.
 
     The kernel of neighbours lives on as a term with `landmarks`.
     """
 
-    def in_clear(words: State) -> State:
+    def in_clear(words: Stored) -> Stored:
         return words | {"terms": [{"terms": terms} for terms in words["terms"]], "unknown_idf": 0}
 
     estimator = state["estimator"]
@@ -112,7 +112,7 @@ def _from_version_3(state: State) -> State:
     }
 
 
-def _seen(seen: State) -> State:
+def _seen(seen: Stored) -> Stored:
     """Version 3 kept each row's whole key, in order, and another with its label."""
     modulus, near = 2**62, seen["near"]
     return {
@@ -128,7 +128,7 @@ def _seen(seen: State) -> State:
     }
 
 
-def _each_text(features: State, change: Callable[[State], State]) -> State:
+def _each_text(features: Stored, change: Callable[[Stored], Stored]) -> Stored:
     """The stored features, with `change` made to the state of every `TextFeatures` in them."""
     kind, state = features["kind"], features["state"]
     if kind == "text":
@@ -142,7 +142,7 @@ def _each_text(features: State, change: Callable[[State], State]) -> State:
     return {"kind": kind, "state": state}
 
 
-def _words(words: State) -> State:
+def _words(words: Stored) -> Stored:
     """Version 1 cut words at combining marks, and its recipe `paper` was English always."""
     spelling = {"stemmer": words["language"], "stop_words": [], "marks": False}
     if words["recipe"] == "paper":
@@ -151,7 +151,7 @@ def _words(words: State) -> State:
     return words | {"spelling": spelling | words.get("spelling", {})}
 
 
-def _kernel(estimator: State) -> State:
+def _kernel(estimator: Stored) -> Stored:
     if "learned_kernel" not in estimator:
         estimator = _as_sum_of_one_term(estimator)
     expansion, fitted = estimator["expansion"], {"endings": []} | estimator["fitted"]
@@ -162,7 +162,7 @@ def _kernel(estimator: State) -> State:
     return estimator | {"expansion": expansion, "fitted": fitted}
 
 
-def _as_sum_of_one_term(estimator: State) -> State:
+def _as_sum_of_one_term(estimator: Stored) -> Stored:
     """The centres of an RBF kernel may be landmarks, so they are not taken for training rows."""
     kind, old, fitted = estimator["params"]["kernel"], estimator["expansion"], estimator["fitted"]
     term = {"kind": kind, "name": kind, "columns": None, "weight": 1.0}
@@ -178,11 +178,11 @@ def _as_sum_of_one_term(estimator: State) -> State:
     }
 
 
-def _multiplied_out(expansion: State) -> State:
+def _multiplied_out(expansion: Stored) -> Stored:
     """Large models kept sparse coefficients, which were yet to be multiplied by L Lᵀ."""
     factor = unpacked(expansion["factor"])
 
-    def whole(holder: State) -> State:
+    def whole(holder: Stored) -> Stored:
         if holder["coef"] is None:
             return holder
         coef = unpacked(holder["coef"]).astype(np.float64) @ factor @ factor.T
@@ -191,7 +191,7 @@ def _multiplied_out(expansion: State) -> State:
     return whole(expansion) | {"parts": list(map(whole, expansion["parts"]))}
 
 
-def _covering(estimator: State) -> State:
+def _covering(estimator: Stored) -> Stored:
     """Whether rows had weights was not saved, so they are taken to have had them."""
     fitted = estimator["fitted"]
     if "rule" in fitted and "by_class" not in fitted:
@@ -201,7 +201,7 @@ def _covering(estimator: State) -> State:
     return {"weighted": True} | estimator | {"fitted": {"by_class": None} | fitted}
 
 
-def _with_gaps_priced(fitted: State) -> State:
+def _with_gaps_priced(fitted: Stored) -> Stored:
     """Six tests for gaps, of two columns or with one outcome, had no price in a rule's bound.
 
     They share the two priors that are unused.

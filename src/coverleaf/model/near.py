@@ -96,12 +96,13 @@ class Near:
         parts = _parts(features, X, extra, self.steps)[judged]
         is_stored = np.isin(shortened(parts, self.modulus), self.parts)
         signs = _signs(is_stored & np.isin(parts, _occurring(1, parts)))
-        found, most = keys[:0], 0.0
+        suspects, most = keys[:0], 0.0
         for sign, share in zip(signs.T, self.usual, strict=True):
             if too_many(sign, share, UNLIKELY / len(self.usual)):
                 excess = (sign.mean() - share) / (1 - share)
-                found, most = (keys[judged][sign], excess) if excess > most else (found, most)
-        return ~seen if most > MOSTLY else np.isin(keys, found)
+                if excess > most:
+                    suspects, most = keys[judged][sign], excess
+        return ~seen if most > MOSTLY else np.isin(keys, suspects)
 
 
 def usual_share(recurring: int, rows: int) -> tuple[float, float]:
@@ -131,7 +132,7 @@ def is_table(X: Any) -> bool:
 
 
 def _parts(features: Any, X: Any, extra: pd.DataFrame | None, steps: np.ndarray) -> np.ndarray:
-    found = [table_parts(pd.DataFrame(X) if is_table(X) else extra, steps)] if len(steps) else []
+    blocks = [table_parts(pd.DataFrame(X) if is_table(X) else extra, steps)] if len(steps) else []
     if (words := words_of(features)) is not None:
-        found += [text_parts(stems_of(X, words.spelling_)), openings(X, words.spelling_)]
-    return np.hstack(found) if found else sparse_parts(X)
+        blocks += [text_parts(stems_of(X, words.spelling_)), openings(X, words.spelling_)]
+    return np.hstack(blocks) if blocks else sparse_parts(X)

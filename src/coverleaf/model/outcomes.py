@@ -53,11 +53,10 @@ class Outcomes:
                 "At the costs of its --class-weight, the model is not clearly better than always "
                 f"answering {self._constant!r}."
             ]
-        is_skewed = self.majority[1] > 2 / 3
-        advice = " If the rarer classes matter more, fit with --class-weight balanced." * is_skewed
-        return [
-            f"The model is not clearly better than always answering {self._constant!r}.{advice}"
-        ]
+        doubt = f"The model is not clearly better than always answering {self._constant!r}."
+        if self.majority[1] > 2 / 3:
+            doubt += " If the rarer classes matter more, fit with --class-weight balanced."
+        return [doubt]
 
     def missed_at(self, threshold: float) -> str:
         """A clause on the class that this threshold most often lets pass wrongly, if that is often.

@@ -35,6 +35,12 @@ class Asked:
     seed: int | None = None
     titles: bool = False  # of every suggested code, and not of the prediction alone
 
+    def threshold_for(self, model: FittedPipeline) -> float | None:
+        """The confidence under which a row is reviewed: as given, or as `accuracy` needs it."""
+        if self.accuracy is None:
+            return self.threshold
+        return model.held_out.threshold(self.accuracy)[0]
+
     def check(self, model: FittedPipeline, allowed: Allowed | None) -> None:
         Level(model, self.level)
         if self.top is not None and self.top < 1:
@@ -89,10 +95,7 @@ def added_columns(
         parts.append(pd.DataFrame(_columns(level, answers, asked, rows) | reasons))
     added = pd.concat(parts, ignore_index=True).round(DIGITS)
     notes = model.doubts()
-    threshold = asked.threshold
-    if asked.accuracy is not None:
-        threshold, _ = model.held_out.threshold(asked.accuracy)
-    if threshold is not None:
+    if (threshold := asked.threshold_for(model)) is not None:
         is_plain = asked.level is None and rows.allowed is None  # as the held-out answers were
         if is_plain and model.outcomes and (missed := model.outcomes.missed_at(threshold)):
             notes.append(f"At this threshold, {missed} in cross-validation.")

@@ -82,11 +82,13 @@ def source_files(data: Dataset, inputs: list[Path], tables: int) -> list[SourceF
     for path in inputs[:tables]:  # all of a table's rows may have been replaced
         counts.append(len(runs.pop(0)) if runs and runs[0].iloc[0] == path.name else 0)
     sums = list(map(checksum, inputs))
-    for place, own in enumerate(sums[: len(counts)]):
-        if (first := sums.index(own)) < place:  # its rows would vouch for themselves in the folds
+    for place, digest in enumerate(sums[: len(counts)]):
+        if (
+            first := sums.index(digest)
+        ) < place:  # its rows would vouch for themselves in the folds
             raise InputError(f"{inputs[place]} is a copy of {inputs[first]}; give each table once")
     files = zip_longest(inputs, counts, sums)
-    return [SourceFile(file.name, rows, own) for file, rows, own in files]
+    return [SourceFile(file.name, rows, digest) for file, rows, digest in files]
 
 
 def column_record(data: Dataset) -> dict[str, Any]:
@@ -99,7 +101,10 @@ def column_record(data: Dataset) -> dict[str, Any]:
         is_few = values.nunique() <= min(MAX_LEVELS, len(values) / 2)
         return sorted(set(values.dropna())) if is_few and name not in numbers else None
 
-    return {"columns": {name: levels(name, own) for name, own in table.items()}, "numbers": numbers}
+    return {
+        "columns": {name: levels(name, cells) for name, cells in table.items()},
+        "numbers": numbers,
+    }
 
 
 def row_texts(data: Dataset) -> list[str]:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coverleaf.bench.studies import ResultRow
 from coverleaf.covering import PacBayesSCMCV, SetCoveringMachineCV
 from coverleaf.covering.rules.rule import SHAPES
 from coverleaf.pipeline.features import make_split
@@ -20,9 +21,8 @@ from coverleaf.pipeline.specs import MethodSpec
 from coverleaf.reading.spec import TableSpec
 from coverleaf.rows.dataset import Dataset
 
-Rows = Iterator[tuple[str, str, int, str, float]]
 #: By bound, for each trial: its value or NaN if void, the risk, and whether it failed.
-Outcomes = dict[str, list[tuple[float, float, bool]]]
+Trials = dict[str, list[tuple[float, float, bool]]]
 _SIDE, _MEMBERS, _APPLICANTS = 32, 2000, 20_000
 
 
@@ -45,11 +45,13 @@ class Source:
         return drawn[entered], y[entered]
 
 
-def simulate(trials: int = 1000, rows: int = 200, delta: float = 0.05, seed: int = 0) -> Rows:
+def simulate(
+    trials: int = 1000, rows: int = 200, delta: float = 0.05, seed: int = 0
+) -> Iterator[ResultRow]:
     """Fit every machine to `trials` fresh samples of each distribution, and count failures."""
     points, distributions = lattice()
     for name, chance in distributions.items():
-        outcomes: Outcomes = defaultdict(list)
+        outcomes: Trials = defaultdict(list)
         for trial in range(trials):
             random = np.random.default_rng([seed, trial])
             drawn = random.integers(len(points), size=rows)
@@ -72,7 +74,7 @@ def simulate_pipeline(
     delta: float = 0.05,
     seed: int = 0,
     distributions: Sequence[str] | None = None,
-) -> Rows:
+) -> Iterator[ResultRow]:
     """The same from a raw table, by the steps of `coverleaf fit`, which may also void a bound.
 
     `distributions` names some of the `sources`; by default all are tried.
@@ -116,7 +118,7 @@ def _judge(
     return [(bound, risk, risk > bound), (bounds[rarest], missed[rarest], (missed > bounds).any())]
 
 
-def _tally(distribution: str, outcomes: Outcomes, delta: float) -> Rows:
+def _tally(distribution: str, outcomes: Trials, delta: float) -> Iterator[ResultRow]:
     for method, pairs in outcomes.items():
         bounds, risks, failed = np.transpose(pairs)
         given = bounds[~np.isnan(bounds)]

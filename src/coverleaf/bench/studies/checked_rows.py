@@ -5,7 +5,7 @@ from a finite population, so the truth is a sum over it.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from coverleaf.bench.studies.bounds import Rows
+from coverleaf.bench.studies import ResultRow
 from coverleaf.errors import InputError
 from coverleaf.model.counts import OTHER, count_codes
 from coverleaf.model.evaluation import DELTA, assess
@@ -33,7 +33,7 @@ _MEMBERS, _TRAINING, _ROWS = 5000, 600, 400
 _CODES, _NEVER_GIVEN = np.array(list("abcd"), object), "z"
 Random = np.random.Generator
 # There is "too little" evidence where the rows would give no threshold even as independent draws.
-Outcome = Literal["true", "false", "refused", "too little"]
+TrialEnd = Literal["true", "false", "refused", "too little"]
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,9 @@ class Case:
     groups: str | None = None
 
 
-def simulate(trials: int = 200, seed: int = 0, cases: Sequence[str] | None = None) -> Rows:
+def simulate(
+    trials: int = 200, seed: int = 0, cases: Sequence[str] | None = None
+) -> Iterator[ResultRow]:
     """For each of the `CASES`, a threshold and a table of counts from each of `trials` samples."""
     for name in cases or CASES:
         case = CASES[name]
@@ -82,7 +84,7 @@ def simulate(trials: int = 200, seed: int = 0, cases: Sequence[str] | None = Non
             yield from ((name, printed, 0, key, float(value)) for key, value in metrics.items())
 
 
-def _threshold(case: Case, random: Random) -> Outcome:
+def _threshold(case: Case, random: Random) -> TrialEnd:
     world = _world(case.world)
     table = case.change(world.draw(random, case.rows), random)
     try:
@@ -97,7 +99,7 @@ def _threshold(case: Case, random: Random) -> Outcome:
     return "refused" if is_enough else "too little"
 
 
-def _count(case: Case, random: Random) -> Outcome:
+def _count(case: Case, random: Random) -> TrialEnd:
     """Of the interval for one code, picked at random."""
     world = _world(case.world)
     rows = world.draw(random, case.rows)

@@ -10,9 +10,8 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from coverleaf.bench.workflow import paths
+from coverleaf.bench.workflow import paths, receipts
 from coverleaf.errors import InputError
-from coverleaf.files import atomic
 
 
 def _download(spec: str, mirror: str = "") -> None:
@@ -24,13 +23,8 @@ def _download(spec: str, mirror: str = "") -> None:
 
 
 def _try_download(spec: str, mirror: str = "") -> None:
-    failure = ""
-    try:
+    with receipts.writing(paths.FETCHED.format(name=json.loads(spec)["name"])):
         _download(spec, mirror)
-    except InputError as error:
-        print(failure := str(error), file=sys.stderr)
-    with atomic(Path(paths.FETCHED.format(name=json.loads(spec)["name"]))) as scratch:
-        scratch.write_text(failure, encoding="utf-8")
 
 
 def _spelling(spec: str) -> None:

@@ -1,12 +1,12 @@
 """Embed each distinct text of a data set once. Nothing is learned, so test rows count too."""
 
 import json
-import sys
 import warnings
 from pathlib import Path
 
 import numpy as np
 
+from coverleaf.bench.workflow import receipts
 from coverleaf.bench.workflow.running import sources
 from coverleaf.bench.workflow.specs import EmbedJob, Encoder
 from coverleaf.errors import InputError
@@ -19,20 +19,15 @@ from coverleaf.rows.splits import split_rows
 
 def fetch_encoder(encoder: Encoder) -> None:
     """Bring an encoder into the hub's cache, for jobs that have no network."""
-    failure = ""
-    try:
+    with receipts.writing(encoder.receipt):
         files.find(encoder.model, encoder.revision, encoder.way)
-    except InputError as error:
-        print(failure := str(error), file=sys.stderr)
-    with atomic(Path(encoder.receipt)) as scratch:
-        scratch.write_text(failure, encoding="utf-8")
 
 
 def embed(job: EmbedJob) -> None:
     failure, texts, vectors = "", [], np.zeros(0)
     with warnings.catch_warnings(record=True) as caught:
         try:
-            sources.check_fetched(job.encoder)
+            receipts.check(job.encoder.receipt)
             encoder = TextEmbeddings(job.encoder.model).pin(job.encoder.revision)
             texts = _texts(job)
             vectors = encoder.transform(texts)

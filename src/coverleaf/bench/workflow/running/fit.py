@@ -10,12 +10,11 @@ import joblib
 import numpy as np
 from sklearn.base import clone
 
-from coverleaf.bench.workflow import paths
+from coverleaf.bench.workflow import paths, receipts
 from coverleaf.bench.workflow.record import Record
 from coverleaf.bench.workflow.running.facts import facts, settings
 from coverleaf.bench.workflow.running.grid_record import stored
 from coverleaf.bench.workflow.running.measure import timed
-from coverleaf.bench.workflow.running.sources import check_fetched
 from coverleaf.bench.workflow.running.warmup import start_workers, warm_up
 from coverleaf.bench.workflow.specs import FitJob
 from coverleaf.features.encoders import TUNER
@@ -115,7 +114,7 @@ def _timed_fit(job: FitJob, split: Split) -> tuple[Fit, dict[str, float]]:
     """The time covers tuning and embedding the training rows, but not importing torch."""
     encoder = None
     if job.encoder is not None:
-        check_fetched(job.encoder)
+        receipts.check(job.encoder.receipt)
         encoder = tuning.base_encoder(job.encoder.model, job.encoder.revision)
         import_module(TUNER)
     costs: dict[Stage, dict[str, float]] = {}

@@ -3,9 +3,9 @@
 import traceback
 from pathlib import Path
 
-from coverleaf.bench.workflow import paths
+from coverleaf.bench.workflow import paths, receipts
 from coverleaf.bench.workflow.fingerprint import checksum
-from coverleaf.bench.workflow.specs import DataSpec, Encoder
+from coverleaf.bench.workflow.specs import DataSpec
 from coverleaf.errors import InputError
 from coverleaf.features.language import UNKNOWN
 from coverleaf.pipeline.names import resolve
@@ -17,9 +17,8 @@ from coverleaf.rows.dataset import Dataset
 
 def read(data: DataSpec) -> Dataset:
     for name in data.downloads:
-        receipt, file = Path(paths.FETCHED.format(name=name)), paths.DOWNLOAD.format(name=name)
-        if receipt.exists() and (failure := receipt.read_text(encoding="utf-8")):
-            raise InputError(failure)
+        receipts.check(paths.FETCHED.format(name=name))
+        file = paths.DOWNLOAD.format(name=name)
         if checksum(Path(file)) != data.checksums[name]:
             raise InputError(f"{file} has changed since its download. Delete it and run again.")
     table = data.table
@@ -39,12 +38,6 @@ def read(data: DataSpec) -> Dataset:
             f"The texts are not in English, which the default encoder needs. Give {cure}."
         )
     return rows.with_plain_labels("The comparison")
-
-
-def check_fetched(encoder: Encoder) -> None:
-    receipt = Path(encoder.receipt)
-    if receipt.exists() and (failure := receipt.read_text(encoding="utf-8")):
-        raise InputError(failure)
 
 
 def logged(error: Exception) -> str:

@@ -71,3 +71,9 @@ def test_a_book_splits_a_code_but_not_all_of_them(open_count, save):
     table = rows(200, 0)
     assert open_count(table, code_book=book) == (table.code == "A1").sum()
     assert open_count(coarse(table), code_book=book) == 0
+
+
+def test_an_only_child_is_meant_only_if_a_book_says_so(open_count, save):
+    fine, upper = rows(60, 0, ["A1", "B1", "B2"]), coarse(rows(20, 1, ["A1"]))
+    book = save("code,title\nA,Farms\nA1,Cows\nB,Mines\nB1,Coal\nB2,Salt\n", "book.csv")
+    assert (open_count(fine, upper), open_count(fine, upper, code_book=book)) == (20, 0)

@@ -26,7 +26,8 @@ def with_sets(data: Dataset, codes: pd.Series, levels: pd.Series, tree: Tree) ->
     under = classes_under(data.taxonomy)
     if not under and len(codes) == len(data.y):
         return data
-    is_upper = open_rows(data, levels, tree.spec, tree.listed)
+    listed = tree.listed
+    is_upper = open_rows(data, levels, tree.spec, listed)
     inner_classes = set(data.y[~is_upper].tolist()).intersection(under)
     if tree.spec.inner_codes == "own":
         inner_classes |= set(codes.drop(levels.index[is_upper])).intersection(under)
@@ -43,7 +44,9 @@ def with_sets(data: Dataset, codes: pd.Series, levels: pd.Series, tree: Tree) ->
         finest = [code for code in cell if not set(under.get(code, ())).intersection(cell)]
         meanings = [meaning(code, is_upper) for code in finest]
         classes = tuple(dict.fromkeys(label for labels in meanings for label in labels))
-        return classes, any(len(labels) > 1 for labels in meanings)
+        # Only a book can say that the one code under another is all that there is.
+        is_sure = all(len(m) == 1 and (m[0] in cell or m[0] in listed) for m in meanings)
+        return classes, not is_sure
 
     cells = list(zip(codes_by_row(codes), is_upper.tolist(), strict=True))
     known = {cell: classes_of(*cell) for cell in set(cells)}

@@ -49,6 +49,7 @@ def test_a_column_that_would_mislead_is_left_out_unless_it_is_asked_for(read, co
     [
         RNG.choice(10**6, N),
         np.sort(RNG.integers(20, 90, N)),
+        [*np.arange(N - 3) % 50, 900, 9000, 90000],
         [f"{n % 12 * 5}-{n % 12 * 5 + 4}" for n in range(N)],
         [f"0{1000 + n % 25}" for n in range(N)],
         [f"{n % 3 * 12} months" for n in range(N)],
@@ -62,6 +63,8 @@ def test_an_honest_column_stays(read, column):
 @pytest.mark.parametrize(
     ("column", "message"),
     [
+        ([20 + n % 40 if n % 9 else -999 for n in range(N)], "--missing -999"),
+        (np.repeat(RNG.choice(9000, N // 2, replace=False), 2), "one person or firm.*--groups"),
         (RISING, "sorted by column 'c'.*--drop 'c'"),
         ([f"{n % 25} kg" for n in range(N)], "'0 kg' in column 'c' is no plain number"),
         ([n * 1.5 if n % 3 else "refused" for n in range(N)], r"lines 2, 5.*'refused'.*--missing"),

@@ -42,7 +42,15 @@ def test_the_spellings_of_one_label_are_merged(read, usual, other):
 
 @pytest.mark.parametrize(
     "labels",
-    [["1.1", "1.10", "11"], ["0110", "110"], ["B+", "B-", "B"], ["AA", "Aa", "aa"], ["-1", "1"]],
+    [
+        ["1.1", "1.10", "11"],
+        ["0110", "110"],
+        ["B+", "B-", "B"],
+        ["AA", "Aa", "aa"],
+        ["-1", "1"],
+        ["A1.1", "A11", "A1.11", "A11.1"],
+        ["+", "-"],
+    ],
 )
 def test_different_labels_stay_apart(read, labels):
     assert read(labels * 2).y.tolist() == labels * 2
@@ -137,3 +145,27 @@ def test_a_separator_parts_the_codes_of_a_cell(read):
     )
     assert data.sets.is_open.tolist() == [False] * 6 + [True]
     assert data.with_plain_labels("It").y.tolist() == ["A1", "B2", "B2", "A2", "A2", "B2"]
+
+
+@pytest.mark.parametrize("stray", ["01.11 Cereals", "01.11?", "O1.11", "ok", "-", '"', "1.11"])
+def test_what_a_reviewer_left_in_place_of_a_code_is_no_class(read, stray):
+    with pytest.raises(InputError, match=r"line 3 of b.csv.*--missing.*--as-is"):
+        read(CODES, ["06.20", stray])
+    assert read(CODES, ["06.20", stray, "99.99"], missing=stray).y[-2:].tolist() == [
+        "06.20",
+        "99.99",
+    ]
+
+
+def test_a_later_table_may_bring_a_class_but_not_another_coding(read):
+    assert len(set(read(["yes", "no"] * 2, ["not sure"]).y)) == 3
+    with pytest.raises(InputError, match="unlike all labels of the first"):
+        read(["yes", "no"] * 2, ["1", "0"])
+
+
+@pytest.mark.parametrize("labels", [["CO", "Co", "Fe"], ["EU", "NA", "APAC"]])
+def test_a_class_that_may_be_a_slip_or_a_gap_is_not_lost(read, labels):
+    with pytest.raises(InputError, match="--as-is 'code'"):
+        read(labels * 12)
+    assert set(read(labels * 12, as_is="code").y) == set(labels)
+    assert set(read(["Y", "y", "N", "n"] * 12).y) == {"Y", "N"}

@@ -62,19 +62,44 @@ def refuse_quantities(column: pd.Series) -> None:
 
 
 def refuse_extremes(column: pd.Series) -> None:
-    """A value far from all others would take up the column's whole scale."""
+    """A value far from all nearer ones would take up the column's whole scale.
+
+    A heavy tail has no such gap. A recurring 999 or -99 needs less of one.
+    """
     distinct = np.unique(column.dropna())
     if len(distinct) < 6:
         return
-    trim = 1 + len(distinct) // 100
-    low, high = distinct[trim], distinct[-1 - trim]
-    worst = max(distinct[[0, -1]], key=lambda value: abs(value - (low + high) / 2))
-    if abs(worst - (low + high) / 2) >= 100 * (high - low):
+    middle = np.median(distinct)
+    outwards = distinct[np.argsort(np.abs(distinct - middle), kind="stable")]
+    for place in range(len(distinct) - 2 - len(distinct) // 100, len(distinct)):
+        worst, low, high = outwards[place], outwards[:place].min(), outwards[:place].max()
+        is_a_code = re.fullmatch(r"-?99+", f"{worst:.15g}") and (column == worst).sum() > 2
+        if abs(worst - middle) < (2 if is_a_code else 100) * (high - low):
+            continue
         raise InputError(
             f"{places_of(column[column == worst])}: {worst:.15g} in column {column.name!r} would "
             f"hide the differences of the others, which lie from {low:g} to {high:g}. Correct it, "
             f"or declare it a gap with --missing {worst:.15g}; or, if the column is right as it "
             f"stands, give --as-is {column.name!r}"
+        )
+
+
+def refuse_clusters(column: pd.Series, y: np.ndarray) -> None:
+    """Many recurring numbers that each have one class, in no order, name a person or a firm.
+
+    A join with their visits or orders does that. The rows are then no independent draws.
+    """
+    known = column.notna().to_numpy()
+    classes = pd.Series(pd.factorize(y[known])[0]).groupby(column.to_numpy()[known])
+    recurs = FEW <= classes.ngroups <= known.sum() / 2 and (classes.size() > 1).mean() > 1 / 2
+    if not recurs or classes.nunique().max() > 1:
+        return
+    n_stretches = 1 + np.count_nonzero(np.diff(classes.first()))
+    if n_stretches > max(classes.ngroups / 4, 2 * len(set(y))):
+        raise InputError(
+            f"each number in column {column.name!r} recurs with one class, as if its rows were "
+            "of one person or firm, and would vouch for one another. If so, name a column of "
+            f"theirs in --groups; if not, give --as-is {column.name!r}"
         )
 
 

@@ -18,9 +18,9 @@ _UNIT = (
     "|record|respondent|row|serial|student|subject|user"
 )
 # Names that only an id has, and names that a quantity may have too, as a body mass index does.
-_UNIT_NAME = re.compile(rf"({_UNIT}) ?(id|no|nr|num|number)?")
-_ID_NAME = re.compile(rf"(.* )?(id|uuid|guid)|id .*|{_UNIT_NAME.pattern}|unnamed 0")
-_NUMBER_NAME = re.compile(r"(.* )?(index|idx|key|no|nr|num|number|ref|row)|.*nummer|")
+_UNIT_NAME = re.compile(rf"({_UNIT}) ?(id|no|nr|num|number)?|(hh|p|pat|resp|subj|u) ?id")
+_ID_NAME = re.compile(rf"(.* )?(id|identifier|uuid|guid)|id .*|{_UNIT_NAME.pattern}|unnamed 0")
+_NUMBER_NAME = re.compile(r"(.* )?(idx|key|no|nr|num|number|ref|row)|(row )?index|.*nummer|")
 _NUMBER = re.compile(r"\d{1,25}([.,]\d+)?([eE]\+?\d\d?)?")
 _GROUPED = re.compile(r"\d{1,3}([,. '’]\d{3})+")
 # Quantities and dates that look like tokens: 1.5e-03, 15kg, 2024-03-15.

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from coverleaf.equality import value_keys
 from coverleaf.errors import InputError
 from coverleaf.reading import columns, doubts
 from coverleaf.reading.ids import id_columns
@@ -12,6 +13,7 @@ from coverleaf.reading.places import placed
 from coverleaf.reading.spec import TableSpec
 from coverleaf.reading.texts import read_texts
 from coverleaf.rows.dataset import Dataset
+from coverleaf.rows.repeats import count_repeats
 from coverleaf.tables.answers import added_names
 from coverleaf.tables.cells import Cells, some
 from coverleaf.tables.header import name_key
@@ -64,6 +66,11 @@ def with_inputs(
             f"{first.file} has no column to learn from. {' '.join(remarks)}".rstrip(". ")
         )
     else:
+        has_units = data.ids is not None and count_repeats(data.ids[data.ids != ""])
+        if data.groups is None and not has_units:
+            rows = np.unique(value_keys(frame[:n_train]), return_index=True)[1]  # without copies
+            for name in frame[doubted].select_dtypes("number"):
+                doubts.refuse_clusters(frame[name].iloc[rows], data.y[rows])
         notes = doubts.doubt_columns(frame[doubted][:n_train], data.y[:n_train])
         data = replace(data, X=frame)
     if test:

@@ -94,7 +94,8 @@ def _in_one_spelling(
     codes = set(cells) - GAPS
     if codes and all(re.fullmatch("[A-Z]{2}", code) for code in codes):
         listed = listed | {"NA"}  # as among countries or regions
-    is_unclear = cells.isin({"N/A", "n/a"} - listed)
+    unclear = {"N/A", "n/a", "NA"} if all(map(str.isupper, codes)) else {"N/A", "n/a"}
+    is_unclear = cells.isin(unclear - listed)
     is_answer = not (spec.taxonomy or spec.code_book or any(re.search(r"\d", c) for c in codes))
     if is_answer and is_unclear.any():  # as in yes, no, not applicable
         cure = f"For no label, give --missing {cells[is_unclear].iloc[0]}"

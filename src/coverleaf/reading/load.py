@@ -159,6 +159,8 @@ def _labels(
             targets.refuse_several(labels, tree.listed)
         if not (spec.taxonomy or spec.code_book):
             targets.refuse_upper_codes(labels[~labels.index.duplicated()], levels)
+        if not (spec.code_book or spec.levels):
+            targets.refuse_strays(labels, tree.listed)
     if spec.names_column:
         names = placed(tables[:n_training], spec.names_column).reindex(labels.index, fill_value="")
         titles = names.mask(labels.index.duplicated(keep=False), "").tolist()

@@ -6,13 +6,16 @@ from collections.abc import Collection, Iterable
 
 import pandas as pd
 
+from coverleaf.errors import InputError
 from coverleaf.tables.cells import some
+
+_SYMBOL = re.compile(r"(?i)(?!([fmnty]|no|ok)$)[a-z]{1,2}")  # but no usual answer
 
 
 def spelling_key(cell: str) -> str:
     """Equal for cells that differ in case, spacing, a final dot or .0, or as J30.4 and J304 do."""
     key = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
-    if re.fullmatch(r"[a-z]+\d+\.\w+", key):  # without the letter, 1.11 and 11.1 would be one
+    if re.fullmatch(r"[a-z]\d\d\.\w+", key):  # with the dot elsewhere, A1.11 and A11.1 are two
         return key.replace(".", "")
     if whole := re.fullmatch(r"(-?\d+)[.,]0", key):
         return whole[1]
@@ -33,7 +36,17 @@ def merged_spellings(cells: pd.Series, listed: Collection[str] = ()) -> dict[str
     if len(kept) < 2:
         return {}
     spelt = {cell: kept[spelling_key(cell)] for cell in ranked if cell not in listed}
-    return {cell: spelling for cell, spelling in spelt.items() if spelling != cell}
+    changes = {cell: spelling for cell, spelling in spelt.items() if spelling != cell}
+    # A letter or two may mean another thing in another case, unless that is a rare slip.
+    symbols = [cell for cell in changes if _SYMBOL.fullmatch(cell) and counts[cell] >= 10]
+    if changes and len(symbols) == len(changes) and not listed:
+        cell = max(symbols, key=counts.get)
+        if 4 * counts[cell] > counts[changes[cell]]:
+            raise InputError(
+                f"column {cells.name!r} has both {cell!r} and {changes[cell]!r} in many rows. If "
+                f"they are one thing, spell them alike; if not, give --as-is {cells.name!r}"
+            )
+    return changes
 
 
 def respelt(cells: pd.Series, known: Iterable[str]) -> pd.Series:

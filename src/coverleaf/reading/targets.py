@@ -18,6 +18,7 @@ _CONVERTED = re.compile(
     rf"|\d\d?(-|\. ?){_MONTH}(-\d+)?|{_MONTH}[- ]\d\d|\d([.,]\d+)?[Ee]\+\d\d"
 )
 _ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)")
+_MARK = re.compile(r"[-–—.?\"'”〃]+")  # for no answer, or for "the same as above"
 _LIST_MARK = re.compile(r"\s*[;|\n]\s*|,\s+")
 _ANY_MARK = re.compile(r"\s*[;|\n,/+&]\s*|\s+or\s+")
 _CODE = re.compile(r"(?=.*\d)(?!.*[^\W\d]{4})\w(.*\w)?")  # it has a digit, and no word
@@ -100,6 +101,32 @@ def refuse_several(labels: pd.Series, listed: set[str], has_book: bool = False) 
         if has_book:  # which takes no label as it stands
             raise InputError(f"{places_of(cells)}: {cells.iloc[0][:40]!r} is several codes. {cure}")
         raise doubtful(cells, "is several codes", cure)
+
+
+def refuse_strays(labels: pd.Series, listed: set[str]) -> None:
+    """Marks and remarks that a coder left in place of a code. `listed` are known codes."""
+    counts = labels.value_counts()
+    first = set(labels[labels.index.get_level_values("table") == 0])
+    forms = set(map(_form, first))
+    starts = {code[:end] for code in first for end in range(1, len(code))}
+    for label in counts.index.difference(list(listed | starts)):
+        if _MARK.fullmatch(label) and "+" not in counts:
+            doubt = "is a mere mark"
+        elif _form(label) not in forms:
+            doubt = "is unlike all labels of the first table"
+        elif 4 * counts[label] < counts.get(f"0{label}", 0):
+            doubt = f"may be '0{label}' without its zero"
+        else:
+            continue
+        cure = "Enter the code, or name it in --missing"
+        raise doubtful(labels[labels == label], doubt, cure)
+
+
+def _form(label: str) -> str:
+    """Equal for all words, and for codes that have their letters, digits and signs alike."""
+    if not re.search(r"\d", label) or re.match(r"[^\W\d]{4}", label):
+        return "words"
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", label))
 
 
 def refuse_upper_codes(labels: pd.Series, levels: pd.Series) -> None:

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from coverleaf import TextFeatures
 from coverleaf.errors import InputError
-from coverleaf.pipeline.split import Split, View
+from coverleaf.pipeline.split import Split
 
 CODED = np.array(
     [f"{job} word{chr(97 + n)}" for n, job in enumerate(["cook", "nurse"] * 10)], object
@@ -32,7 +32,7 @@ def split():
     return Split(
         *(0, np.arange(100, 120), np.arange(2), features(TEXTS), y, features(TEST), y[:2]),
         *(folds, None, np.arange(1.0, 23)),
-        views=tuple(View(name, slice(*span)) for name, span in spans.items()),
+        blocks={name: slice(*span) for name, span in spans.items()},
         book_rows=2,
         texts=(TextFeatures("words"), TEXTS, TEST),
     )

@@ -24,7 +24,7 @@ from coverleaf.features.views import (
     words_of,
 )
 from coverleaf.features.words import TextFeatures
-from coverleaf.pipeline.split import Split, View
+from coverleaf.pipeline.split import Split
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.repeats import repeat_by_nature
 
@@ -86,7 +86,7 @@ def coarsen_text(split: Split, features: Any, data: Dataset, rows: np.ndarray, d
     """
     words = words_of(features)
     assert words is not None
-    blocks = {view.name: split.X_train[:, view.columns] for view in split.views}
+    blocks = split.by_block(split.X_train)
     in_book = _counts(blocks[WORDS][len(data.y) :]) > 0  # and so no secret
     is_common = in_book | (_counts(blocks[WORDS][rows]) >= LEAST_ROWS)
     blocks[WORDS] = words.hide_terms(blocks[WORDS], is_common, drop)
@@ -102,9 +102,9 @@ def coarsen_text(split: Split, features: Any, data: Dataset, rows: np.ndarray, d
     if isinstance(features, TextViews):
         features.blocks_ = columns
     X = sparse.hstack(list(blocks.values()), format="csr")
-    views = tuple(View(name, span) for name, span in columns.items() if span.stop > span.start)
+    filled = {name: span for name, span in columns.items() if span.stop > span.start}
     runs = words.character_columns()
-    return replace(split, X_train=X, X_test=X[:0], views=views, character_columns=runs)
+    return replace(split, X_train=X, X_test=X[:0], blocks=filled, character_columns=runs)
 
 
 def _counts(X: Any) -> np.ndarray:

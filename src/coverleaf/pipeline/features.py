@@ -19,7 +19,7 @@ from coverleaf.features.views import WORDS, TextViews
 from coverleaf.features.words import TextFeatures
 from coverleaf.pipeline import PILOT
 from coverleaf.pipeline.guarantee import learned_from
-from coverleaf.pipeline.split import Split, View
+from coverleaf.pipeline.split import Split
 from coverleaf.reading.spec import FLAGS, TableSpec
 from coverleaf.rows.dataset import Dataset
 from coverleaf.rows.keys import row_keys
@@ -161,7 +161,7 @@ def _with_text(
         X_test=X_test,
         folds=folds,
         weights=weights,
-        views=tuple(View(name, block) for name, block in blocks.items()),
+        blocks=blocks,
         learned=learned_from(data, features, None),
         book_rows=len(book),
         character_columns=getattr(features, "words_", features).character_columns(),

@@ -15,14 +15,6 @@ from coverleaf.taxonomy import Taxonomy
 
 
 @dataclass(frozen=True)
-class View:
-    """A block of feature columns: a text's words, its meaning, or another column of its row."""
-
-    name: str
-    columns: slice
-
-
-@dataclass(frozen=True)
 class Split:
     """One repeat's rows, with features that were fitted on its training rows alone."""
 
@@ -36,19 +28,20 @@ class Split:
     folds: Folds
     taxonomy: Taxonomy | None
     weights: np.ndarray | None = None  # of the rows of X_train
-    views: tuple[View, ...] = ()
+    # The feature columns of a text's words, of its meaning, and of each other column of its row.
+    blocks: dict[str, slice] = field(default_factory=dict)
     raw: tuple[Any, Any] | None = None  # a table's training and test rows, as data frames
     learned: Learned = field(default_factory=Learned)
     book_rows: int = 0  # so many last rows of X_train are a code book's, and are never held out
-    character_columns: int = 0  # so many last columns of the words' view have a term apart
+    character_columns: int = 0  # so many last columns of the words' block have a term apart
     texts: tuple[Any, Any, Any] | None = None  # the unfitted words, training texts and test texts
     keys: np.ndarray | None = None  # of the coded training rows, if equal ones must share a fold
     labelled_keys: np.ndarray | None = None  # of a table's training rows, each with its label
     X_final: Any = None  # the rows for the last fit, after an encoder has learned the held-out ones
 
-    @property
-    def blocks(self) -> dict[str, slice]:
-        return {view.name: view.columns for view in self.views}
+    def by_block(self, X: Any) -> dict[str, Any]:
+        """Training or test features, cut into their `blocks`."""
+        return {name: X[:, columns] for name, columns in self.blocks.items()}
 
     def fit_params(self, rows: Any = slice(None)) -> dict[str, Any]:
         """What `fit` takes beside X and y, for some of the training rows."""
@@ -75,9 +68,8 @@ class Split:
             raise InputError("with `rows: 0` it needs a code book's titles to learn from")
         place = np.full(len(self.y_train), -1)
         place[kept] = np.arange(len(kept))
-        folds = [(fit[fit >= 0], held[held >= 0]) for fit, held in (
-            (place[fit], place[held]) for fit, held in self.folds
-        )]  # fmt: skip
+        renumbered = [(place[fit], place[held]) for fit, held in self.folds]
+        folds = [(fit[fit >= 0], held[held >= 0]) for fit, held in renumbered]
         split = replace(
             self,
             train_rows=self.train_rows[chosen],
@@ -91,24 +83,22 @@ class Split:
         )
         if self.texts is None:
             return split
-        views = [
-            view
-            for view in self.views
-            if (view.name if view.name in (WORDS, MEANING) else "columns") in inputs
-        ]
-        if not views:
+        blocks = {
+            name: (split.X_train[:, columns], self.X_test[:, columns])
+            for name, columns in self.blocks.items()
+            if (name if name in (WORDS, MEANING) else "columns") in inputs
+        }
+        if not blocks:
             raise InputError(f"the data set has none of the inputs {', '.join(inputs)}")
-        blocks = {v.name: (split.X_train[:, v.columns], self.X_test[:, v.columns]) for v in views}
         words, train, test = self.texts
         if WORDS in blocks and len(kept) < len(train):
             fitted = clone(words)
             blocks[WORDS] = fitted.fit_transform(train[kept]), fitted.transform(test)
             split = replace(split, character_columns=fitted.character_columns())
-        columns = side_by_side({name: pair[0].shape[1] for name, pair in blocks.items()})
         return replace(
             split,
             X_train=sparse.hstack([pair[0] for pair in blocks.values()], format="csr"),
             X_test=sparse.hstack([pair[1] for pair in blocks.values()], format="csr"),
-            views=tuple(replace(view, columns=columns[view.name]) for view in views),
+            blocks=side_by_side({name: pair[0].shape[1] for name, pair in blocks.items()}),
             texts=(words, train[kept], test),
         )

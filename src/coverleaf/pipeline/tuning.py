@@ -23,7 +23,7 @@ from coverleaf.features.encoders.files import tunable
 from coverleaf.features.meaning import TextEmbeddings, Tuning
 from coverleaf.features.views import MEANING, WORDS, side_by_side
 from coverleaf.features.words import strings
-from coverleaf.pipeline.split import Split, View
+from coverleaf.pipeline.split import Split
 from coverleaf.reading.spec import TableSpec
 from coverleaf.taxonomy import Taxonomy
 
@@ -109,13 +109,12 @@ def _with_meaning(split: Split, vectors: np.ndarray) -> Split:
     blocks = _blocks(split, split.X_train, vectors)
     columns = side_by_side({name: block.shape[1] for name, block in blocks.items()})
     X = sparse.hstack(list(blocks.values()), format="csr")
-    views = tuple(View(name, own) for name, own in columns.items())
-    return replace(split, X_train=X, X_test=None, views=views)
+    return replace(split, X_train=X, X_test=None, blocks=columns)
 
 
 def _blocks(split: Split, X: Any, vectors: np.ndarray) -> dict[str, Any]:
     """Meaning follows the words, as in `TextViews`."""
-    given = {view.name: X[:, view.columns] for view in split.views if view.name != MEANING}
+    given = {name: block for name, block in split.by_block(X).items() if name != MEANING}
     words = {WORDS: given.pop(WORDS)} if WORDS in given else {}
     return words | {MEANING: sparse.csr_matrix(vectors)} | given
 

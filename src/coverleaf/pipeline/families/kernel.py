@@ -24,12 +24,12 @@ _UNTUNED: dict[str, Any] = {"variance": 30.0, "variances": "shared"}
 
 def _terms(split: Split) -> Iterator[Kernel]:
     """The kernel's terms, with the weights where learning starts, or stays if it has no folds."""
-    for view in split.views:
-        columns, weight = view.columns, 0.3 if len(split.views) > 1 else 1.0
-        if view.name == MEANING:
+    weight = 0.3 if len(split.blocks) > 1 else 1.0
+    for name, columns in split.blocks.items():
+        if name == MEANING:
             yield CentredKernel(columns, 0.8, MEANING)
-        elif view.name != WORDS:
-            yield LinearKernel(columns, 0.03, view.name)
+        elif name != WORDS:
+            yield LinearKernel(columns, 0.03, name)
         elif split.character_columns:
             # On six corpora, characters were given from half to nearly all of the two's weight.
             cut = columns.stop - split.character_columns
@@ -53,7 +53,7 @@ class KernelFamily(Savable):
     @classmethod
     def build(cls, make: Any, given: dict[str, Any], split: Split) -> Any:
         terms = list(_terms(split))
-        has_views = len(split.views) > 1 or MEANING in split.blocks
+        has_views = len(split.blocks) > 1 or MEANING in split.blocks
         if has_views or (len(terms) > 1 and given.get("kernel") == "linear"):
             given = given | {"kernel": reduce(add, terms)}
         if len(split.folds) == 1 and make is KernelLogisticCV:

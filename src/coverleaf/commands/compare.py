@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 from argparse import Namespace
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -123,14 +124,10 @@ def _weighted(entries: dict[str, Any], args: Namespace, data: Dataset) -> dict[s
             f"{', '.join(unable)} cannot learn from weighted rows, as --class-weight needs; "
             "choose others with --methods"
         )
-    # Each split is balanced on its own training rows.
-    given = {label: cost for label, cost in costs.items() if cost != 1} or costs
-    is_balanced = args.class_weight == ["balanced"]
-    return {
-        "methods": {
-            name: {"class_weight": "balanced" if is_balanced else dict(given)} for name in entries
-        }
-    }
+    if costs != "balanced":
+        costs = {label: cost for label, cost in costs.items() if cost != 1} or costs
+    # Copies, since YAML would write one shared mapping as an alias.
+    return {"methods": {name: {"class_weight": copy(costs)} for name in entries}}
 
 
 def _cannot_weigh(entry: dict[str, Any]) -> bool:

@@ -1,27 +1,25 @@
 """`--class-weight`: what it costs to miss a row of each class."""
 
 import math
+from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from coverleaf.errors import InputError
 from coverleaf.rows.dataset import Dataset
 from coverleaf.tables.cells import some
 
 
-def read_costs(words: list[str], data: Dataset) -> dict[str, float] | None:
-    """A cost for every class. One that is not named, or that has no rows to balance, costs 1."""
+def read_costs(words: list[str], data: Dataset) -> dict[str, float] | Literal["balanced"] | None:
+    """A method's `class_weight`. A class that is not named costs 1. Each fit does its balancing."""
     if not words:
         return None
-    classes = data.y if data.taxonomy is None else data.taxonomy.labels
-    costs = dict.fromkeys(np.unique(classes).astype(str).tolist(), 1.0)
     if words == ["balanced"]:
         if not len(data.y):
             raise InputError("--class-weight balanced needs a table of coded rows")
-        weights = np.ones(len(data.y)) if data.weights is None else data.weights
-        sizes = pd.Series(weights / weights.max()).groupby(data.y).sum()
-        return costs | (sizes.mean() / sizes).to_dict()
+        return "balanced"
+    classes = data.y if data.taxonomy is None else data.taxonomy.labels
+    costs = dict.fromkeys(np.unique(classes).astype(str).tolist(), 1.0)
     given: dict[str, float] = {}
     for label, cost in map(_pair, words):
         if label not in costs:

@@ -127,7 +127,7 @@ def _method(args: Namespace, data: Dataset) -> tuple[str, MethodSpec]:
     if not words and isinstance(method.class_weight, dict):  # whose classes need checking too
         words = [f"{label}={cost}" for label, cost in method.class_weight.items()]
     if costs := read_costs(words, data):
-        method = replace(method, class_weight="balanced" if words == ["balanced"] else costs)
+        method = replace(method, class_weight=costs)
     return name, method
 
 

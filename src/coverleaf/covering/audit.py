@@ -50,8 +50,8 @@ class Auditor:
             counted[:, machine.rows] = balls[:, None] <= balls[:-1]
             cost = self._columns_cost(model) + _centres_cost(m, balls) + self._radii_cost(machine)
             sizes = np.arange(model.size + 1).clip(max=len(machine.rows))
-            own = gather(loss, counted, cost, self.stakes, self.units)
-            parts.append(np.stack([own.errors, own.rows, own.cost])[:, sizes])
+            evidence = gather(loss, counted, cost, self.stakes, self.units)
+            parts.append(np.stack([evidence.errors, evidence.rows, evidence.cost])[:, sizes])
         return Evidence(*np.concatenate(parts, axis=-1))
 
     def holdout(self, wrong: np.ndarray, ranks: np.ndarray | None = None) -> Evidence:

@@ -25,7 +25,7 @@ def find_suspects(model: FittedPipeline, data: Dataset, held: pd.DataFrame) -> p
 
     twins = pd.Series(pd.factorize(data.keys)[0])[rows.index[rows.row != ""]]
     twins = twins[rows.label.groupby(twins).transform("nunique") > 1].sort_values(kind="stable")
-    labels = rows.label.groupby(twins).agg(lambda own: ", ".join(sorted(set(own))))
+    labels = rows.label.groupby(twins).agg(lambda given: ", ".join(sorted(set(given))))
     rows["labels_of_equal_rows"] = twins.map(labels)
 
     rows = rows.loc[doubted.append(twins.index).unique()].round(4).astype(object).fillna("")
@@ -37,10 +37,10 @@ def find_suspects(model: FittedPipeline, data: Dataset, held: pd.DataFrame) -> p
 
 def _doubt(model: FittedPipeline, rows: pd.DataFrame) -> pd.Series:
     """Odds that a label is a slip, if half of all slips land anywhere and half on a sibling."""
-    own = rows.get("label_confidence", 1 - rows.confidence).clip(lower=1e-12)
-    slip = (1 - own) / len(model.estimator.classes_)
+    trust = rows.get("label_confidence", 1 - rows.confidence).clip(lower=1e-12)
+    slip = (1 - trust) / len(model.estimator.classes_)
     if (tree := model.taxonomy) is not None and len(rows):
         parent, suggested = (tree.parent[tree.leaves(s)] for s in (rows.label, rows.suggestion))
         siblings = np.bincount(tree.parent[tree.leaves(tree.labels)])[parent] - 1
         slip += (parent == suggested) * rows.confidence / np.maximum(siblings, 1)
-    return slip / own
+    return slip / trust

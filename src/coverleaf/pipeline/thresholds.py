@@ -94,8 +94,8 @@ def rows_needed(confidence: Any, right: Any, accuracy: float, delta: float = 0.0
     size = max(len(right), math.ceil(math.log(delta, accuracy))) + 1
     while size <= MOST_ROWS:
         draws = rng.integers(len(right), size=(20, size))
-        found = [certify_threshold(confidence[d], right[d], accuracy, delta) for d in draws]
-        if np.isfinite(found).mean() >= 0.8:
+        cuts = [certify_threshold(confidence[d], right[d], accuracy, delta) for d in draws]
+        if np.isfinite(cuts).mean() >= 0.8:
             return size
         size = int(float(f"{1.4 * size + 1:.2g}"))
     return None

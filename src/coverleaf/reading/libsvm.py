@@ -29,7 +29,9 @@ def load_libsvm(files: list[Path], n_training: int, form: Format, are_codes: boo
     blocks, labels, lines = zip(*(_read(file, form.encoding) for file in files), strict=True)
     training = blocks[:n_training]
     X = sparse.vstack([with_width(b, max(t.shape[1] for t in training)) for b in blocks]).tocsr()
-    places = [(file.name, line) for file, own in zip(files, lines, strict=True) for line in own]
+    places = [
+        (file.name, line) for file, numbers in zip(files, lines, strict=True) for line in numbers
+    ]
     if not blocks[0].nnz:
         raise InputError(f"{files[0].name} has no index:value pairs; a table needs --target")
     # The format's labels are numbers, so +1, 1 and 1.0 are one class, spelt as it is first.
@@ -37,8 +39,8 @@ def load_libsvm(files: list[Path], n_training: int, form: Format, are_codes: boo
     y = []
     for (file, line), label in zip(places, np.concatenate(labels).tolist(), strict=True):
         if not label or "," in label:
-            found = f"several labels, {label!r}, which is not supported" if label else "no label"
-            raise InputError(f"{file}, line {line}: the row has {found}")
+            fault = f"several labels, {label!r}, which is not supported" if label else "no label"
+            raise InputError(f"{file}, line {line}: the row has {fault}")
         is_number = re.fullmatch(r"[-+]?(0|[1-9]\d*)(\.0*)?", label) and not are_codes
         y.append(spelt.setdefault(float(label) if is_number else label, label))
     n_train = sum(block.shape[0] for block in training)

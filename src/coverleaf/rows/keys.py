@@ -22,11 +22,11 @@ class Stems:
 
     def keys(self, known: Container[str] | None = None) -> np.ndarray:
         """A key for each text, from its `known` stems if it has any, and else from all."""
-        own = string_keys(self.names)
+        by_stem = string_keys(self.names)
         if known is None:
-            return self.rows @ own
+            return self.rows @ by_stem
         is_known = np.array([name in known for name in self.names], bool)
-        return np.where(self.rows @ is_known, self.rows @ (own * is_known), self.rows @ own)
+        return np.where(self.rows @ is_known, self.rows @ (by_stem * is_known), self.rows @ by_stem)
 
 
 def row_keys(

@@ -34,7 +34,7 @@ def text_parts(stems: Stems) -> np.ndarray:
     pieces = string_keys(distinct)[place]
     least = [np.minimum.reduceat(order, starts) for order in _orders(pieces)]
     rows = stems.rows
-    return _parts([np.minimum.reduceat(own[rows.indices], rows.indptr[:-1]) for own in least])
+    return _parts([np.minimum.reduceat(rank[rows.indices], rows.indptr[:-1]) for rank in least])
 
 
 def openings(texts: Any, spelling: Spelling) -> np.ndarray:

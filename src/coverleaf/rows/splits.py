@@ -71,7 +71,7 @@ def split_rows(
     elif keys is not None:
         first = _firsts(keys)
         size = min(max(round(size * len(first) / len(rows)), 1), len(first) - 1)
-        fit, held = (_with_equals(keys, own) for own in _sample(first, data.y[first], size, seed))
+        fit, held = (_with_equals(keys, side) for side in _sample(first, data.y[first], size, seed))
     else:
         fit, held = _sample(rows, data.y, size, seed)
     if keys is not None:

@@ -69,7 +69,7 @@ def settings(folder: Path) -> Settings:
     prompt = (whole.get("prompts") or {}).get(whole.get("default_prompt_name")) or ""
     modes = _modes(pooling, network)
 
-    own = {"max_seq_length", "do_lower_case"}
+    known = {"max_seq_length", "do_lower_case"}
     beyond = [
         f"a {kind} module"
         for place, (kind, path) in enumerate(steps)
@@ -80,7 +80,7 @@ def settings(folder: Path) -> Settings:
     beyond += [
         f"the setting {key}"
         for key, value in transformer.items()
-        if value and key not in own and value != _PLAIN_TRANSFORMER.get(key)
+        if value and key not in known and value != _PLAIN_TRANSFORMER.get(key)
     ]
     beyond += [f"{mode} pooling" for mode in modes if mode not in POOLINGS.values()]
     if prompt and not pooling.get("include_prompt", True):

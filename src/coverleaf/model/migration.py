@@ -64,7 +64,7 @@ def _from_version_1(state: Stored) -> Stored:
 
 def _from_version_2(state: Stored) -> Stored:
     about, features, held, seen = (state[k] for k in ("about", "features", "held_out", "seen"))
-    record = {"files": [], "version": "", "date": ""}
+    record: Stored = {"files": [], "version": "", "date": ""}
     record |= {each.name: about[each.name] for each in fields(ModelRecord) if each.name in about}
     record["converged"] = bool(state["estimator"]["fitted"].get("converged", True))
     kind = "views" if features and "widths" in features else about["kind"]

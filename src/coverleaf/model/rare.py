@@ -62,7 +62,8 @@ def coarsen_table(features: TableFeatures, table: pd.DataFrame, rows: np.ndarray
 
     `rows` are the `different_rows`. The result is the table as the features then see it.
     """
-    table, changes = table.copy(), {}
+    table = table.copy()
+    changes: dict[str, dict[str, Any]] = {}
     for column in features.columns_:
         name, values = column.name, table[column.name]
         if isinstance(column, Category):

@@ -28,9 +28,8 @@ from coverleaf.tables.numbers import read_columns
 from coverleaf.tables.source import Format
 
 MAX_GROUPS = 200
-_ZONE = (
-    r"(\d[:T]\d[\d:.,]*(?: ?[AP]M)?)(?: ?(?:Z|UTC|GMT))?(?: ?[+-]\d\d(?::?\d\d)?)?$"  # after a time
-)
+# A time, and then its zone.
+_ZONE = r"(\d[:T]\d[\d:.,]*(?: ?[AP]M)?)(?: ?(?:Z|UTC|GMT))?(?: ?[+-]\d\d(?::?\d\d)?)?$"
 
 
 @dataclass(frozen=True)

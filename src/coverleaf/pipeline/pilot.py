@@ -57,7 +57,7 @@ def _sample(
     texts: np.ndarray, fold: tuple[np.ndarray, np.ndarray], seed: int
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Some of the fold's training rows and held-out rows, and the share of them that this is."""
-    rows, length = sum(map(len, fold)), np.mean([len(text) for text in texts])
+    rows, length = sum(map(len, fold)), float(np.mean([len(text) for text in texts]))
     part = min(1.0, np.clip(MAX_CHARACTERS / max(length, 1), MIN_ROWS, MAX_ROWS) / rows)
     random = np.random.default_rng(seed)
     fit, held = (random.permutation(side)[: round(part * len(side))] for side in fold)

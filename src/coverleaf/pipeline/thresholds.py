@@ -13,6 +13,7 @@ from coverleaf.rows.units import one_of_each
 # The share of delta that joins the tests at each of their starts, from the fewest rows to all.
 SHARES = (0.2, 0.4, 0.25, 0.1, 0.05)
 MOST_ROWS = 50_000  # that `rows_needed` considers
+_BINS = 15  # of `calibration_error`
 
 
 def threshold_for(confidence: Any, correct: Any, accuracy: float) -> float:
@@ -109,12 +110,12 @@ def _ranked(confidence: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.n
     return confidence, right[np.lexsort((rng.random(len(right)), -confidence))]
 
 
-def calibration_error(confidence: Any, correct: Any, bins: int = 15, weights: Any = 1.0) -> float:
+def calibration_error(confidence: Any, correct: Any, weights: Any = 1.0) -> float:
     """The mean gap between confidence and accuracy over bins of equal width, as a share."""
     confidence, correct = _checked(confidence, correct)
     if confidence.min() < 0 or confidence.max() > 1 + 1e-6:
         raise ValueError("Calibration needs probabilities, between 0 and 1.")
-    place = np.minimum((confidence * bins).astype(int), bins - 1)
+    place = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
     gaps = np.bincount(place, (confidence - correct) * weights / np.mean(weights))
     return float(np.abs(gaps).sum() / len(correct))
 

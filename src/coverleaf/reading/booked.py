@@ -62,11 +62,8 @@ def in_book(
             f"classes, so only the {len(classes):,} codes that rows have can be predicted."
         )
         unused = set()
-    return (
-        y,
-        Taxonomy.from_paths({c: paths[c] for c in unused | classes}, node_titles(tree)),
-        remarks,
-    )
+    kept = {code: paths[code] for code in unused | classes}
+    return y, Taxonomy.from_paths(kept, node_titles(tree)), remarks
 
 
 def node_titles(tree: Taxonomy) -> dict[str, str]:

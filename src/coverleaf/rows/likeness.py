@@ -40,7 +40,7 @@ def text_parts(stems: Stems) -> np.ndarray:
 def openings(texts: Any, spelling: Spelling) -> np.ndarray:
     """(rows, 1). A text that was cut short, or was added to, still opens as it did."""
     letters = (_SIGNS.sub("", spelling.folded(text[: 2 * _OPENING])) for text in texts)
-    return string_keys(own[:_OPENING] for own in letters).astype(np.uint32)[:, None]
+    return string_keys(run[:_OPENING] for run in letters).astype(np.uint32)[:, None]
 
 
 def sparse_parts(X: Any) -> np.ndarray:

@@ -83,10 +83,10 @@ def _cell_differences(theirs: Experiment, ours: Experiment, pair: Pair) -> Itera
     for metric, values in scores.items():
         if not (_NOT_COMPARED.fullmatch(metric) or metric in chosen or "@" in metric):
             yield _compare(metric, values, ours.values(*pair, metric), _rows_behind(metric, scores))
-    measured = slices(ours, pair)
+    sliced = slices(ours, pair)
     for name, expected in slices(theirs, pair).items():
-        if name in measured:
-            yield _compare(name, {0: expected}, {0: measured[name]}, _rows_behind(name, scores))
+        if name in sliced:
+            yield _compare(name, {0: expected}, {0: sliced[name]}, _rows_behind(name, scores))
         else:
             yield f"{name} is missing from the grid"
 

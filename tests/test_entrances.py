@@ -107,7 +107,8 @@ def test_every_key_of_a_table_has_a_flag():
 @pytest.mark.skipif(not extras.has("encoders"), reason="needs torch")
 def test_a_tuned_encoder_gets_the_same_folds_and_answers_from_python_too(folds, tiny):
     book = pd.DataFrame({"code": ["1", "11", "12", "13", "2", "21", "22"]})
-    book.assign(title=[f"w{n}" for n in range(7)]).to_csv("book.csv", index=False)
+    titles = ["Essen", "Backen", "Schlachten", "Brauen", "Dienste", "Lenken", "Unterrichten"]
+    book.assign(title=titles).to_csv("book.csv", index=False)
     words = "--text", "text", "--code-book", "book.csv", "--language", "german"
     flags = by_flags(*words, "--embeddings", tiny, "--tune")
     table = {"text": "text", "code_book": "book.csv", "language": "german"}
@@ -119,5 +120,5 @@ def test_a_tuned_encoder_gets_the_same_folds_and_answers_from_python_too(folds, 
     assert_same(flags, (model.predict(texts).tolist(), model.predict_proba(texts).max(axis=1)))
     assert_same(flags, keys)
     assert folds[0] == folds[1] == folds[2]
-    title, other = model.predict_proba(["w3", "w5"])[:, model.classes_ == "13"]
+    title, other = model.predict_proba(["Brauen", "Lenken"])[:, model.classes_ == "13"]
     assert title > 2 * other  # only the book has this code, and its title was learned

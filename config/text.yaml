@@ -48,7 +48,7 @@ experiments:
     methods: [hierarchical, kernel-ridge, hierarchical-words, linear-svc-titles, fasttext]
     notes:
       - The methods with embeddings also read the shop and the price, which a fine-tuned transformer
-        could not. Their encoder is the default, English one, though the receipts are French.
+        could not. Their encoder is the multilingual one, since the receipts are French.
       - *distinct
       - *one-fold
   text-curve:
@@ -108,8 +108,9 @@ methods:
     needs: sentence_transformers
     absent: *no-torch
     notes:
-      - Every layer is tuned, by the same code and schedule as ours. It is calibrated on the
-        first fold, and it then learns that fold's rows too.
+      - Every layer is tuned, by the same code and for as many steps as ours. It is calibrated on the
+        first fold, and then learns that fold's rows too. That stage is longer than ours, since its
+        head is the more accurate for it, and so its confidence runs higher.
   fasttext:
     title: fastText
     make: coverleaf.bench.peers.raw_text.FastTextPeer

@@ -229,7 +229,8 @@ def test_weights_count_as_repeated_rows(coverleaf, new):
     rows.to_csv("t.csv", index=False)
     coverleaf("evaluate", "m", "t.csv", "--weight", "w", "--out", "e")
     means = (
-        "accuracy level_accuracy recall log_loss prec taxo pacc calibration_error majority_error"
+        "accuracy level_accuracy recall log_loss prec taxo pacc calibration_error majority_error "
+        "calibration_error_5"
     )
     for name in means.split():
         assert scores()[name] == pytest.approx(repeated[name], rel=1e-5)

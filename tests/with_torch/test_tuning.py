@@ -22,9 +22,9 @@ def always_tuned(monkeypatch):
 def learned(folder, texts, labels, weights=None, seed=0):
     """The vectors after a tuning on the first 60 of 80 rows."""
     encoder = tuning.base_encoder(folder)
-    tuner = tuning.start_tuner(encoder, texts[:80], labels, weights, seed, epochs=5)
-    tuner.learn(np.arange(60))
-    return tuner.vectors()
+    with tuning.tuner_of(encoder, texts[:80], labels, weights, seed, epochs=5) as tuner:
+        tuner.learn(np.arange(60))
+        return tuner.vectors()
 
 
 def test_a_tuning_is_seeded_and_reads_no_held_out_or_weightless_label(tiny, coded):

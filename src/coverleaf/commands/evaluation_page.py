@@ -24,8 +24,12 @@ _SCORES = {
     "majority_error": (
         "Majority-class error (%)", 1, "of always giving the commonest label of these rows"
     ),
-    "calibration_error": (
-        "Calibration error (%)", 1, "the mean gap between confidence and accuracy"
+    "calibration_error_5": (
+        "Calibration error (%)", 1,
+        "the mean gap between confidence and accuracy, in five bins of equal size",
+    ),
+    "calibration_error_floor": (
+        "Its floor (%)", 1, "the gap that true confidences would show by chance on so many rows"
     ),
     "log_loss": ("Log loss", 3, "the mean of −log of the right code's probability"),
     "prec": ("Prec (%)", 1, "the mean of 1 / the right code's rank"),

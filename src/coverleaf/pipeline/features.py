@@ -128,7 +128,8 @@ def _with_text(
         encoder.fit()  # a missing extra or encoder is named before any work is done
     train, test = split.train_rows, split.test_rows
     titles, labels = book_rows(data)
-    texts, y = np.concatenate([data.X[train], titles]), np.concatenate([split.y_train, labels])
+    texts = np.concatenate([data.X[train], titles])
+    y = np.concatenate([split.y_train, labels]) if len(labels) else split.y_train  # may be numbers
     if not len(texts):
         raise InputError("the code book has no titles or descriptions to learn from")
     recipe = spec.features

@@ -29,6 +29,10 @@ from coverleaf.taxonomy import Taxonomy
 
 # In nats a held-out row. Where labels cannot be learned, the two losses differ by less than this.
 _LEAST_GAIN = 0.02
+# Shares of the steps: after the verdict but still without the held-out rows, and then with them.
+# The last stage adds confidence that the calibrator never sees. At 0.6, answers on job titles ran
+# 5 points too sure. With these shares the stages of five to ten passes still add up.
+_SECOND, _LAST = 0.33, 0.27
 
 
 def base_encoder(model: str | Path, revision: str | None = None) -> TextEmbeddings:
@@ -90,7 +94,9 @@ def _tuned_if_it_helps(
         encoder.tuning_ = Tuning({}, tuner.steps, len(held), before, after)
         return frozen
 
-    tuner.learn_the_rest(fit, vectors)
+    tuner.learn(fit, _SECOND)
+    vectors = tuner.vectors()
+    tuner.learn_the_rest(fit, vectors, _LAST)
     encoder.tuning_ = Tuning(tuner.changed(), tuner.steps, len(held), before, after)
     final = _with_meaning(split, tuner.vectors()).X_train
     return replace(_with_meaning(split, vectors), folds=[(fit, held)], X_final=final)

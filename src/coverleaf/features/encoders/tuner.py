@@ -20,9 +20,7 @@ RATE, _HEAD_RATE = 3e-4, 1.5e-3
 # Without the encoder's help the head must move further, and its steps cost next to nothing.
 _LONE_HEAD_RATE = 5e-3
 _WARM_UP = 0.1
-# The share of a tuning that comes before the held-out rows join it. Ending on a long stretch of all
-# rows left the head a point more accurate than a short one that dwells on the new rows.
-FIRST = 0.4
+FIRST = 0.4  # the share of a tuning after which the held-out rows say whether it helps
 
 
 def with_gradients() -> AbstractContextManager:
@@ -79,11 +77,13 @@ class Tuner:
         self._admit(self.head, rows, self.frozen)
         self._tune(self._steps(rows, share), "Tuning")
 
-    def learn_the_rest(self, old: np.ndarray, vectors: np.ndarray) -> None:
+    def learn_the_rest(
+        self, old: np.ndarray, vectors: np.ndarray, share: float = 1 - FIRST
+    ) -> None:
         """Go on to the rows that `learn` was not given. `vectors` are today's."""
         every = np.arange(len(self.labels))
         self._admit(self.head, np.setdiff1d(every, old), vectors)
-        self._tune(self._steps(every, 1 - FIRST), "Tuning on all rows")
+        self._tune(self._steps(every, share), "Tuning on all rows")
 
     def lone_head(self, rows: np.ndarray) -> "Head":
         """What a head learns from these rows if the encoder stays frozen."""

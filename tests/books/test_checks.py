@@ -664,3 +664,10 @@ def test_bold_headings_give_the_tree_and_emphasis_does_not(tmp_path, codes, bold
 def test_bold_headings_of_two_levels_are_not_taken_for_one(tmp_path):
     with pytest.raises(InputError, match=r"only by its type|is bold like a heading"):
         read_code_book(in_bold(tmp_path, "LAND CROP OAT RYE SEA FISH COD", "LAND CROP SEA FISH"))
+
+
+def test_titles_that_look_like_codes_go_by_their_header(save):
+    tree = read_code_book(
+        save("code,title\n1,Vitamins\n11,B1\n12,B12\n2,E100s\n21,E101\n22,E160\n")
+    )
+    assert [tree.name(leaf) for leaf in tree.leaves(["12", "21"])] == ["B12", "E101"]

@@ -89,6 +89,8 @@ def node_texts(layout: Layout) -> tuple[dict[NodePath, list[str]], list[int]]:
 
 
 def _may_hold_wording(column: Column) -> bool:
+    if column.values and column.says("title") and not column.says("code", "exclusion", "parent"):
+        return True  # though its cells may look like codes, as B12 does
     is_other = column.holds_codes or column.holds_depths or column.says("exclusion", "parent")
     return any(column.words) and not is_other
 

@@ -147,7 +147,9 @@ def test_an_unknown_level_among_many_gets_a_warning(coverleaf, reports):
     rows = read(reports("t.csv", 330, 0)).assign(town=[f"t{n // 3}" for n in range(330)])
     rows.to_csv("t.csv", index=False)
     coverleaf("fit", "t.csv", *TEXT, "--with", "town", "--categorical", "town", "--out", "m")
-    with pytest.warns(UserWarning, match="'new t0', in 330 of 330"):
+    with pytest.warns(UserWarning, match="'Ghent', in 330 of 330"):
+        load("m").predict(rows.assign(town="Ghent"))
+    with pytest.raises(ValueError, match=r"has 'new t0'.*where the model knows 't0'"):
         load("m").predict(rows.assign(town="new " + rows.town))
 
 

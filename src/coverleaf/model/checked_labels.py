@@ -61,7 +61,9 @@ def settled_labels(
                 f"it{cure}, or admit it as a code of its own with --extra-code"
             )
 
-    if lists := several_codes(labels[labels.isin(matched.unknown)], set(paths) | admitted):
+    lists = several_codes(labels[labels.isin(matched.unknown)], set(paths) | admitted)
+    has_slips = model.record.has_book and set(matched.unknown).difference(lists, admitted)
+    if lists and not has_slips:  # else all are named together below
         refuse(lists, "is several codes", f", give --code-separator {mode(lists.values())!r}")
     refuse(matched.ambiguous, "could be several codes")
     # 141 may be a group, or 0141 without its zero. At the groups' own level it is the group.

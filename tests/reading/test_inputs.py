@@ -102,3 +102,9 @@ def test_copied_rows_are_no_sign_that_a_column_tells_the_class(save):
     rows = "".join(f"{n * 37 % 41}.5,{'ab'[n % 3 % 2]}\n" for n in range(40))
     data = load_table(save("size,k\n" + rows * 3), target="k")
     assert (list(data.X), data.notes) == (["size"], ())
+
+
+@pytest.mark.parametrize("name", ["age", "Income", "x"])
+def test_a_quantity_that_happens_to_count_the_rows_stays(save, name):
+    rows = "".join(f"{30 + n},{n // 20}\n" for n in range(40))
+    assert list(load_table(save(f"{name},k\n{rows}"), target="k").X) == [name]

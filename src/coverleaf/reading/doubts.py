@@ -8,7 +8,7 @@ from scipy.stats import kruskal
 
 from coverleaf.equality import value_keys
 from coverleaf.errors import InputError
-from coverleaf.reading.ids import FEW, NEARLY_ALL
+from coverleaf.reading.ids import FEW, NEARLY_ALL, QUANTITY_NAME
 from coverleaf.reading.places import places_of
 from coverleaf.reading.targets import doubtful
 from coverleaf.tables.header import name_key
@@ -35,7 +35,8 @@ def why_useless(column: pd.Series, y: pd.Series) -> str | None:
             return "it is the target in another form"
     if column.dtype == object or distinct < len(column) or (column % 1).any():
         return None
-    if not (column.is_monotonic_increasing or column.is_monotonic_decreasing):
+    is_sorted = column.is_monotonic_increasing or column.is_monotonic_decreasing
+    if not is_sorted or QUANTITY_NAME.fullmatch(str(column.name)):
         return None
     if y.nunique() > 1 and kruskal(*(part for _, part in column.groupby(y))).pvalue < 0.01:
         raise InputError(

@@ -21,6 +21,8 @@ _UNIT = (
 _UNIT_NAME = re.compile(rf"({_UNIT}) ?(id|no|nr|num|number)?|(hh|p|pat|resp|subj|u) ?id")
 _ID_NAME = re.compile(rf"(.* )?(id|identifier|uuid|guid)|id .*|{_UNIT_NAME.pattern}|unnamed 0")
 _NUMBER_NAME = re.compile(r"(.* )?(idx|key|no|nr|num|number|ref|row)|(row )?index|.*nummer|")
+# In a small or a sorted table these may count the rows by chance. A capital X is R's row number.
+QUANTITY_NAME = re.compile(r"[xyz]\d?|(?i:age|amount|dose|height|income|price|salary|size|weight)")
 _NUMBER = re.compile(r"\d{1,25}([.,]\d+)?([eE]\+?\d\d?)?")
 _GROUPED = re.compile(r"\d{1,3}([,. '’]\d{3})+")
 # Quantities and dates that look like tokens: 1.5e-03, 15kg, 2024-03-15.
@@ -79,6 +81,8 @@ def is_id(name: str, parts: Sequence[pd.Series]) -> bool:
     if is_named or cells.str.match(r"0\d+$").any():
         return True
     if cells.str.fullmatch(_GROUPED.pattern).any():  # 1.234 is seldom an id, and often a quantity
+        return False
+    if QUANTITY_NAME.fullmatch(name):
         return False
     numbers = keys.astype(float)
     counts_rows = distinct == len(cells) and np.ptp(numbers) < 1.2 * distinct

@@ -111,7 +111,7 @@ class TextFeatures(TransformerMixin, BaseEstimator):
         self._check_params()
         texts = strings(X)
         self.spelling_ = _spelling(self.recipe, self.language)
-        self.terms_, self.idf_, blocks = [], [], []
+        self.terms_, self.idf_, blocks = [], [], list[Any]()
         for block in RECIPES[self.recipe]:
             terms, counts = all_terms(map(self.spelling_.analyser(block), texts))
             rows_with = np.bincount(counts.indices, minlength=len(terms))

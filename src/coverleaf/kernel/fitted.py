@@ -100,7 +100,7 @@ class Part:
         coef = operators.linear.by_column(self.centres, shared) if self.coef is None else self.coef
         weights.share(coef, pools if self.columns is None else pools[self.columns])
         longest = row_norms(self.centres).max() or 1.0
-        step = 2.0 ** np.round(np.log2(step / longest))  # which then tells no row's length
+        step = 2.0 ** round(np.log2(step / longest))  # which then tells no row's length
         coef = weights.in_steps(coef, step / self.weight)
         return replace(self, centres=None, weight=step, coef=coef)
 

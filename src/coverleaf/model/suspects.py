@@ -38,7 +38,7 @@ def find_suspects(model: FittedPipeline, data: Dataset, held: pd.DataFrame) -> p
 def _doubt(model: FittedPipeline, rows: pd.DataFrame) -> pd.Series:
     """Odds that a label is a slip, if half of all slips land anywhere and half on a sibling."""
     trust = rows.get("label_confidence", 1 - rows.confidence).clip(lower=1e-12)
-    slip = (1 - trust) / len(model.estimator.classes_)
+    slip = rows.confidence / len(model.estimator.classes_)
     if (tree := model.taxonomy) is not None and len(rows):
         parent, suggested = (tree.parent[tree.leaves(s)] for s in (rows.label, rows.suggestion))
         siblings = np.bincount(tree.parent[tree.leaves(tree.labels)])[parent] - 1

@@ -52,3 +52,17 @@ def test_what_only_later_visits_have_is_not_rare(coverleaf):
     coverleaf("fit", "t.csv", "--target", "y", "--as-is", "visit", "--out", "m")
     rows = coverleaf("predict", "m", "t.csv").rows
     assert {row["visit"]: row["prediction"] for row in rows} == visits
+
+
+@pytest.mark.parametrize("command", [("evaluate", "--accuracy", 0.9), ("count",)])
+def test_the_models_own_answers_are_no_checks(coverleaf, fit_text, reports, command):
+    fit_text()
+    coverleaf("predict", "m", reports("new.csv", 600, 1), "--threshold", 0.5, "--out", "r.csv")
+    assert coverleaf(*command, "m", "r.csv", "--out", "honest").code == 0
+    result = coverleaf(*command, "m", "r.csv", "--target", "prediction", "--out", "o")
+    assert result.code and "has a model's answers" in result.err
+    rows = pd.read_csv("r.csv", dtype=str)
+    rows["code"] = rows.code.where(rows.review == "yes", rows.prediction)
+    rows.to_csv("final.csv", index=False)
+    result = coverleaf(*command, "m", "final.csv", "--out", "o")
+    assert result.code and "the model's own answer" in result.err

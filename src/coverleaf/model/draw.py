@@ -69,6 +69,23 @@ def read_draw(table: Cells, column: str | None, has_label: np.ndarray) -> Draw:
     return replace(draw, flaw=flaw)
 
 
+def refuse_own_answers(table: Cells, labels: np.ndarray) -> None:
+    """A finished table takes the model's answer where no person looked, which checks nothing."""
+    columns = review_of(table).columns
+    if "review" not in columns:
+        return
+    is_sure = (table.column(columns["review"]).str.casefold() == "no").to_numpy() & (labels != "")
+    if not is_sure.any() or (labels != table.column(columns["prediction"]))[is_sure].any():
+        return
+    expected = np.nansum(1 - weights([table], columns["confidence"])[is_sure])
+    if np.exp(-expected) < PLAINLY**2:  # the chance of no mistake, with room for a modest model
+        raise InputError(
+            f"all {is_sure.sum():,} coded rows of {table.file} that needed no review have the "
+            f"model's own answer, where about {expected:.0f} mistakes were due. {DRAW}; or give "
+            "--random if a person did check them"
+        )
+
+
 def unevenness(checked: np.ndarray, chance: np.ndarray, kinds: np.ndarray) -> float:
     """A p-value for the claim that each kind of row was checked as often as its chances say.
 

@@ -11,7 +11,7 @@ import numpy as np
 from coverleaf.errors import InputError
 from coverleaf.model.allowed import Allowed
 from coverleaf.model.checked_labels import settled_labels, typed_labels
-from coverleaf.model.draw import Draw, read_draw
+from coverleaf.model.draw import Draw, read_draw, refuse_own_answers
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.levels import Level
 from coverleaf.model.rows import Rows, is_libsvm, read_rows, table_rows
@@ -19,6 +19,7 @@ from coverleaf.reading import columns as features
 from coverleaf.reading.labels import without_gap_labels, without_totals
 from coverleaf.reading.places import codes_by_row
 from coverleaf.rows.label_sets import Codes
+from coverleaf.tables.answers import added_names
 from coverleaf.tables.cells import Cells, read_cells
 from coverleaf.tables.numbers import parse_number
 from coverleaf.tables.review import review_of
@@ -85,6 +86,10 @@ def sample_of(
 ) -> SampledTable:
     """As `read_sample`, from a table's cells."""
     target = told.target or model.target
+    if told.target and table.find(target) in added_names(table.names):
+        raise InputError(
+            f"--target {target} has a model's answers; name the column of checked codes"
+        )
     table = without_gap_labels(table.with_empty(target), target, model.family.classes)
     if told.weight:
         table = features.weighed(table, told.weight)
@@ -93,6 +98,8 @@ def sample_of(
     typed = typed_labels(model, table, told.target)
     draw = read_draw(table, told.chance, typed != "")
     typed = np.where(draw.is_volunteer, "", typed)
+    if not told.random:
+        refuse_own_answers(table, typed)
     separator = told.code_separator or model.record.code_separator
     admitted = [*told.extra_codes, *rows.classes(model)]
     codes, notes = settled_labels(level, table, typed, admitted, separator)

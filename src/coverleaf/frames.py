@@ -29,4 +29,6 @@ def _series(column: nw.Series[Any]) -> pd.Series:
     if is_whole or column.dtype.is_float():
         return pd.Series(column.to_numpy())
     cells = pd.Series(column.to_list(), dtype=object)
-    return cells.convert_dtypes(convert_boolean=not column.null_count())  # else three levels
+    if column.dtype == nw.Boolean and column.null_count():
+        return cells  # three levels, and no number
+    return cells.convert_dtypes()

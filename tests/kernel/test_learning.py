@@ -8,7 +8,7 @@ from sklearn.model_selection import KFold
 
 from coverleaf import KernelLogistic, KernelLogisticCV, Taxonomy, TextFeatures
 from coverleaf.files import SHIPPED
-from coverleaf.pipeline.tuned_classifier import _LEARNER
+from coverleaf.pipeline.methods import read_methods
 
 
 def test_only_the_first_folds_are_used_once_they_hold_out_enough(rows):
@@ -43,10 +43,12 @@ def test_the_order_of_rows_and_rounding_leave_the_text_model_as_it_is():
     X, y = TextFeatures().fit_transform(table.title), table.code.to_numpy()
     count, rng = 2 * len(y) // 3, np.random.default_rng(0)
 
+    settings = read_methods()["hierarchical"].params
+
     def answers(order, X):
         fold = order % 5
         folds = [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(5)]
-        model = KernelLogisticCV(**_LEARNER, taxonomy=Taxonomy.from_prefixes(y), cv=folds)
+        model = KernelLogisticCV(**settings, taxonomy=Taxonomy.from_prefixes(y), cv=folds)
         return model.fit(X[order], y[order]).predict(X[count:])
 
     moved = X.copy()

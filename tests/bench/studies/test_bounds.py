@@ -63,7 +63,8 @@ def test_copied_rows_get_no_bound():
 
 def test_uneven_copies_do_not_vouch_for_a_machine():
     found, cases = through_the_pipeline(2, "uneven copies", "one class copied")
-    assert {found[*case, "failures"] for case in cases} == {0}
+    # The labels are coin flips, so true bounds are tight. Counting each copy, over half fail.
+    assert sum(found[*case, "failures"] for case in cases) <= 0.2 * 2 * len(cases)
 
 
 def test_a_false_bound_for_one_class_is_caught(monkeypatch):

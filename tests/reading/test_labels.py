@@ -169,3 +169,20 @@ def test_a_class_that_may_be_a_slip_or_a_gap_is_not_lost(read, labels):
         read(labels * 12)
     assert set(read(labels * 12, as_is="code").y) == set(labels)
     assert set(read(["Y", "y", "N", "n"] * 12).y) == {"Y", "N"}
+
+
+def with_a_rare_label(save, label):
+    labels = ["typical", "yes"] * 20 + [label]
+    return save("x,y\n" + "".join(f"{row % 7},{label}\n" for row, label in enumerate(labels)))
+
+
+@pytest.mark.parametrize("slip", ["yse", "yess", "typcal", "tpyical"])
+def test_a_slip_of_a_common_word_is_no_class(save, slip):
+    with pytest.raises(InputError, match=f"line 42 .*'{slip}' .* may be a slip"):
+        load_table(with_a_rare_label(save, slip), target="y")
+    assert slip in load_table(with_a_rare_label(save, slip), target="y", as_is="y").y
+
+
+@pytest.mark.parametrize("label", ["atypical", "topical", "no"])
+def test_another_word_is_a_class_however_rare(save, label):
+    assert label in load_table(with_a_rare_label(save, label), target="y").y

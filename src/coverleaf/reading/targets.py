@@ -21,6 +21,7 @@ _ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)")
 _MARK = re.compile(r"[-–—.?\"'”〃]+")  # for no answer, or for "the same as above"
 _LIST_MARK = re.compile(r"\s*[;|\n]\s*|,\s+")
 _ANY_MARK = re.compile(r"\s*[;|\n,/+&]\s*|\s+or\s+")
+_COMMON = 20  # rows of a label, beside which one or two rows that are a letter off seem slips
 _CODE = re.compile(r"(?=.*\d)(?!.*[^\W\d]{4})\w(.*\w)?")  # it has a digit, and no word
 
 
@@ -109,6 +110,7 @@ def refuse_strays(labels: pd.Series, listed: set[str]) -> None:
     first = set(labels[labels.index.get_level_values("table") == 0])
     forms = set(map(_form, first))
     starts = {code[:end] for code in first for end in range(1, len(code))}
+    common = [word for word in counts.index[counts >= _COMMON] if _form(word) == "words"]
     for label in counts.index.difference(list(listed | starts)):
         if _MARK.fullmatch(label) and "+" not in counts:
             doubt = "is a mere mark"
@@ -116,10 +118,30 @@ def refuse_strays(labels: pd.Series, listed: set[str]) -> None:
             doubt = "is unlike all labels of the first table"
         elif 4 * counts[label] < counts.get(f"0{label}", 0):
             doubt = f"may be '0{label}' without its zero"
+        elif counts[label] <= 2 and (meant := _mistyped(label, common)):
+            doubt = f"may be a slip for {meant!r}"
         else:
             continue
         cure = "Enter the code, or name it in --missing"
         raise doubtful(labels[labels == label], doubt, cure)
+
+
+def _mistyped(label: str, words: list[str]) -> str | None:
+    """The word that gives this label if a letter is lost, doubled, or swapped with the next.
+
+    A letter that is changed or added may well make another word, as in "type B" and "atypical".
+    """
+    for word in words:
+        if abs(len(word) - len(label)) > 1 or len(word) < 3:
+            continue
+        for at, letter in enumerate(word):
+            before, after = word[:at], word[at + 1 :]
+            slips = [before + letter + letter + after, before + after[:1] + letter + after[1:]]
+            if 0 < at < len(word) - 1:
+                slips.append(before + after)
+            if letter.isalpha() and label in slips:
+                return word
+    return None
 
 
 def _form(label: str) -> str:

@@ -182,3 +182,13 @@ def test_a_long_note_takes_the_room_of_one_cell(run, new, monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 3000 * 20_000  # a quarter of one array of strings
+
+
+def test_texts_are_not_copies_for_sharing_the_one_word_that_a_book_knows(coverleaf, save):
+    save("code,title\n10,a fall from height\n20,a burn by fire\n", "book.csv")
+    coverleaf("fit", "--code-book", "book.csv", "--target", "code", "--text", "text", "--out", "m")
+    places = ["roof", "ladder", "stairs", "truck", "scaffold", "bridge", "tree", "crane"]
+    rows = [f"fall {place},10\nburn {place},20\n" for place in places]
+    result = coverleaf("evaluate", "m", save("text,code\n" + "".join(rows)), "--out", "e")
+    assert (result.code, "Accuracy:   100.0%" in result.out) == (0, True)
+    assert "Units:" not in result.out

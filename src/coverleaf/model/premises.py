@@ -37,9 +37,13 @@ class Premises:
 
     @cached_property
     def keys(self) -> np.ndarray:
-        """Of all rows, equal where the model cannot tell them apart."""
+        """Of all rows. A word that no training row had may be a copy's own number, and is ignored.
+
+        A model of a code book alone has met too few words to judge by.
+        """
         features, rows = self.model.features, self.sample.rows
-        return keys_of(features, rows.X, rows.extra, known_stems(features))
+        known = known_stems(features) if self.model.record.rows else None
+        return keys_of(features, rows.X, rows.extra, known)
 
     @cached_property
     def grouping(self) -> Grouping:

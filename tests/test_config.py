@@ -2,6 +2,7 @@ import pytest
 
 from coverleaf import config
 from coverleaf.errors import InputError
+from coverleaf.reading.spec import Names, TableSpec
 
 
 def test_values_are_those_of_yaml_1_2(save):
@@ -34,3 +35,12 @@ def test_merging_changes_neither_side_nor_an_entry_that_shares_an_anchor():
 def test_a_wrong_file_is_named(save, text, cause):
     with pytest.raises(InputError, match=f"c.yaml.*{cause}"):
         config.read(save(text, "c.yaml"))
+
+
+@pytest.mark.parametrize(
+    "key",
+    [key for key, kind in TableSpec.__annotations__.items() if kind == Names and key != "path"],
+)
+def test_every_list_of_names_keeps_its_zeros(save, key):
+    keys = config.read(save(f"datasets: {{a: {{{key}: [0110, 1.10]}}}}", "c.yaml"))["datasets"]["a"]
+    assert keys[key] == ["0110", "1.10"]

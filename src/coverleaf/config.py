@@ -23,6 +23,7 @@ _SOURCE_KEYS = {"datasets": ("path", "url", "files"), "methods": ("make", "study
 _NAMING_KEYS = (
     *("target", "text", "groups", "order", "drop", "categorical", "numeric", "with", "weight"),
     *("id", "taxonomy", "names", "sheet", "book_sheet", "book_columns", "missing"),
+    *("as_is", "extra_codes"),
 )
 
 

@@ -13,6 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
+from coverleaf.checksums import file_checksum
+
 LEDGER = ".coverleaf-outputs"
 
 
@@ -82,5 +84,4 @@ def _digest(path: Path) -> str:
     if path.is_dir():
         parts = [f"{_name(part)} {_digest(part)}" for part in sorted(path.glob("[!.]*"))]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return file_checksum(path)

@@ -7,6 +7,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from coverleaf.checksums import file_checksum
 from coverleaf.commands import evaluation_page as page
 from coverleaf.commands.evaluation_summary import summary
 from coverleaf.commands.predict import open_model
@@ -14,7 +15,6 @@ from coverleaf.commands.training import show_field, warn
 from coverleaf.errors import InputError
 from coverleaf.files import check_destination, write_together
 from coverleaf.model.evaluation import DELTA, Evaluation, assess, interval, share
-from coverleaf.model.record import checksum
 from coverleaf.model.rows import read_groups
 from coverleaf.model.sample import Told, read_sample
 from coverleaf.model.saved import Model
@@ -63,7 +63,7 @@ def _is_ours(folder: Path) -> bool:
 
 
 def _file(path: Path) -> dict[str, str]:
-    return {"name": path.name, "sha256": checksum(path)}
+    return {"name": path.name, "sha256": file_checksum(path)}
 
 
 def _scores(model: Model, evaluation: Evaluation, args: Namespace) -> dict[str, Any]:

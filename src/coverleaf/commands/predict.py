@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from coverleaf.checksums import file_checksum
 from coverleaf.commands.warning import warn
 from coverleaf.errors import InputError
 from coverleaf.model.allowed import Allowed
 from coverleaf.model.certificate import Certificate, read_certificate
 from coverleaf.model.levels import Level
 from coverleaf.model.predicting import Asked, added_columns
-from coverleaf.model.record import checksum
 from coverleaf.model.rows import Rows, is_libsvm, read_rows
 from coverleaf.model.saved import Model, load
 from coverleaf.tables.answers import STAMP, Entry, Stamp
@@ -91,7 +91,7 @@ def _stamp(model: Model, asked: Asked, table: Cells, allowed: Path | None) -> St
         level=asked.level,
         threshold=asked.threshold_for(model),
         audit=asked.audit,
-        allowed=checksum(allowed)[:12] if allowed else None,
+        allowed=file_checksum(allowed)[:12] if allowed else None,
         decimal=mark_to_stamp(table),
         rows=len(table.frame),
         batch=hashlib.sha256(row_hashes.tobytes()).hexdigest()[:8],

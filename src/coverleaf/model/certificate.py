@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from coverleaf.checksums import file_checksum
 from coverleaf.errors import InputError
-from coverleaf.model.record import checksum
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def read_certificate(
     if its_level != level:
         cure = f"give --level {its_level}" if its_level else "leave out --level"
         raise InputError(f"{path} is of answers at another level; {cure}, or {again} at this one")
-    if (its_allowed and its_allowed["sha256"]) != (allowed and checksum(allowed)):
+    if (its_allowed and its_allowed["sha256"]) != (allowed and file_checksum(allowed)):
         cure = (
             f"give --allowed {its_allowed['name']}, as it was then"
             if its_allowed

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coverleaf.checksums import file_checksum
 from coverleaf.errors import InputError
 from coverleaf.features.columns import MAX_LEVELS
 from coverleaf.rows.dataset import Dataset
@@ -60,18 +60,13 @@ class ModelRecord:
 
     def has_source(self, path: Path) -> bool:
         """Whether the model was fitted on this very file, under any name."""
-        return checksum(path) in [file.sha256 for file in self.files]
+        return file_checksum(path) in [file.sha256 for file in self.files]
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> ModelRecord:
         """The inverse of `dataclasses.asdict`."""
         fields: dict[str, Any] = state | {"files": [SourceFile(**file) for file in state["files"]]}
         return cls(**fields)
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def source_files(data: Dataset, inputs: list[Path], tables: int) -> list[SourceFile]:
@@ -81,7 +76,7 @@ def source_files(data: Dataset, inputs: list[Path], tables: int) -> list[SourceF
     runs, counts = [run.file for _, run in origin.groupby(starts.cumsum())], []
     for path in inputs[:tables]:  # all of a table's rows may have been replaced
         counts.append(len(runs.pop(0)) if runs and runs[0].iloc[0] == path.name else 0)
-    sums = list(map(checksum, inputs))
+    sums = list(map(file_checksum, inputs))
     for place, digest in enumerate(sums[: len(counts)]):
         if (
             first := sums.index(digest)

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 import coverleaf
+from coverleaf.checksums import file_checksum
 from coverleaf.errors import InputError
 from coverleaf.features.columns import TableFeatures
 from coverleaf.features.views import TextViews
@@ -23,7 +24,7 @@ from coverleaf.model.estimate import Estimate
 from coverleaf.model.fitted import FittedPipeline
 from coverleaf.model.migration import migrate, restore_seen, review
 from coverleaf.model.predicting import Asked, added_columns
-from coverleaf.model.record import ModelRecord, checksum
+from coverleaf.model.record import ModelRecord
 from coverleaf.model.rows import frame_rows
 from coverleaf.taxonomy import Taxonomy
 
@@ -103,7 +104,7 @@ class Model(FittedPipeline):
                 Estimate(**state["held_out"]),
                 seen and restore_seen(seen),
                 state["examples"],
-                checksum(path)[:12],
+                file_checksum(path)[:12],
             )
             review(model, version)
             return model

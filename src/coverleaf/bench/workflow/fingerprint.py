@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from coverleaf import _HOMES
+from coverleaf.checksums import file_checksum
 from coverleaf.errors import InputError
 from coverleaf.files import PACKAGE
 
@@ -25,8 +26,7 @@ def checksum(path: Path) -> str:
         listing = sorted((str(f.relative_to(path)), f.stat().st_size) for f in path.rglob("*.*"))
         return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return file_checksum(path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 

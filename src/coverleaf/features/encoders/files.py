@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NoReturn
 
+from coverleaf.checksums import file_checksum
 from coverleaf.errors import InputError
 from coverleaf.features.encoders import extras
 from coverleaf.features.encoders.settings import Settings, first_settings, modules, settings
@@ -212,8 +213,7 @@ def _places(folder: Path) -> list[Path]:
 def _checksum(files: list[Path]) -> str:
     digest = hashlib.sha256()
     for path in files:
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+        digest.update(bytes.fromhex(file_checksum(path)))
     return digest.hexdigest()
 
 

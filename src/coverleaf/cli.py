@@ -1,10 +1,11 @@
 """The `coverleaf` command. Only the chosen subcommand is imported, so that --help is quick."""
 
+import gc
 import os
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from typing import Any
 
@@ -25,7 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _warn
-            command = getattr(import_module(f"coverleaf.commands.{module}"), function)
+            with _uncollected() if argv is None else nullcontext():
+                command = getattr(import_module(f"coverleaf.commands.{module}"), function)
             with _thread_limit(getattr(args, "threads", "all")):
                 code = command(args)
         sys.stdout.flush()
@@ -51,6 +53,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not isinstance(cause, KeyboardInterrupt):
             raise
         return _fail("interrupted", 130)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Keep the garbage collector off what the block makes, then and for the rest of the process.
+
+    Imported libraries are no garbage, and searching them costs a sixth of a short command's time.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _reopen_stdout() -> None:

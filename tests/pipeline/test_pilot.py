@@ -42,13 +42,24 @@ def test_characters_that_do_not_pay_are_counted_only_in_the_sample(monkeypatch):
             return super().fit_transform(X)
 
     monkeypatch.setattr(pilot, "TextFeatures", Watched)
-    monkeypatch.setattr(pilot, "MAX_ROWS", 400)
+    monkeypatch.setattr(pilot, "MAX_CHARACTERS", 400 * 17)
     split, features = whole_split(table(" "), SPEC, 0)
     assert features.recipe == "pairs" and split.character_columns == 0
     assert sizes == [pytest.approx(320, abs=2)]
 
 
-def test_texts_of_symbols_alone_are_read_by_their_characters():
+def test_characters_that_pay_in_the_sample_stay(monkeypatch):
+    monkeypatch.setattr(pilot, "MAX_CHARACTERS", 400 * 15)
+    assert whole_split(table(""), SPEC, 0)[1].recipe == "auto"
+
+
+def test_a_small_table_keeps_its_characters_without_a_trial(monkeypatch):
+    monkeypatch.delattr(pilot, "KernelLogistic")
+    assert whole_split(table(" "), SPEC, 0)[1].recipe == "auto"
+
+
+def test_texts_of_symbols_alone_are_read_by_their_characters(monkeypatch):
+    monkeypatch.setattr(pilot, "MAX_CHARACTERS", 10)
     texts = np.array(["+" * n for n in range(1, 11)] + ["?" * n for n in range(1, 11)], object)
     data = Dataset(texts, np.repeat(["a", "b"], 10), "text", None, spelling=SPELLING)
     split, features = whole_split(data, SPEC, 0)

@@ -28,7 +28,10 @@ def characters_pay(
 
     Characters stay unless they gain too little by more than a standard error. Their gain shrinks as
     rows are added, since fewer words are then new, so more is asked of a small part of a table.
+    A table of no more text than a sample keeps them, since asking would cost what it could save.
     """
+    if sum(map(len, texts)) <= MAX_CHARACTERS:
+        return True
     fit, held, part = _sample(texts, fold, seed)
     held = held[np.isin(y[held], y[fit])]
     if len(held) < 2 or len(set(y[fit])) < 2 or not any(map(str.strip, texts[fit])):

@@ -22,6 +22,30 @@ experiments:
         choice between conjunction and disjunction, and SCM-PB's for its limit on the radii.
       - The bounds assume independently drawn rows, which stratified splits only
         approximate.
+  uci-choices:
+    title: What the 2005 paper leaves open
+    section: choices
+    datasets: [breastw, bupa, credit, glass, heart, haberman, usvotes]
+    methods: [svm, scm, scm-pb, scm-pb-surface]
+    # Each choice replaces some of those. Only what it changes is fitted; `uci` has the rest.
+    choices:
+      Ties go to more balls: {scm: scm-largest, scm-pb: scm-pb-largest}
+      No refinement: {scm-pb: scm-pb-fixed}
+      Both of these: {scm: scm-largest, scm-pb: scm-pb-fixed-largest}
+      All tables standardised:
+        {breastw: breastw-standard, bupa: bupa-standard, credit: credit-standard,
+         glass: glass-standard, heart: heart-standard, haberman: haberman-standard,
+         usvotes: usvotes-standard}
+      No table scaled: {credit: credit-unscaled, heart: heart-unscaled}
+      At most 5 balls: {scm: scm-5, scm-pb: scm-pb-5}
+      At most 50 balls: {scm: scm-50, scm-pb: scm-pb-50}
+      A coarse SVM grid: {svm: svm-coarse}
+      An untuned SVM: {svm: svm-untuned}
+      "Glass: windows or not": {glass: glass-windows}
+      "Glass: type 2 or not": {glass: glass-type-2}
+    first_seed: 200
+    repeats: 20
+    grid_repeats: 0
   satimage: &satimage
     title: Learned kernels on satimage
     section: satimage
@@ -38,19 +62,39 @@ experiments:
         gain is small against its noise.
       - &one-thread Times are of one thread, while other jobs share the machine. The speed suite compares times.
   wipo: &wipo
-    title: Flat against hierarchical models on patents
+    title: Flat against hierarchical models on WIPO's patents
     section: hierarchy
     datasets:
       [wipo-d, wipo-alpha-A, wipo-alpha-B, wipo-alpha-C, wipo-alpha-D, wipo-alpha-E, wipo-alpha-F,
        wipo-alpha-G, wipo-alpha-H]
-    methods: [F1, H1, F2, H2, H1-v1, linear-svc, logistic-wipo]
+    methods: [F1, H1, F2, H2, H1-v1, H1-ours, linear-svc, logistic-wipo]
     first_seed: 200
     repeats: 80
-    repeats_of: {F2: 20, H2: 40, H1-v1: 40, linear-svc: 10, logistic-wipo: 10}
+    repeats_of: {F2: 20, H2: 40, H1-v1: 40, H1-ours: 10, linear-svc: 10, logistic-wipo: 10}
     repeats_per_job: 40
     notes:
       - The paper uses three splits, which are too few to tell the methods apart. The peers, which
         take far longer, run on the first ten of ours.
+      - *solver
+      - *one-thread
+  inpi:
+    title: Flat against hierarchical models on patent titles
+    section: hierarchy
+    datasets: [inpi-A, inpi-B, inpi-C, inpi-D, inpi-E, inpi-F, inpi-G, inpi-H]
+    methods: [F1, H1, F2, H2, H1-v1, H1-ours, linear-svc-tuned, logistic-tuned]
+    # The repeats were fixed by their cost, before any of these seeds was run.
+    first_seed: 200
+    repeats: 10
+    repeats_of: {H1-ours: 3, linear-svc-tuned: 3, logistic-tuned: 3}
+    grid_repeats: 0
+    notes:
+      - These are not WIPO-alpha's patents. They are Brazilian ones of 2022, in Portuguese, and each
+        is a title of about 11 words, where the paper had English titles and claims. A section has 83
+        to 1484 of them, where the paper trained on 1140 or more, so most main groups have one or two.
+      - The taxonomy, the label (the main group of the first code), the recipe and the split of two
+        to one are the paper's. The stemmer and the stop words are Portuguese, and no title is among
+        both the training and the test rows.
+      - We draw ten splits for the paper's three. The peers, which take longer, run on the first three.
       - *solver
       - *one-thread
   satimage-grid: &satimage-grid
@@ -89,10 +133,10 @@ experiments:
     <<: *wipo
     title: Flat against hierarchical models on job titles
     datasets: [soc-example]
-    methods: [F1, H1, F2, H2, H1-v1, linear-svc]
+    methods: [F1, H1, F2, H2, H1-v1, H1-ours, linear-svc]
     first_seed: 0
     repeats: 5
-    repeats_of: {linear-svc: 3}
+    repeats_of: {H1-ours: 3, linear-svc: 3}
     grid_repeats: 1
     notes: [*solver, *one-thread]
   satimage-grid-quick:
@@ -117,7 +161,7 @@ experiments:
   smoke-study: {section: simulation, methods: [bound-simulation-tiny]}
 
 suites:
-  paper: [uci, satimage, wipo, satimage-grid, wipo-grid]
+  paper: [uci, uci-choices, satimage, inpi, wipo, satimage-grid, wipo-grid]
   smoke: [smoke-table, smoke-text, smoke-study]
   quick: [uci-quick, satimage-quick, soc-quick, satimage-grid-quick, soc-grid-quick]
   extended: ["suite:panel", "suite:guarantees", "suite:text", "suite:generalise"]
@@ -146,6 +190,30 @@ methods:
       {<<: *scm-grid, select_by: bound, bound: paper, refine: false,
        margins: [0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6]}
     notes: ["Its width is fixed, and the paper's bound chooses its parameters."]
+
+  # The other ways to settle what the 2005 paper leaves open.
+  scm-largest:
+    title: SCM, most balls
+    make: coverleaf.bench.peers.largest_machines.LargestSCM
+    params: *scm-grid
+  scm-pb-largest:
+    title: SCM-PB, most balls
+    make: &largest coverleaf.bench.peers.largest_machines.LargestPacBayesSCM
+    params: *scm-pb-grid
+  scm-pb-fixed-largest:
+    {title: "SCM-PB, fixed, most balls", make: *largest, params: {<<: *scm-pb-grid, refine: false}}
+  scm-5: {title: "SCM, 5 balls", make: coverleaf.SetCoveringMachineCV, params: {<<: *scm-grid, max_balls: 5}}
+  scm-50: {title: "SCM, 50 balls", make: coverleaf.SetCoveringMachineCV, params: {<<: *scm-grid, max_balls: 50}}
+  scm-pb-5: {title: "SCM-PB, 5 balls", make: coverleaf.PacBayesSCMCV, params: {<<: *scm-pb-grid, max_balls: 5}}
+  scm-pb-50: {title: "SCM-PB, 50 balls", make: coverleaf.PacBayesSCMCV, params: {<<: *scm-pb-grid, max_balls: 50}}
+  svm-coarse:
+    title: SVM, coarse grid
+    make: coverleaf.bench.peers.svm.TunedSVM
+    params: {costs: [1, 10, 100], widths: [0.5, 2, 6]}
+  svm-untuned:  # at scikit-learn's C, and about its width
+    title: SVM, untuned
+    make: coverleaf.bench.peers.svm.TunedSVM
+    params: {costs: [1], widths: [2]}
 
   mc-tied:
     make: coverleaf.KernelLogisticCV
@@ -187,6 +255,7 @@ methods:
     params: &plus
       {<<: *linear, variances: level, calibrate: true, variance: auto, max_variance: 300,
        min_gain: 0.2, held_out_rows: 3000, tol: 0.001}
+  H1-ours: {title: "H1, our settings", make: coverleaf.KernelLogisticCV, params: *plus}
   flat:
     title: Flat logistic
     make: coverleaf.KernelLogisticCV
@@ -221,16 +290,27 @@ methods:
     make: sklearn.linear_model.LogisticRegression
     params: {max_iter: 1000}
     grid: {C: [1, 3, 10, 30, 100, 300]}
+  linear-svc-tuned: &tuned-peer
+    role: linear-svc
+    title: LinearSVC
+    peer: true
+    make: coverleaf.bench.peers.text.TunedPeer
+    params: {peer: linear-svc}
+    inputs: [words]
+    notes:
+      - The grid of C grows until the choice is not at its edge. Probabilities are calibrated on the
+        same folds, so the peer too can decide by least expected loss.
+  logistic-tuned: {<<: *tuned-peer, role: logistic, title: LogisticRegression, params: {peer: logistic}}
 
 datasets:
-  breastw:
+  breastw: &breastw
     reader: &read-uci coverleaf.bench.data.uci.read_uci
     files: [uci/breast-cancer-wisconsin.data]
     options: {name: breastw}
     split: {train: 343}
     published: breastw
     credit: &wolberg W. Wolberg (UCI, CC BY 4.0)
-  bupa:
+  bupa: &bupa
     reader: *read-uci
     files: [uci/bupa.data]
     options: {name: bupa}
@@ -240,7 +320,7 @@ datasets:
     notes: &bupa-notes
       - We follow the paper in predicting the last column. UCI now says that it is a selector of
         training and test rows, not a diagnosis.
-  credit:
+  credit: &credit
     reader: *read-uci
     files: [uci/crx.data]
     options: {name: credit}
@@ -257,7 +337,7 @@ datasets:
       - &stated Features are scaled by ranges stated in the config; the paper names no scaling. The
         ranges are round limits around the values of the public file, set with no regard to its
         labels, and the bounds take them as given.
-  glass:
+  glass: &glass
     reader: *read-uci
     files: [uci/glass.data]
     options: {name: glass}
@@ -267,7 +347,7 @@ datasets:
     notes: &glass-notes
       - The paper does not say how it made two classes. We set float glass (types 1 and 3) against
         the rest.
-  heart:
+  heart: &heart
     reader: *read-uci
     files: [uci/processed.cleveland.data]
     options: {name: heart}
@@ -279,7 +359,7 @@ datasets:
     published: heart
     credit: &janosi A. Janosi, W. Steinbrunn, M. Pfisterer and R. Detrano (UCI, CC BY 4.0)
     notes: [*stated]
-  haberman:
+  haberman: &haberman-table
     reader: *read-uci
     files: [uci/haberman.data]
     options: {name: haberman}
@@ -287,7 +367,7 @@ datasets:
     published: haberman
     credit: &haberman S. Haberman (UCI, CC BY 4.0)
     void: &by-labels rows were dropped by their labels, to match the paper's row count
-  usvotes:
+  usvotes: &usvotes
     reader: *read-uci
     files: [uci/house-votes-84.data]
     options: {name: usvotes}
@@ -295,6 +375,17 @@ datasets:
     published: usvotes
     credit: J. Schlimmer (UCI, CC BY 4.0)
     notes: ["Yes, no and no vote are coded as 1, −1 and 0."]
+  breastw-standard: {<<: *breastw, scale: standard, notes: []}
+  bupa-standard: {<<: *bupa, scale: standard, notes: []}
+  credit-standard: {<<: *credit, scale: standard, ranges: {}, notes: []}
+  glass-standard: {<<: *glass, scale: standard, notes: []}
+  heart-standard: {<<: *heart, scale: standard, ranges: {}, notes: []}
+  haberman-standard: {<<: *haberman-table, scale: standard, notes: []}
+  usvotes-standard: {<<: *usvotes, scale: standard, notes: []}
+  credit-unscaled: {<<: *credit, ranges: {}, notes: []}
+  heart-unscaled: {<<: *heart, ranges: {}, notes: []}
+  glass-windows: {<<: *glass, options: {name: glass-windows}, notes: []}
+  glass-type-2: {<<: *glass, options: {name: glass-type-2}, notes: []}
   satimage:
     reader: *read-uci
     files: [uci/sat.trn, uci/sat.tst]
@@ -333,6 +424,7 @@ datasets:
     split: {train: 1140}
     published: D
     credit: &wipo-credit WIPO-alpha, collected by WIPO and classified by patent offices
+    stand_in: features of section D
     notes: [The rows are 100 LSA features from a public derivative of section D.]
   wipo-alpha-A: &wipo-alpha
     reader: coverleaf.bench.data.wipo.read_wipo_alpha
@@ -351,6 +443,26 @@ datasets:
   wipo-alpha-F: {<<: *wipo-alpha, options: {section: F}, published: F}
   wipo-alpha-G: {<<: *wipo-alpha, options: {section: G}, published: G}
   wipo-alpha-H: {<<: *wipo-alpha, options: {section: H}, published: H}
+  inpi-A: &inpi
+    reader: coverleaf.bench.data.inpi.read_inpi
+    files:
+      [inpi/Patente_2670_08032022.xml, inpi/Patente_2676_19042022.xml, inpi/Patente_2677_26042022.xml,
+       inpi/Patente_2691_02082022.xml, inpi/Patente_2702_18102022.xml, inpi/Patente_2704_01112022.xml,
+       inpi/Patente_2707_22112022.xml]
+    options: {section: A}
+    features: paper
+    language: portuguese
+    split: {test: 0.3333, distinct: true}
+    published: A
+    stand_in: Brazilian patent titles
+    credit: Patent gazettes of 2022, classified by the examiners and applicants of INPI, Brazil (no stated licence)
+  inpi-B: {<<: *inpi, options: {section: B}, published: B}
+  inpi-C: {<<: *inpi, options: {section: C}, published: C}
+  inpi-D: {<<: *inpi, options: {section: D}, published: D}
+  inpi-E: {<<: *inpi, options: {section: E}, published: E}
+  inpi-F: {<<: *inpi, options: {section: F}, published: F}
+  inpi-G: {<<: *inpi, options: {section: G}, published: G}
+  inpi-H: {<<: *inpi, options: {section: H}, published: H}
   wipo-b-synthetic:
     title: WIPO section B's tree, with synthetic text
     reader: coverleaf.bench.data.wipo.synthetic_section

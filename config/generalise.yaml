@@ -46,14 +46,14 @@ experiments:
     datasets:
       [soc-paper, us-soc-paper, uk-sic-paper, osha-paper, receipts-paper, cbo-paper, kldb-paper,
        dmoz-paper, clinc150-paper, hwu64-paper]
-    methods: [F1-bag, H1-bag, H2-bag, H1-v1-bag, linear-svc-tuned, logistic-tuned]
+    methods: [F1-bag, H1-bag, H2-bag, H1-v1-bag, H1-ours-bag, linear-svc-tuned, logistic-tuned]
     first_seed: 200
     repeats: 5
-    repeats_of: {linear-svc-tuned: 1, logistic-tuned: 1}
+    repeats_of: {H1-ours-bag: 1, linear-svc-tuned: 1, logistic-tuned: 1}
     folds: 3
     notes:
       - The trees are whole. To save time, a split has at most 1500 training rows and 1500 test
-        rows, and the peers run on the first of the five splits.
+        rows, and the peers and H1 at our settings run on the first of the five splits.
       - Every method reads a bag of words, and no code book's titles. No text is among both the
         training and the test rows.
       - dmoz, clinc150 and hwu64 keep their published training and test rows, so that their five
@@ -86,17 +86,13 @@ methods:
     title: H1 at v = 1
     make: coverleaf.KernelLogistic
     params: {<<: *linear, variance: 1}
-  linear-svc-tuned: &peer
-    role: linear-svc
-    title: LinearSVC
-    peer: true
-    make: coverleaf.bench.peers.text.TunedPeer
-    params: {peer: linear-svc}
-    inputs: [words]
-    notes:
-      - The grid of C grows until the choice is not at its edge. Probabilities are calibrated on the
-        same folds, so the peer too can decide by least expected loss.
-  logistic-tuned: {<<: *peer, role: logistic, title: LogisticRegression, params: {peer: logistic}}
+  H1-ours-bag:
+    <<: *bag
+    role: H1-ours
+    title: H1, our settings
+    params:
+      {<<: *linear, variances: level, calibrate: true, variance: auto, max_variance: 300,
+       min_gain: 0.2, held_out_rows: 3000, tol: 0.001}
 
 datasets:
   balance-3: &panel

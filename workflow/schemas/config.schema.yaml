@@ -75,6 +75,7 @@ $defs:
       title: {type: string}
       credit: {type: string}
       published: {type: string}
+      stand_in: {type: string}
       void: {type: string}
       notes: {$ref: "#/$defs/strings"}
 
@@ -127,9 +128,12 @@ $defs:
       suites: {$ref: "#/$defs/strings"}
       section:
         enum: [generic, covering, satimage, hierarchy, wider, guarantees, panel, text, curve,
-               simulation, speed, limits, scaling, learning]
+               simulation, speed, limits, scaling, learning, choices]
       title: {type: string}
       notes: {$ref: "#/$defs/strings"}
+      choices:
+        type: object
+        additionalProperties: {type: object, additionalProperties: {$ref: "#/$defs/name"}}
       comparisons:
         type: array
         items:

@@ -19,6 +19,7 @@ class CoveringClassifier(BoundedClassifier):
     """The fitted side of the four estimators."""
 
     metric: str
+    _ties_to_more_balls = False  # in cross-validation; the benchmark tries the other rule too
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each row. This is the classifier that `risk_bound` speaks of."""

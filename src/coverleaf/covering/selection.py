@@ -35,10 +35,12 @@ class Choice:
     index: int  # of the winner in `results`
 
 
-def choose(grid: Grid, loss: np.ndarray, columns: dict[str, np.ndarray], smallest: int) -> Choice:
+def choose(
+    grid: Grid, loss: np.ndarray, columns: dict[str, np.ndarray], smallest: int, more: bool = False
+) -> Choice:
     """`loss` and `columns` are (*grid.shape, sizes), for sizes from `smallest` up.
 
-    Ties go to fewer balls, then the wider margin, then the earlier place in the grid.
+    Ties go to fewer balls (or to `more`), then the wider margin, then the earlier place.
     """
     if np.isnan(loss).all():
         raise ValueError("The scorer gave no finite score; does every fold hold every class?")
@@ -50,7 +52,8 @@ def choose(grid: Grid, loss: np.ndarray, columns: dict[str, np.ndarray], smalles
 
     least = np.nanmin(loss)
     tied = np.flatnonzero(loss <= least + TOLERANCE * abs(least))
-    best = tied[np.lexsort((-results["margin"][tied], sizes[tied]))[0]]
+    by_size = -sizes[tied] if more else sizes[tied]
+    best = tied[np.lexsort((-results["margin"][tied], by_size))[0]]
     size = int(results["balls"][best])
     params = {name: grid.axes[name][place[best]] for name, place in axes.items()}
     if grid.feature_counts == (None,):
@@ -241,7 +244,7 @@ def _select_by_folds(
         loss = -columns["score"]
     if estimator.smooth:
         loss = smoothed(grid, loss)
-    return choose(grid, loss, columns, smallest=1)
+    return choose(grid, loss, columns, smallest=1, more=estimator._ties_to_more_balls)
 
 
 def read_problem(

@@ -29,6 +29,10 @@ _LAYOUTS = {
     "bupa": _FileFormat(),
     "credit": _FileFormat(),
     "glass": _FileFormat(has_id=True, classes={"1": "float", "3": "float"}, other_class="other"),
+    "glass-windows": _FileFormat(
+        has_id=True, classes=dict.fromkeys("1234", "window"), other_class="other"
+    ),
+    "glass-type-2": _FileFormat(has_id=True, classes={"2": "type 2"}, other_class="other"),
     "heart": _FileFormat(
         columns="age sex cp trestbps chol fbs restecg thalach exang oldpeak slope ca thal",
         classes={"0": "absent"},

@@ -64,7 +64,11 @@ def _check_experiment(config: Config, name: str) -> None:
         require(experiment.get(part, ()), config[part], f"{where}.{part} has the unknown name")
     complaint = f"{where}.repeats_of has the unknown method"
     require(experiment.get("repeats_of", ()), config["methods"], complaint)
+    listed = [*experiment.get("datasets", ()), *experiment["methods"]]
+    for title, choice in experiment.get("choices", {}).items():
+        require(choice, listed, f"{where}.choices.{title} replaces the unlisted name")
     for part in ("datasets", "methods"):
+        require(members(config, name, part), config[part], f"{where}.choices has the unknown name")
         roles = [role(config[part], entry) for entry in experiment.get(part, ())]
         if len(set(roles)) < len(roles):
             raise InputError(f"{where}.{part}: two entries have one role.")
@@ -97,10 +101,26 @@ def experiments_of(config: Config, suite: str, within: tuple[str, ...] = ()) -> 
 
 
 def members(config: Config, experiment: str, part: str) -> list[str]:
-    """An experiment's "datasets" or "methods": those that it lists, and those that join it."""
+    """An experiment's "datasets" or "methods": those that it lists, that join it, or that one of
+    its choices puts in another's place.
+    """
     listed = config["experiments"][experiment].get(part, ())
+    choices = config["experiments"][experiment].get("choices", {}).values()
+    chosen = [new for choice in choices for old, new in choice.items() if old in listed]
     joined = [name for name, e in config[part].items() if experiment in e.get("experiments", ())]
-    return list(dict.fromkeys([*listed, *joined]))
+    return list(dict.fromkeys([*listed, *chosen, *joined]))
+
+
+def is_fitted(experiment: Config, dataset: str, method: str) -> bool:
+    """An experiment with `choices` fits only the pairs that one of them changes."""
+    if "choices" not in experiment:
+        return True
+    return any(
+        (choice.get(d, d), choice.get(m, m)) == (dataset, method) != (d, m)
+        for choice in experiment["choices"].values()
+        for d in experiment.get("datasets", ())
+        for m in experiment["methods"]
+    )
 
 
 def role(entries: Config, name: str) -> str:

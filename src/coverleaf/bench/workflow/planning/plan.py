@@ -8,6 +8,7 @@ from coverleaf.bench.workflow.planning import encoders, jobs
 from coverleaf.bench.workflow.planning.config import (
     check,
     experiments_of,
+    is_fitted,
     members,
     refuse_stand_ins,
     role,
@@ -103,7 +104,8 @@ class Plan:
                 prepared = self._add(jobs.prepare_job(self.config, dataset, batch, *folds))
             for method in self._methods(name):
                 end = first_seed + experiment.get("repeats_of", {}).get(method, len(seeds))
-                if repeats := [seed for seed in batch if seed < end]:
+                repeats = [seed for seed in batch if seed < end]
+                if repeats and is_fitted(experiment, dataset, method):
                     limit = None if repeats == batch else len(repeats)
                     grid_tests = sum(seed < first_seed + grid_repeats for seed in repeats)
                     fit = jobs.fit_job(

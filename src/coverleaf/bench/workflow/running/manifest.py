@@ -99,6 +99,7 @@ def _dataset(name: str, entry: dict, about: dict, so_far: dict) -> dict[str, Any
     return {key: about[key] for key in same} | {
         "title": entry.get("title", name),
         "published": entry.get("published"),
+        "stand_in": entry.get("stand_in"),
         "credit": entry.get("credit", ""),
         "void": entry.get("void") or about["void"],
         "recipe": ", ".join(recipes) or None,

@@ -88,12 +88,6 @@ experiments:
     repeats_of: {H1-ours: 3, linear-svc-tuned: 3, logistic-tuned: 3}
     grid_repeats: 0
     notes:
-      - These are not WIPO-alpha's patents. They are Brazilian ones of 2022, in Portuguese, and each
-        is a title of about 11 words, where the paper had English titles and claims. A section has 83
-        to 1484 of them, where the paper trained on 1140 or more, so most main groups have one or two.
-      - The taxonomy, the label (the main group of the first code), the recipe and the split of two
-        to one are the paper's. The stemmer and the stop words are Portuguese, and no title is among
-        both the training and the test rows.
       - We draw ten splits for the paper's three. The peers, which take longer, run on the first three.
       - *solver
       - *one-thread
@@ -424,7 +418,7 @@ datasets:
     split: {train: 1140}
     published: D
     credit: &wipo-credit WIPO-alpha, collected by WIPO and classified by patent offices
-    stand_in: features of section D
+    stand_in: section D's features
     notes: [The rows are 100 LSA features from a public derivative of section D.]
   wipo-alpha-A: &wipo-alpha
     reader: coverleaf.bench.data.wipo.read_wipo_alpha
@@ -455,6 +449,13 @@ datasets:
     split: {test: 0.3333, distinct: true}
     published: A
     stand_in: Brazilian patent titles
+    notes:
+      - These are not WIPO-alpha's patents. They are Brazilian ones of 2022, in Portuguese, and each
+        is a title of about 11 words, where the paper had English titles and claims. A section has 83
+        to 1484 of them, where the paper trained on 1140 or more, so most main groups have one or two.
+      - The taxonomy, the label (the main group of the first code), the recipe and the split of two
+        to one are the paper's. The stemmer and the stop words are Portuguese, and no title is among
+        both the training and the test rows.
     credit: Patent gazettes of 2022, classified by the examiners and applicants of INPI, Brazil (no stated licence)
   inpi-B: {<<: *inpi, options: {section: B}, published: B}
   inpi-C: {<<: *inpi, options: {section: C}, published: C}

@@ -1,20 +1,13 @@
 # The papers' claims, and when each holds. README.md explains the keys; the margins are ours.
 
 - paper: Set Covering Machine (2005)
-  subject: UCI tables
+  subject: its UCI tables
   section: covering
   suite: generalise
   wider: [machines]
   data: other tables
-  caveat: The paper does not list its split, and our copy lacks SCM-PB's errors and margins. We changed
-    the test of the trade-off after an earlier one had failed, and so judge it on fresh seeds.
+  caveat: The paper does not list its split, and our copy lacks SCM-PB's errors and margins.
   claims:
-    - text: The bound is least at a trade-off of margin and sparsity
-      place: Abstract
-      contrast: the share of fits whose least Gibbs bound lies inside the grid of margins and sizes
-      first: [scm-pb-surface, least_inside]
-      given: beats_empty
-      above: 0.5
     - text: SCM-PB gives up sparsity
       place: Table 1
       contrast: balls, scm-pb − scm,
@@ -61,7 +54,6 @@
   suite: generalise
   wider: [kernels, kernels-large]
   data: other tables
-  caveat: ""
   claims:
     - text: A kernel per class beats a shared one
       place: Section 6.2
@@ -96,27 +88,12 @@
   section: hierarchy
   suite: generalise
   wider: [corpora]
-  data: text corpora
-  caveat: The paper's rival cannot be rerun, so today's tuned peers stand in. Its patents need
-    registration; without them, the other corpora carry the verdicts on text.
+  data: other corpora
+  beyond: Its abstract claims state-of-the-art results in a tenth of the time of earlier work. That
+    rival cannot be rerun, so we can only set H1 against today's tuned peers, below.
+  caveat: The paper's patents need registration. Unless they are given, stand-ins carry these verdicts.
   claims:
-    - text: &headline State-of-the-art results in a tenth of the time
-      place: Abstract
-      part: taxo loss
-      contrast: taxo loss, H1 − the best tuned peer,
-      first: [H1, taxo]
-      relative: true
-      second: [[linear-svc, taxo], [logistic, taxo], [logistic, taxo_argmax]]
-      below: 0
-    - text: *headline
-      place: Abstract
-      part: time
-      contrast: CPU time with all tuning, H1 ÷ the fastest tuned peer,
-      first: [H1, fit_cpu_seconds]
-      second: [[linear-svc, fit_cpu_seconds], [logistic, fit_cpu_seconds]]
-      ratio: true
-      below: 0.1
-    - text: &helps The hierarchy helps
+    - text: &helps The hierarchy helps with near misses
       place: Table 1
       part: taxo loss
       contrast: taxo loss, H1 − F1,
@@ -131,7 +108,7 @@
       first: [H1, pacc]
       second: [[F1, pacc]]
       above: 0
-    - text: &hardly Flat and hierarchical hardly differ
+    - text: &hardly Flat and hierarchical models find the right leaf about as well
       place: Table 1
       part: accuracy
       contrast: accuracy (%), H1 − F1,
@@ -183,18 +160,48 @@
       first: [H1, pacc]
       second: [[H1-v1, pacc]]
       above: 0
-    - text: &least Least expected loss beats the top leaf
+    - text: Least expected loss beats the top leaf in taxo loss
       place: Table 1
-      part: taxo loss
       contrast: H1's taxo loss, own rule − top leaf,
       first: [H1, taxo]
       relative: true
       second: [[H1, taxo_argmax]]
       below: 0
-    - text: *least
+    - &as-good
+      text: &tenth H1 beats today's peers in a tenth of their time
+      place: Abstract
+      reading: true
+      settings: The paper's settings
+      part: taxo loss
+      contrast: taxo loss, H1 − the best tuned peer,
+      first: [H1, taxo]
+      relative: true
+      second: [[linear-svc, taxo], [logistic, taxo], [logistic, taxo_argmax]]
+      below: 0
+    - &as-quick
+      text: *tenth
+      place: Abstract
+      reading: true
+      settings: The paper's settings
+      part: time
+      contrast: CPU time with all tuning, H1 ÷ the fastest tuned peer,
+      first: [H1, fit_cpu_seconds]
+      second: [[linear-svc, fit_cpu_seconds], [logistic, fit_cpu_seconds]]
+      ratio: true
+      below: 0.1
+    - <<: *as-good
+      text: &tenth-ours At our settings, H1 beats them in a tenth of their time
+      settings: Our settings
+      contrast: taxo loss, H1-ours − the best tuned peer,
+      first: [H1-ours, taxo]
+    - <<: *as-quick
+      text: *tenth-ours
+      settings: Our settings
+      contrast: CPU time with all tuning, H1-ours ÷ the fastest tuned peer,
+      first: [H1-ours, fit_cpu_seconds]
+    - text: Least expected loss beats the top leaf in parent accuracy
       place: Table 1
       reading: true
-      part: parent accuracy
       contrast: H1's parent accuracy (%), own rule − top leaf,
       first: [H1, pacc]
       second: [[H1, pacc_argmax]]

@@ -1,8 +1,12 @@
-"""The order of a report: its findings, one figure and one table, and then the details, folded.
+"""The order of a report, which is that of a reader's questions.
 
-A kind of section (the config's `section`) supplies two functions:
+First come the findings. A report on the papers then shows their tables and figures beside ours, the
+grids and the verdicts. The details are folded.
+
+A kind of section (the config's `section`) supplies these functions:
 
 - In `_BODIES`, from one experiment to the blocks of its folded section.
+- In `_BESIDE_THE_PAPER`, if it is a paper's experiment, to those of its open section.
 - In `_OPENINGS`, from all of a run's experiments of that kind to an `Opening`. The first screen
   shows every kind's findings, and the first figure and the first table in the suite's order.
   Other kinds' figures and tables go to the folded section "More findings".
@@ -21,6 +25,7 @@ from coverleaf.bench.report.further import asked_scores
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.sections import (
     Opening,
+    choices,
     claims,
     closing,
     covering,
@@ -45,6 +50,7 @@ from coverleaf.pages.document import Block, Document, Picture, Section, Table
 
 _BODIES: dict[str, Callable[[Experiment], list[Block]]] = {
     "covering": covering.covering,
+    "choices": choices.choices,
     "wider": wider.wider,
     "guarantees": guarantees.guarantees,
     "panel": panel.panel,
@@ -69,13 +75,18 @@ _OPENINGS: dict[str, Callable[[list[Experiment]], Opening]] = {
     "speed": speed.opening,
     "text": text_findings.opening,
 }
+_BESIDE_THE_PAPER: dict[str, Callable[[Experiment], list[Block]]] = {
+    "covering": covering.beside_the_paper,
+    "satimage": kernel.satimage_beside_the_paper,
+    "hierarchy": kernel.hierarchy_beside_the_paper,
+}
 _PAPERS = (
-    "This report tests Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set Covering "
-    "Machine” (NIPS 2005), and Seeger, “Cross-Validation Optimization for Large Scale Structured "
-    "Classification Kernel Methods” (NIPS 2006; in full, JMLR 2008). SCM classifies by a few "
-    "balls, and SCM-PB also seeks a margin. Seeger's mc-sep learns a kernel for each class in one "
-    "model, and 1rest fits each class against the rest. On text, F1 and F2 are flat, and H1 and H2 "
-    "hierarchical."
+    "This report tests two papers. Laviolette, Marchand and Shah, “A PAC-Bayes approach to the Set "
+    "Covering Machine” (NIPS 2005), classify by a few balls (SCM), with a margin too (SCM-PB). "
+    "Seeger, “Cross-Validation Optimization for Large Scale Hierarchical Classification Kernel "
+    "Methods” (NIPS 2006), learns the kernels of a logistic regression: one for each class "
+    "(mc-sep), or one for each level of a taxonomy (H1). Its tables and sections are numbered here "
+    "as in its long form (JMLR 2008). Ranges in brackets are 95% intervals."
 )
 
 
@@ -84,14 +95,38 @@ def _openings(experiments: list[Experiment]) -> list[Opening]:
     return [_OPENINGS[kind]([e for e in experiments if e.section == kind]) for kind in kinds]
 
 
-def _first_screen(openings: list[Opening]) -> list[Section]:
+def _stemmed(stem: str, blocks: Sequence[Block]) -> list[Block]:
+    """The blocks, with `stem` before the name of each one that becomes a file."""
+    return [
+        replace(block, name=f"{stem} {block.name}") if isinstance(block, Table | Picture) else block
+        for block in blocks
+    ]
+
+
+def _folded(name: str, title: str, blocks: Sequence[Block]) -> Section:
+    return Section(name, title, _stemmed(name, blocks), folded=True)
+
+
+def _first_screen(openings: list[Opening], stem: str) -> list[Section]:
     figures = [block for opening in openings for block in opening.figure]
     tables = [block for opening in openings for block in opening.table]
     findings = [block for opening in openings for block in opening.findings]
     return [
-        Section("findings", "Findings", [*findings, *figures[:1], *tables[:1]]),
-        Section("more", "More findings", [*figures[1:], *tables[1:]], folded=True),
+        Section("findings", "Findings", _stemmed(stem, [*findings, *figures[:1], *tables[:1]])),
+        _folded("more", "More findings", [*figures[1:], *tables[1:]]),
     ]
+
+
+def _beside_the_papers(experiments: list[Experiment]) -> list[Section]:
+    """The open sections on the papers' experiments: each one's tables, and then all their grids."""
+    sections, searched = [], []
+    for e in experiments:
+        blocks = choices.effects(e, experiments) if e.section == "choices" else []
+        if e.section in _BESIDE_THE_PAPER:
+            blocks = _BESIDE_THE_PAPER[e.section](e)
+            searched += _stemmed(e.name, grids.figures(e, f"{e.title}. "))
+        sections.append(Section(f"{e.name}-results", e.title, _stemmed(e.name, blocks)))
+    return [*sections, Section("grids", "The grids", grids.introduced(searched))]
 
 
 def _body(experiment: Experiment) -> Section:
@@ -100,35 +135,31 @@ def _body(experiment: Experiment) -> Section:
     # A section's opening words come before the key to its names.
     words = 1 if blocks and isinstance(blocks[0], str) else 0
     blocks[words:words] = [*introduce(experiment), *order, *asked_scores(experiment)]
+    if experiment.section in (*_BESIDE_THE_PAPER, "choices"):
+        return _folded(experiment.name, f"{experiment.title}: details", blocks)
     if experiment.section != "learning":  # which draws its grid with the gradient search on it
-        blocks += grids.grids(experiment)
-    return Section(experiment.name, experiment.title, blocks)
+        blocks += grids.introduced(grids.figures(experiment))
+    return _folded(experiment.name, experiment.title, blocks)
 
 
-def _with_file_names(sections: list[Section], first_stem: str) -> list[Section]:
-    """Give sections, tables and figures names that are safe and distinct as anchors and files.
-
-    A file's name starts with that of its section, or on the first screen with `first_stem`.
-    """
+def _with_file_names(sections: list[Section]) -> list[Section]:
+    """Give sections, tables and figures names that are safe and distinct as anchors and files."""
     taken: set[tuple[type, str]] = set()
 
-    def unique(item: Section | Table | Picture, *words: str) -> str:
-        stem = "-".join(re.findall("[a-z0-9]+", " ".join(words).lower()))[:80] or "section"
+    def renamed(item: Any) -> Any:
+        stem = "-".join(re.findall("[a-z0-9]+", item.name.lower()))[:80] or "section"
         names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
         name = next(name for name in names if (type(item), name) not in taken)
         taken.add((type(item), name))
-        return name
+        return replace(item, name=name)
 
-    named = []
-    for section in sections:
-        name = unique(section, section.name)
-        stem = name if section.folded else first_stem
-        blocks = [
-            replace(b, name=unique(b, stem, b.name)) if isinstance(b, Table | Picture) else b
-            for b in section.blocks
-        ]
-        named.append(replace(section, name=name, blocks=blocks))
-    return named
+    return [
+        replace(
+            renamed(section),
+            blocks=[renamed(b) if isinstance(b, Table | Picture) else b for b in section.blocks],
+        )
+        for section in sections
+    ]
 
 
 def compose(
@@ -136,24 +167,30 @@ def compose(
 ) -> Document:
     """`beside` holds other suites' experiments, as `answers` takes them."""
     experiments = [experiment for experiment in experiments if experiment.pairs]
-    claim_answers = answers(experiments, beside)
-    from_papers = any(answer.home or answer.preview for answer in claim_answers)
-    openings = [claims.opening(claim_answers)] if claim_answers else []
+    on_claims = answers(experiments, beside)
+    openings = [claims.opening(on_claims)] if on_claims else []
     openings += [*_openings(experiments), *(Opening(guests(e)) for e in experiments)]
     is_plain = all(experiment.section == "generic" for experiment in experiments)
-    first_stem = "claims" if claim_answers else "ranking" if is_plain else "findings"
+    from_papers = any(answer.on("home", "preview") for answer in on_claims)
     notes = "Differences from the papers" if from_papers else "Notes on the data and protocol"
-    gaps = [*closing.gaps(run, experiments), *grids.missing_grids(experiments)]
-    folded = [
-        Section("claims", "How each claim was tested", claims.details(claim_answers, run["suite"])),
-        Section("targets", "Targets", speed.targets(experiments)),
-        Section("gaps", closing.GAPS, gaps),
+    findings, more = _first_screen(openings, "ranking" if is_plain else "findings")
+    sections = [
+        findings,
+        *_beside_the_papers(experiments),
+        Section(
+            "verdicts", "Verdicts", _stemmed("claims", claims.verdicts(on_claims, run["suite"]))
+        ),
+        more,
+        _folded("claims", "How each claim was tested", claims.details(on_claims)),
+        _folded("targets", "Targets", speed.targets(experiments)),
+        _folded(
+            "gaps", closing.GAPS, [*closing.gaps(run, experiments), *grids.missing(experiments)]
+        ),
         *map(_body, experiments),
-        Section("edges", "Parameters at the edge of their grid", closing.edges(experiments)),
-        Section("differences", notes, closing.notes(run)),
-        Section("provenance", "Provenance", closing.provenance(run)),
+        _folded("edges", "Parameters at the edge of their grid", closing.edges(experiments)),
+        _folded("differences", notes, closing.notes(run)),
+        _folded("provenance", "Provenance", closing.provenance(run)),
     ]
-    sections = [*_first_screen(openings), *(replace(section, folded=True) for section in folded)]
-    lead = ([_PAPERS] if claim_answers else []) + closing.warnings(run, experiments)
-    named = _with_file_names([section for section in sections if section.blocks], first_stem)
+    lead = ([_PAPERS] if on_claims else []) + closing.warnings(run, experiments)
+    named = _with_file_names([section for section in sections if section.blocks])
     return Document(f"Coverleaf report: {run['suite']}", lead, named)

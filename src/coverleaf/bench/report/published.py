@@ -74,14 +74,19 @@ def papers_datasets(experiment: Experiment) -> list[str]:
 
 
 def stand_in(experiment: Experiment, dataset: str) -> str:
-    """How a data set stands in for the paper's, or nothing if it is the paper's."""
+    """What stands in for the paper's data here, or nothing if they are the paper's."""
     about = experiment.about(dataset)
+    if about.get("stand_in"):
+        return about["stand_in"]
     if not about.get("published"):
-        return "stand-in data" if about else ""
+        return "other data" if about else ""
     if experiment.section == "hierarchy" and about.get("kind") != "text":
-        return "stand-in features"
+        return "other features"
     method = next(iter(experiment.having("train_rows", dataset)), "")
     used = sum(experiment.mean(dataset, method, part) for part in ("train_rows", "test_rows"))
-    if about["published"] == "satimage" and used < SATIMAGE_ROWS:
-        return "stand-in: a subsample"
-    return ""
+    return "a subsample" if about["published"] == "satimage" and used < SATIMAGE_ROWS else ""
+
+
+def tested_datasets(experiment: Experiment) -> list[str]:
+    """Those on which claims are judged. A user's own does not move the verdict on the paper's."""
+    return papers_datasets(experiment) or experiment.datasets

@@ -73,7 +73,16 @@ def _compare(metric: str, theirs: dict[int, float], ours: dict[int, float], rows
     return f"{metric} is {measured:.6g}, the reference {expected:.6g} (tolerance {allowed:.3g})"
 
 
+def _has_other_rows(theirs: Experiment, ours: Experiment, pair: Pair) -> bool:
+    """Whether the same repeats had other training or test rows. One row moves no score much."""
+    expected = {tuple(job["repeats"]): job.get("splits") for job in theirs.jobs(*pair)}
+    digests = [(expected.get(tuple(job["repeats"])), job.get("splits")) for job in ours.jobs(*pair)]
+    return any(before and now and before != now for before, now in digests)
+
+
 def _cell_differences(theirs: Experiment, ours: Experiment, pair: Pair) -> Iterator[str]:
+    if _has_other_rows(theirs, ours, pair):
+        yield "its training or test rows are not those of the reference"
     scores, chosen = theirs.scores[pair], settings(ours, pair)
     if str(theirs.entry(pair[1]).get("make")).endswith(".FastTextPeer"):
         expected, measured = (side.mean(*pair, "error") for side in (theirs, ours))

@@ -60,12 +60,21 @@ def _ordered(names: list[str], order: list[str]) -> list[str]:
     return [name for name in dict.fromkeys([*order, *names]) if name in names]
 
 
+def is_on_the_papers(run: dict[str, Any]) -> bool:
+    sections = {spec.get("section") for spec in run["experiments"].values()}
+    return bool(sections & {"covering", "choices", "satimage", "hierarchy", "wider"})
+
+
+def _titles(run: dict[str, Any], entries: dict[str, Any]) -> Titles:
+    given = {name: entry.get("title") for name, entry in entries.items()}
+    return Titles(given, quotation_marks=not is_on_the_papers(run))
+
+
 def run_titles(run: dict[str, Any], kind: str) -> Titles:
     """The titles of all the run's "datasets", "methods" or "experiments"."""
     # A data set that could not be read is described in the config alone.
     entries = run["config"].get(kind, {}).items()
-    described = {entry.get("role", name): entry for name, entry in entries} | run[kind]
-    return Titles({name: entry.get("title") for name, entry in described.items()})
+    return _titles(run, {entry.get("role", name): entry for name, entry in entries} | run[kind])
 
 
 def curves(methods: Iterable[str]) -> dict[str, list[str]]:
@@ -88,6 +97,7 @@ class Experiment:
         self.name, self.run, self.scores, self.test_rows = name, run, scores, test_rows
         self.views: dict[Pair, list[GridView]] = {}  # of each grid that was searched
         self.spec: dict[str, Any] = run["experiments"][name]
+        self.config: dict[str, Any] = run["config"].get("experiments", {}).get(name, {})
         self.title: str = self.spec.get("title") or name
         self.section: str = self.spec.get("section", "generic")
         self.cells = [cell for cell in run["cells"] if cell["experiment"] == name]
@@ -100,20 +110,23 @@ class Experiment:
         self.dataset_titles = run_titles(run, "datasets")
         # Entries that share a role may differ in their titles, and run.json has only the last.
         described = {m: self.entry(m) or run["methods"].get(m, {}) for m in self.methods}
-        self.method_titles = Titles({m: entry.get("title") for m, entry in described.items()})
+        self.method_titles = _titles(run, described)
 
     def about(self, dataset: str) -> dict[str, Any]:
         return self.run["datasets"].get(dataset, {})
 
     def entry(self, method: str) -> dict[str, Any]:
         """A method's entry in the config, such as its `inputs` and `rows`; empty for a study's."""
-        config = self.run["config"]
-        listed = config.get("experiments", {}).get(self.name, {}).get("methods", ())
-        for name, entry in config.get("methods", {}).items():
+        listed = self.config.get("methods", ())
+        for name, entry in self.run["config"].get("methods", {}).items():
             is_here = name in listed or self.name in entry.get("experiments", ())
             if is_here and entry.get("role", name) == method:
                 return entry
         return {}
+
+    def varies(self, other: "Experiment") -> bool:
+        """Whether this experiment has choices, whose usual results the other one holds."""
+        return self.section == "choices" and other.section == "covering" and self.run is other.run
 
     @property
     def guests(self) -> list[str]:

@@ -81,8 +81,8 @@ def as_in_paper(
     for key in dict.fromkeys([*keys, *places.values()]):
         rows = {"paper": {title: _printed(key, *side) for title, side in columns.items()}}
         for d in (d for d in places if places[d] == key):
-            is_other = d != key and published.stand_in(experiment, d)
-            label = experiment.dataset_titles[d] if is_other else "ours"
+            label = "ours (stand-in)" if d != key and published.stand_in(experiment, d) else "ours"
+            label = experiment.dataset_titles[d] if label in rows else label
             rows[label] = {title: _ours(experiment, d, *side) for title, side in columns.items()}
         records += [
             {first: experiment.dataset_titles[key], "From": who} | row

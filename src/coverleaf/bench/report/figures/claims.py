@@ -1,4 +1,4 @@
-"""Every claim in one figure."""
+"""The tests of a topic's claims, each with its interval and its margin."""
 
 import math
 
@@ -6,18 +6,16 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from coverleaf.bench.report.figures.looks import PAPER
-from coverleaf.bench.report.run import Experiment
-from coverleaf.bench.report.verdicts.answers import Answer, stand_ins
-from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS
+from coverleaf.bench.report.verdicts.answers import Answer, Ground
+from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, Claim
 from coverleaf.bench.report.verdicts.finding import Finding
 from coverleaf.pages.canvas import picture
 from coverleaf.pages.document import Block, TableCell
+from coverleaf.pages.lettering import wrapped
 from coverleaf.pages.numbers import INTERVAL, written
 
 _MARKS = {HOLDS: ("#00694A", "o"), FAILS: ("#C24E00", "X")}
 _ZONE, _GREY = "#cdeee2", "#555555"
-# A panel's rows: a heading that names the data, a finding, or nothing.
-PanelRows = list[str | Finding | None]
 
 
 def _row(axes: Axes, row: int, finding: Finding) -> None:
@@ -48,79 +46,47 @@ def _row(axes: Axes, row: int, finding: Finding) -> None:
     axes.text(1.85, row, text, ha="right", va="center")
 
 
-def _data(experiment: Experiment | None, otherwise: str) -> str:
-    if experiment is None:
-        return ""
-    unlike = [f"{dataset} ({how})" for dataset, how in stand_ins(experiment).items()]
-    return "stand-in data" if len(unlike) > 1 else "".join(unlike) or otherwise
-
-
-def _labels(answer: Answer) -> list[str]:
+def _labels(claims: list[Claim]) -> list[str]:
     """A claim of several parts is written out at its first."""
-    labels, above = [f"{answer.topic.paper}: {answer.topic.subject}"], ""
-    for claim in (test.claim for test in answer.tests):
-        whole = ": ".join(filter(None, [claim.text, claim.part]))
-        label = f"… {claim.part}" if claim.text == above else whole
-        labels.append(f"{label} (our reading)" if claim.reading else label)
+    labels, above = [], ""
+    for claim in claims:
+        whole = f"Ours: {claim.title}" if claim.reading else claim.title
+        labels.append(f"… {claim.part}" if claim.text == above else wrapped(whole, 52))
         above = claim.text
     return labels
 
 
-def _columns(answers: list[Answer]) -> dict[str, PanelRows]:
-    preview: PanelRows = []
-    near: PanelRows = []
-    far: PanelRows = []
-    for answer in answers:
-        count = sum(len(experiment.datasets) for experiment in answer.wider)
-        preview += [_data(answer.preview, "a few splits"), *(test.preview for test in answer.tests)]
-        near += [
-            _data(answer.home, "the paper's data"),
-            *(test.replicates for test in answer.tests),
-        ]
-        far += [f"{count} {answer.topic.data}" if count else ""]
-        far += [test.generalises for test in answer.tests]
-    columns = {"Replicates?": near, "Generalises?": far}
-    if any(answer.preview for answer in answers):
-        columns = {"This preview, on samples": preview, "The reference: replicates?": near}
-    return {
-        title: column
-        for title, column in columns.items()
-        if any(getattr(f, "units", 0) for f in column)
-    }
+def estimates(answer: Answer) -> list[Block]:
+    """A row for each test of a topic, and a panel for each ground."""
+    grounds = [ground for ground in answer.grounds if any(f.units for f in ground.findings)]
+    # A preview is read beside the reference at home, and the page has room for three panels.
+    grounds, claims = grounds[:3], answer.topic.claims
+    rows = {claim.title: row for row, claim in enumerate(claims)}
+    has_rows = any(finding.on_new_rows for ground in grounds for finding in ground.findings)
 
-
-def all_claims(answers: list[Answer]) -> list[Block]:
-    """A row for each claim, and a panel for each question."""
-    labels, columns = [label for a in answers for label in _labels(a)], _columns(answers)
-    has_rows = any(getattr(f, "on_new_rows", None) for column in columns.values() for f in column)
-
-    def draw(axes: Axes, title: str) -> None:
-        is_first = title == next(iter(columns))
-        axes.set_yticks(range(len(labels)), labels if is_first else [])
-        for row, entry in enumerate(columns[title]):
-            if isinstance(entry, Finding):
-                _row(axes, row, entry)
-            elif entry is not None:
-                axes.text(-1, row, entry, color=_GREY, style="italic", va="center")
+    def draw(axes: Axes, ground: Ground) -> None:
+        axes.set_yticks(range(len(claims)), _labels(claims) if ground is grounds[0] else [])
+        for finding in ground.findings:
+            _row(axes, rows[finding.claim.title], finding)
         axes.plot([], [], "o-", color=_GREY, linewidth=2.4, gid=f"estimate and {INTERVAL}")
         if has_rows:
             axes.plot([], [], color=_GREY, linewidth=0.7, gid="with the test rows' noise")
-        axes.plot([], [], color=_ZONE, linewidth=9, gid="where the claim holds")
+        axes.plot([], [], color=_ZONE, linewidth=9, gid="where the test holds")
         axes.plot([], [], color="black", gid="the paper's value", **PAPER)
-        axes.set(xlim=(-1.75, 3.6), ylim=(len(labels) - 0.5, -0.5), xticks=[], frame_on=False)
+        axes.set(xlim=(-1.75, 3.6), ylim=(len(claims) - 0.5, -0.5), xticks=[], frame_on=False)
         axes.tick_params(length=0)
         axes.grid(visible=False)
-        for label, entry in zip(axes.get_yticklabels(), columns[title], strict=False):
-            label.set_fontweight("bold" if isinstance(entry, str) else "normal")
 
-    sources = "; ".join(dict.fromkeys(answer.source for answer in answers if answer.source))
     caption = (
-        "Every claim. Each row has its own scale, centred on the margin that is printed to its "
-        "left; ratios are on a log scale. “How each claim was tested” gives the units."
+        f"{answer.topic.paper}: every test on {answer.topic.subject}. Each row has its own scale, "
+        "centred on the margin that is printed to its left; ratios are on a log scale."
     )
-    if has_rows:
-        caption += " A verdict with * is undecided once the noise of the test rows is counted."
-    if "Generalises?" in columns:
-        caption += f" Other data come from {sources}."
-    height, width = 0.3 + 0.21 * len(labels), 3.9 + 3.1 * len(columns)
-    return picture("all", caption, list(columns), draw, height=height, width=width)
+    return picture(
+        f"tests-{answer.topic.section}",
+        caption,
+        grounds,
+        draw,
+        title=lambda ground: f"On {ground.title}",
+        height=0.4 + 0.31 * len(claims),
+        width=3.7 + 2.9 * len(grounds),
+    )

@@ -99,9 +99,8 @@ def bound_surface(experiment: Experiment) -> list[Block]:
 
     caption = (
         "Theorem 2's bound on the Gibbs classifier over margin and size, as a mean over splits. "
-        "“Gap” takes the best gap between training rows, however wide. The claim is that the least "
-        "bound (the star) lies inside the grid. Where no line dips under the dashed one, the bound "
-        "says nothing."
+        "The first point takes the best gap between training rows, however wide. A star marks the "
+        "least mean. Where no line dips under the dashed one, the empty machine has the least."
     )
     y = "Bound on the Gibbs risk (%)"
     return picture("bound-surface", caption, list(panels), draw, x=_MARGIN, y=y, height=2.0)

@@ -57,6 +57,29 @@ def dots(
     return picture(name, caption, shown, draw, title=title, x=x, height=0.6 + 0.24 * len(methods))
 
 
+def gains_of_the_hierarchy(experiment: Experiment, metrics: list[str]) -> list[Block]:
+    """H1 less F1 on each section, beside the same difference in the paper."""
+    sections = published.papers_datasets(experiment)
+
+    def draw(axes: Axes, metric: str) -> None:
+        axes.axvline(0, **GUIDE)
+        for row, d in enumerate(sections):
+            gap = over_units(paired(experiment, d, ("H1", metric), ("F1", metric)).values())
+            bars = axes.errorbar(gap.value, row, xerr=gap.half, **look(experiment, "H1"))
+            bars.lines[0].set_gid(f"ours, with its {INTERVAL}")
+            h1, f1 = (published.figure(experiment, d, m, metric) or np.nan for m in ("H1", "F1"))
+            axes.plot(h1 - f1, row, color="black", gid="the paper's", **PAPER)
+        name_rows(axes, [f"Section {experiment.about(d)['published']}" for d in sections])
+
+    caption = (
+        "What the hierarchy gains: each score of H1 less that of F1 on the same split. Right is "
+        "better, but for taxo loss."
+    )
+    panels = [m for m in metrics if len(sections) > 1 and {"H1", "F1"} <= {*experiment.having(m)}]
+    height = 0.6 + 0.24 * len(sections)
+    return picture("gains", caption, panels, draw, title=heading, x="H1 − F1", height=height)
+
+
 def _constant_answer(axes: Axes, experiment: Experiment, dataset: str, metric: str) -> None:
     """Mark its score if a method comes near it. Far off, it would crowd the methods together."""
     level = experiment.means(f"majority_{metric}").loc[dataset].mean()

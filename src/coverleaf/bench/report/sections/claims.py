@@ -1,29 +1,28 @@
-"""The answer that opens a report on the papers, and the tables behind it."""
+"""The words that open a report on the papers, its verdicts, and the estimates behind them."""
 
-from coverleaf.bench.report.figures.claims import all_claims
+from coverleaf.bench.report.figures.claims import estimates
 from coverleaf.bench.report.sections import Opening
-from coverleaf.bench.report.verdicts.answers import PREVIEW, REFERENCE, Answer, ClaimTest
-from coverleaf.bench.report.verdicts.claims import UNDECIDED
+from coverleaf.bench.report.verdicts.answers import PREVIEW, REFERENCE, Answer, Ground
+from coverleaf.bench.report.verdicts.claims import Claim
 from coverleaf.bench.report.verdicts.finding import Finding, toned
-from coverleaf.bench.report.verdicts.sentences import sentences
-from coverleaf.pages.document import Block, Table, TableRow, as_cell, table
+from coverleaf.bench.report.verdicts.remarks import remarks
+from coverleaf.bench.report.verdicts.sentences import sentences, turns
+from coverleaf.pages.document import Block, Bullets, TableCell, TableRow, as_cell, table
 from coverleaf.pages.numbers import INTERVAL
 
-_ROWS = "With test rows"
 _PREVIEW = (
     f"This is a preview: {PREVIEW} runs a few repeats on samples of the data, so its verdicts can "
-    f"be wrong. Beside each stands that of the reference run of the suite {REFERENCE}. "
-    "The findings below are the reference's, unless they name the preview."
+    f"be wrong. These findings are those of our reference run of the suite {REFERENCE}. The tables "
+    "and figures are the preview's own, and the verdicts are given for both."
 )
-_REPLICATES = (
-    "“Replicates” covers the noise of seeds on the paper's data, not the noise of which test rows "
-    "were collected."
+_KEY = (
+    "A claim has one verdict on each kind of data. It holds if all its tests do, and does not if "
+    "any fails. On the paper's data or a stand-in, a verdict covers the noise of seeds; with * it "
+    "is undecided once the noise of the test rows is counted too. On other data it speaks of the "
+    "average data set. The wording of the claims is ours."
 )
-_BOTH = f" A second, wider interval covers both, and gives the column “{_ROWS}”."
-_GENERALISES = " “Generalises” speaks of the average data set that the paper did not use."
-_BORROWED = " Those verdicts come from the reference run that ships with Coverleaf."
 _METHOD = (
-    f"A claim holds when its whole {INTERVAL} meets the condition, does not hold when none of it "
+    f"A test holds when its whole {INTERVAL} meets the condition, does not hold when none of it "
     "does, and is otherwise undecided, which is no evidence against it. The margins are ours. "
     "Differences are paired by split, and a ratio is a geometric mean. On the paper's data, a t "
     "interval is over seeded repeats. The interval with test rows adds the variance under "
@@ -34,112 +33,96 @@ _METHOD = (
 )
 
 
-def _asked(tests: list[ClaimTest]) -> dict[str, list[Finding | None]]:
-    """The findings under each column's title, but for a column in which nothing was tested."""
-    is_preview = any(test.preview for test in tests)
-    columns = {
-        "This preview": [test.preview for test in tests],
-        "Reference: replicates" if is_preview else "Replicates": [t.replicates for t in tests],
-        _ROWS: [test.replicates and test.replicates.on_new_rows for test in tests],
-        "Reference: generalises" if is_preview else "Generalises": [t.generalises for t in tests],
-    }
-    return {
-        title: column for title, column in columns.items() if any(f and f.units for f in column)
-    }
-
-
-def _in_full(answer: Answer, test: ClaimTest) -> TableRow:
-    """Empty columns stay, so that a program finds the same ones in every report."""
-    claim = test.claim
-    near = test.preview or test.replicates or Finding(claim, f"the suite {REFERENCE} answers")
-    far = test.generalises or Finding(claim, "")
-    ours, other = near.cells(), far.cells()
-    rows = (near.on_new_rows or Finding(claim, "")).cells()
-    reference = test.replicates if test.preview else None
-    return {
-        "Claim": claim.title,
-        **ours,
-        "Holds when": near.claim.condition,
-        "Tested on": near.where,
-        "Paper": answer.topic.paper,
-        "Replicates": ours["Verdict"],
-        "Generalises": other["Verdict"] if test.generalises or not claim.without else "",
-        "Other data: Our estimate": other["Our estimate"],
-        f"Other data: {INTERVAL}": other[INTERVAL],
-        "Other data: Tested on": far.where,
-        "Other data: Source": answer.source,
-        "Other data: Holds when": far.claim.condition if test.generalises else "",
-        "Place": claim.place,
-        _ROWS: rows["Verdict"] if near.on_new_rows else "",
-        f"{_ROWS}: {INTERVAL}": rows[INTERVAL],
-        "Reference: replicates": reference.verdict if reference else "",
-    }
-
-
-def _verdicts(answers: list[Answer]) -> list[Block]:
-    tests = [test for answer in answers for test in answer.tests]
-    columns, records = _asked(tests), []
-    for index, test in enumerate(tests):
-        record: TableRow = {"Claim": test.claim.title, "Place": test.claim.place}
-        for title, findings in columns.items():
-            record[title] = toned(finding.verdict) if (finding := findings[index]) else ""
-        far = test.generalises
-        is_open = far and far.verdict == UNDECIDED and not test.preview
-        records.append(
-            record | {"Why undecided on other data": far.where if far and is_open else ""}
-        )
-    whole = [_in_full(answer, test) for answer in answers for test in answer.tests]
-    cells = [list(map(as_cell, row.values())) for row in whole]
-    caption = (
-        "The verdict on every claim, with its place in the paper; for 2006, in its long form. “Our "
-        "reading” marks a test that goes beyond the paper's words."
-    )
-    csv = Table("verdicts", "", list(whole[0]), cells)
-    return table("verdicts", caption, records, cards=True, in_full=csv)
-
-
-def _is_borrowed(answer: Answer) -> bool:
-    """Whether the verdicts on wider data are those of another run than the report's own."""
-    reported = answer.preview or answer.home
-    return reported is not None and any(wider.run is not reported.run for wider in answer.wider)
-
-
 def opening(answers: list[Answer]) -> Opening:
-    tests = [test for answer in answers for test in answer.tests]
-    key = _REPLICATES if any(test.replicates for test in tests) else ""
-    if _ROWS in _asked(tests):
-        key += _BOTH
-    if any(test.generalises for test in tests):
-        key += _GENERALISES
-    if any(map(_is_borrowed, answers)):
-        key += _BORROWED
-    if suites := dict.fromkeys(a.topic.suite for a in answers if not (a.wider or a.preview)):
-        runs = " and ".join(f"“coverleaf run {suite}”" for suite in suites)
-        key += f" To see what generalises, give {runs}."
-    preview = _PREVIEW if any(answer.preview for answer in answers) else ""
-    words: list[Block] = [preview, *sentences(answers), key.strip()]
-    return Opening([block for block in words if block], all_claims(answers), _verdicts(answers))
+    preview: list[Block] = [_PREVIEW] if any(answer.on("preview") for answer in answers) else []
+    return Opening([*preview, *sentences(answers)])
 
 
-def _record(finding: Finding) -> TableRow:
-    record: TableRow = {"Claim": finding.claim.title, "Holds when": finding.claim.condition}
-    cells, wider = finding.cells(), finding.on_new_rows
-    paper = {"In the paper": cells.pop("In the paper"), "Tested on": finding.where}
-    return record | cells | {_ROWS: wider.cells()[INTERVAL] if wider else ""} | paper
+def _verdict(ground: Ground, claim: Claim) -> TableCell:
+    verdict = ground.verdict(claim)
+    star = "" if ground.verdict(claim, with_rows=True) == verdict else "*"
+    return TableCell(verdict + star, tone=toned(verdict).tone)
 
 
-def details(answers: list[Answer], suite: str) -> list[Block]:
-    """The estimates of this `suite`'s own experiments. Another suite's are in its own report."""
-    near = [t.preview or t.replicates for a in answers for t in a.tests]
-    answered_here = [a for a in answers if any(e.run["suite"] == suite for e in a.wider)]
-    far = [test.generalises for answer in answered_here for test in answer.tests]
-    tables = [
-        ("replicates", "Does it replicate, on the paper's data or its stand-in?", near),
-        ("generalises", "Does it generalise to other data?", far),
+def _verdict_table(answer: Answer) -> list[Block]:
+    changes, records = turns(answer), []
+    for claim in answer.topic.wholes:
+        record: TableRow = {"Claim": claim.text, "Whose": claim.whose, "Place": claim.place}
+        record |= {f"On {ground.title}": _verdict(ground, claim) for ground in answer.grounds}
+        turning = [f"{title} ({v})" for title, v in changes.get(claim.text, {}).items()]
+        records.append(record | {"Turns on": "; ".join(turning)})
+    caption = f"{answer.topic.paper}: {answer.topic.subject}."
+    return table(f"verdicts-{answer.topic.section}", caption, records, cards=True)
+
+
+def _times(answer: Answer) -> list[Block]:
+    """The claim of a tenth of the time, at the paper's settings and at ours."""
+    records = []
+    for ground in answer.grounds:
+        record: TableRow = {"On": ground.title}
+        for finding in (f for f in ground.findings if f.claim.settings and f.units):
+            cells, claim = finding.cells(), finding.claim
+            value, interval = as_cell(cells["Our estimate"]), as_cell(cells[INTERVAL])
+            text = f"{value.text}{'%' if claim.relative else ''} ({interval.text})"
+            record[f"{claim.settings}: {claim.part}"] = TableCell(
+                text, value.parts | interval.parts
+            )
+        if len(record) > 1:
+            records.append(record)
+    caption = (
+        f"H1 against today's tuned peers, with {INTERVAL}s: its taxo loss less the best peer's, "
+        "and its CPU time as a share of the fastest peer's, all tuning included. Our settings are "
+        "those of coverleaf fit: a looser tolerance, an earlier stop, at most 3000 held-out rows, "
+        "and calibration. They save most on large tables, which the speed suite times."
+    )
+    return table("times", caption, records, grouped=True)
+
+
+def _sources(answers: list[Answer], suite: str) -> str:
+    grounds = [ground for answer in answers for ground in answer.grounds]
+    borrowed = {g.source: 0 for g in grounds if g.experiments[0].run["suite"] != suite}
+    said = ""
+    if borrowed:
+        said += f" Some come from reference runs that ship with Coverleaf: {'; '.join(borrowed)}."
+    for name in dict.fromkeys(a.topic.suite for a in answers if not a.on("wider", "preview")):
+        said += f" To see what generalises, give coverleaf run {name}."
+    return said
+
+
+def verdicts(answers: list[Answer], suite: str) -> list[Block]:
+    blocks: list[Block] = [_KEY + _sources(answers, suite)] if answers else []
+    for answer in answers:
+        blocks += [*_verdict_table(answer), *_times(answer)]
+        if said := remarks(answer):
+            blocks.append(Bullets(said))
+    return blocks
+
+
+def _record(ground: Ground, finding: Finding) -> TableRow:
+    claim, cells, wider = finding.claim, finding.cells(), finding.on_new_rows
+    return {
+        "Test": claim.title,
+        "On": ground.title,
+        "Holds when": claim.condition,
+        "Outcome": cells["Verdict"],
+        "Our estimate": cells["Our estimate"],
+        INTERVAL: cells[INTERVAL],
+        "With test rows": wider.cells()[INTERVAL] if wider else "",
+        "In the paper": cells["In the paper"],
+        "From": finding.where,
+    }
+
+
+def details(answers: list[Answer]) -> list[Block]:
+    """Every test of every claim, in a figure for each topic and in one table."""
+    records = [
+        _record(ground, finding)
+        for answer in answers
+        for claim in answer.topic.claims
+        for ground in answer.grounds
+        for finding in ground.findings
+        if finding.claim.title == claim.title
     ]
-    blocks = [
-        block
-        for name, caption, findings in tables
-        for block in table(name, caption, [_record(f) for f in findings if f], cards=True)
-    ]
-    return [_METHOD, *blocks] if blocks else []
+    figures = [block for answer in answers for block in estimates(answer)]
+    tests = table("tests", "Every test, on each kind of data.", records, cards=True)
+    return [_METHOD, *figures, *tests] if records else []

@@ -42,7 +42,7 @@ def warnings(run: dict[str, Any], experiments: list[Experiment]) -> list[str]:
         sentences.append(f"Missing, since they could not be fetched or read: {titles}.")
     if troubles := _troubles(experiments):
         jobs = counted(len(troubles), "job")
-        sentences.append(f"{jobs} failed, timed out or did not converge: see “{GAPS}”.")
+        sentences.append(f"{jobs} failed, timed out or did not converge: see the section {GAPS}.")
     return sentences
 
 

@@ -7,6 +7,7 @@ from coverleaf.bench.report.figures import covering as figures
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.sections.guarantees import bounds
 from coverleaf.bench.report.tables import SPREAD, as_in_paper, scores, side_by_side
+from coverleaf.bench.report.verdicts.bound import trade_off_table
 from coverleaf.bench.report.verdicts.compatible import details
 from coverleaf.bench.report.verdicts.ranking import across_datasets, mean_gaps
 from coverleaf.pages.document import Block
@@ -44,12 +45,26 @@ def _svms_lead(experiment: Experiment) -> list[Block]:
     ]
 
 
-def covering(experiment: Experiment) -> list[Block]:
-    table_1 = (
+def beside_the_paper(experiment: Experiment) -> list[Block]:
+    caption = (
         "The paper's Table 1, with our means under its single split. SVs are support vectors, b "
-        "balls and errs test errors. C, σ² of exp(−‖x − x′‖²/2σ²) and γ are medians. “n/a” is not "
-        "available in our copy of the paper."
+        "balls and errs test errors. C, σ² of exp(−‖x − x′‖²/2σ²) and γ are medians. Where n/a "
+        "stands, our copy of the paper lacks the column."
     )
+    return [
+        "A set covering machine (SCM) classifies by a few balls around training rows. Its "
+        "PAC-Bayes form (SCM-PB) also seeks a margin γ around each ball's edge. The paper "
+        "(Laviolette, Marchand and Shah, NIPS 2005, Table 1) sets both against an RBF support "
+        "vector machine on one split, so expect its figures to differ from our means by the "
+        "spread between splits, or more.",
+        *as_in_paper(experiment, "table-1", caption, published.table("scm_uci").dataset, _TABLE_1),
+        *figures.error_against_size(experiment),
+        *trade_off_table(experiment),
+        *figures.bound_surface(experiment),
+    ]
+
+
+def covering(experiment: Experiment) -> list[Block]:
     sizes = (
         f"Size and margin. {SPREAD} γ is the median margin that the search chose. The fitted "
         "margin is the mean width of the balls' intervals or, for SCM, of the gaps around its "
@@ -58,17 +73,9 @@ def covering(experiment: Experiment) -> list[Block]:
     metrics = ["errors", "balls", "margin", "fitted_margin"]
     machines = [method for method in experiment.methods if method != "svm"]
     return [
-        "A set covering machine (SCM) classifies by a few balls around training rows. Its "
-        "PAC-Bayes form (SCM-PB) also seeks a margin γ around each ball's edge. The paper "
-        "(Laviolette, Marchand and Shah, NIPS 2005, Table 1) sets both against an RBF support "
-        "vector machine on one split, so expect its figures to differ from our means by the "
-        "spread between splits, or more.",
-        *as_in_paper(experiment, "table-1", table_1, published.table("scm_uci").dataset, _TABLE_1),
         *side_by_side(experiment, "errors", f"Test error (%). {SPREAD}", "error"),
         *_svms_lead(experiment),
         *scores(experiment, "machines", sizes, metrics, methods=machines),
-        *figures.error_against_size(experiment),
-        *figures.bound_surface(experiment),
         *figures.against_margin(experiment, "max_balls", "What a margin costs in balls"),
         *figures.against_margin(experiment, "cv_error", "What a margin buys in accuracy"),
         *bounds(experiment),

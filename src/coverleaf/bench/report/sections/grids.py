@@ -12,18 +12,24 @@ from coverleaf.pages.numbers import counted, listed
 _MOST_ROWS = 8  # of heat maps; more data sets are shown as their mean
 
 
-def grids(experiment: Experiment) -> list[Block]:
-    figures = [block for method in experiment.methods for block in _figure(experiment, method)]
+def introduced(grids: list[Block]) -> list[Block]:
     words = (
-        "The grids. The figures below show what each search could choose from. Cross-validation "
-        "(CV) sees only the training rows. The test error at every point is measured afterwards, "
-        "and chooses nothing: the best of so many looks better than it would on new rows. "
-        "grid.csv.gz has every point."
+        "These figures show what each search could choose from. Cross-validation (CV) sees only "
+        "the training rows. The test error at every point is measured afterwards, and chooses "
+        "nothing: the best of so many looks better than it would on new rows. grid.csv.gz has "
+        "every point."
     )
-    return [words, *figures] if figures else []
+    return [words, *grids] if grids else []
 
 
-def missing_grids(experiments: list[Experiment]) -> list[Block]:
+def figures(experiment: Experiment, heading: str = "") -> list[Block]:
+    """A figure of each method's grid, with `heading` before its caption."""
+    return [
+        block for method in experiment.methods for block in _figure(experiment, method, heading)
+    ]
+
+
+def missing(experiments: list[Experiment]) -> list[Block]:
     """For the report's list of gaps: grids that were not kept, and points that failed."""
     lost, failed = [], []
     for e in experiments:
@@ -47,7 +53,7 @@ def missing_grids(experiments: list[Experiment]) -> list[Block]:
     return blocks
 
 
-def _figure(experiment: Experiment, method: str) -> list[Block]:
+def _figure(experiment: Experiment, method: str, heading: str) -> list[Block]:
     datasets = [d for d in experiment.datasets if (d, method) in experiment.views]
     views = {experiment.dataset_titles[d]: experiment.views[d, method][0] for d in datasets}
     # A search may have other parameters on another kind of data.
@@ -57,7 +63,7 @@ def _figure(experiment: Experiment, method: str) -> list[Block]:
             groups.setdefault(tuple(view.axes), {})[title] = view
     blocks = []
     for axes, group in groups.items():
-        caption, first = _caption(experiment, method, group), next(iter(group.values()))
+        caption, first = heading + _caption(experiment, method, group), next(iter(group.values()))
         is_alike = all(view.axes == first.axes for view in group.values())
         if len(axes) == 2 and len(group) > _MOST_ROWS and is_alike:
             group = {f"Mean of {len(group)} data sets": GridView.pooled(list(group.values()))}

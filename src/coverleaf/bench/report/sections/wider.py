@@ -2,6 +2,7 @@
 
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.tables import SPREAD, side_by_side
+from coverleaf.bench.report.verdicts.bound import trade_off_table
 from coverleaf.bench.report.verdicts.claims import topics
 from coverleaf.bench.report.verdicts.judge import by_dataset
 from coverleaf.pages.document import Block, TableRow, table
@@ -18,7 +19,7 @@ def _estimates(experiment: Experiment) -> list[TableRow]:
         for claim in claims
     }
     if len(claims) > len(experiment.datasets):
-        return [{"Claim": title, **cells} for title, cells in estimates.items()]
+        return [{"Test": title, **cells} for title, cells in estimates.items()]
     return [
         {"Data set": dataset} | {key: cells.get(dataset, "") for key, cells in estimates.items()}
         for dataset in map(experiment.dataset_titles.of, experiment.datasets)
@@ -28,12 +29,13 @@ def _estimates(experiment: Experiment) -> list[TableRow]:
 
 def wider(experiment: Experiment) -> list[Block]:
     caption = (
-        "Each claim's estimate on each data set, in the units of “How each claim was tested”. A "
-        "verdict on other data is about their mean."
+        "Each test's estimate on each data set, in the units of its condition. A verdict on other "
+        "data is about their mean."
     )
     taxo = side_by_side(experiment, "taxo", f"Taxo loss. {SPREAD}", "taxo")
     return [
         *table("claims", caption, _estimates(experiment)),
+        *trade_off_table(experiment),
         *side_by_side(experiment, "errors", f"Test error (%). {SPREAD}", "error"),
         *(taxo if "taxo" in experiment.metrics else []),
     ]

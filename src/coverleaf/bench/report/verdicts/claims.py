@@ -1,7 +1,7 @@
 """The papers' claims, read from data/published/claims.yaml, whose README explains the keys."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -16,12 +16,15 @@ HOLDS, FAILS, UNDECIDED, UNTESTED = "holds", "does not hold", "undecided", "not 
 
 @dataclass(frozen=True)
 class Claim:
-    """Holds when first − second (or first ÷ second, if `ratio`) is between `above` and `below`."""
+    """Holds when first − second (or first ÷ second, if `ratio`) is between `above` and `below`.
+
+    Entries with the same `text` are the parts of one claim, which has one verdict.
+    """
 
     text: str
     contrast: str
     first: Side
-    second: Sequence[Side] = ()
+    second: Sequence[Side]
     part: str = ""
     above: float = -math.inf
     below: float = math.inf
@@ -31,7 +34,7 @@ class Claim:
     without: Sequence[str] = ()
     place: str = ""
     relative: bool = False
-    given: str = ""
+    settings: str = ""
 
     def verdict(self, low: float, high: float) -> str:
         """Holds if the whole interval is inside the range, and does not if none of it is."""
@@ -48,12 +51,11 @@ class Claim:
 
     @property
     def title(self) -> str:
-        text = f"{self.text} (our reading)" if self.reading else self.text
-        return f"{text}: {self.part}" if self.part else text
+        return f"{self.text}: {self.part}" if self.part else self.text
 
     @property
-    def quoted(self) -> str:
-        return f"“{self.title}”"
+    def whose(self) -> str:
+        return "ours" if self.reading else "the paper's"
 
     @property
     def condition(self) -> str:
@@ -65,6 +67,11 @@ class Claim:
         return f"{self.contrast}{scale} is {limit}{' on each data set' if self.each else ''}"
 
 
+def of_all_parts(verdicts: Collection[str]) -> str:
+    """A claim falls with any of its parts, and holds only with them all."""
+    return next((v for v in (FAILS, UNTESTED, UNDECIDED, HOLDS) if v in verdicts), UNTESTED)
+
+
 @dataclass(frozen=True)
 class Topic:
     """Claims that an experiment of one `section` replicates, and the `wider` ones generalise."""
@@ -73,10 +80,18 @@ class Topic:
     subject: str
     section: str
     data: str
-    caveat: str
     suite: str
     wider: list[str]
     claims: list[Claim]
+    caveat: str = ""
+    beyond: str = ""  # a claim that we cannot test as the paper makes it
+
+    @property
+    def wholes(self) -> list[Claim]:
+        """The first part of each claim: the paper's own, and then our readings."""
+        firsts = {claim.text: claim for claim in reversed(self.claims)}
+        in_order = [firsts[text] for text in dict.fromkeys(claim.text for claim in self.claims)]
+        return sorted(in_order, key=lambda claim: claim.reading)
 
     def is_home(self, experiment: Experiment) -> bool:
         return experiment.section == self.section and experiment.name not in self.wider

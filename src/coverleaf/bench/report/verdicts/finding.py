@@ -3,14 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from coverleaf.bench.report.intervals import SampleMean
 from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED, Claim
 from coverleaf.pages.document import TableCell, TableRow
 from coverleaf.pages.numbers import INTERVAL, interval_cell, number
 
-_MOST_UNITS = 10_000
 _UNKNOWN = SampleMean(math.nan)
 _TONES = dict.fromkeys([HOLDS, "yes", "met"], "good")
 _TONES |= dict.fromkeys([FAILS, "no", "missed"], "bad")
@@ -56,23 +53,23 @@ class Finding:
         return self.claim.verdict(*self.figures[1:3]) if self.units else UNTESTED
 
     def remedy(self, unit: str) -> str:
-        """How many units would settle an undecided claim, if its mean and spread stayed."""
+        """How many more units would settle an undecided claim, if its mean and spread stayed."""
         if self.verdict != UNDECIDED:
             return ""
         if math.isnan(self.figures[1]):
             return f"it needs more {unit}s"
-        for count in np.geomspace(self.units + 1, _MOST_UNITS, 100).round():
-            more = count / self.units
-            parts = tuple((v / more, (df + 1) * more - 1) for v, df in self.estimate.parts)
+        # A mean so near the margin that it needs more than this is too unsure to count on.
+        for times in (2, 3, 5):
+            parts = tuple((v / times, (df + 1) * times - 1) for v, df in self.estimate.parts)
             if replace(self, estimate=replace(self.estimate, parts=parts)).verdict != UNDECIDED:
-                return f"about {count:,.0f} {unit}s would settle it"
-        return f"even {_MOST_UNITS:,} {unit}s would not settle it"
+                return f"{times} times as many {unit}s might settle it"
+        return "too near its margin to settle"
 
     def cells(self) -> TableRow:
         value, low, high, paper = self.figures
         is_small = self.claim.first[1] == "taxo" and not self.claim.relative
         places = None if self.claim.ratio else 3 if is_small else 2
-        signed = bool(self.claim.second) and not self.claim.ratio
+        signed = not self.claim.ratio
         interval = interval_cell(low, high, places, signed=signed)
         return {
             "Verdict": toned(self.verdict),

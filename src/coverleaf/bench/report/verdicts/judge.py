@@ -17,23 +17,14 @@ from coverleaf.pages.numbers import counted
 
 def in_the_paper(claim: Claim, key: str) -> float:
     """The claim's contrast on the paper's figures for one data set: NaN if it prints none."""
-    a, *b = (published.printed(key, *side) or math.nan for side in (claim.first, *claim.second))
-    return math.nan if not b else math.log(a / b[0]) if claim.ratio else a - b[0]
-
-
-def says_nothing(experiment: Experiment, claim: Claim) -> list[str]:
-    """The data sets on which most fits lack what the claim takes as `given`."""
-    return [
-        d for d in experiment.datasets if experiment.mean(d, claim.first[0], claim.given) <= 0.5
-    ]
+    a, b = (published.printed(key, *side) or math.nan for side in (claim.first, claim.second[0]))
+    return math.log(a / b) if claim.ratio else a - b
 
 
 def _sample(
     experiment: Experiment, dataset: str, claim: Claim
 ) -> tuple[dict[int, float], Side | None]:
     """The claim's contrast by repeat, and the strongest rival, against which it is taken."""
-    if not claim.second:
-        return experiment.values(dataset, *claim.first), None
     runs = [(paired(experiment, dataset, claim.first, s, claim.ratio), s) for s in claim.second]
     runs = [(gaps, rival) for gaps, rival in runs if gaps]
     hardest = max if claim.above == -math.inf else min
@@ -43,8 +34,7 @@ def _sample(
 def by_dataset(experiment: Experiment, claim: Claim, rows: bool = False) -> dict[str, Finding]:
     """The claim on each data set that has both of its sides. `rows` adds the second interval."""
     findings = {}
-    left_out = [*claim.without, *says_nothing(experiment, claim)]
-    for dataset in (d for d in experiment.datasets if d not in left_out):
+    for dataset in (d for d in experiment.datasets if d not in claim.without):
         sample, rival = _sample(experiment, dataset, claim)
         if not sample:
             continue
@@ -74,10 +64,8 @@ def _gaps(experiments: list[Experiment], claim: Claim, datasets: Collection[str]
     ]
 
 
-def _untested(experiments: list[Experiment], claim: Claim, gaps: list[str]) -> Finding:
-    is_silent = any(says_nothing(experiment, claim) for experiment in experiments)
-    why = "the bound says nothing" if is_silent else f"the results lack {claim.first[1]}"
-    return Finding(claim, "; ".join(gaps) or why)
+def _untested(claim: Claim, gaps: list[str]) -> Finding:
+    return Finding(claim, "; ".join(gaps) or f"the results lack {claim.first[1]}")
 
 
 def _mean(claim: Claim, findings: list[Finding]) -> Finding:
@@ -102,15 +90,12 @@ def _titled(claim: Claim, experiment: Experiment) -> Claim:
 def replicate(experiment: Experiment, claim: Claim) -> Finding:
     """On the paper's data sets, which are taken as given: the unit of chance is the repeat."""
     claim = replace(_titled(claim, experiment), relative=False)
-    # A data set that a user adds does not move the verdict on the paper's own.
-    datasets = published.papers_datasets(experiment) or experiment.datasets
-    datasets = [dataset for dataset in datasets if dataset not in claim.without]
-    tested = {d: f for d, f in by_dataset(experiment, claim, rows=True).items() if d in datasets}
-    findings = list(tested.values())
+    datasets = [d for d in published.tested_datasets(experiment) if d not in claim.without]
+    findings = [f for d, f in by_dataset(experiment, claim, rows=True).items() if d in datasets]
     gaps = _gaps([experiment], claim, datasets)
     is_short = len(findings) < len(datasets) and all(f.verdict != FAILS for f in findings)
     if not findings or (claim.each and is_short):
-        return _untested([experiment], claim, gaps)
+        return _untested(claim, gaps)
     if len(datasets) == 1:
         whole = findings[0]
     elif claim.each:
@@ -119,8 +104,7 @@ def replicate(experiment: Experiment, claim: Claim) -> Finding:
         whole = replace(whole, where=f"{whole.where}, the least favourable of {len(findings)}")
     else:
         whole = _mean(claim, findings)
-    remarks = [whole.where, counted(whole.units, "repeat"), whole.remedy("repeat")]
-    remarks += [*(published.stand_in(experiment, dataset) for dataset in tested), *gaps]
+    remarks = [whole.where, counted(whole.units, "repeat"), whole.remedy("repeat"), *gaps]
     return replace(whole, where="; ".join(filter(None, dict.fromkeys(remarks))))
 
 
@@ -131,7 +115,7 @@ def generalise(experiments: list[Experiment], claim: Claim) -> Finding:
     findings = {d: f for e in experiments for d, f in by_dataset(e, claim).items() if d in datasets}
     gaps = _gaps(experiments, claim, dict.fromkeys(datasets))
     if not findings:
-        return _untested(experiments, claim, gaps)
+        return _untested(claim, gaps)
     whole = Finding(
         claim, "", over_units([f.estimate.value for f in findings.values()]), len(findings)
     )

@@ -1,105 +1,134 @@
-"""The verdicts on one paper, in words."""
+"""A few plain sentences on each paper: first on what it claims, then on our own readings."""
 
-from collections import Counter
 from itertools import groupby
 
-from coverleaf.bench.report.verdicts import remarks
-from coverleaf.bench.report.verdicts.answers import Answer, ClaimTest, stand_ins
-from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED
-from coverleaf.bench.report.verdicts.compatible import compatibility, why_scm_trails
-from coverleaf.bench.report.verdicts.finding import Finding, toned
-from coverleaf.pages.document import Bullets
-from coverleaf.pages.numbers import listed
+from coverleaf.bench.report.verdicts import bound, compatible
+from coverleaf.bench.report.verdicts.answers import Answer, Ground
+from coverleaf.bench.report.verdicts.choices import turned, under_each_choice
+from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED, Claim
+from coverleaf.pages.document import Block, Bullets
+from coverleaf.pages.numbers import counted, listed, written
 
-_COUNTED = {HOLDS: "passed", FAILS: "failed", UNDECIDED: "undecided", UNTESTED: "not tested"}
-
-
-def _tally(where: str, findings: list[Finding]) -> list[str]:
-    """How many tests passed. Those that failed, or could not be made, are named."""
-    counts = Counter(finding.verdict for finding in findings)
-    tally = ", ".join(f"{counts[v]} {word}" for v, word in _COUNTED.items() if counts[v])
-    said = [f"{where}: {tally}."]
-    if failed := [f.claim.quoted for f in findings if f.verdict == FAILS]:
-        said.append(f"Failed: {'; '.join(failed)}.")
-    if reasons := dict.fromkeys(f.where for f in findings if f.verdict == UNTESTED):
-        said.append(f"Not tested, since {'; '.join(reasons)}.")
-    return [" ".join(said)] if findings else []
+_VERBS = {HOLDS: "holds", FAILS: "does not hold", UNDECIDED: "is undecided"}
 
 
-def _headline(tests: list[ClaimTest]) -> list[str]:
-    """The verdicts on what the paper's abstract claims."""
+def turns(answer: Answer) -> dict[str, dict[str, str]]:
+    """The verdicts that turn on what the paper leaves open, as `turned` gives them."""
+    if answer.choices is None:
+        return {}
+    return turned(answer.topic, under_each_choice(answer.homes[0], answer.choices))
+
+
+def _trade_off(answer: Answer) -> list[str]:
+    if not (near := bound.trade_off(answer.homes[:1])):
+        return []
+    margin = (
+        f"Does the bound reward a margin? Its least value has one in {near.in_words(bound.MARGIN)} "
+        f"of fits, on the {counted(near.tables, 'table')} where some machine beats the empty one."
+    )
+    both = (
+        "Does it give up sparsity for that margin? It has a margin and more than one ball in "
+        f"{near.in_words(bound.BOTH)}."
+    )
+    for ground in answer.on("wider"):
+        if far := bound.trade_off(ground.experiments, over_tables=True):
+            shares = " and ".join(map(far.in_words, (bound.MARGIN, bound.BOTH)))
+            both += f" On {far.tables} other such tables the two shares are {shares}."
+    return [margin, f"{both} We chose these measures after looking, so they get no verdict."]
+
+
+def _tally(ground: Ground, claims: list[Claim]) -> str:
+    """How many claims hold on this ground. The others that were tested are named."""
+    verdicts = {claim.text: ground.verdict(claim) for claim in claims}
+    holding = sum(verdict == HOLDS for verdict in verdicts.values())
+    said = f"On {ground.title}, {holding} of {len(claims)} {'holds' if holding == 1 else 'hold'}"
+    asides = []
+    for verdict in (FAILS, UNDECIDED):
+        if named := [_within(text) for text in verdicts if verdicts[text] == verdict]:
+            asides.append(f"{'fails' if verdict == FAILS else verdict}: {'; '.join(named)}")
+    if untested := sum(verdict == UNTESTED for verdict in verdicts.values()):
+        asides.append(f"{untested} not tested")
+    if weak := sum(ground.verdict(c, with_rows=True) != HOLDS == verdicts[c.text] for c in claims):
+        asides.append(f"{weak} of them within the noise of the test rows")
+    return f"{said} ({'; '.join(asides)})." if asides else f"{said}."
+
+
+def _within(sentence: str) -> str:
+    """Without its capital, unless it starts with a name."""
+    first = sentence.split()[0]
+    return sentence[0].lower() + sentence[1:] if first.istitle() and first.isalpha() else sentence
+
+
+def _turning(text: str, changes: dict[str, dict[str, str]]) -> str:
+    if text not in changes:
+        return ""
+    choices = "; ".join(f"{_within(title)}: {verdict}" for title, verdict in changes[text].items())
+    return f" That verdict turns on what the paper leaves open ({choices})."
+
+
+def _claims(answer: Answer, changes: dict[str, dict[str, str]]) -> list[str]:
+    claims = [claim for claim in answer.topic.wholes if not claim.reading]
+    grounds = answer.on("home", "wider") or answer.grounds
+    said = f"The paper's claims on {answer.topic.subject}: "
+    said += "; ".join(_within(claim.text) for claim in claims)
+    items = [f"{said}. {' '.join(_tally(ground, claims) for ground in grounds)}"]
+    return items + [f"{c.text}.{_turning(c.text, changes)}" for c in claims if c.text in changes]
+
+
+def _reading(answer: Answer, claim: Claim, changes: dict[str, dict[str, str]]) -> list[str]:
+    grounds: dict[str, list[str]] = {}
+    for ground in answer.on("home", "wider") or answer.grounds:
+        grounds.setdefault(ground.verdict(claim), []).append(ground.title)
+    said = [f"{_VERBS[v]} on {listed(titles)}" for v, titles in grounds.items() if v in _VERBS]
+    return [f"{claim.text}: {'; '.join(said)}.{_turning(claim.text, changes)}"] if said else []
+
+
+def _times(answer: Answer) -> list[str]:
+    """The share of a tuned peer's time, at the paper's settings and at ours."""
     said = []
-    for test in (test for test in tests if test.claim.place == "Abstract"):
-        near = "on a stand-in" if test.replicates and "stand-in" in test.replicates.where else ""
-        findings = {near or "on its data": test.replicates, "on other data": test.generalises}
-        verdicts = [f"{f.verdict} {where}" for where, f in findings.items() if f and f.units]
-        verdicts = [f"is {v}" if v.startswith(UNDECIDED) else v for v in verdicts]
-        if verdicts:
-            said.append(f"{test.claim.quoted} {' and '.join(verdicts)}.")
-    return [f"From the abstract: {' '.join(said)}"] if said else []
+    for ground in answer.on("home", "wider"):
+        times = [f for f in ground.findings if f.claim.settings and f.claim.ratio and f.units]
+        if len(times) == 2:
+            papers, ours = (written(finding.figures[0], 2) for finding in times)
+            said.append(f"{papers} and {ours} on {ground.title}")
+    opening = "At the paper's settings and at ours, H1's share of the fastest tuned peer's time is"
+    return [f"{opening} {'; '.join(said)}."] if said else []
 
 
-def _preview(tests: list[ClaimTest]) -> list[str]:
-    previews = [test.preview for test in tests if test.preview]
-    said = _tally("This preview, on samples", previews)
+def _preview(answers: list[Answer]) -> list[str]:
     contrary = [
-        test.claim.quoted
-        for test in tests
-        if test.preview
-        and test.replicates
-        and {test.preview.verdict, test.replicates.verdict} == {HOLDS, FAILS}
-    ]
-    if contrary:
-        said[0] += (
-            f" It contradicts the reference, which is the one to trust, on {listed(contrary)}."
+        _within(claim.text)
+        for answer in answers
+        for preview in answer.on("preview")
+        for claim in answer.topic.wholes
+        if any(
+            {preview.verdict(claim), g.verdict(claim)} == {HOLDS, FAILS} for g in answer.on("home")
         )
-    return said
+    ]
+    said = "This preview contradicts the reference, which is the one to trust, on: "
+    return [f"{said}{'; '.join(contrary)}."] if contrary else []
 
 
-def _on_the_papers_data(answers: list[Answer]) -> list[str]:
-    homes = [(a.home, [t.replicates for t in a.tests if t.replicates]) for a in answers if a.home]
-    findings = [finding for _, at_home in homes for finding in at_home]
-    data = "its data or a stand-in" if any(stand_ins(home) for home, _ in homes) else "its data"
-    is_reference = any(answer.preview for answer in answers)
-    said = _tally(f"The reference run, on {data}" if is_reference else f"On {data}", findings)
-    if undone := [each for home, at_home in homes for each in remarks.row_noise(home, at_home)]:
-        said.append(f"With the noise of the test rows, these are undecided: {'; '.join(undone)}.")
-    return said
+def _on_paper(paper: str, answers: list[Answer]) -> list[Block]:
+    theirs, ours = [], []
+    for answer in answers:
+        changes = turns(answer)
+        theirs += [*_trade_off(answer), *_claims(answer, changes)]
+        for claim in answer.topic.wholes:
+            ours += _reading(answer, claim, changes) if claim.reading else []
+        ours += _times(answer)
+    homes = [home for answer in answers for home in answer.homes]
+    theirs += [said for home in homes for said in bound.says_something(home)]
+    theirs += [*compatible.tally(homes), *filter(None, (a.topic.beyond for a in answers))]
+    blocks: list[Block] = [Bullets([*theirs, *_preview(answers)], paper)]
+    if ours:
+        blocks += [
+            "Our own readings, which the paper does not claim in these terms:",
+            Bullets(ours),
+        ]
+    return blocks
 
 
-def _beside_the_paper(answers: list[Answer]) -> list[str]:
-    homes = [answer.home for answer in answers if answer.home]
-    numbers = [record["Compatible"] for home in homes for record in compatibility(home)]
-    said = [sentence for home in homes for sentence in why_scm_trails(home)]
-    if numbers:
-        inside = numbers.count(toned("yes"))
-        said.append(f"{inside} of {len(numbers)} published results lie in our runs' range.")
-    findings = [test.replicates for answer in answers for test in answer.tests if test.replicates]
-    return said + remarks.papers_misses(findings)
-
-
-def _on_paper(paper: str, answers: list[Answer]) -> Bullets:
-    tests = [test for answer in answers for test in answer.tests]
-    items = [*_headline(tests), *_on_the_papers_data(answers)]
-    sizes = [f"{sum(len(e.datasets) for e in a.wider)} {a.topic.data}" for a in answers if a.wider]
-    items += _tally(f"On {' and '.join(sizes)}", [t.generalises for t in tests if t.generalises])
-    items += _preview(tests)
-    experiments = [e for a in answers for e in (a.home or a.preview, *a.wider) if e]
-    claims = [test.claim for test in tests]
-    bounds = remarks.silent_bounds(experiments, claims)
-    bounds += remarks.size_at_least_bound(experiments, claims)
-    if bounds:
-        items.append(" ".join(bounds))
-    items += _beside_the_paper(answers)
-    limits = [answer.topic.caveat for answer in answers if answer.topic.caveat]
-    unlike = {d: how for a in answers if a.home for d, how in stand_ins(a.home).items()}
-    limits += [f"{d} is not the paper's input ({how})." for d, how in unlike.items()]
-    limits += remarks.row_solver(experiments)
-    if limits:
-        items.append(f"Limits: {' '.join(limits)}")
-    return Bullets(items, paper)
-
-
-def sentences(answers: list[Answer]) -> list[Bullets]:
+def sentences(answers: list[Answer]) -> list[Block]:
     papers = groupby(answers, lambda answer: answer.topic.paper)
-    return [_on_paper(paper, list(on_paper)) for paper, on_paper in papers]
+    return [block for paper, on_paper in papers for block in _on_paper(paper, list(on_paper))]

@@ -11,6 +11,7 @@ from typing import Any
 import joblib
 import pandas as pd
 
+from coverleaf.bench.workflow.fingerprint import digest
 from coverleaf.bench.workflow.record import Record
 from coverleaf.bench.workflow.running.grid_record import grids_of
 from coverleaf.bench.workflow.running.grid_tables import write_grids
@@ -38,7 +39,9 @@ def gather(job: GatherJob, folder: Path) -> None:
         for grid in grids_of(record):
             is_void = grid.void or bool(run["datasets"][dataset]["void"])
             grids[experiment, dataset, method].append(replace(grid, void=is_void))
-        for split, metrics, said in _runs(record, cell.prepared or ""):
+        runs = list(_runs(record, cell.prepared or ""))
+        shown["splits"] = digest([(s.train_rows.tolist(), s.test_rows.tolist()) for s, *_ in runs])
+        for split, metrics, said in runs:
             key = (experiment, dataset, method, split.seed)
             for metric, value in (_scores(run, shown, split, said) | metrics).items():
                 is_void = metric.startswith("bound") and run["datasets"][dataset]["void"]

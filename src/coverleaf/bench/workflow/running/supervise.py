@@ -1,5 +1,6 @@
 """Run a fit in a process of its own, so that even a crash or a hang leaves a record."""
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -20,7 +21,10 @@ from coverleaf.bench.workflow.specs import FitJob
 
 # Importing these takes longer than many a fit, so jobs are forked from a server that has them.
 # Numba is not among them, since it reads its cache folder and its threads on import.
-_PRELOADED = ["pandas", "sklearn.ensemble", "sklearn.linear_model", "sklearn.model_selection"]
+_PRELOADED = [
+    *("pandas", "sklearn.ensemble", "sklearn.linear_model", "sklearn.model_selection"),
+    *(f"{__package__}.{module}" for module in ("supervise", "fit", "sources")),
+]
 _THREADS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 # Starting a process polls all others, and two threads must not both read one exit code.
 _POLLING = threading.Lock()
@@ -72,6 +76,7 @@ def _safe_path() -> Iterator[None]:
 
 
 def _work(job: FitJob, threads: int, log: str, cache: str) -> None:
+    gc.freeze()  # or each collection would search the preloaded libraries, and copy their pages
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with Path(log).open("ab") as file:
         for stream in (1, 2):

@@ -17,6 +17,7 @@ experiments:
     first_seed: 200
     repeats: 30
     repeats_of: {svm: 4, scm-pb-surface: 5}
+    grid_repeats: 1  # the figures pool the tables
     notes:
       - These are spambase, magic and the panel's tables, each cut to its commonest class and the
         rest, and to 700 training rows. They are standardised on those rows, so a bound is only nominal.
@@ -29,6 +30,7 @@ experiments:
     first_seed: 200
     repeats: 40
     repeats_of: {svm: 15}
+    grid_repeats: 1
     notes:
       - &several These are the panel's tables of more than two classes, with their own labels. The
         number in a name counts the classes. Features are standardised on the training rows.
@@ -51,6 +53,7 @@ experiments:
     repeats: 5
     repeats_of: {H1-ours-bag: 1, linear-svc-tuned: 1, logistic-tuned: 1}
     folds: 3
+    grid_repeats: 1
     notes:
       - The trees are whole. To save time, a split has at most 1500 training rows and 1500 test
         rows, and the peers and H1 at our settings run on the first of the five splits.

@@ -18,6 +18,7 @@ experiments:
     # Seeds under 200 served to build the methods and the tests.
     first_seed: 200
     repeats: 2
+    grid_repeats: 1  # the figures pool the tables
     notes:
       - The two classes of a panel table are its commonest class and the rest. The longer tables
         train on 700 rows, and test on all the others.

@@ -4,6 +4,7 @@ suites:
   speed:
     [speed-uci, speed-spambase, speed-satimage, speed-letter, speed-objective, speed-text, speed-dmoz,
      serving, limits, scaling, largest]
+  million: [million]  # apart, since it needs 8 GB
 
 experiments:
   speed-uci: &speed
@@ -68,12 +69,18 @@ experiments:
     title: What a user waits for
     section: limits
     timing: true
-    methods: [one-row, one-row-embeddings, texts-200k, texts-200k-words, texts-1m]
+    methods: [one-row, one-row-embeddings, texts-200k, texts-200k-words]
     notes:
-      - Each fit is a whole `coverleaf fit` in a new process, from the table to the model's file.
+      - &whole Each fit is a whole `coverleaf fit` in a new process, from the table to the model's file.
       - One row goes through `coverleaf.load(path).predict`. Its peer is a scikit-learn pipeline of
         tf-idf on words and characters, and LinearSVC. A cold start is `coverleaf predict` of one row.
-      - The made-up texts have 15 words each, and 1000 codes.
+      - &made-up The made-up texts have 15 words each, and 1000 codes.
+  million:
+    title: A million texts
+    section: limits
+    timing: true
+    methods: [texts-1m]
+    notes: [*whole, *made-up]
   limits:
     title: How near the machine's limit
     section: limits

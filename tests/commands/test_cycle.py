@@ -29,6 +29,14 @@ def fields(text):
     return re.findall(r"^(?!Cut)[A-Z][a-z ]+:", text, re.M)
 
 
+def as_far_as(shown, said):
+    """What was said, without the lines that the page leaves to a "..."."""
+    if "\n...\n" not in f"\n{shown}":
+        return said
+    lines = re.split(r"^(?=\S)", said, flags=re.M)
+    return "".join(line for line in lines if set(fields(line)) & set(fields(shown)))
+
+
 def run_page(page, coverleaf, capsys):
     """The commands that it ran, and the names that its Python defined."""
     names, ran = {}, []
@@ -45,10 +53,10 @@ def run_page(page, coverleaf, capsys):
                 continue
             result = coverleaf(*words)
             assert result.code == 0, result.err
-            assert fields(result.out + result.err) == fields(shown)
+            said = as_far_as(shown, result.out + result.err)
+            assert fields(said) == fields(shown)
             # Only the accuracy: a threshold jumps with a platform's rounding.
-            said = percents(result.out + result.err)[:1]
-            assert said == pytest.approx(percents(shown)[:1], abs=2)
+            assert percents(said)[:1] == pytest.approx(percents(shown)[:1], abs=2)
             ran.append(words[0])
     return ran, names
 
@@ -66,7 +74,7 @@ def post(app, body):
 def test_the_walkthrough_and_the_pages_that_go_on_from_it(coverleaf, capsys):
     Path("data").symlink_to(ROOT / "data")
     ran, names = run_page("docs/cycle.md", coverleaf, capsys)
-    assert " ".join(ran) == "fit evaluate predict fit evaluate show evaluate predict count"
+    assert " ".join(ran) == "fit evaluate predict fit evaluate evaluate predict count"
     coded = pd.read_csv("answers.csv").query("review == 'no'")
     assert (coded.code == coded.prediction).mean() >= 0.8
     counts = pd.read_csv("counts.csv", dtype={"code": str}).set_index("code")

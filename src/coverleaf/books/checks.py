@@ -1,4 +1,21 @@
-"""The one checker: what the reading of any code book satisfies. Each check yields its faults."""
+"""The one checker: what the reading of any code book satisfies. Each check yields its faults.
+
+These must hold for any columns:
+
+- A code has one title, unless the book is an index of examples, and a cell names one parent.
+- Where the rows' order gives the tree, each code follows its parent.
+- Where the spelling gives it, codes do not nest by chance, as 17 under 1 in a list of ids, and it
+  is clear whether a round code such as 110 is a parent.
+
+A guess must also agree with the rest of the sheet:
+
+- Each row with a code is a node, and no header is. No heading over the codes is left out.
+- Depths and indents agree with the tree, but for a residual code such as 9999.
+- Where most codes spell their parents, the tree has those above them, unless a column of parents
+  says otherwise.
+- No level merely respells the one above, or names the rows' depths.
+- No column groups the codes and is left out of the tree, unless its header names a property.
+"""
 
 import re
 from collections import Counter

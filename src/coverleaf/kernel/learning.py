@@ -1,4 +1,14 @@
-"""Learn the kernel's parameters: the search, in stages, on the criterion."""
+"""Learn the kernel's parameters: the search, in stages, on the criterion.
+
+These save work:
+
+- The folds are solved loosely, each from its last solution, and Ψ is corrected for what was left
+  undone. They are finished more closely before they give held-out answers.
+- The row solver learns on the first folds alone, once they hold out enough rows, and stops when
+  steps in a row lose by less than the noise.
+- Newton's method first learns an RBF kernel on a quarter of a long table or less.
+- A width for each class starts from a shared one.
+"""
 
 from dataclasses import replace
 from time import perf_counter

@@ -4,7 +4,19 @@ With weight w, probability p and chance q of being checked, the difference estim
 
     Σ_all w·p + Σ_checked w·(1[label is the code] − p) / q
 
-It is unbiased for any model that has not seen the checked labels. docs/counts.md has the rest.
+It is unbiased for any model that has not seen the checked labels.
+
+A row's residual r is 1 − p if it has the code, and −p if not. The variance has two parts, from rows
+with the code (r > 0) and from rows without. A rare code shows few residuals, so the variance is the
+larger of the one observed, Σ (1 − q)·w²·r² / q² over the checked rows, and the one that the
+probabilities imply.
+
+Each part V is treated as a Poisson count of k = V / s² mistakes. One weighs s = w / −ln(1 − q), as
+a root mean square over the rows. The distances to the two counts' exact 95% limits are joined as
+the root of their squares. For a large code that gives 1.96 standard errors each way. For one that
+the model never suspects and no checked row has, it is the n at which (1 − q)ⁿ = 2.5%: 35 rows at q
+= 0.1. No interval reaches less far than that, with s as a mean that leans to the heavy rows. Where
+m rows were checked or passed over together, their terms of V, and their s, are m times as large.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,17 @@
-"""How a model knows its training rows, and whether other rows can pass for a fresh sample."""
+"""How a model knows its training rows, and whether other rows can pass for a fresh sample.
+
+New rows should be seen about as often as a training row would be by a model of all the others. They
+are no fresh sample if:
+
+- More are seen than that explains. Answers to a coding index are exempt, where its titles recur far
+  more than the other texts do.
+- Far fewer are seen, or the training rows' counts are too regular: their repeats were copies.
+- They come in more nearly the training file's proportions than a second sample would, or none
+  occurs more often than in training, though in a fresh sample one would.
+- They belong to the training rows' groups. A wrong group's id matches one time in four.
+- Over a quarter of them pair off with training rows by parts that no third row has, such as a few
+  runs of letters, or two thirds of the columns on a coarse grid. Then they are altered copies.
+"""
 
 from __future__ import annotations
 

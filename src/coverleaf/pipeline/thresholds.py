@@ -1,4 +1,46 @@
-"""How far a model's confidence can be trusted, and where automatic coding should stop."""
+"""How far a model's confidence can be trusted, and where automatic coding should stop.
+
+The certificate's method, and its proof:
+
+Sort the n rows from the most confident down, with ties in a shuffled order. Let α be 1 − accuracy.
+Test k takes the mistakes among the first k rows, and its p-value is the chance of so few under
+Binomial(k, α).
+
+A run makes tests s, s + 1, s + 2, … at a level, and ends at the first that fails. A single run from
+the top would give up at one early mistake, so five runs start at counts s₁ ≤ … ≤ s₅ that depend
+only on n, α and δ. They are spaced geometrically from the fewest rows that could pass up to n − 1,
+and their levels δ₁, …, δ₅ are 20, 40, 25, 10 and 5% of δ. A run that passes the test at the next
+start adds that start's level to its own. The answer is the confidence of the last row k such that
+one run passed tests k − 1 and k, and row k + 1 is less confident.
+
+Give each possible row its place u in (0, 1): the share of all rows that come before it, with ties
+broken at random. The sample's places U₁ < … < Uₙ are sorted uniform draws, and N(u) counts those up
+to u. Let e(u) be the true error rate of the rows up to u. It is continuous, so the good places,
+where e(u) < α, form disjoint open intervals (b, c), with e(b) = α unless b = 0, and e(c) = α unless
+c = 1. The other places are bad.
+
+A threshold at row k codes the rows up to some place in [Uₖ, Uₖ₊₁). If it is false, that place is
+bad. So some run has reached a bad place, and the first run to do so did it in one of two ways.
+
+1. It started in one. U(s + 1) is bad, for its start s = sⱼ, and test s passed at level δⱼ. Given
+   U(s + 1) = u, the first s rows are independent draws from the rows up to u, each wrong with
+   probability e(u) ≥ α. So this has probability at most δⱼ · P(U(sⱼ + 1) is bad).
+
+2. It left a good interval (b, c), and so passed test N(c). Its level there is at most L, the sum of
+   the δⱼ whose U(sⱼ + 1) lies in (b, c), since no earlier run got past a bad place. L depends only
+   on N(b) and N(c). Given these, the rows up to b are each wrong with probability e(b) = α, and so
+   are those from b to c, because e(c) = α too. The mistakes are therefore Binomial(N(c), α), and
+   the test passes with probability at most L. Over all intervals, that makes at most Σⱼ δⱼ · P(U(sⱼ
+   + 1) is good).
+
+The two add up to at most Σⱼ δⱼ = δ. ∎
+
+This holds for all thresholds that pass at once. So with groups, the answer may be the lowest that
+passes both on all rows and on one of each group.
+
+The shuffle of ties is seeded from the sorted rows, so that their order in the file does not matter.
+The proof takes it as random.
+"""
 
 import math
 import zlib
@@ -63,8 +105,7 @@ def _certified(
 
     Exact binomial tests run down the rows from the most confident, and a failed test ends a run.
     Runs start at five counts that depend on the sample's size alone, each with its share of delta,
-    and a run that reaches the next start adds that share to its own. The proof is in
-    docs/thresholds.md.
+    and a run that reaches the next start adds that share to its own. The proof is at the top.
     """
     confidence, right = _ranked(confidence, right)
     n = len(right)

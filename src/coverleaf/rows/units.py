@@ -3,6 +3,18 @@
 Equal rows may be copies, as after a join, or may recur by nature, as "nurse" does. Where nature
 does not explain them they become one unit, and a guarantee must hold both ways: with every row as
 a draw, and with one row from each unit. So a wrong guess here costs precision, and not truth.
+
+A table's row recurs by nature if other rows nearly tie with it: take each other row, and redraw the
+cells in which the two differ. The chances of arriving at the first row add up to the repeats to
+expect. Counts are too regular for chance on either of two signs:
+
+- Many distinct rows' counts share a factor. A count is a multiple of any number at most about half
+  of the time.
+- Far more rows occur k times than k − 1 and k + 1 times. Counts are nearly Poisson, so if N(k) rows
+  occur k times, N(k)² ≤ (1 + 1/k)·N(k − 1)·N(k + 1) in expectation.
+
+A threshold must pass on all rows and on one drawn from each unit. A score's variance is that of the
+units' sums. In a count, rows that were checked or passed over together are one draw.
 """
 
 from typing import Any

@@ -1,4 +1,31 @@
-"""The price of naming a rule, in nats: minus the log of the prior in docs/guarantees.md."""
+"""The price of naming a rule, in nats: minus the log of its prior, for the compression bound.
+
+Let c(j) = 1/((j + 1)(j + 2)), which sums to 1 over j ≥ 0, and let a whole number z have
+w(z) = c(z)/2, or c(−z − 1)/2 if it is negative. The rows are shuffled by a seeded permutation that
+looks at no data. The parts of a description have these priors:
+
+- First line to fire, or points: 1/2. The number d of lines: c(d).
+- The number k ≥ 1 of a line's conditions: 2⁻ᵏ.
+- A condition's kind (threshold, level, ball or gap), whether it is negated, and whether a gap
+  passes: 1/16. Each of its columns, of f: 1/f. A ball has two.
+- A threshold, radius, centre or unit, with s digits of which the first stands for 10ᵖ: ½·w(p)·20⁻ˢ,
+  for a sign, the place, and each digit with a bit that says whether another follows.
+- A level or a class: c(j), to name row j of the shuffle, which has it.
+- A conjunction or a list names a class for each line and for ELSE, in order.
+- A table of points gives its number K of classes at c(K − 2), and names each. Every entry, from −9
+  to 9, has 1/19, and each starting total z has w(⌊z⌋).
+
+Each part's priors sum to at most 1, and the earlier parts say which come next, so those of all
+descriptions do too. Reordering a line's conditions, or the lines of a table of points, changes
+neither the classifier nor the named rows, so such descriptions pool their priors.
+
+A description rebuilds `predict` from the rows that it names. A gap is an outcome of its own, and a
+level that was never seen equals no named one. With L minus the log of the pooled prior, and k
+errors on the n other rows, risk ≤ B(k, n, δ·exp(−L)), as in docs/guarantees.md.
+
+A test for a gap uses two of its four priors. A saved rule may hold one of six other such tests, of
+two columns or with one outcome, and the six share the two spare priors, at 1/48 each.
+"""
 
 from collections.abc import Sequence
 from decimal import Decimal

@@ -10,11 +10,11 @@ from coverleaf.pages.formats.markdown import to_markdown
 pytestmark = pytest.mark.usefixtures("unrendered")
 
 
-def test_verdicts_come_first_and_every_experiment_has_a_table(gathered):
+def test_a_report_follows_a_readers_questions_and_every_experiment_has_a_table(gathered):
     sections = gathered.everything().document().sections
-    names = [section.name for section in sections]
-    assert names == [
-        "findings",
+    papers = ["covering-results", "satimage-results", "hierarchy-results"]
+    unfolded = ["findings", *papers, "grids", "verdicts"]
+    folded = [
         "more",
         "claims",
         "targets",
@@ -22,13 +22,15 @@ def test_verdicts_come_first_and_every_experiment_has_a_table(gathered):
         "differences",
         "provenance",
     ]
-    assert all(any(isinstance(b, Table) for b in section.blocks) for section in sections[2:-2])
-    assert [section.folded for section in sections] == [False] + [True] * (len(sections) - 1)
-    kinds = [type(block) for block in sections[0].blocks]
-    assert (kinds.count(Picture), kinds.count(Table)) == (1, 1)
+    assert [(section.name, section.folded) for section in sections] == [
+        *((name, False) for name in unfolded),
+        *((name, True) for name in folded),
+    ]
+    with_tables = {s.name for s in sections if any(isinstance(b, Table) for b in s.blocks)}
+    assert with_tables >= {*papers, "verdicts", *gathered.run["experiments"]}
     figures = {b.name for section in sections for b in section.blocks if isinstance(b, Picture)}
     assert figures >= {
-        "claims-all", "covering-bound-surface", "hierarchy-differences",
+        "claims-tests-covering", "covering-bound-surface", "hierarchy-differences",
         "covering-error-size", "covering-margin-balls", "covering-bounds", "satimage-error-reject",
         "text-calibration", "text-coded", "more-ratios", "more-accuracy-time",
         "scaling-fit-seconds",
@@ -78,8 +80,9 @@ def test_wipo_sections_are_filled_in_or_said_to_be_absent(gathered):
         ("paper", "41.9"),
         ("ours", "40.0"),
     ]
-    assert [row["Section"] for row in rows] == list("AABCDEFGH")
-    assert gathered.document().sections[2].blocks[-1].items == ["wipo-B: Register with WIPO."]
+    assert [row["Section"] for row in rows] == list("AA")
+    (gaps,) = [section for section in gathered.document().sections if section.name == "gaps"]
+    assert gaps.blocks[-1].items == ["wipo-B: Register with WIPO."]
 
 
 def test_a_printed_bound_is_rounded_up(gathered):
@@ -168,4 +171,4 @@ def test_the_first_screen_is_short_and_no_panel_has_over_five_lines(gathered, mo
     page = to_markdown(gathered.document())
     assert max(most) == 5
     assert "Left out, to keep it legible: f and g." in page
-    assert len(re.findall(r"[^\s|]+", page.partition("<details>")[0])) < 1500
+    assert len(re.findall(r"[^\s|]+", page.partition('<a id="covering-results">')[0])) < 1500

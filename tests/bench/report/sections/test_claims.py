@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 
 import numpy as np
@@ -6,60 +7,62 @@ import pytest
 
 from coverleaf import files
 from coverleaf.bench.report.build import build
+from coverleaf.pages.formats.markdown import to_markdown
 
 pytestmark = pytest.mark.usefixtures("unrendered")
 NOISE = np.array([-0.1, 0, 0.1, 0, 0])
 
 
-def claim(gathered, start):
-    rows = gathered.tables()["claims-replicates"]
-    return next(row for row in rows if row["Claim"].startswith(start))
+def one_test(gathered, start):
+    return next(row for row in gathered.tables()["claims-tests"] if row["Test"].startswith(start))
 
 
-def verdicts(folder):
-    rows = csv.DictReader((folder / "tables/claims-verdicts.csv").read_text("utf-8").splitlines())
-    return {row["Claim"]: row for row in rows}
+def verdicts(folder, section):
+    file = folder / f"tables/claims-verdicts-{section}.csv"
+    return {row["Claim"]: row for row in csv.DictReader(file.read_text("utf-8").splitlines())}
 
 
-def sentences(gathered):
-    blocks = gathered.document().sections[0].blocks
-    return [item for block in blocks for item in getattr(block, "items", ())]
+def blocks(gathered, name):
+    return next(section.blocks for section in gathered.document().sections if section.name == name)
+
+
+def sentences(gathered, name="findings"):
+    return [item for block in blocks(gathered, name) for item in getattr(block, "items", ())]
 
 
 @pytest.mark.parametrize(
-    ("gap", "noise", "verdict", "tally"),
-    [
-        (1, 1, "holds", "2 passed"),
-        (3, 1, "does not hold", "2 failed"),
-        (1, 30, "undecided", "2 undecided"),
-    ],
+    ("gap", "noise", "verdict"), [(1, 1, "holds"), (3, 1, "does not hold"), (1, 30, "undecided")]
 )
-def test_the_table_and_the_sentences_follow_the_results(gathered, gap, noise, verdict, tally):
+def test_our_reading_follows_the_results_and_comes_after_the_papers_claims(
+    gathered, gap, noise, verdict
+):
     gathered.fit("covering", "heart", "svm", [30] * 5)
     gathered.fit("covering", "heart", "scm", 30 + gap + noise * NOISE)
     gathered.about("heart", published="heart")
-    row = claim(gathered, "SCM is about as accurate")
-    assert row["Verdict"] == verdict
-    assert row["In the paper"] == "−2.04"  # (23 − 26) errors in 147 rows
-    said = sentences(gathered)[0]
-    assert said.startswith(f"On its data: {tally}, 5 not tested.")
-    assert ("Failed: “SCM is about as accurate as the SVM (our reading)" in said) == (gap == 3)
+    row = one_test(gathered, "SCM is about as accurate")
+    assert (row["Outcome"], row["In the paper"]) == (verdict, "−2.04")  # 23 − 26 errors in 147 rows
+    theirs, heading, ours = blocks(gathered, "findings")
+    assert "as accurate" not in str(theirs)
+    assert heading.startswith("Our own readings")
+    assert re.fullmatch(f"SCM is about .*: (is )?{verdict} on the paper's data.", ours.items[0])
 
 
-def test_a_renamed_method_is_named_on_the_first_screen(gathered):
+def test_a_renamed_method_is_named_beside_the_verdicts(gathered):
     gathered.fit("covering", "bupa", "svm", [30] * 5)
     gathered.fit("covering", "bupa", "my-scm", 30 + NOISE)
-    assert claim(gathered, "SCM is about")["Verdict"] == "not tested"
-    assert "scm was not run" in sentences(gathered)[0]
+    assert one_test(gathered, "SCM is about")["Outcome"] == "not tested"
+    assert "3 not tested" in sentences(gathered)[0]
+    assert "scm was not run" in sentences(gathered, "verdicts")[0]
 
 
 def test_a_claim_about_each_data_set_fails_with_one(gathered):
     for dataset, balls in (("glass", 0), ("heart", 20)):
         gathered.fit("covering", dataset, "svm", 9, support_vectors=50 + NOISE)
         gathered.fit("covering", dataset, "scm", 9, balls=[balls] * 5)
-    row = claim(gathered, "SCM is far sparser")
-    assert (row["Verdict"], row["Our estimate"]) == ("does not hold", "0.4")
-    assert row["Tested on"].startswith("heart, the least favourable of 2")
+    row = one_test(gathered, "SCM is far sparser")
+    assert (row["Outcome"], row["Our estimate"]) == ("does not hold", "0.4")
+    assert row["From"].startswith("heart, the least favourable of 2")
+    assert "fails: SCM is far sparser than the SVM" in sentences(gathered)[0]
 
 
 def test_doubtful_and_added_data_sets_are_kept_apart(gathered):
@@ -67,26 +70,65 @@ def test_doubtful_and_added_data_sets_are_kept_apart(gathered):
         gathered.fit("covering", dataset, "svm", [10] * 5)
         gathered.fit("covering", dataset, "scm", error + NOISE)
         gathered.about(dataset, published=dataset != "mine" and dataset)
-    rows = [r for r in gathered.tables()["claims-replicates"] if "about as" in r["Claim"]]
+    rows = [r for r in gathered.tables()["claims-tests"] if "about as" in r["Test"]]
     assert [r["Our estimate"] for r in rows] == ["+3.00", "+1.00"]
-    assert [r["Verdict"] for r in rows] == ["does not hold", "holds"]
-    assert any("89% comes from bupa" in str(b) for b in gathered.document().sections[2].blocks)
+    assert [r["Outcome"] for r in rows] == ["does not hold", "holds"]
+    assert "89% comes from bupa" in str(blocks(gathered, "covering"))
 
 
-def test_a_ratio_on_stand_in_data_with_an_unconverged_fit(gathered):
+@pytest.mark.parametrize(
+    ("prec", "verdict"), [(3, "holds"), (-3, "does not hold"), (10 * NOISE, "undecided")]
+)
+def test_a_claim_of_four_scores_has_one_verdict(gathered, prec, verdict):
+    gathered.fit("hierarchy", "d", "H1-v1", 9, accuracy=[30] * 5, prec=40, taxo=2, pacc=50)
+    better = {"accuracy": 33 + NOISE, "taxo": 1 + NOISE, "pacc": 53 + NOISE}
+    gathered.fit("hierarchy", "d", "H1", 9, prec=40 + prec + NOISE, **better)
+    (row,) = [r for r in gathered.tables()["claims-verdicts-hierarchy"] if "v = 1" in r["Claim"]]
+    assert row["On other data"] == verdict
+
+
+def test_each_stand_in_for_the_patents_gets_its_own_verdict(gathered):
+    for name, gain in (("titles", 3), ("features", -3)):
+        gathered.fit(name, name, "F1", 9, pacc=[70] * 5, taxo=5)
+        gathered.fit(name, name, "H1", 9, pacc=70 + gain + NOISE, taxo=5 - gain + NOISE)
+        gathered.run["experiments"][name]["section"] = "hierarchy"
+        gathered.about(name, published="D", kind="text", stand_in=f"some {name}")
+    tables = gathered.tables()
+    row = tables["claims-verdicts-hierarchy"][0]
+    assert (row["On some titles"], row["On some features"]) == ("holds", "does not hold")
+    assert [row["From"] for row in tables["titles-table-1a"]] == ["paper", "ours (stand-in)"]
+    assert "titles-compatible" not in tables
+
+
+def test_the_time_is_given_at_the_papers_settings_and_at_ours(gathered):
+    for method, seconds in (("H1", 5), ("H1-ours", 0.5), ("linear-svc", 10)):
+        spread = NOISE * (method != "linear-svc") / 10
+        cost = {"fit_cpu_seconds": seconds * (1 + spread), "taxo": 1 + seconds + spread}
+        gathered.fit("hierarchy", "d", method, 9, **cost)
+    (row,) = gathered.tables()["claims-times"]
+    assert row["The paper's settings: time"].startswith("0.5 (")
+    assert row["Our settings: time"].startswith("0.05 (")
+    assert "time is 0.50 and 0.05 on other data." in sentences(gathered)[-1]
+
+
+def test_a_ratio_with_an_unconverged_fit(gathered):
     gathered.fit("hierarchy", "soc", "F1", 9, final_fit_seconds=[1, 2, 4])
     gathered.fit("hierarchy", "soc", "H1", 9, final_fit_seconds=[3, 6.1, 11.8], converged=[1, 0, 1])
-    row = claim(gathered, "The hierarchy takes")
-    assert (row["Verdict"], row["Our estimate"]) == ("does not hold", "3")
-    assert row["Tested on"] == "soc; 3 repeats; stand-in data; H1 not converged on soc"
+    row = one_test(gathered, "The hierarchy takes")
+    assert (row["Outcome"], row["Our estimate"]) == ("does not hold", "3")
+    assert (row["On"], row["From"]) == ("other data", "soc; 3 repeats; H1 not converged on soc")
 
 
-def test_a_published_number_is_set_against_our_runs(gathered):
-    gathered.fit("covering", "b", "scm", 3, errors=[10, 12, 14], balls=[7, 8, 9])
+def test_the_range_of_our_runs_is_told_from_an_extrapolated_interval(gathered):
+    gathered.fit("covering", "b", "scm", 3, errors=[13, 14, 15], balls=[7, 8, 9])
     gathered.about("b", published="breastw")
     rows = gathered.tables()["covering-compatible"]
     assert [(r["Paper"], r["Compatible"]) for r in rows] == [("12", "yes"), ("1", "no")]
-    assert "1 of 2 published results lie in our runs' range." in sentences(gathered)
+    assert rows[0]["Our runs' range"] == "13.0 to 15.0"
+    assert (
+        "Of 2 published results, 0 lie in our runs' range, and 1 in the 95% prediction interval "
+        "for one run."
+    ) in sentences(gathered)
 
 
 def test_the_reference_answers_for_other_data_whatever_ran_before(
@@ -111,21 +153,15 @@ def test_the_reference_answers_for_other_data_whatever_ran_before(
     build(wider.folder, tmp_path / "generalise")  # the user's own run, which no other report reads
     paper.run["suite"] = "mine"
     build(paper.write(), tmp_path / "paper")
-    alone = verdicts(tmp_path / "paper")[title]
-    assert alone["Generalises"] == "not tested"
+    alone = verdicts(tmp_path / "paper", "satimage")[title]
+    assert "On 6 other tables" not in alone
     assert "coverleaf run generalise" in (tmp_path / "paper/README.md").read_text("utf-8")
-    assert list(alone)[:11] == [
-        "Claim", "Verdict", "Our estimate", "95% interval low", "95% interval high", "In the paper",
-        "Holds when", "Tested on", "Paper", "Replicates", "Generalises",
-    ]  # fmt: skip
 
     paper.run["suite"] = "paper"
     build(paper.write(), tmp_path / "paper")
-    assert "come from the reference run" in (tmp_path / "paper/README.md").read_text("utf-8")
-    both = verdicts(tmp_path / "paper")[title]
-    assert (both["Replicates"], both["Generalises"]) == (alone["Replicates"], "holds")
-    assert both["Other data: Source"] == "suite generalise at commit fed9876"
-    assert list(both) == list(alone)
+    page = (tmp_path / "paper/README.md").read_text("utf-8")
+    assert "suite generalise at commit fed9876" in page
+    assert verdicts(tmp_path / "paper", "satimage")[title] == alone | {"On 6 other tables": "holds"}
 
 
 def test_other_corpora_are_never_taken_for_the_papers_data(gathered):
@@ -133,17 +169,31 @@ def test_other_corpora_are_never_taken_for_the_papers_data(gathered):
         gathered.fit("corpora", corpus, "F1", 9, pacc=70)
         gathered.fit("corpora", corpus, "H1", 9, pacc=70 + gain)
     gathered.run["experiments"]["corpora"]["section"] = "hierarchy"
-    (row,) = [r for r in gathered.tables()["claims-verdicts"] if "helps: parent" in r["Claim"]]
-    assert row["Generalises"] == "holds"
-    assert "Replicates" not in row
+    (row,) = [r for r in gathered.tables()["claims-tests"] if "misses: parent" in r["Test"]]
+    assert (row["On"], row["Outcome"]) == ("4 other corpora", "holds")
 
 
-def test_tables_on_which_the_bound_says_nothing_are_no_failures(gathered):
-    gathered.fit("covering", "heart", "scm-pb-surface", 9, beats_empty=1, least_inside=0.9 + NOISE)
-    gathered.fit("covering", "bupa", "scm-pb-surface", 9, beats_empty=[1, 0, 0], least_inside=0)
-    assert claim(gathered, "The bound")["Our estimate"] == "0.90"
-    assert "holds on a stand-in" in sentences(gathered)[0]
-    assert any(said.startswith("On bupa, the bound says nothing") for said in sentences(gathered))
+def test_the_trade_off_is_two_shares_for_each_table_and_no_verdict(gathered):
+    fits = {"least_inside": [1, 1, 1, 0], "balls": [1, 1, 3, 2]}
+    gathered.fit("covering", "heart", "scm-pb-surface", 9, beats_empty=1, **fits)
+    rare = {"beats_empty": [1, 0, 0], "least_inside": [0, np.nan, np.nan], "balls": [1, 0, 0]}
+    gathered.fit("covering", "bupa", "scm-pb-surface", 9, **rare)
+    tables = gathered.tables()
+    heart, bupa, mean = (list(row.values()) for row in tables["covering-trade-off"])
+    assert heart == ["heart", "4 of 4", "75", "50", "25"]
+    assert bupa == ["bupa", "1 of 3", "0", "100", "0"]
+    assert mean[0] == "Mean of 1"
+    margin, both = sentences(gathered)[:2]
+    assert "has one in 75%" in margin and "more than one ball in 25%" in both
+    assert "trade-off" not in str(tables["claims-verdicts-covering"])
+
+
+def test_a_bound_says_something_only_under_the_majoritys_error(gathered):
+    for dataset, bound in (("a", 23.11), ("b", 60)):
+        facts = {"beats_empty": 1, "bound_paper": bound, "majority_error": 35}
+        gathered.fit("covering", dataset, "scm-pb-surface", 9, **facts)
+    (said,) = [said for said in sentences(gathered) if "says something" in said]
+    assert said.endswith("on 1 of the 2 tables where it is valid: a (23.2% against 35.0%).")
 
 
 def test_a_lead_of_a_few_rows_is_undecided_with_the_noise_of_the_rows(gathered):
@@ -152,9 +202,9 @@ def test_a_lead_of_a_few_rows_is_undecided_with_the_noise_of_the_rows(gathered):
         error = gathered.predictions("satimage", "d", method, [~wrong] * 6, [rows / 2000] * 6)
         gathered.fit("satimage", "d", method, error, train_rows=4435, test_rows=2000)
     gathered.about("d", published="satimage", fixed_test=True)
-    row = gathered.tables()["claims-verdicts"][0]
-    assert (row["Replicates"], row["With test rows"]) == ("holds", "undecided")
-    assert "the methods are 6 of 2000 rows apart" in sentences(gathered)[1]
+    assert gathered.tables()["claims-verdicts-satimage"][0]["On the paper's data"] == "holds*"
+    assert "within the noise of the test rows" in sentences(gathered)[0]
+    assert "the methods are 6 of 2000 rows apart" in str(sentences(gathered, "verdicts"))
 
 
 def test_the_svms_lead_is_traced_to_the_method_that_differs_from_the_paper(gathered):
@@ -162,26 +212,26 @@ def test_the_svms_lead_is_traced_to_the_method_that_differs_from_the_paper(gathe
         gathered.fit("covering", dataset, "scm", scm + NOISE)
         gathered.fit("covering", dataset, "svm", svm + NOISE)
         gathered.about(dataset, published=dataset)
-    (said,) = [said for said in sentences(gathered) if said.startswith("Why SCM trails")]
-    assert "on 2 of 2 tables, while our SVM beats the paper's beyond that range on heart." in said
+    (said,) = [s for s in sentences(gathered, "verdicts") if s.startswith("Why SCM trails")]
+    assert "on 2 of 2 tables, while our SVM beats the paper's in every run on heart." in said
 
 
 def test_a_test_that_the_papers_figure_fails_is_named_with_the_row_solver(gathered):
     gathered.fit("hierarchy", "wipo-d", "F1", 9, final_fit_seconds=1 + NOISE, row_solver=0)
     gathered.fit("hierarchy", "wipo-d", "H1", 9, final_fit_seconds=1 - NOISE, row_solver=1)
     gathered.about("wipo-d", published="D")
-    said = " ".join(sentences(gathered))
-    assert "twice the time (our reading)” (it passes on 4 of 8 sections)" in said
+    said = " ".join(sentences(gathered, "verdicts"))
+    assert "twice the time: the paper's own figures fail this test on 4 of 8 sections" in said
     assert "On wipo-d, fits of H1 ran on our row solver" in said
 
 
-def test_no_other_data_repeat_the_claim_without_bupa_and_glass(gathered):
+def test_no_other_data_repeat_the_test_without_bupa_and_glass(gathered):
     for dataset in "abc":
         gathered.learner("machines", dataset, "svm")
         gathered.learner("machines", dataset, "scm")
     gathered.run["experiments"]["machines"]["section"] = "wider"
     tables = gathered.tables()
-    assert sum("about as accurate" in row["Claim"] for row in tables["claims-verdicts"]) == 1
+    assert sum("about as accurate" in row["Test"] for row in tables["claims-tests"]) == 1
     assert [row["Data set"] for row in tables["machines-errors"]] == list("abc")
 
 
@@ -198,11 +248,11 @@ def test_a_preview_stands_beside_the_shipped_reference(new_gathered, tmp_path, m
             shutil.copy(paper.write() / name, home)
     monkeypatch.setattr(files, "SHIPPED", tmp_path)
     build(quick.write(), tmp_path / "quick")
-    row = verdicts(tmp_path / "quick")["A kernel per class beats a shared one"]
-    assert (row["Verdict"], row["Reference: replicates"]) == ("does not hold", "holds")
+    row = verdicts(tmp_path / "quick", "satimage")["A kernel per class beats a shared one"]
+    assert (row["On this preview"], row["On other data"]) == ("does not hold", "holds")
     page = (tmp_path / "quick/README.md").read_text("utf-8")
     assert "This is a preview" in page
-    assert "contradicts the reference, which is the one to trust, on “A kernel per class" in page
+    assert "contradicts the reference, which is the one to trust, on: a kernel per class" in page
 
 
 def test_the_test_rows_never_narrow_the_interval_of_two_repeats(gathered):
@@ -210,5 +260,16 @@ def test_the_test_rows_never_narrow_the_interval_of_two_repeats(gathered):
     for method, wrong in (("mc-sep", [rows < 150, rows < 154]), ("mc-tied", [rows < 170] * 2)):
         error = gathered.predictions("satimage", "d", method, ~np.array(wrong), [rows] * 2)
         gathered.fit("satimage", "d", method, error)
-    row = claim(gathered, "A kernel per class")
+    row = one_test(gathered, "A kernel per class")
     assert (row["95% interval"], row["With test rows"]) == ("−2.17 to +0.37", "−2.23 to +0.43")
+
+
+def test_quotation_marks_hold_only_the_papers_titles(gathered):
+    for section, methods in (("covering", "svm scm scm-pb"), ("hierarchy", "F1 H1 H1-v1")):
+        for method in methods.split():
+            gathered.learner(section, "d", method)
+            gathered.run["methods"][method] |= {"title": f"{method}, at length", "notes": ["Odd."]}
+    assert re.findall("“(.*?)”", to_markdown(gathered.document())) == [
+        "A PAC-Bayes approach to the Set Covering Machine",
+        "Cross-Validation Optimization for Large Scale Hierarchical Classification Kernel Methods",
+    ]

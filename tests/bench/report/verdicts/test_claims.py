@@ -24,10 +24,12 @@ def roles(experiment, part):
 @pytest.mark.parametrize("suite", ["quick", "paper"])
 def test_each_claim_is_run_on_the_papers_data(topic, suite):
     names = experiments_of(CONFIG, suite)
-    (home,) = [name for name in names if CONFIG["experiments"][name]["section"] == topic.section]
-    lacking = {m for claim in topic.claims for m in claim.methods} - roles(home, "methods")
-    assert lacking <= ({"logistic"} if suite == "quick" else set())
-    assert {d for claim in topic.claims for d in claim.without} <= roles(home, "datasets")
+    homes = [name for name in names if CONFIG["experiments"][name]["section"] == topic.section]
+    assert homes
+    for home in homes:
+        lacking = {m for claim in topic.claims for m in claim.methods} - roles(home, "methods")
+        assert lacking <= ({"logistic"} if suite == "quick" else set())
+        assert {d for claim in topic.claims for d in claim.without} <= roles(home, "datasets")
 
 
 @each_topic
@@ -52,8 +54,16 @@ def test_a_test_that_a_papers_own_figure_fails_is_marked_as_our_reading(topic):
         assert np.isnan(value) or claim.is_met(value) or claim.reading, claim.title
 
 
-def test_the_reference_answers_both_questions_of_every_claim():
-    file = SHIPPED / "reports/reference/paper/tables/claims-verdicts.csv"
+@each_topic
+def test_the_parts_of_a_claim_are_all_the_papers_or_all_ours(topic):
+    assert len({(claim.text, claim.reading) for claim in topic.claims}) == len(topic.wholes)
+
+
+@each_topic
+def test_the_reference_answers_every_claim_at_home_and_on_other_data(topic):
+    file = SHIPPED / f"reports/reference/paper/tables/claims-verdicts-{topic.section}.csv"
     rows = list(csv.DictReader(file.read_text("utf-8").splitlines()))
-    assert [row["Claim"] for row in rows] == [c.title for t in topics() for c in t.claims]
-    assert "not tested" not in {row[key] for row in rows for key in ("Replicates", "Generalises")}
+    assert [row["Claim"] for row in rows] == [claim.text for claim in topic.wholes]
+    grounds = [column for column in rows[0] if column.startswith("On ")]
+    assert len(grounds) == (3 if topic.section == "hierarchy" else 2)
+    assert "not tested" not in {row[ground] for row in rows for ground in grounds}

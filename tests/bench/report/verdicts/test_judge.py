@@ -8,7 +8,7 @@ import pytest
 
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.verdicts.claims import Claim
-from coverleaf.bench.report.verdicts.compatible import usual_range
+from coverleaf.bench.report.verdicts.compatible import usual_interval
 from coverleaf.bench.report.verdicts.judge import generalise, replicate
 
 ABOUT_EQUAL = Claim("", "", ("a", "error"), [("b", "error")], above=-2, below=2)
@@ -79,8 +79,10 @@ def test_the_repeats_that_would_settle_a_claim():
     errors = experiment.scores["d0", "a"]["error"]
     for repeat in errors:
         errors[repeat] += -0.5 + (-1) ** repeat * 3 * 0.9**0.5  # a standard deviation of 3
-    needed = int(replicate(experiment, LOWER).remedy("repeat").split()[1])
-    assert needed == pytest.approx((1.98 * 3 / 0.5) ** 2, rel=0.08)
+    assert replicate(experiment, LOWER).remedy("repeat") == "too near its margin to settle"
+    for repeat in errors:  # a mean of −1.25 needs about (2 · 3 / 1.25)² = 23 repeats
+        errors[repeat] -= 0.75
+    assert replicate(experiment, LOWER).remedy("repeat").startswith("3 times as many repeats")
 
 
 def test_two_equal_runs_decide_nothing():
@@ -101,7 +103,7 @@ def test_a_true_number_is_compatible_95_times_in_100(runs, averaged, law):
     draw = getattr(np.random.default_rng(0), law)
     inside = []
     for _ in range(1500):
-        low, high = usual_range(20 + draw(size=runs), averaged)
+        low, high = usual_interval(20 + draw(size=runs), averaged)
         inside.append(low <= 20 + draw(size=averaged).mean() <= high)
     assert np.mean(inside) == pytest.approx(0.95, abs=0.017)
 

@@ -5,7 +5,7 @@ from dataclasses import fields
 import pytest
 
 from coverleaf.bench.workflow import launch
-from coverleaf.bench.workflow.planning.config import SCHEMA, check, experiments_of
+from coverleaf.bench.workflow.planning.config import SCHEMA, check, experiments_of, members
 from coverleaf.bench.workflow.planning.plan import Plan
 from coverleaf.config import load, read
 from coverleaf.errors import InputError
@@ -83,7 +83,7 @@ def test_every_shipped_entry_is_reached():
     assert in_suites == set(config["experiments"])
     used = {"datasets": set(), "methods": {"kernel-logistic", "flat", "logistic", "hiclass"}}
     for part, names in used.items():  # those four methods are for `fit` and `compare`
-        names.update(*(entry.get(part, ()) for entry in config["experiments"].values()))
+        names.update(*(members(config, name, part) for name in config["experiments"]))
         assert names == set(config[part])
     assert all(name in str(config["datasets"]) for name in config["downloads"])
 

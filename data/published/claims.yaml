@@ -1,7 +1,7 @@
 # The papers' claims, and when each holds. README.md explains the keys; the margins are ours.
 
 - paper: Set Covering Machine (2005)
-  subject: its UCI tables
+  subject: UCI tables
   section: covering
   suite: generalise
   wider: [machines]
@@ -93,7 +93,7 @@
     rival cannot be rerun, so we can only set H1 against today's tuned peers, below.
   caveat: The paper's patents need registration. Unless they are given, stand-ins carry these verdicts.
   claims:
-    - text: &helps The hierarchy helps with near misses
+    - text: &helps The hierarchy makes mistakes milder
       place: Table 1
       part: taxo loss
       contrast: taxo loss, H1 − F1,
@@ -190,7 +190,7 @@
       ratio: true
       below: 0.1
     - <<: *as-good
-      text: &tenth-ours At our settings, H1 beats them in a tenth of their time
+      text: &tenth-ours At our settings, H1 beats today's peers in a tenth of their time
       settings: Our settings
       contrast: taxo loss, H1-ours − the best tuned peer,
       first: [H1-ours, taxo]

@@ -119,12 +119,15 @@ def _first_screen(openings: list[Opening], stem: str) -> list[Section]:
 
 def _beside_the_papers(experiments: list[Experiment]) -> list[Section]:
     """The open sections on the papers' experiments: each one's tables, and then all their grids."""
-    sections, searched = [], []
+    sections, searched, said = [], [], set[str]()
     for e in experiments:
         blocks = choices.effects(e, experiments) if e.section == "choices" else []
         if e.section in _BESIDE_THE_PAPER:
             blocks = _BESIDE_THE_PAPER[e.section](e)
-            searched += _stemmed(e.name, grids.figures(e, f"{e.title}. "))
+            if e.section in said:  # its opening words stand above
+                del blocks[0]
+            said.add(e.section)
+            searched += _stemmed(e.name, grids.figures(e, f"{e.title}: "))
         sections.append(Section(f"{e.name}-results", e.title, _stemmed(e.name, blocks)))
     return [*sections, Section("grids", "The grids", grids.introduced(searched))]
 

@@ -57,7 +57,9 @@ def _printed(key: str, method: str, metric: str) -> TableCell | str:
     if math.isnan(value):
         return TableCell("n/a", {" note": "not available"})
     if spread is None or math.isnan(spread):
-        return number(value, 2) if "taxo" in metric else TableCell(f"{value:g}", {"": value})
+        is_score = metric.startswith(("taxo", "pacc", "prec", "accuracy"))
+        places = 2 if "taxo" in metric else 1
+        return number(value, places) if is_score else TableCell(f"{value:g}", {"": value})
     return TableCell(f"{value:.2f} ± {spread:.2f}", {"": value, " spread": spread})
 
 

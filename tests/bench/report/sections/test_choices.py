@@ -8,10 +8,10 @@ CLAIM = "SCM is about as accurate as the SVM"
 
 @pytest.fixture
 def varied(gathered):
-    """On two tables SCM errs 4 points more than the SVM, and in later repeats far more."""
+    """On two tables SCM errs 4 points more than the SVM, and in later repeats 5."""
     for dataset in ("heart", "credit"):
         gathered.fit("covering", dataset, "svm", [10] * 8)
-        gathered.fit("covering", dataset, "scm", [*(14 + NOISE), 90, 90, 90], balls=2)
+        gathered.fit("covering", dataset, "scm", [*(14 + NOISE), 15, 15, 15], balls=2)
         gathered.about(dataset, published=dataset)
         gathered.fit("choices", dataset, "weak-svm", [13] * 5)
     for method, error in (("svm", 20), ("scm", 26)):

@@ -44,7 +44,7 @@ def test_our_reading_follows_the_results_and_comes_after_the_papers_claims(
     theirs, heading, ours = blocks(gathered, "findings")
     assert "as accurate" not in str(theirs)
     assert heading.startswith("Our own readings")
-    assert re.fullmatch(f"SCM is about .*: (is )?{verdict} on the paper's data.", ours.items[0])
+    assert re.fullmatch(f"SCM is .*: this (is )?{verdict} on the paper's data.", ours.items[0])
 
 
 def test_a_renamed_method_is_named_beside_the_verdicts(gathered):
@@ -62,7 +62,7 @@ def test_a_claim_about_each_data_set_fails_with_one(gathered):
     row = one_test(gathered, "SCM is far sparser")
     assert (row["Outcome"], row["Our estimate"]) == ("does not hold", "0.4")
     assert row["From"].startswith("heart, the least favourable of 2")
-    assert "fails: SCM is far sparser than the SVM" in sentences(gathered)[0]
+    assert "not hold that SCM is far sparser than the SVM: scm's balls" in sentences(gathered)[0]
 
 
 def test_doubtful_and_added_data_sets_are_kept_apart(gathered):
@@ -108,7 +108,7 @@ def test_the_time_is_given_at_the_papers_settings_and_at_ours(gathered):
     (row,) = gathered.tables()["claims-times"]
     assert row["The paper's settings: time"].startswith("0.5 (")
     assert row["Our settings: time"].startswith("0.05 (")
-    assert "time is 0.50 and 0.05 on other data." in sentences(gathered)[-1]
+    assert "is 0.50 and 0.05 on other data." in sentences(gathered)[-1]
 
 
 def test_a_ratio_with_an_unconverged_fit(gathered):
@@ -169,7 +169,7 @@ def test_other_corpora_are_never_taken_for_the_papers_data(gathered):
         gathered.fit("corpora", corpus, "F1", 9, pacc=70)
         gathered.fit("corpora", corpus, "H1", 9, pacc=70 + gain)
     gathered.run["experiments"]["corpora"]["section"] = "hierarchy"
-    (row,) = [r for r in gathered.tables()["claims-tests"] if "misses: parent" in r["Test"]]
+    (row,) = [r for r in gathered.tables()["claims-tests"] if "milder: parent" in r["Test"]]
     assert (row["On"], row["Outcome"]) == ("4 other corpora", "holds")
 
 
@@ -203,7 +203,7 @@ def test_a_lead_of_a_few_rows_is_undecided_with_the_noise_of_the_rows(gathered):
         gathered.fit("satimage", "d", method, error, train_rows=4435, test_rows=2000)
     gathered.about("d", published="satimage", fixed_test=True)
     assert gathered.tables()["claims-verdicts-satimage"][0]["On the paper's data"] == "holds*"
-    assert "within the noise of the test rows" in sentences(gathered)[0]
+    assert "1 by less than the noise of the test rows" in sentences(gathered)[0]
     assert "the methods are 6 of 2000 rows apart" in str(sentences(gathered, "verdicts"))
 
 

@@ -82,7 +82,7 @@ def test_the_repeats_that_would_settle_a_claim():
     assert replicate(experiment, LOWER).remedy("repeat") == "too near its margin to settle"
     for repeat in errors:  # a mean of −1.25 needs about (2 · 3 / 1.25)² = 23 repeats
         errors[repeat] -= 0.75
-    assert replicate(experiment, LOWER).remedy("repeat").startswith("3 times as many repeats")
+    assert replicate(experiment, LOWER).remedy("repeat").startswith("three times as many")
 
 
 def test_two_equal_runs_decide_nothing():

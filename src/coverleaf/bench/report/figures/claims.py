@@ -81,6 +81,8 @@ def estimates(answer: Answer) -> list[Block]:
         f"{answer.topic.paper}: every test on {answer.topic.subject}. Each row has its own scale, "
         "centred on the margin that is printed to its left; ratios are on a log scale."
     )
+    if has_rows:
+        caption += " A test with * is undecided once the noise of the test rows is counted."
     return picture(
         f"tests-{answer.topic.section}",
         caption,

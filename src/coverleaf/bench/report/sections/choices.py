@@ -1,17 +1,17 @@
 """What the 2005 paper leaves open: how each other reading moves the errors and the sizes."""
 
-import math
-from statistics import fmean
-
 from matplotlib.axes import Axes
 
-from coverleaf.bench.report import published
 from coverleaf.bench.report.figures.looks import PAPER, look
-from coverleaf.bench.report.intervals import SampleMean, average, over_units
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.tables import SPREAD, scores
 from coverleaf.bench.report.verdicts import bound
-from coverleaf.bench.report.verdicts.choices import USUAL, under_each_choice
+from coverleaf.bench.report.verdicts.choices import (
+    USUAL,
+    mean_over_tables,
+    papers_mean,
+    under_each_choice,
+)
 from coverleaf.pages.canvas import name_rows, picture
 from coverleaf.pages.document import Block, TableRow, table
 from coverleaf.pages.numbers import INTERVAL, counted, number
@@ -25,17 +25,6 @@ _PANELS = {
 _PAPERS = "The paper's single split"
 
 
-def _ours(experiment: Experiment, method: str, metric: str) -> SampleMean:
-    """The mean over the paper's tables."""
-    datasets = published.tested_datasets(experiment)
-    return average([over_units(experiment.values(d, method, metric).values()) for d in datasets])
-
-
-def _theirs(experiment: Experiment, method: str, metric: str) -> float:
-    datasets = published.tested_datasets(experiment)
-    return fmean(published.figure(experiment, d, method, metric) or math.nan for d in datasets)
-
-
 def _figure(experiments: dict[str, Experiment]) -> list[Block]:
     usual = experiments[USUAL]
 
@@ -43,11 +32,11 @@ def _figure(experiments: dict[str, Experiment]) -> list[Block]:
         metric, methods = _PANELS[panel]
         for place, method in enumerate(methods):
             style, shift = look(usual, method), 0.22 * (place - (len(methods) - 1) / 2)
-            before = _ours(usual, method, metric).value
+            before = mean_over_tables(usual, method, metric).value
             axes.axvline(before, color=style["color"], linewidth=0.6, alpha=0.6)
-            axes.plot(_theirs(usual, method, metric), shift, color=style["color"], **PAPER)
+            axes.plot(papers_mean(usual, method, metric), shift, color=style["color"], **PAPER)
             for row, (title, experiment) in enumerate(experiments.items(), start=1):
-                mean = _ours(experiment, method, metric)
+                mean = mean_over_tables(experiment, method, metric)
                 if title == USUAL or mean.value != before:
                     bars = axes.errorbar(mean.value, row + shift, xerr=mean.half, **style)
                     bars.lines[0].set(gid=usual.method_titles[method], linestyle="")
@@ -68,10 +57,11 @@ def _table(experiments: dict[str, Experiment]) -> list[Block]:
         for panel, (metric, methods) in _PANELS.items()
         for method in methods
     }
-    papers = {title: number(_theirs(usual, *side), 1) for title, side in columns.items()}
+    papers = {title: number(papers_mean(usual, *side), 1) for title, side in columns.items()}
     records: list[TableRow] = [{"Choice": _PAPERS, **papers}]
     for choice, experiment in experiments.items():
-        record = {title: number(_ours(experiment, *s).value, 1) for title, s in columns.items()}
+        means = {title: mean_over_tables(experiment, *side) for title, side in columns.items()}
+        record = {title: number(mean.value, 1) for title, mean in means.items()}
         if trade_off := bound.trade_off([experiment]):
             for name in (bound.MARGIN, bound.BOTH):
                 record[f"Least bound: {name}"] = number(trade_off.shares[name].value, 0)

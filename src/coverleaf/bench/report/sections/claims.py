@@ -3,10 +3,11 @@
 from coverleaf.bench.report.figures.claims import estimates
 from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.verdicts.answers import PREVIEW, REFERENCE, Answer, Ground
+from coverleaf.bench.report.verdicts.choices import turned
 from coverleaf.bench.report.verdicts.claims import Claim
 from coverleaf.bench.report.verdicts.finding import Finding, toned
 from coverleaf.bench.report.verdicts.remarks import remarks
-from coverleaf.bench.report.verdicts.sentences import sentences, turns
+from coverleaf.bench.report.verdicts.sentences import sentences
 from coverleaf.pages.document import Block, Bullets, TableCell, TableRow, as_cell, table
 from coverleaf.pages.numbers import INTERVAL
 
@@ -45,7 +46,7 @@ def _verdict(ground: Ground, claim: Claim) -> TableCell:
 
 
 def _verdict_table(answer: Answer) -> list[Block]:
-    changes, records = turns(answer), []
+    changes, records = turned(answer), []
     for claim in answer.topic.wholes:
         record: TableRow = {"Claim": claim.text, "Whose": claim.whose, "Place": claim.place}
         record |= {f"On {ground.title}": _verdict(ground, claim) for ground in answer.grounds}
@@ -73,17 +74,18 @@ def _times(answer: Answer) -> list[Block]:
         f"H1 against today's tuned peers, with {INTERVAL}s: its taxo loss less the best peer's, "
         "and its CPU time as a share of the fastest peer's, all tuning included. Our settings are "
         "those of coverleaf fit: a looser tolerance, an earlier stop, at most 3000 held-out rows, "
-        "and calibration. They save most on large tables, which the speed suite times."
+        "and calibration. They are meant for large tables, which the suite speed times. On small "
+        "ones, calibration can cost more than they save."
     )
     return table("times", caption, records, grouped=True)
 
 
 def _sources(answers: list[Answer], suite: str) -> str:
     grounds = [ground for answer in answers for ground in answer.grounds]
-    borrowed = {g.source: 0 for g in grounds if g.experiments[0].run["suite"] != suite}
+    borrowed = dict.fromkeys(g.source for g in grounds if g.experiments[0].run["suite"] != suite)
     said = ""
     if borrowed:
-        said += f" Some come from reference runs that ship with Coverleaf: {'; '.join(borrowed)}."
+        said += f" Some verdicts come from runs that ship with Coverleaf: {'; '.join(borrowed)}."
     for name in dict.fromkeys(a.topic.suite for a in answers if not a.on("wider", "preview")):
         said += f" To see what generalises, give coverleaf run {name}."
     return said

@@ -63,7 +63,8 @@ def _figure(experiment: Experiment, method: str, heading: str) -> list[Block]:
             groups.setdefault(tuple(view.axes), {})[title] = view
     blocks = []
     for axes, group in groups.items():
-        caption, first = heading + _caption(experiment, method, group), next(iter(group.values()))
+        caption, first = _caption(experiment, method, group), next(iter(group.values()))
+        caption = f"{heading}the {caption}" if heading else f"The {caption}"
         is_alike = all(view.axes == first.axes for view in group.values())
         if len(axes) == 2 and len(group) > _MOST_ROWS and is_alike:
             group = {f"Mean of {len(group)} data sets": GridView.pooled(list(group.values()))}
@@ -75,7 +76,7 @@ def _caption(experiment: Experiment, method: str, views: dict[str, GridView]) ->
     first = next(iter(views.values()))
     repeats = {metric: int(np.nanmax(count)) for metric, count in first.repeats.items()}
     over = listed([label_of(name) for name in first.axes])
-    text = f"The grid of {experiment.method_titles.quoted(method)}, over {over}"
+    text = f"grid of {experiment.method_titles.quoted(method)}, over {over}"
     text += f": means of {counted(repeats['chosen'], 'repeat')}"
     if repeats.get("error", repeats["chosen"]) < repeats["chosen"]:
         bound = first.bound()

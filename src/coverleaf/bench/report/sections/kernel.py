@@ -23,6 +23,10 @@ TREE_KEY: list[Block] = [
         ]
     ),
 ]
+_STAND_IN = (
+    "These data only stand in for the paper's, so the differences between methods can be compared "
+    "with its own, and the levels cannot:"
+)
 _COMPARED = ["accuracy", "prec", "taxo", "pacc"]
 # The paper's tables on patents: a caption, the methods, and the metric of each group of columns.
 _TABLES = {
@@ -82,9 +86,7 @@ def hierarchy_beside_the_paper(experiment: Experiment) -> list[Block]:
     ]
     unlike = [d for d in experiment.datasets if published.stand_in(experiment, d)]
     if notes := dict.fromkeys(n for d in unlike for n in experiment.about(d).get("notes", ())):
-        blocks += ["What differs from the paper's data:", Bullets(list(notes))]
-    if unlike:
-        blocks.append("On a stand-in, compare the differences between methods, and not the levels.")
+        blocks += [_STAND_IN, Bullets(list(notes))]
     tables = [block for name in _TABLES for block in _like_the_paper(experiment, name)]
     return [*blocks, *tables, *gains_of_the_hierarchy(experiment, _COMPARED)]
 

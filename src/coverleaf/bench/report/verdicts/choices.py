@@ -1,8 +1,13 @@
 """An experiment as it would be under each other reading of what its paper leaves open."""
 
+import math
+from statistics import fmean
+
+from coverleaf.bench.report import published
+from coverleaf.bench.report.intervals import SampleMean, average, over_units
 from coverleaf.bench.report.run import Experiment, Scores
-from coverleaf.bench.report.verdicts.answers import at_home
-from coverleaf.bench.report.verdicts.claims import UNTESTED, Topic
+from coverleaf.bench.report.verdicts.answers import Answer, at_home
+from coverleaf.bench.report.verdicts.claims import UNTESTED
 
 USUAL = "Our usual choices"
 
@@ -34,15 +39,30 @@ def under_each_choice(home: Experiment, varied: Experiment) -> dict[str, Experim
     return {title: Experiment(home.name, home.run, s, {}) for title, s in scores.items() if s}
 
 
-def turned(topic: Topic, experiments: dict[str, Experiment]) -> dict[str, dict[str, str]]:
+def turned(answer: Answer) -> dict[str, dict[str, str]]:
     """For each claim whose verdict turns on a choice, its verdict under each choice that turns it.
 
-    The usual choices are judged on the same repeats, so that fewer repeats turn nothing.
+    The choices have fewer repeats. A verdict that the usual ones get on those too turns nothing.
     """
-    grounds = {title: at_home(topic, experiment) for title, experiment in experiments.items()}
     changes: dict[str, dict[str, str]] = {}
-    for claim in topic.wholes:
+    grounds = {title: at_home(answer.topic, e) for title, e in of_answer(answer).items()}
+    for claim in answer.topic.wholes:
         for title, ground in grounds.items():
-            if ground.verdict(claim) not in (grounds[USUAL].verdict(claim), UNTESTED):
+            usual = answer.on("home")[0].verdict(claim), grounds[USUAL].verdict(claim), UNTESTED
+            if ground.verdict(claim) not in usual:
                 changes.setdefault(claim.text, {})[title] = ground.verdict(claim)
     return changes
+
+
+def of_answer(answer: Answer) -> dict[str, Experiment]:
+    return under_each_choice(answer.homes[0], answer.choices) if answer.choices else {}
+
+
+def mean_over_tables(experiment: Experiment, method: str, metric: str) -> SampleMean:
+    datasets = published.tested_datasets(experiment)
+    return average([over_units(experiment.values(d, method, metric).values()) for d in datasets])
+
+
+def papers_mean(experiment: Experiment, method: str, metric: str) -> float:
+    datasets = published.tested_datasets(experiment)
+    return fmean(published.figure(experiment, d, method, metric) or math.nan for d in datasets)

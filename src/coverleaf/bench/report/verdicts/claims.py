@@ -58,13 +58,15 @@ class Claim:
         return "ours" if self.reading else "the paper's"
 
     @property
-    def condition(self) -> str:
+    def limit(self) -> str:
         if self.above == -self.below:
-            limit = f"within ±{self.below:g}"
-        else:
-            limit = f"below {self.below:g}" if self.above == -math.inf else f"above {self.above:g}"
+            return f"within ±{self.below:g}"
+        return f"below {self.below:g}" if self.above == -math.inf else f"above {self.above:g}"
+
+    @property
+    def condition(self) -> str:
         scale = " as a percentage of their mean," if self.relative else ""
-        return f"{self.contrast}{scale} is {limit}{' on each data set' if self.each else ''}"
+        return f"{self.contrast}{scale} is {self.limit}{' on each data set' if self.each else ''}"
 
 
 def of_all_parts(verdicts: Collection[str]) -> str:

@@ -83,7 +83,7 @@ def tally(experiments: list[Experiment]) -> list[str]:
     if not every:
         return []
     names = {comparison.interval_name for comparison in every}
-    name = names.pop() if len(names) == 1 else f"our {LEVEL:.0%} prediction intervals"
+    name = names.pop() if len(names) == 1 else f"{LEVEL:.0%} prediction intervals"
     return [
         f"Of {counted(len(every), 'published result')}, {sum(c.is_in_range for c in every)} lie in "
         f"our runs' range, and {sum(c.is_compatible for c in every)} in {name}."

@@ -59,10 +59,10 @@ class Finding:
         if math.isnan(self.figures[1]):
             return f"it needs more {unit}s"
         # A mean so near the margin that it needs more than this is too unsure to count on.
-        for times in (2, 3, 5):
+        for times, word in ((2, "twice"), (3, "three times"), (5, "five times")):
             parts = tuple((v / times, (df + 1) * times - 1) for v, df in self.estimate.parts)
             if replace(self, estimate=replace(self.estimate, parts=parts)).verdict != UNDECIDED:
-                return f"{times} times as many {unit}s might settle it"
+                return f"{word} as many {unit}s might settle it"
         return "too near its margin to settle"
 
     def cells(self) -> TableRow:

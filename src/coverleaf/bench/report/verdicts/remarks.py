@@ -5,8 +5,9 @@ import math
 from coverleaf.bench.report import published
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.verdicts import judge
-from coverleaf.bench.report.verdicts.answers import Answer, Ground
-from coverleaf.bench.report.verdicts.claims import UNTESTED, Claim
+from coverleaf.bench.report.verdicts.answers import Answer, Ground, at_home
+from coverleaf.bench.report.verdicts.choices import USUAL, of_answer
+from coverleaf.bench.report.verdicts.claims import UNDECIDED, UNTESTED, Claim
 from coverleaf.bench.report.verdicts.compatible import why_scm_trails
 from coverleaf.pages.numbers import counted, listed, written
 
@@ -16,7 +17,9 @@ def remarks(answer: Answer) -> list[str]:
     said = [remark for ground in answer.grounds for remark in _untested(ground)]
     said += [remark for ground in answer.on("home") for remark in _rows_apart(ground)]
     said += [remark for home in answer.homes for remark in why_scm_trails(home)]
-    said += [remark for claim in answer.topic.claims for remark in _papers_misses(claim)]
+    readings = [claim for claim in answer.topic.claims if claim.reading]
+    said += [remark for claim in readings for remark in _papers_misses(claim)]
+    said += _fewer_repeats(answer)
     return [*said, *filter(None, [answer.topic.caveat]), *_row_solver(experiments)]
 
 
@@ -36,6 +39,19 @@ def _rows_apart(ground: Ground) -> list[str]:
             lead = written(abs(finding.estimate.value) * rows / 100, 0)
             said.append(f"{finding.claim.title}: the methods are {lead} of {rows:.0f} rows apart.")
     return said
+
+
+def _fewer_repeats(answer: Answer) -> list[str]:
+    """The claims that the experiment on open choices is too short to settle."""
+    if not (experiments := of_answer(answer)):
+        return []
+    short, whole = at_home(answer.topic, experiments[USUAL]), answer.on("home")[0]
+    return [
+        f"{claim.text}: on the few splits on which other choices were tried, even the usual ones "
+        "leave this undecided, so that experiment could miss a choice that turns it."
+        for claim in answer.topic.wholes
+        if short.verdict(claim) == UNDECIDED != whole.verdict(claim)
+    ]
 
 
 def _papers_misses(claim: Claim) -> list[str]:

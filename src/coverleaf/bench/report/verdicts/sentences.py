@@ -4,19 +4,18 @@ from itertools import groupby
 
 from coverleaf.bench.report.verdicts import bound, compatible
 from coverleaf.bench.report.verdicts.answers import Answer, Ground
-from coverleaf.bench.report.verdicts.choices import turned, under_each_choice
+from coverleaf.bench.report.verdicts.choices import (
+    USUAL,
+    mean_over_tables,
+    of_answer,
+    papers_mean,
+    turned,
+)
 from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED, Claim
-from coverleaf.pages.document import Block, Bullets
-from coverleaf.pages.numbers import counted, listed, written
+from coverleaf.pages.document import Block, Bullets, as_cell
+from coverleaf.pages.numbers import INTERVAL, counted, listed, written
 
 _VERBS = {HOLDS: "holds", FAILS: "does not hold", UNDECIDED: "is undecided"}
-
-
-def turns(answer: Answer) -> dict[str, dict[str, str]]:
-    """The verdicts that turn on what the paper leaves open, as `turned` gives them."""
-    if answer.choices is None:
-        return {}
-    return turned(answer.topic, under_each_choice(answer.homes[0], answer.choices))
 
 
 def _trade_off(answer: Answer) -> list[str]:
@@ -24,7 +23,8 @@ def _trade_off(answer: Answer) -> list[str]:
         return []
     margin = (
         f"Does the bound reward a margin? Its least value has one in {near.in_words(bound.MARGIN)} "
-        f"of fits, on the {counted(near.tables, 'table')} where some machine beats the empty one."
+        f"of fits, on the {counted(near.tables, 'table')} where a machine usually beats the "
+        "empty one."
     )
     both = (
         "Does it give up sparsity for that margin? It has a margin and more than one ball in "
@@ -37,20 +37,35 @@ def _trade_off(answer: Answer) -> list[str]:
     return [margin, f"{both} We chose these measures after looking, so they get no verdict."]
 
 
+def _shortfall(ground: Ground, claim: Claim) -> str:
+    """The tests by which a claim fails, each with its estimate and what it had to be."""
+    said = []
+    for finding in (f for f in ground.parts(claim) if f.verdict == FAILS):
+        cells = finding.cells()
+        value, interval = (as_cell(cells[name]).text for name in ("Our estimate", INTERVAL))
+        said.append(f"{finding.claim.contrast} is {value} ({interval}), not {finding.claim.limit}")
+    return "; ".join(said)
+
+
 def _tally(ground: Ground, claims: list[Claim]) -> str:
     """How many claims hold on this ground. The others that were tested are named."""
-    verdicts = {claim.text: ground.verdict(claim) for claim in claims}
-    holding = sum(verdict == HOLDS for verdict in verdicts.values())
-    said = f"On {ground.title}, {holding} of {len(claims)} {'holds' if holding == 1 else 'hold'}"
-    asides = []
-    for verdict in (FAILS, UNDECIDED):
-        if named := [_within(text) for text in verdicts if verdicts[text] == verdict]:
-            asides.append(f"{'fails' if verdict == FAILS else verdict}: {'; '.join(named)}")
-    if untested := sum(verdict == UNTESTED for verdict in verdicts.values()):
-        asides.append(f"{untested} not tested")
-    if weak := sum(ground.verdict(c, with_rows=True) != HOLDS == verdicts[c.text] for c in claims):
-        asides.append(f"{weak} of them within the noise of the test rows")
-    return f"{said} ({'; '.join(asides)})." if asides else f"{said}."
+    by_verdict: dict[str, list[Claim]] = {HOLDS: [], FAILS: [], UNDECIDED: [], UNTESTED: []}
+    for claim in claims:
+        by_verdict[ground.verdict(claim)].append(claim)
+    count = len(by_verdict[HOLDS])
+    share = f"all {count}" if count == len(claims) else f"{count} of the {len(claims)}"
+    said = f"On {ground.title}, {share} {'holds' if count == 1 else 'hold'}"
+    if weak := sum(ground.verdict(c, with_rows=True) != HOLDS for c in by_verdict[HOLDS]):
+        said += f", though {weak} by less than the noise of the test rows"
+    if untested := len(by_verdict[UNTESTED]):
+        said += f", with {untested} not tested"
+    said += "."
+    for claim in by_verdict[FAILS]:
+        said += f" It does not hold that {_within(claim.text)}: {_shortfall(ground, claim)}."
+    if by_verdict[UNDECIDED]:
+        open_questions = listed([f"whether {_within(c.text)}" for c in by_verdict[UNDECIDED]])
+        said += f" It is undecided {open_questions}."
+    return said
 
 
 def _within(sentence: str) -> str:
@@ -69,18 +84,35 @@ def _turning(text: str, changes: dict[str, dict[str, str]]) -> str:
 def _claims(answer: Answer, changes: dict[str, dict[str, str]]) -> list[str]:
     claims = [claim for claim in answer.topic.wholes if not claim.reading]
     grounds = answer.on("home", "wider") or answer.grounds
-    said = f"The paper's claims on {answer.topic.subject}: "
-    said += "; ".join(_within(claim.text) for claim in claims)
-    items = [f"{said}. {' '.join(_tally(ground, claims) for ground in grounds)}"]
+    made = listed([f"that {_within(claim.text)}" for claim in claims])
+    tallies = " ".join(_tally(ground, claims) for ground in grounds)
+    items = [f"Of {answer.topic.subject}, the paper claims {made}. {tallies}"]
     return items + [f"{c.text}.{_turning(c.text, changes)}" for c in claims if c.text in changes]
+
+
+def _open_choices(answer: Answer, changes: dict[str, dict[str, str]]) -> list[str]:
+    """How far the size of SCM-PB, in which we differ most from the paper, is our own doing."""
+    if len(experiments := of_answer(answer)) < 2:
+        return []
+    sizes = [mean_over_tables(e, "scm-pb", "balls").value for e in experiments.values()]
+    theirs = papers_mean(experiments[USUAL], "scm-pb", "balls")
+    turning = counted(len(changes), "verdict") if changes else "no verdict"
+    said = f"We tried {len(sizes) - 1} other ways to settle what the paper leaves open, which turn "
+    said += f"{turning}."
+    if theirs > 0 and min(sizes) >= 0:
+        span = f"{written(min(sizes), 1)} to {written(max(sizes), 1)}"
+        said += f" They give SCM-PB from {span} balls on average, where the paper has {theirs:.1f}."
+    return [said]
 
 
 def _reading(answer: Answer, claim: Claim, changes: dict[str, dict[str, str]]) -> list[str]:
     grounds: dict[str, list[str]] = {}
     for ground in answer.on("home", "wider") or answer.grounds:
-        grounds.setdefault(ground.verdict(claim), []).append(ground.title)
-    said = [f"{_VERBS[v]} on {listed(titles)}" for v, titles in grounds.items() if v in _VERBS]
-    return [f"{claim.text}: {'; '.join(said)}.{_turning(claim.text, changes)}"] if said else []
+        grounds.setdefault(ground.verdict(claim), []).append(f"on {ground.title}")
+    said = [f"{_VERBS[v]} {listed(titles)}" for v, titles in grounds.items() if v in _VERBS]
+    if not said:
+        return []
+    return [f"{claim.text}: this {', and '.join(said)}.{_turning(claim.text, changes)}"]
 
 
 def _times(answer: Answer) -> list[str]:
@@ -91,7 +123,7 @@ def _times(answer: Answer) -> list[str]:
         if len(times) == 2:
             papers, ours = (written(finding.figures[0], 2) for finding in times)
             said.append(f"{papers} and {ours} on {ground.title}")
-    opening = "At the paper's settings and at ours, H1's share of the fastest tuned peer's time is"
+    opening = "H1's share of the fastest peer's time, at the paper's settings and at ours, is"
     return [f"{opening} {'; '.join(said)}."] if said else []
 
 
@@ -112,8 +144,8 @@ def _preview(answers: list[Answer]) -> list[str]:
 def _on_paper(paper: str, answers: list[Answer]) -> list[Block]:
     theirs, ours = [], []
     for answer in answers:
-        changes = turns(answer)
-        theirs += [*_trade_off(answer), *_claims(answer, changes)]
+        changes = turned(answer)
+        theirs += [*_trade_off(answer), *_claims(answer, changes), *_open_choices(answer, changes)]
         for claim in answer.topic.wholes:
             ours += _reading(answer, claim, changes) if claim.reading else []
         ours += _times(answer)

@@ -95,7 +95,7 @@ def kernels():
         theirs, ours = written(row["In the paper"], 1, signed=True), estimate(row, signed=True)
         yield f"| Patents: points of {title} that the hierarchy gains | {theirs} | {ours} |"
     yield f"On satimage, {held('satimage', HOME)} claims hold"
-    yield f"There {held('hierarchy', 'Brazilian patent titles')} hold"
+    yield f"On patent titles, {held('hierarchy', 'Brazilian patent titles')} hold"
     precision = a_test("about as well: precision", "Brazilian patent titles")
     yield f"gains {estimate(precision)} points of precision"
     times = table("paper", "claims-times")["The paper's settings: time"]
@@ -111,6 +111,10 @@ def text():
     )
     yield f"Over {len(experiment('text', 'text').datasets)} corpora, it is right on {ours:.1f}%"
     yield f"{lead} points more than the best peer"
+    receipts = rows.loc["Till receipts, with their shop and price", "embeddings"]
+    low, high = -receipts[["Accuracy (%): gain high", "Accuracy (%): gain low"]]
+    loss = with_range(receipts["Accuracy (%): peer"] - receipts["Accuracy (%): ours"], low, high)
+    yield f"kernel ridge regression beats our model with embeddings by {loss} points"
 
 
 def rules():

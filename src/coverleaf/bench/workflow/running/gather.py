@@ -36,7 +36,9 @@ def gather(job: GatherJob, folder: Path) -> None:
         record = Record.read(Path(cell.record))
         experiment, dataset, method = (shown[key] for key in _KEYS[:3])
         results += [(experiment, *row) for row in study_rows(record, cell.dataset, dataset)]
-        for grid in grids_of(record):
+        section = run["experiments"][experiment]["section"]
+        # The grids of other choices are never drawn, and would double the file.
+        for grid in [] if section == "choices" else grids_of(record):
             is_void = grid.void or bool(run["datasets"][dataset]["void"])
             grids[experiment, dataset, method].append(replace(grid, void=is_void))
         runs = list(_runs(record, cell.prepared or ""))
@@ -46,7 +48,6 @@ def gather(job: GatherJob, folder: Path) -> None:
             for metric, value in (_scores(run, shown, split, said) | metrics).items():
                 is_void = metric.startswith("bound") and run["datasets"][dataset]["void"]
                 results.append((*key, f"nominal_{metric}" if is_void else metric, value))
-            section = run["experiments"][experiment]["section"]
             if columns := _by_row(section, split, said):
                 test_rows.append(pd.DataFrame(dict(zip(_KEYS, key, strict=True)) | columns))
 

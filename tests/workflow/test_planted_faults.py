@@ -59,7 +59,7 @@ def test_a_hierarchy_that_h1_ignores(monkeypatch):
         return right(self, *args, **options)
 
     monkeypatch.setattr(KernelLogisticCV, "_fit", flat)
-    assert "soc / H1: taxo is" in differences("H1")
+    assert "soc / H1: error is" in differences("H1")
 
 
 @pytest.mark.parametrize("dropped", [0, 1], ids=["as a further row", "in place of another"])

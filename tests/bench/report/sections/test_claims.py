@@ -44,7 +44,8 @@ def test_our_reading_follows_the_results_and_comes_after_the_papers_claims(
     theirs, heading, ours = blocks(gathered, "findings")
     assert "as accurate" not in str(theirs)
     assert heading.startswith("Our own readings")
-    assert re.fullmatch(f"SCM is .*: this (is )?{verdict} on the paper's data.", ours.items[0])
+    verb = verdict.replace("does not hold", "fails")
+    assert re.fullmatch(f"SCM is .*: this (is )?{verb} on the paper's data.", ours.items[0])
 
 
 def test_a_renamed_method_is_named_beside_the_verdicts(gathered):

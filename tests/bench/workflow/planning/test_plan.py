@@ -43,7 +43,7 @@ def package(tmp_path, monkeypatch):
             "kernel",
             "EDIT = 1",
             {"mc-sep", "mc-semi", "mc-tied", "1rest", "F1", "F2", "H1", "H2", "H1-v1"}
-            | {"F1-grid", "mc-tied-grid-quick"},
+            | {"H1-ours", "F1-grid", "mc-tied-grid-quick"},
         ),
         ("kernel", "# a comment", set()),
         ("report", "EDIT = 1", set()),

@@ -127,7 +127,8 @@ def _metrics(view: GridView) -> list[str]:
 def _name_values(axis: Axis, values: list[Any]) -> None:
     """The values stand at equal steps, whatever their sizes."""
     places = range(0, len(values), 1 + max(len(values) - 1, 0) // _MOST_TICKS)
-    labels = [f"{v:.3g}" if isinstance(v, float) else str(v)[:24] for v in values]
+    rounded = [f"{float(f'{v:.3g}'):g}" if isinstance(v, float) else v for v in values]  # no 1e+03
+    labels = [str(value)[:24] for value in rounded]
     is_crowded = isinstance(axis, XAxis) and sum(len(labels[at]) for at in places) > 22
     slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if is_crowded else {}
     axis.set_ticks(places, [labels[at] for at in places], fontsize=7, **slant)

@@ -15,7 +15,7 @@ from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTE
 from coverleaf.pages.document import Block, Bullets, as_cell
 from coverleaf.pages.numbers import INTERVAL, counted, listed, written
 
-_VERBS = {HOLDS: "holds", FAILS: "does not hold", UNDECIDED: "is undecided"}
+_VERBS = {HOLDS: "holds", FAILS: "fails", UNDECIDED: "is undecided"}
 
 
 def _trade_off(answer: Answer) -> list[str]:
@@ -127,15 +127,17 @@ def _times(answer: Answer) -> list[str]:
     return [f"{opening} {'; '.join(said)}."] if said else []
 
 
+def _contradicts(verdict: str, references: set[str]) -> bool:
+    return {HOLDS: FAILS, FAILS: HOLDS}.get(verdict) in references and verdict not in references
+
+
 def _preview(answers: list[Answer]) -> list[str]:
     contrary = [
         _within(claim.text)
         for answer in answers
         for preview in answer.on("preview")
         for claim in answer.topic.wholes
-        if any(
-            {preview.verdict(claim), g.verdict(claim)} == {HOLDS, FAILS} for g in answer.on("home")
-        )
+        if _contradicts(preview.verdict(claim), {g.verdict(claim) for g in answer.on("home")})
     ]
     said = "This preview contradicts the reference, which is the one to trust, on: "
     return [f"{said}{'; '.join(contrary)}."] if contrary else []

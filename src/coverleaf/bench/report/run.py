@@ -129,6 +129,10 @@ class Experiment:
         return self.section == "choices" and other.section == "covering" and self.run is other.run
 
     @property
+    def repeats(self) -> set[int]:
+        return {repeat for job in self.cells for repeat in job["repeats"]}
+
+    @property
     def guests(self) -> list[str]:
         """The methods that joined by their own `experiments` key."""
         return [m for m in self.methods if self.name in self.entry(m).get("experiments", ())]

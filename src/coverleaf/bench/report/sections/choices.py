@@ -74,7 +74,7 @@ def effects(varied: Experiment, experiments: list[Experiment]) -> list[Block]:
     homes = list(filter(varied.varies, experiments))
     if not homes or len(under := under_each_choice(homes[0], varied)) < 2:
         return []
-    splits = counted(len({repeat for job in varied.cells for repeat in job["repeats"]}), "split")
+    splits = counted(len(varied.repeats), "split")
     return [
         "The paper does not say how it broke ties in cross-validation, scaled its tables, limited "
         "the balls, tuned its SVM or made two classes of glass, and we may have misread how "

@@ -3,7 +3,6 @@
 from coverleaf.bench.report.figures.claims import estimates
 from coverleaf.bench.report.sections import Opening
 from coverleaf.bench.report.verdicts.answers import PREVIEW, REFERENCE, Answer, Ground
-from coverleaf.bench.report.verdicts.choices import turned
 from coverleaf.bench.report.verdicts.claims import Claim
 from coverleaf.bench.report.verdicts.finding import Finding, toned
 from coverleaf.bench.report.verdicts.remarks import remarks
@@ -46,7 +45,7 @@ def _verdict(ground: Ground, claim: Claim) -> TableCell:
 
 
 def _verdict_table(answer: Answer) -> list[Block]:
-    changes, records = turned(answer), []
+    changes, records = answer.turned, []
     for claim in answer.topic.wholes:
         record: TableRow = {"Claim": claim.text, "Whose": claim.whose, "Place": claim.place}
         record |= {f"On {ground.title}": _verdict(ground, claim) for ground in answer.grounds}

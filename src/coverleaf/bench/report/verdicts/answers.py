@@ -8,7 +8,8 @@ from typing import Literal
 from coverleaf.bench.report import published
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.verdicts import judge
-from coverleaf.bench.report.verdicts.claims import Claim, Topic, of_all_parts, topics
+from coverleaf.bench.report.verdicts.choices import USUAL, under_each_choice
+from coverleaf.bench.report.verdicts.claims import UNTESTED, Claim, Topic, of_all_parts, topics
 from coverleaf.bench.report.verdicts.finding import Finding
 from coverleaf.pages.numbers import listed
 
@@ -44,11 +45,11 @@ class Ground:
 
 @dataclass(frozen=True)
 class Answer:
-    """A topic on each of its grounds. `choices` varies what its paper leaves open."""
+    """A topic on each of its grounds. `choices` has the first home under each open choice."""
 
     topic: Topic
     grounds: list[Ground]
-    choices: Experiment | None
+    choices: dict[str, Ground]
 
     def on(self, *kinds: Kind) -> list[Ground]:
         return [ground for ground in self.grounds if ground.kind in kinds]
@@ -56,6 +57,20 @@ class Answer:
     @property
     def homes(self) -> list[Experiment]:
         return [ground.experiments[0] for ground in self.on("home")]
+
+    @property
+    def turned(self) -> dict[str, dict[str, str]]:
+        """For each claim whose verdict turns on a choice, its verdict under each that turns it.
+
+        The choices have fewer repeats. A verdict that the usual ones get there too turns nothing.
+        """
+        changes: dict[str, dict[str, str]] = {}
+        for claim in self.topic.wholes:
+            for title, ground in self.choices.items():
+                usual = self.on("home")[0].verdict(claim), self.choices[USUAL].verdict(claim)
+                if (verdict := ground.verdict(claim)) not in (*usual, UNTESTED):
+                    changes.setdefault(claim.text, {})[title] = verdict
+        return changes
 
 
 def at_home(topic: Topic, experiment: Experiment, kind: Kind = "home") -> Ground:
@@ -97,7 +112,9 @@ def _answer(topic: Topic, experiments: list[Experiment], beside: Sequence[Experi
     if wider:
         grounds.append(_wider(topic, wider))
     varied = [e for e in (*experiments, *beside) if homes and e.varies(homes[0])]
-    return Answer(topic, _told_apart(grounds), varied[0] if varied else None)
+    under = under_each_choice(homes[0], varied[0]) if varied else {}
+    choices = {title: at_home(topic, experiment) for title, experiment in under.items()}
+    return Answer(topic, _told_apart(grounds), choices)
 
 
 def answers(experiments: list[Experiment], beside: Sequence[Experiment]) -> list[Answer]:

@@ -43,16 +43,16 @@ def _shares(experiment: Experiment, dataset: str) -> dict[str, SampleMean]:
     }
 
 
-def _counts(experiment: Experiment, dataset: str) -> bool:
-    """Whether some machine beats the empty one in most fits."""
-    is_usual = experiment.mean(dataset, BY_BOUND, "beats_empty") > 0.5
-    return is_usual and bool(_shares(experiment, dataset))
-
-
 def trade_off(experiments: Sequence[Experiment], over_tables: bool = False) -> TradeOff | None:
-    """The interval is over repeats or, to speak of other tables like these, `over_tables`."""
+    """On the tables where some machine beats the empty one in most fits.
+
+    The interval is over repeats or, to speak of other tables like these, `over_tables`.
+    """
     tables = [
-        _shares(e, d) for e in experiments for d in published.tested_datasets(e) if _counts(e, d)
+        shares
+        for e in experiments
+        for d in published.tested_datasets(e)
+        if e.mean(d, BY_BOUND, "beats_empty") > 0.5 and (shares := _shares(e, d))
     ]
     if not tables:
         return None

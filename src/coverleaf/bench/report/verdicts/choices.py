@@ -6,8 +6,6 @@ from statistics import fmean
 from coverleaf.bench.report import published
 from coverleaf.bench.report.intervals import SampleMean, average, over_units
 from coverleaf.bench.report.run import Experiment, Scores
-from coverleaf.bench.report.verdicts.answers import Answer, at_home
-from coverleaf.bench.report.verdicts.claims import UNTESTED
 
 USUAL = "Our usual choices"
 
@@ -17,7 +15,7 @@ def _replaced(home: Experiment, varied: Experiment, choice: dict[str, str]) -> S
 
     None if it has not got them all.
     """
-    repeats = {repeat for job in varied.cells for repeat in job["repeats"]}
+    repeats = varied.repeats
     scores: Scores = {}
     for dataset, method in home.scores:
         pair = choice.get(dataset, dataset), choice.get(method, method)
@@ -37,25 +35,6 @@ def under_each_choice(home: Experiment, varied: Experiment) -> dict[str, Experim
     choices = {USUAL: {}} | varied.config.get("choices", {})
     scores = {title: _replaced(home, varied, choice) for title, choice in choices.items()}
     return {title: Experiment(home.name, home.run, s, {}) for title, s in scores.items() if s}
-
-
-def turned(answer: Answer) -> dict[str, dict[str, str]]:
-    """For each claim whose verdict turns on a choice, its verdict under each choice that turns it.
-
-    The choices have fewer repeats. A verdict that the usual ones get on those too turns nothing.
-    """
-    changes: dict[str, dict[str, str]] = {}
-    grounds = {title: at_home(answer.topic, e) for title, e in of_answer(answer).items()}
-    for claim in answer.topic.wholes:
-        for title, ground in grounds.items():
-            usual = answer.on("home")[0].verdict(claim), grounds[USUAL].verdict(claim), UNTESTED
-            if ground.verdict(claim) not in usual:
-                changes.setdefault(claim.text, {})[title] = ground.verdict(claim)
-    return changes
-
-
-def of_answer(answer: Answer) -> dict[str, Experiment]:
-    return under_each_choice(answer.homes[0], answer.choices) if answer.choices else {}
 
 
 def mean_over_tables(experiment: Experiment, method: str, metric: str) -> SampleMean:

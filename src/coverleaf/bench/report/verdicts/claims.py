@@ -91,9 +91,10 @@ class Topic:
     @property
     def wholes(self) -> list[Claim]:
         """The first part of each claim: the paper's own, and then our readings."""
-        firsts = {claim.text: claim for claim in reversed(self.claims)}
-        in_order = [firsts[text] for text in dict.fromkeys(claim.text for claim in self.claims)]
-        return sorted(in_order, key=lambda claim: claim.reading)
+        firsts: dict[str, Claim] = {}
+        for claim in self.claims:
+            firsts.setdefault(claim.text, claim)
+        return sorted(firsts.values(), key=lambda claim: claim.reading)
 
     def is_home(self, experiment: Experiment) -> bool:
         return experiment.section == self.section and experiment.name not in self.wider

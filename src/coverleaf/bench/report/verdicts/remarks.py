@@ -5,8 +5,8 @@ import math
 from coverleaf.bench.report import published
 from coverleaf.bench.report.run import Experiment
 from coverleaf.bench.report.verdicts import judge
-from coverleaf.bench.report.verdicts.answers import Answer, Ground, at_home
-from coverleaf.bench.report.verdicts.choices import USUAL, of_answer
+from coverleaf.bench.report.verdicts.answers import Answer, Ground
+from coverleaf.bench.report.verdicts.choices import USUAL
 from coverleaf.bench.report.verdicts.claims import UNDECIDED, UNTESTED, Claim
 from coverleaf.bench.report.verdicts.compatible import why_scm_trails
 from coverleaf.pages.numbers import counted, listed, written
@@ -43,9 +43,9 @@ def _rows_apart(ground: Ground) -> list[str]:
 
 def _fewer_repeats(answer: Answer) -> list[str]:
     """The claims that the experiment on open choices is too short to settle."""
-    if not (experiments := of_answer(answer)):
+    if not answer.choices:
         return []
-    short, whole = at_home(answer.topic, experiments[USUAL]), answer.on("home")[0]
+    short, whole = answer.choices[USUAL], answer.on("home")[0]
     return [
         f"{claim.text}: on the few splits on which other choices were tried, even the usual ones "
         "leave this undecided, so that experiment could miss a choice that turns it."

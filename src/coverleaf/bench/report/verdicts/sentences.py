@@ -7,9 +7,7 @@ from coverleaf.bench.report.verdicts.answers import Answer, Ground
 from coverleaf.bench.report.verdicts.choices import (
     USUAL,
     mean_over_tables,
-    of_answer,
     papers_mean,
-    turned,
 )
 from coverleaf.bench.report.verdicts.claims import FAILS, HOLDS, UNDECIDED, UNTESTED, Claim
 from coverleaf.pages.document import Block, Bullets, as_cell
@@ -92,7 +90,8 @@ def _claims(answer: Answer, changes: dict[str, dict[str, str]]) -> list[str]:
 
 def _open_choices(answer: Answer, changes: dict[str, dict[str, str]]) -> list[str]:
     """How far the size of SCM-PB, in which we differ most from the paper, is our own doing."""
-    if len(experiments := of_answer(answer)) < 2:
+    experiments = {title: ground.experiments[0] for title, ground in answer.choices.items()}
+    if len(experiments) < 2:
         return []
     sizes = [mean_over_tables(e, "scm-pb", "balls").value for e in experiments.values()]
     theirs = papers_mean(experiments[USUAL], "scm-pb", "balls")
@@ -146,7 +145,7 @@ def _preview(answers: list[Answer]) -> list[str]:
 def _on_paper(paper: str, answers: list[Answer]) -> list[Block]:
     theirs, ours = [], []
     for answer in answers:
-        changes = turned(answer)
+        changes = answer.turned
         theirs += [*_trade_off(answer), *_claims(answer, changes), *_open_choices(answer, changes)]
         for claim in answer.topic.wholes:
             ours += _reading(answer, claim, changes) if claim.reading else []
